@@ -1,0 +1,30 @@
+"""The analog game machines of Bell Labs, simulated as circuits.
+
+The names here are the public interface. Modules below this one may change between releases.
+"""
+
+from hexanalog.basics.errors import (
+    HexanalogError,
+    IllegalMoveError,
+    InputError,
+    Notice,
+    SolverError,
+    TooLargeError,
+    UnknownSiteError,
+)
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.operating_point import OperatingPoint
+from hexanalog.experiments.compare import Comparison, compare
+from hexanalog.experiments.sampling import random_positions
+from hexanalog.formats.position_text import game, position
+from hexanalog.games.base import Game
+from hexanalog.games.duality import dual, is_self_dual
+from hexanalog.games.position import Position
+from hexanalog.machines.base import Selection
+from hexanalog.machines.edited import read_deck
+from hexanalog.machines.measured import select
+from hexanalog.machines.read import circuit, read
+from hexanalog.machines.reading import Reading
+from hexanalog.solvers.registry import operating_point
+
+__version__ = "0.1.0"

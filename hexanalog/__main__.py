@@ -1,0 +1,3 @@
+from hexanalog.cli import main
+
+main()

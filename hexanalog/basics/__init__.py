@@ -1,0 +1,1 @@
+"""What every layer shares: errors, names, quantities, connectivity and safe file access."""

@@ -1,0 +1,70 @@
+"""Names, and values looked up by name, that cost no object until they are asked for."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+import numpy as np
+
+from hexanalog.basics.arrays import Mask, Number, Numbers, plain
+
+
+class Names:
+    """The names of `count` things, given by a rule so that a million-node board stays small."""
+
+    def __init__(
+        self,
+        count: int,
+        name_of: Callable[[int], str],
+        index_of: Callable[[str], int | None] | None = None,
+    ) -> None:
+        self._count = count
+        self._name_of = name_of
+        self._index_of = index_of
+
+    @classmethod
+    def listed(cls, names: Sequence[str]) -> Self:
+        return cls(len(names), names.__getitem__)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, index: int) -> str:
+        return self._name_of(int(index))
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._name_of, range(self._count))
+
+    def find(self, name: str) -> int | None:
+        """The index of exactly this name, or None."""
+        return self._index_of(name) if self._index_of else self._indices.get(name)
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self)}
+
+
+class NamedValues(Mapping[str, Number | None]):
+    """A read-only mapping over an array. An undetermined value reads as None."""
+
+    def __init__(self, names: Names, array: Numbers, shown: Mask | None = None) -> None:
+        self._names = names
+        self._array = array
+        self._shown = np.ones(len(names), dtype=bool) if shown is None else shown
+
+    def __getitem__(self, name: str) -> Number | None:
+        index = self._names.find(name) if isinstance(name, str) else None
+        if index is None or not self._shown[index]:
+            raise KeyError(name)
+        return plain(self._array[index])
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._names[index] for index in np.flatnonzero(self._shown).tolist())
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._shown))
+
+    def __repr__(self) -> str:
+        head = dict(islice(self.items(), 1000))
+        return repr(head) if len(head) == len(self) else repr(head)[:-1] + ", ...}"

@@ -1,0 +1,102 @@
+"""Resistances and voltages as people write them, and as we print them."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from hexanalog.basics.arrays import Number
+from hexanalog.basics.errors import InputError, quoted
+
+Quantity = float | Fraction | str
+
+# Case matters only for m and M. Parts are marked that way; SPICE reads both as milli.
+_POWERS = {"": 0, "u": -6, "μ": -6, "m": -3, "k": 3, "K": 3, "M": 6, "meg": 6, "g": 9, "G": 9, "T": 12}
+_PREFIX = r"(?P<prefix>(?i:meg)|[uμmkKMgGT])"
+_PRINTED_PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
+
+
+@dataclass(frozen=True)
+class _Unit:
+    noun: str
+    symbol: str
+    spellings: str
+    point: str  # the letter that stands for the decimal point: 4R7, 3V3
+    least: float
+    most: float
+    examples: str
+
+
+_OHMS = _Unit("resistance", "Ω", "ohms?|Ω|r", "r", 1e-6, 1e12, "470, 4k7, 10k or 1M")
+_VOLTS = _Unit("voltage", "V", "volts?|v", "v", 1e-6, 1e6, "5, 3.3 or 100mV")
+
+
+def parse_ohms(value: Quantity, what: str = "ohms") -> float:
+    """A resistance from a number or from text such as `4k7`, `10 kΩ` or `1M` (a megohm)."""
+    return _parse(value, _OHMS, what)
+
+
+def parse_volts(value: Quantity, what: str = "volts") -> float:
+    """A positive voltage from a number or from text such as `5V`, `3V3` or `100 mV`."""
+    return _parse(value, _VOLTS, what)
+
+
+def _parse(value: Quantity, unit: _Unit, what: str) -> float:
+    try:
+        number = _from_text(value, unit, what) if isinstance(value, str) else float(value)
+    except (TypeError, OverflowError):
+        number = math.nan
+    if math.isnan(number) or isinstance(value, bool):
+        raise InputError(f"{what}: {quoted(value)} is not a {unit.noun}. Write it like {unit.examples}.")
+    if number <= 0:
+        raise InputError(f"{what}: a {unit.noun} must be greater than zero, not {quoted(value)}.")
+    if not unit.least <= number <= unit.most:
+        span = f"{si(unit.least, unit.symbol)} to {si(unit.most, unit.symbol)}"
+        raise InputError(f"{what}: {quoted(value)} is outside the range {span}.")
+    return number
+
+
+def _from_text(value: str, unit: _Unit, what: str) -> float:
+    text = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
+    if re.match(r"[+-]?[1-9]\d{0,2},\d{3}(?!\d)", text):
+        raise InputError(
+            f"{what}: the comma in {quoted(value)} could mark decimals or thousands. "
+            "Use a decimal point, or leave the comma out."
+        )
+    symbol = rf"\s*(?i:{unit.spellings})?"
+    number = r"(?P<number>[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-]?\d{1,3})?)"
+    if match := re.fullmatch(rf"{number}\s*{_PREFIX}?{symbol}", text):
+        digits = match["number"].replace(",", ".")
+    elif match := re.fullmatch(rf"([+-]?\d{{0,9}})(?:{_PREFIX}|(?i:{unit.point}))(\d{{1,9}}){symbol}", text):
+        digits = f"{match[1]}.{match[3]}"
+    else:
+        return math.nan
+    prefix = match["prefix"] or ""
+    return float(Decimal(digits).scaleb(_POWERS[prefix.lower() if len(prefix) > 1 else prefix]))
+
+
+def as_written(value: float) -> Fraction:
+    """The shortest decimal that gives this float, exactly: 0.01 is 1/100."""
+    return Fraction(repr(float(value)))
+
+
+def fraction_text(value: Fraction) -> str:
+    """`p/q`, through Decimal because str(int) refuses more than 4,300 digits."""
+    numerator = str(Decimal(value.numerator))
+    return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
+
+
+def si_prefix(magnitude: Number) -> tuple[int, str]:
+    """The power of a thousand that suits a value, as a power of ten, and its prefix."""
+    rounded = abs(float(f"{float(magnitude):.4g}"))
+    power = 3 * math.floor(math.log10(rounded) / 3) if 0 < rounded < math.inf else 0
+    power = min(max(power, -12), 12)
+    return power, _PRINTED_PREFIXES[power]
+
+
+def si(value: Number, symbol: str) -> str:
+    """A value to four digits with its prefix, such as `4.7 kΩ`."""
+    power, prefix = si_prefix(value)
+    return f"{float(value) / 10**power + 0.0:.4g} {prefix}{symbol}"

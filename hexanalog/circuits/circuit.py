@@ -1,0 +1,148 @@
+"""A circuit: a wiring with its switches set and its parts given values."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.errors import InputError, quoted, suggestion
+from hexanalog.basics.names import Names
+from hexanalog.basics.quantities import Quantity, parse_ohms
+from hexanalog.circuits.spice_names import spice_names
+from hexanalog.circuits.wiring import FIXED, STATES, Kind, Wiring
+
+if TYPE_CHECKING:
+    from hexanalog.circuits.reduction import Reduction
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Circuit:
+    """Resistors, voltage sources and zero-ohm shorts."""
+
+    wiring: Wiring
+    closed: Mask
+    value: Floats
+    heading: tuple[str, ...] = ("a circuit",)
+
+    @classmethod
+    def from_branches(cls, branches: Iterable[tuple[str, str, str, Quantity]], ground: str = "0") -> Self:
+        """Any circuit, from `(name, from, to, value)` rows.
+
+        As in SPICE, a name that starts with R is a resistor, and one that starts with V is a source that
+        holds `from` that many volts above `to`. A source of 0 V is a short.
+        """
+        rows = [(name, tail, head, _branch_value(name, value)) for name, tail, head, value in branches]
+        if repeated := [name for name, count in Counter(row[0] for row in rows).items() if count > 1]:
+            raise InputError(f"Two branches are named {quoted(repeated[0])}.")
+        nodes = list(dict.fromkeys(node for _, *ends, _ in rows for node in ends))
+        if ground not in nodes:
+            raise InputError(f"No branch touches the ground node {quoted(ground)}.")
+        return cls.unswitched(Names.listed(nodes), nodes.index(ground), rows)
+
+    @classmethod
+    def unswitched(cls, nodes: Names, ground: int, rows: list[tuple[str, str, str, float]]) -> Self:
+        """`from_branches` for rows that are already checked, on nodes that are already numbered."""
+        names = [row[0] for row in rows]
+        value = np.array([row[3] for row in rows], dtype=np.float64)
+        is_resistor = np.array([name[0] in "Rr" for name in names], dtype=bool)
+        wiring = Wiring(
+            nodes,
+            ground,
+            Names.listed(names),
+            kind=np.where(is_resistor, Kind.RESISTOR, np.where(value == 0, Kind.SHORT, Kind.SOURCE)),
+            tail=np.array([nodes.find(row[1]) for row in rows], dtype=np.int32),
+            head=np.array([nodes.find(row[2]) for row in rows], dtype=np.int32),
+            value=value,
+            site=np.full(len(rows), FIXED),
+            closed_in=np.full(len(rows), 2**STATES - 1),
+        )
+        return cls(wiring, np.ones(len(rows), dtype=bool), value)
+
+    @cached_property
+    def resistors(self) -> Ints:
+        return np.flatnonzero(self.closed & (self.wiring.kind == Kind.RESISTOR))
+
+    @cached_property
+    def sources(self) -> Ints:
+        return np.flatnonzero(self.closed & (self.wiring.kind == Kind.SOURCE))
+
+    @cached_property
+    def constraints(self) -> Ints:
+        """The branches that fix a voltage: the sources, then the shorts."""
+        return np.concatenate([self.sources, np.flatnonzero(self.closed & (self.wiring.kind == Kind.SHORT))])
+
+    @cached_property
+    def full_scale_volts(self) -> float:
+        return float(np.abs(self.value[self.sources]).max(initial=0.0)) or 1.0
+
+    @cached_property
+    def ohms_range(self) -> tuple[float, float]:
+        ohms = np.abs(self.value[self.resistors])
+        return (float(ohms.min()), float(ohms.max())) if len(ohms) else (1.0, 1.0)
+
+    def full_scale_amps(self, greatest_current: float) -> float:
+        """Volts over ohms. Unequal resistors have no such figure, so the greatest current stands in."""
+        least, most = self.ohms_range
+        nominal = self.full_scale_volts / most
+        return nominal if math.isclose(least, most) else max(nominal, greatest_current)
+
+    @cached_property
+    def reduction(self) -> Reduction:
+        """Raises ShortedSupplyError if the circuit has no operating point."""
+        from hexanalog.circuits.reduction import reduce
+
+        return reduce(self)
+
+    def with_parts(self, parts: Mapping[str, Quantity]) -> Self:
+        """The same circuit with other values for some resistors, named as in a reading or in the deck."""
+        value = self.value.copy()
+        for name, ohms in parts.items():
+            value[self._find_resistor(name)] = parse_ohms(ohms, f"The value for {quoted(name)}")
+        return replace(self, value=value)
+
+    def _find_resistor(self, name: str) -> int:
+        wiring = self.wiring
+        branch = wiring.names.find(name)
+        if branch is None:
+            in_deck = {spelling.lower(): index for index, spelling in enumerate(spice_names(wiring).branches)}
+            branch = in_deck.get(name.strip().lower())
+        if branch is None:
+            resistors = [wiring.names[index] for index in np.flatnonzero(wiring.kind == Kind.RESISTOR)[:5000]]
+            raise InputError(f"The machine has no resistor {quoted(name)}.{suggestion(name, resistors)}")
+        if wiring.kind[branch] != Kind.RESISTOR:
+            raise InputError(f"{quoted(name)} is not a resistor. To change a source or a short, edit a deck.")
+        return branch
+
+    def to_spice(self, dialect: str = "ngspice") -> str:
+        """The deck that the ngspice solver runs. The dialect `gnucap` adds what gnucap needs."""
+        from hexanalog.circuits.deck import write_deck
+
+        return write_deck(self, dialect)
+
+    def to_pyspice(self) -> Any:
+        """A PySpice `Circuit` with the deck's parts and names, ready for `.simulator()`."""
+        from hexanalog.circuits.pyspice import pyspice_circuit
+
+        return pyspice_circuit(self)
+
+    def __repr__(self) -> str:
+        shorts = len(self.constraints) - len(self.sources)
+        parts = f"{len(self.resistors)} resistors, {len(self.sources)} sources, {shorts} shorts"
+        return f"<Circuit of {len(self.wiring.nodes)} nodes: {parts}>"
+
+
+def _branch_value(name: str, value: Quantity) -> float:
+    if name[:1] in ("R", "r"):
+        return parse_ohms(value, f"The value for {quoted(name)}")
+    if name[:1] not in ("V", "v"):
+        raise InputError(f"The name of branch {quoted(name)} must start with R or V.")
+    if isinstance(value, str) or not math.isfinite(value):
+        raise InputError(f"The value for {quoted(name)} must be a finite number of volts, not {quoted(value)}.")
+    return float(value)

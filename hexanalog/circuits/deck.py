@@ -1,0 +1,123 @@
+"""A circuit as a SPICE deck: plain, commented, and the same byte for byte each time."""
+
+import json
+import textwrap
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.arrays import Ints
+from hexanalog.basics.errors import InputError, TooLargeError, printable, quoted
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.spice_names import spice_names
+from hexanalog.circuits.wiring import Kind
+
+FORMAT_VERSION = 1
+FORMAT_LINE = "* Format: hexanalog deck "
+MAX_DECK_NODES = 120_000
+# KLU is faster from a few hundred nodes on, and fifty times faster on 100×100. Before 42 it is ignored.
+_KLU_FROM_NODES = 400
+_WIDTH = 100
+
+
+class Card(NamedTuple):
+    """One element line, in the deck's names."""
+
+    name: str
+    tail: str
+    head: str
+    value: float
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.tail} {self.head} {self.value!r}".removesuffix(".0")
+
+
+def simulated(circuit: Circuit) -> Ints:
+    """The branches that SPICE gets. It can't solve a loop of shorts or a floating island."""
+    reduction = circuit.reduction
+    kept = circuit.closed & ~reduction.idle[circuit.wiring.tail]
+    kept[reduction.closing] = False
+    return np.flatnonzero(kept)
+
+
+def cards(circuit: Circuit, branches: Ints) -> list[Card]:
+    wiring = circuit.wiring
+    nodes, names, _ = spice_names(wiring)
+    columns = (branches, wiring.tail[branches], wiring.head[branches], circuit.value[branches])
+    return [
+        Card(names[branch], nodes[tail], nodes[head], value)
+        for branch, tail, head, value in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+
+
+def ties(circuit: Circuit) -> list[Card]:
+    """For each floating island with a source, a short to ground that carries nothing."""
+    nodes, names, _ = spice_names(circuit.wiring)
+    anchors = [node for node in circuit.reduction.anchors[1:].tolist() if not circuit.reduction.idle[node]]
+    prefix = "Vtie"
+    while anchors and any(name.lower().startswith(prefix.lower()) for name in names):
+        prefix += "_"
+    return [Card(f"{prefix}_{nodes[node]}", nodes[node], "0", 0.0) for node in anchors]
+
+
+def write_deck(circuit: Circuit, dialect: str = "ngspice") -> str:
+    check_deck_size(len(circuit.wiring.nodes))
+    analysis = _analysis(circuit, dialect)
+    kind, reduction = circuit.wiring.kind, circuit.reduction
+    live = simulated(circuit)
+    idle = circuit.closed & reduction.idle[circuit.wiring.tail]
+    closing = np.array([branch for branch in reduction.closing if not idle[branch]], dtype=np.intp)
+
+    def left_out(branches: Ints) -> list[str]:
+        return [f"* {card}" for card in cards(circuit, branches)]
+
+    sections = {
+        "Names in this deck, and what they stand for:": [
+            f"*   {spelling} = {json.dumps(name[:200])}"
+            for spelling, name in spice_names(circuit.wiring).renamed.items()
+        ],
+        "Supply, in volts.": cards(circuit, live[kind[live] == Kind.SOURCE]),
+        "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": cards(
+            circuit, live[kind[live] == Kind.RESISTOR]
+        ),
+        "Shorts. Each is a 0 V source, and so its own ammeter.": cards(circuit, live[kind[live] == Kind.SHORT]),
+        "A reference for each floating island that has a source. No current flows in it.": ties(circuit),
+        "Left out, since each closes a loop of shorts. Currents in such a loop are undetermined.": left_out(closing),
+        "Left out, since these float: no path joins them to the supply.": left_out(np.flatnonzero(idle)),
+        "Open switches. Remove the * to close one.": left_out(np.flatnonzero(~circuit.closed)),
+    }
+    title, *notes = circuit.heading
+    lines = [f"* hexanalog: {_plain(title)[:_WIDTH]}".rstrip("\\"), f"{FORMAT_LINE}{FORMAT_VERSION}"]
+    for note in notes:
+        lines += comment(note)
+    for heading, body in sections.items():
+        if body:
+            lines += ["", f"* {heading}", *map(str, body)]
+    return "\n".join([*lines, "", *analysis, ".end", ""])
+
+
+def comment(text: str) -> list[str]:
+    """Any text as comment lines. A final backslash would join the next line on, so none ends in one."""
+    lines = [f"* {_plain(text)}"]
+    if len(lines[0]) > _WIDTH:
+        lines = textwrap.wrap(lines[0], _WIDTH, subsequent_indent="*   ", break_on_hyphens=False)
+    return [f"{line} ." if line.rstrip().endswith("\\") else line for line in lines]
+
+
+def check_deck_size(node_count: int) -> None:
+    if node_count > MAX_DECK_NODES:
+        raise TooLargeError(f"Too large for a deck: {node_count:,} nodes, and the limit is {MAX_DECK_NODES:,}.")
+
+
+def _plain(text: str) -> str:
+    return printable(text).encode("ascii", "backslashreplace").decode()
+
+
+def _analysis(circuit: Circuit, dialect: str) -> list[str]:
+    if dialect == "ngspice":
+        return [".options klu", ".op"] if len(circuit.wiring.nodes) >= _KLU_FROM_NODES else [".op"]
+    if dialect == "gnucap":
+        # gnucap gives every source a series resistance, which must be small beside the resistors.
+        short = circuit.ohms_range[0] * 1e-8
+        return [f".options short={short:.3g} gmin=0 numdgt=12", ".print op v(nodes)", ".op"]
+    raise InputError(f"--dialect must be ngspice or gnucap, not {quoted(dialect)}.")

@@ -1,0 +1,50 @@
+"""The nodal equations G v = i over a circuit's unknown groups, in floats or in Fractions."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.arrays import Ints, Numbers
+from hexanalog.basics.quantities import as_written
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.operating_point import outflow
+
+
+class Equations(NamedTuple):
+    """`matrix` times the voltages at `roots` equals `fed`. Entries that are absent are zero."""
+
+    roots: Ints
+    matrix: dict[tuple[int, int], Fraction]
+    fed: list[Fraction]
+
+
+def exact_values(circuit: Circuit) -> Numbers:
+    distinct, which = np.unique(circuit.value, return_inverse=True)
+    return np.array([as_written(value) for value in distinct], dtype=object)[which]
+
+
+def matrix_entries(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Numbers]:
+    """Rows, columns and conductances. Entries in the same place add up."""
+    _, unknown = circuit.reduction.unknowns()
+    unknown = unknown.astype(np.int32)
+    tails, heads = unknown[circuit.wiring.tail[circuit.resistors]], unknown[circuit.wiring.head[circuit.resistors]]
+    crossing = tails != heads
+    tails, heads, siemens = tails[crossing], heads[crossing], 1 / value[circuit.resistors[crossing]]
+    rows = np.concatenate([tails, heads, tails, heads])
+    columns = np.concatenate([tails, heads, heads, tails])
+    inside = (rows >= 0) & (columns >= 0)
+    return rows[inside], columns[inside], np.concatenate([siemens, siemens, -siemens, -siemens])[inside]
+
+
+def exact_equations(circuit: Circuit) -> Equations:
+    value, reduction, resistors = exact_values(circuit), circuit.reduction, circuit.resistors
+    matrix: dict[tuple[int, int], Fraction] = {}
+    for row, column, siemens in zip(*(array.tolist() for array in matrix_entries(circuit, value)), strict=True):
+        matrix[row, column] = matrix.get((row, column), 0) + siemens
+    tails, heads = circuit.wiring.tail[resistors], circuit.wiring.head[resistors]
+    offset = reduction.offsets(value)
+    known_amps = (offset[tails] - offset[heads]) / value[resistors]
+    leaving = outflow(len(offset), reduction.root[tails], reduction.root[heads], known_amps)
+    roots, _ = reduction.unknowns()
+    return Equations(roots, matrix, [-Fraction(amps) for amps in leaving[roots]])

@@ -1,0 +1,146 @@
+"""The analysis that all solvers share: merged nodes, loops of shorts, floating islands, shorted supplies.
+
+Shorts and sources are *constraints*: each fixes the voltage between its ends. They join nodes into
+groups, and a spanning forest gives each node's voltage as its group's root plus a known offset. A
+constraint outside the forest closes a loop. If the loop's voltages don't add up, the supply is shorted;
+if they do, any current may circulate in it, so the currents in that loop are undetermined.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.arrays import Ints, Mask, Numbers
+from hexanalog.basics.connectivity import components
+from hexanalog.basics.errors import InputError, listing
+from hexanalog.circuits.wiring import Kind
+
+if TYPE_CHECKING:
+    from hexanalog.circuits.circuit import Circuit
+
+
+class ShortedSupplyError(InputError):
+    """A loop of shorts and sources has no solution."""
+
+
+class Twig(NamedTuple):
+    """A branch of the forest. `sign` is +1 if it runs from the child to the parent."""
+
+    child: int
+    parent: int
+    branch: int
+    sign: int
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    root: Ints  # for each node, the node that stands for its group
+    forest: list[Twig]  # parents come before their children
+    closing: list[int]  # the constraints outside the forest
+    looped: list[int]  # every constraint that lies in a loop
+    floating: Mask  # the nodes with no path to ground
+    anchors: Ints  # the roots that a solver holds at 0 V: ground, and one on each floating island
+    idle: Mask  # the floating nodes whose island has no source, so that nothing flows there
+
+    def offsets(self, value: Numbers) -> Numbers:
+        """Each node's voltage above its root, in the arithmetic of `value`."""
+        offset = np.zeros(len(self.root), dtype=value.dtype)
+        for child, parent, branch, sign in self.forest:
+            offset[child] = offset[parent] + sign * value[branch]
+        return offset
+
+    def unknowns(self) -> tuple[Ints, Ints]:
+        """The roots whose voltage must be solved for, and each node's index among them (or -1)."""
+        is_unknown = self.root == np.arange(len(self.root))
+        is_unknown[self.anchors] = False
+        return np.flatnonzero(is_unknown), np.where(is_unknown, np.cumsum(is_unknown) - 1, -1)[self.root]
+
+    def fill_forest_currents(self, amps: Numbers, outflow: Numbers) -> None:
+        """Set the forest's currents in `amps`, given what leaves each node through resistors."""
+        outflow = outflow.copy()
+        for child, parent, branch, sign in reversed(self.forest):
+            amps[branch] = -sign * outflow[child]
+            outflow[parent] += outflow[child]
+
+
+def reduce(circuit: Circuit) -> Reduction:
+    wiring = circuit.wiring
+    node_count = len(wiring.nodes)
+    forest, closing = _spanning_forest(circuit)
+    root = np.arange(node_count)
+    for twig in forest:
+        root[twig.child] = root[twig.parent]
+
+    island = components(node_count, wiring.tail[circuit.closed], wiring.head[circuit.closed])
+    floating = island != island[wiring.ground]
+    anchors = np.append(wiring.ground, root[floating & (island == np.arange(node_count))])
+    driven = np.zeros(node_count, dtype=bool)
+    driven[island[wiring.tail[circuit.sources]]] = True
+
+    looped = _looped(circuit, forest, closing)
+    reduction = Reduction(root, forest, closing, looped, floating, anchors, floating & ~driven[island])
+    if closing:
+        _check_loops(circuit, reduction)
+    return reduction
+
+
+def _spanning_forest(circuit: Circuit) -> tuple[list[Twig], list[int]]:
+    wiring, constraints = circuit.wiring, circuit.constraints
+    reach: dict[int, list[Twig]] = {wiring.ground: []}  # ground comes first, to be its group's root
+    ends = zip(wiring.tail[constraints].tolist(), wiring.head[constraints].tolist(), strict=True)
+    for branch, (tail, head) in zip(constraints.tolist(), ends, strict=True):
+        reach.setdefault(head, []).append(Twig(tail, head, branch, 1))
+        reach.setdefault(tail, []).append(Twig(head, tail, branch, -1))
+    forest: list[Twig] = []
+    seen: set[int] = set()
+    for start in reach:
+        queue = [] if start in seen else [start]
+        seen.add(start)
+        for node in queue:
+            for twig in reach[node]:
+                if twig.child not in seen:
+                    seen.add(twig.child)
+                    queue.append(twig.child)
+                    forest.append(twig)
+    return forest, sorted(set(constraints.tolist()) - {twig.branch for twig in forest})
+
+
+def _looped(circuit: Circuit, forest: list[Twig], closing: list[int]) -> list[int]:
+    """The closing branches, and the forest's branches between their ends."""
+    if not closing:
+        return []
+    twig_above = {twig.child: twig for twig in forest}
+    order = {twig.child: index for index, twig in enumerate(forest)}
+    merged: dict[int, int] = {}  # skips what is already marked, which keeps the walks short
+
+    def top(node: int) -> int:
+        while node in merged:
+            merged[node] = merged.get(merged[node], merged[node])
+            node = merged[node]
+        return node
+
+    looped = list(closing)
+    for branch in closing:
+        ends = {top(int(circuit.wiring.tail[branch])), top(int(circuit.wiring.head[branch]))}
+        while len(ends) == 2:
+            twig = twig_above[max(ends, key=lambda node: order.get(node, -1))]
+            looped.append(twig.branch)
+            merged[twig.child] = twig.parent
+            ends = {top(node) for node in ends}
+    return looped
+
+
+def _check_loops(circuit: Circuit, reduction: Reduction) -> None:
+    wiring = circuit.wiring
+    offset = reduction.offsets(circuit.value)
+    for branch in reduction.closing:
+        gap = offset[wiring.tail[branch]] - offset[wiring.head[branch]] - circuit.value[branch]
+        if abs(gap) > 1e-13 * circuit.full_scale_volts:
+            loop = sorted(_looped(circuit, reduction.forest, [branch]), key=lambda b: wiring.kind[b] != Kind.SOURCE)
+            raise ShortedSupplyError(
+                f"The supply is shorted: {listing(wiring.names[index] for index in loop)} form a loop "
+                "with no resistance."
+            )

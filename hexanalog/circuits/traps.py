@@ -1,0 +1,46 @@
+"""Places in an edited deck where SPICE will silently read something other than what was meant."""
+
+import re
+from collections.abc import Iterator
+
+from hexanalog.basics.errors import quoted
+from hexanalog.circuits.edited_deck import EditedDeck, Statement
+
+_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
+_VALUE_TRAPS = {
+    rf"({_NUMBER})M(?![eE][gG]|[iI][lL])[^\d\s]*": "SPICE reads M as milli, not mega. For mega, write {0}Meg.",
+    r"(\d+)([kK]|[mM][eE][gG])(\d+)\D*": "SPICE drops the digits after the letter. Write {0}.{2}{1}.",
+    r"(\d+)M(\d+)\D*": "SPICE reads M as milli, and drops the digits after it. Write {0}.{1}Meg.",
+    r"([+-]?\d+)[rRvV](\d+)\D*": "SPICE drops the digits after the letter. Write {0}.{1}.",
+    r"([+-]?\d+),(\d+\S*)": "SPICE ends a number at a comma. Use a decimal point, and no thousands separator.",
+    rf"({_NUMBER})[fF]\w*": "SPICE reads F as femto.",
+}
+
+
+def traps(deck: EditedDeck) -> Iterator[str]:
+    """One warning for each trap."""
+    if re.match(rf"\s*[RrVv]\S*\s+\S+\s+\S+\s+{_NUMBER}", deck.title):
+        yield f"{deck.where(1)}: SPICE takes the first line as the title, so this part is ignored."
+    if deck.has_commands:
+        yield f"{deck.where()}: its .control commands are not run; only the operating point is solved."
+    if deck.after_end:
+        yield f"{deck.where(deck.after_end)}: what follows .end is ignored."
+    for statement in deck.statements:
+        for value, advice in _value_traps(statement):
+            yield f"{deck.where(statement.line)}: {quoted(statement.words[0])} has {quoted(value)}. {advice}"
+
+
+def _value_traps(statement: Statement) -> Iterator[tuple[str, str]]:
+    if statement.keyword == ".param":
+        words = statement.words[1:]
+    elif statement.keyword[0] in "rv":
+        words = statement.words[3:]
+    else:
+        return
+    values = [value for word in words for value in re.split(r"[={}'()*/]", word) if 0 < len(value) < 60]
+    for value in values:
+        for pattern, advice in _VALUE_TRAPS.items():
+            if match := re.fullmatch(pattern, value):
+                yield value, advice.format(*match.groups())
+    if statement.keyword[0] == "r" and values and re.fullmatch(_NUMBER, values[0]) and float(values[0]) == 0:
+        yield values[0], "SPICE turns 0 Ω into a small resistance. A true short is a 0 V source."

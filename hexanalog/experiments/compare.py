@@ -1,0 +1,160 @@
+"""The solvers side by side."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.arrays import Numbers
+from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.quantities import Quantity
+from hexanalog.games.position import Position
+from hexanalog.machines.read import Parts, read, tie_tolerance
+from hexanalog.machines.reading import Reading
+from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.registry import SOLVERS, check_solver
+
+# The solvers must agree to this share of full scale.
+AGREEMENT = 1e-9
+
+
+class Errors(NamedTuple):
+    """The greatest difference in one position: in volts, in amps, and each as a share of full scale."""
+
+    volts: float = 0.0
+    amps: float = 0.0
+    relative_volts: float = 0.0
+    relative_amps: float = 0.0
+
+
+class Split(NamedTuple):
+    """A position in which the solvers' candidates differ."""
+
+    position: Position
+    candidates: dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    solvers: tuple[str, ...]
+    positions: int
+    errors: dict[tuple[str, str], list[Errors]]
+    """For each pair of solvers, the errors in each position."""
+    mismatches: list[Split]
+    near_ties: list[Split]
+    """Splits that aren't faults: the exact solver sees a gap below the others' tie tolerance."""
+    worst: tuple[Reading, ...]
+    """Each solver's reading of the position with the greatest error."""
+
+    @property
+    def greatest(self) -> Errors:
+        return _greatest(chain(*self.errors.values()))
+
+    @property
+    def max_voltage_error(self) -> float:
+        return self.greatest.volts
+
+    @property
+    def max_current_error(self) -> float:
+        return self.greatest.amps
+
+    @property
+    def move_mismatches(self) -> int:
+        return len(self.mismatches)
+
+    @property
+    def agree(self) -> bool:
+        return not self.mismatches and _share(self.greatest) <= AGREEMENT
+
+    def __repr__(self) -> str:
+        verdict = "agree" if self.agree else "DISAGREE"
+        return f"<Comparison: {', '.join(self.solvers)} {verdict} on {self.positions} position(s)>"
+
+    def _repr_svg_(self) -> str:
+        from hexanalog.views.comparison import error_plot
+
+        return error_plot(self, "svg").decode()
+
+
+def compare(
+    positions: Position | Iterable[Position],
+    solvers: Sequence[str] | None = None,
+    *,
+    ohms: Quantity = 1,
+    volts: Quantity = 1,
+    parts: Parts | None = None,
+) -> Comparison:
+    """Read each position with each solver. By default: all three, less `exact` if the board is too large."""
+    remaining = iter([positions] if isinstance(positions, Position) else positions)
+    first = next(remaining, None)
+    if first is None:
+        raise InputError("There are no positions to compare.")
+    names = choose_solvers(first, solvers)
+    errors: dict[tuple[str, str], list[Errors]] = {pair: [] for pair in combinations(names, 2)}
+    mismatches: list[Split] = []
+    near_ties: list[Split] = []
+    worst: tuple[Reading, ...] = ()
+    count, worst_share = 0, -1.0
+    for position in chain([first], remaining):
+        count += 1
+        readings = {name: read(position, name, ohms=ohms, volts=volts, parts=parts) for name in names}
+        for one, other in errors:
+            errors[one, other].append(_errors(readings[one], readings[other]))
+        if (share := max(_share(found[-1]) for found in errors.values())) > worst_share:
+            worst, worst_share = tuple(readings.values()), share
+        if len({reading.candidates for reading in readings.values()}) > 1:
+            split = Split(position, {name: reading.candidates for name, reading in readings.items()})
+            (near_ties if _is_near_tie(readings) else mismatches).append(split)
+    return Comparison(names, count, errors, mismatches, near_ties, worst)
+
+
+def choose_solvers(position: Position, wanted: Sequence[str] | None) -> tuple[str, ...]:
+    node_count = machine_for(position.game).node_count
+    names = list(dict.fromkeys(wanted or ("ngspice", "ideal")))
+    for name in names:
+        check_solver(name, node_count)
+    if len(names) < 2:
+        raise InputError("A comparison needs two solvers or more.")
+    if not wanted and node_count <= SOLVERS["exact"].max_nodes:
+        names.append("exact")
+    elif not wanted:
+        notify("The board is too large for the exact solver, so ngspice is compared with the ideal solver alone.")
+    return tuple(names)
+
+
+def _errors(one: Reading, other: Reading) -> Errors:
+    if one.point is None or other.point is None:
+        return Errors()
+    volts = _difference(one.point.node_volts, other.point.node_volts)
+    amps = _difference(one.point.branch_amps, other.point.branch_amps)
+    return Errors(volts, amps, volts / one.circuit.full_scale_volts, amps / other.point.full_scale_amps)
+
+
+def _difference(one: Numbers, other: Numbers) -> float:
+    """Infinite where only one side has a value."""
+    one, other = one.astype(np.float64), other.astype(np.float64)
+    gaps = np.where(np.isnan(one) & np.isnan(other), 0.0, np.abs(one - other))
+    return float(np.where(np.isnan(gaps), np.inf, gaps).max())
+
+
+def _greatest(errors: Iterable[Errors]) -> Errors:
+    return Errors(*map(max, zip(*errors, strict=True)))
+
+
+def _share(errors: Errors) -> float:
+    return max(errors.relative_volts, errors.relative_amps)
+
+
+def _is_near_tie(readings: dict[str, Reading]) -> bool:
+    """Whether the exact signals, read with the tie tolerance, give the other solvers' candidates."""
+    exact = readings.get("exact")
+    if exact is None or exact.point is None:
+        return False
+    machine, point = machine_for(exact.position.game), exact.point
+    signals = machine.signals(point.node_volts, point.branch_amps)
+    tolerance = tie_tolerance(exact.position, point)
+    # A gap right at the tolerance may round either way.
+    blurred = {machine.select(exact.position, signals, tolerance * share).candidates for share in (0.999, 1, 1.001)}
+    return all(reading.candidates in blurred for reading in readings.values() if reading is not exact)

@@ -1,0 +1,1 @@
+"""Text and files that describe games and positions."""

@@ -1,0 +1,61 @@
+"""A switching game from a graph file, a networkx graph, or a list of links."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.files import decode, read_bytes
+from hexanalog.formats.edge_list import read_edge_list
+from hexanalog.formats.graphml import read_graphml
+from hexanalog.formats.link_attributes import link_from_attributes
+from hexanalog.games.graph import GraphGame, Link, check_link_count
+
+MAX_GRAPH_BYTES = 10_000_000
+
+
+def game_from_file(name: str, terminals: Sequence[str] | None) -> GraphGame:
+    if not name:
+        raise InputError("'graph:' needs a file, as in graph:bridge.csv.")
+    path = Path(name)
+    text = decode(read_bytes(path, MAX_GRAPH_BYTES), path)
+    try:
+        is_xml = re.match(r"\s*<(\?xml|!|(\w+:)?graphml)", text)
+        links, nodes = read_graphml(text) if is_xml else (read_edge_list(text), [])
+    except InputError as error:
+        raise type(error)(f"{quoted(name, 200)}: {error}") from None
+    return GraphGame.from_links(links, terminals, nodes=nodes, source=name)
+
+
+def game_from_networkx(graph: Any, terminals: Sequence[str] | None) -> GraphGame:
+    """Nodes are named by `str`. Direction only names a link; a multigraph's text keys name it too."""
+    check_link_count(graph.number_of_edges())
+    nodes = [str(node) for node in graph]
+    if len(set(nodes)) < len(nodes):
+        raise InputError("Two nodes of the graph have the same name as text, as 1 and '1' have.")
+    edges = graph.edges(keys=True, data=True) if graph.is_multigraph() else graph.edges(data=True)
+    links = [
+        link_from_attributes(
+            str(tail), str(head), data, _where(tail, head), key[0] if key and isinstance(key[0], str) else ""
+        )
+        for tail, head, *key, data in edges
+    ]
+    return GraphGame.from_links(links, terminals, nodes=nodes)
+
+
+def game_from_rows(rows: Iterable[Any], terminals: Sequence[str] | None) -> GraphGame:
+    """Each row is `(node, node)`, `(node, node, ohms)` or `(node, node, ohms, name)`."""
+    links: list[Link] = []
+    for row in rows:
+        if not isinstance(row, tuple | list) or not 2 <= len(row) <= 4:
+            raise InputError(f"A link is (node, node[, ohms[, name]]), not {quoted(row)}.")
+        tail, head, *rest = row
+        attributes = dict(zip(("ohms", "name"), rest, strict=False))
+        links.append(link_from_attributes(str(tail), str(head), attributes, _where(tail, head)))
+        check_link_count(len(links))
+    return GraphGame.from_links(links, terminals)
+
+
+def _where(tail: object, head: object) -> str:
+    return f"The link from {quoted(tail)} to {quoted(head)}"

@@ -1,0 +1,92 @@
+"""Games and positions as people type them: `hex:7 d4 c5`."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from hexanalog.basics.errors import InputError, quoted, suggestion
+from hexanalog.formats.graphs import game_from_file, game_from_networkx, game_from_rows
+from hexanalog.games.base import Game
+from hexanalog.games.graph import GraphGame
+from hexanalog.games.position import Position
+from hexanalog.games.registry import GAMES
+from hexanalog.games.switching import SwitchingGame
+
+_WORD = re.compile(r'"([^"]*)"|([^\s,;]+)')
+_MOVE_NUMBER = re.compile(r"\d{1,7}(?:\.+|\))")
+_RUN_TOGETHER = re.compile(r"(?:\d{1,7}(?:\.+|\)))?((?:[a-z]{1,5}\d{1,8})+)\.?", re.IGNORECASE)
+
+
+def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | None = None) -> Game:
+    """The game with this name (`hex:7`, `birdcage:4`, `graph:FILE`), or the switching game on a graph.
+
+    A graph is a networkx graph, or a list of `(node, node[, ohms[, name]])`. Its `terminals` default to
+    the nodes `alpha` and `beta`. In a switching game, `first` is `cut` (the default) or `short`.
+    """
+    if terminals is not None and (isinstance(terminals, str) or len(terminals) != 2):
+        raise InputError(f"terminals must be two nodes, not {quoted(terminals)}.")
+    names = None if terminals is None else [str(node) for node in terminals]
+    if isinstance(spec, str):
+        found = _named_game(spec, names)
+    elif hasattr(spec, "is_multigraph"):
+        found = game_from_networkx(spec, names)
+    elif isinstance(spec, Iterable):
+        found = game_from_rows(spec, names)
+    else:
+        raise InputError(f"A game is a name such as 'hex:7', or a graph, not {quoted(spec)}.")
+
+    if names and not isinstance(found, GraphGame):
+        raise InputError(f"--terminals is for graph:FILE, not for {found.name}.")
+    if first is None:
+        return found
+    if not isinstance(found, SwitchingGame):
+        raise InputError(f"--first is for switching games. In {found.name}, {found.players[0]} always starts.")
+    return replace(found, first=first.strip().lower())
+
+
+def position(*words: str, terminals: Sequence[object] | None = None, first: str | None = None) -> Position:
+    """A position as the command line takes it: `position("hex:7 d4 c5")` or `position("hex:7", "d4c5")`."""
+    if not words or not words[0].strip():
+        raise InputError("A position starts with a game, as in hex:7 d4 c5.")
+    name, rest = _split_off_game(words[0].strip())
+    board = game(name, terminals=terminals, first=first)
+    return board.start().play(*split_moves(board, [rest, *words[1:]]))
+
+
+def split_moves(board: Game, texts: Iterable[str]) -> Iterator[str]:
+    """The moves in `d4 c5`, `D4, C5`, `d4c5` or `1. d4 2. c5`. A site's whole name always comes first."""
+    for text in texts:
+        if board.find_site(text) is not None:
+            yield text
+            continue
+        for in_quotes, word in _WORD.findall(text):
+            if in_quotes or board.find_site(word) is not None:
+                yield in_quotes or word
+            elif not isinstance(board, GraphGame) and (run := _RUN_TOGETHER.fullmatch(word)):
+                yield from re.findall(r"\D+\d+", run[1])
+            elif unnumbered := word[number.end() :] if (number := _MOVE_NUMBER.match(word)) else word:
+                yield unnumbered
+
+
+def _split_off_game(text: str) -> tuple[str, str]:
+    if text.lower().startswith("graph:"):
+        # A file's name may hold spaces, so take the longest start that names a file.
+        gaps = [gap.start() for gap in re.finditer(r"\s+", text[:1000])]
+        files = (end for end in (len(text), *reversed(gaps)) if os.path.exists(os.path.expanduser(text[6:end])))  # noqa: PTH110, PTH111
+        end = next(files, gaps[0] if gaps else len(text))
+    else:
+        end = gap.start() if (gap := re.search(r"(?<![:\s])[\s,;]", text)) else len(text)
+    return text[:end], text[end:]
+
+
+def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:
+    family, _, size = (part.strip() for part in spec.partition(":"))
+    if family.lower() == "graph":
+        return game_from_file(size, terminals)
+    if family.lower() in GAMES:
+        return GAMES[family.lower()](size)
+    nearest = suggestion(family.rstrip("0123456789x"), [*GAMES, "graph"])
+    examples = ", ".join(f"{name}:N" for name in GAMES)
+    raise InputError(f"Unknown game {quoted(spec)}.{nearest} The games are {examples} and graph:FILE.")

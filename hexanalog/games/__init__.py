@@ -1,0 +1,1 @@
+"""Boards, rules and immutable positions. Nothing here knows of circuits."""

@@ -1,0 +1,29 @@
+"""Names such as `a1` and `aa12` for the points of a grid. Columns and rows count from 0 here."""
+
+import re
+
+_POINT = re.compile(r"([a-z]{1,5})([1-9][0-9]{0,7})")
+
+
+def column_name(column: int) -> str:
+    letters = ""
+    column += 1
+    while column:
+        column, letter = divmod(column - 1, 26)
+        letters = chr(ord("a") + letter) + letters
+    return letters
+
+
+def point_name(column: int, row: int) -> str:
+    return f"{column_name(column)}{row + 1}"
+
+
+def parse_point(name: str) -> tuple[int, int] | None:
+    """The column and row of a name, or None if it isn't one."""
+    match = _POINT.fullmatch(name)
+    if not match:
+        return None
+    column = 0
+    for letter in match[1]:
+        column = column * 26 + ord(letter) - ord("a") + 1
+    return column - 1, int(match[2]) - 1

@@ -1,0 +1,180 @@
+"""The dual of a switching game, in which blocking and solidifying change places.
+
+Join the terminals by an extra edge, take the planar dual, remove that edge's dual, and make its ends
+the terminals.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import TYPE_CHECKING, Any
+
+from hexanalog.basics.errors import InputError, TooLargeError, printable
+from hexanalog.games.base import Game
+from hexanalog.games.graph import GraphGame, Link
+from hexanalog.games.switching import SwitchingGame
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+MAX_DUAL_LINKS = 5_000
+# How many links the search for another drawing may look at, summed over the drawings that it tries.
+_SEARCH_BUDGET = 200_000
+
+# The two ends of each edge. In a whole game, the last edge is the one that joins the terminals.
+Edges = list[tuple[int, int]]
+
+
+def dual(game: Game) -> SwitchingGame:
+    """The dual game: the same links and turns, with Cut and Short exchanged.
+
+    A link's own resistance becomes its reciprocal. Raises InputError if there is no dual.
+    """
+    primal = _switching(game)
+    *ends, (alpha, beta) = _dual_edges(primal)
+    faces = dict.fromkeys(face for pair in ends for face in pair if face not in (alpha, beta))
+    names = {alpha: "alpha", beta: "beta"} | {face: f"f{number}" for number, face in enumerate(faces, start=1)}
+    links = tuple(
+        Link(names[left], names[right], None if math.isnan(ohms) else 1 / ohms, name)
+        for (left, right), ohms, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True)
+    )
+    return GraphGame(links, tuple(names.values()), ("alpha", "beta"), first=primal.players[1])
+
+
+def is_self_dual(game: Game) -> bool | None:
+    """Whether some drawing's dual is the same graph with the same terminals, resistances aside.
+
+    Pieces that hang by one node, and so can't matter to the game, may hang anywhere. Returns None if
+    there are too many drawings to try, and raises InputError if there is no dual.
+    """
+    primal = _switching(game)
+    others = _blocks(_dual_edges(primal))
+    for block, marked in _blocks(_edges(primal)):
+        verdicts = []
+        for other, other_marked in others:
+            verdicts.append(marked == other_marked and _same_when_redrawn(block, other, marked))
+            if verdicts[-1]:
+                del others[len(verdicts) - 1]
+                break
+        else:
+            return None if None in verdicts else False
+    return True
+
+
+def _switching(game: Game) -> SwitchingGame:
+    if not isinstance(game, SwitchingGame):
+        raise InputError(f"Only a switching game has a dual, and {game.name} is not one.")
+    if len(game.site_names) > MAX_DUAL_LINKS:
+        raise TooLargeError(f"{printable(game.name)} is too large: duals go up to {MAX_DUAL_LINKS:,} links.")
+    return game
+
+
+def _edges(game: SwitchingGame) -> Edges:
+    tails, heads = game.ends
+    return [*zip(tails.tolist(), heads.tolist(), strict=True), game.terminal_nodes]
+
+
+def _subdivided(edges: Edges) -> nx.Graph[Any]:
+    """A simple graph of the same shape: edge `i` becomes a path through the nodes (i, 0) and (i, 1)."""
+    import networkx as nx
+
+    graph: nx.Graph[Any] = nx.Graph()
+    for index, (tail, head) in enumerate(edges):
+        nx.add_path(graph, [tail, (index, 0), (index, 1), head])
+    return graph
+
+
+def _dual_edges(game: SwitchingGame) -> Edges:
+    """The faces on the two sides of each edge."""
+    import networkx as nx
+
+    edges = _edges(game)
+    planar, drawing = nx.check_planarity(_subdivided(edges))
+    if not planar:
+        planar_alone = nx.check_planarity(_subdivided(edges[:-1]))[0]
+        cause = "its terminals share no face in any drawing" if planar_alone else "it is not planar"
+        raise InputError(f"{printable(game.name)} has no dual: {cause}.")
+    face_of: dict[Any, int] = {}
+    numbers = count()
+
+    def face(half_edge: Any) -> int:
+        if half_edge not in face_of:
+            around: set[Any] = set()
+            drawing.traverse_face(*half_edge, mark_half_edges=around)
+            face_of.update(dict.fromkeys(around, next(numbers)))
+        return face_of[half_edge]
+
+    faces = [(face(((index, 0), (index, 1))), face(((index, 1), (index, 0)))) for index in range(len(edges))]
+    if faces[-1][0] == faces[-1][1]:
+        raise InputError(f"{printable(game.name)} has no dual: no path joins its terminals.")
+    return faces
+
+
+def _blocks(edges: Edges) -> list[tuple[Edges, bool]]:
+    """The 2-connected pieces, each with whether it ends in the terminals' edge."""
+    import networkx as nx
+
+    pieces = [
+        sorted({node[0] for node in piece if isinstance(node, tuple)})
+        for piece in nx.biconnected_components(_subdivided(edges))
+        if all(isinstance(node, tuple) for node in piece) or len(piece) > 2  # a bridge counts once, not thrice
+    ]
+    return [([edges[index] for index in piece], piece[-1] == len(edges) - 1) for piece in pieces]
+
+
+def _same_when_redrawn(block: Edges, other: Edges, marked: bool) -> bool | None:
+    """Search the twists of `other`: by Whitney's theorem they are the duals of all the other drawings."""
+    import networkx as nx
+
+    def shape(edges: Edges) -> nx.Graph[Any]:
+        graph = _subdivided(edges)
+        distances = nx.multi_source_dijkstra_path_length(graph, set(edges[-1])) if marked else {}
+        for node in graph:
+            graph.nodes[node]["label"] = (isinstance(node, tuple), distances.get(node))
+        return graph
+
+    target, first = shape(block), shape(other)
+    if len(block) != len(other) or len(target) != len(first):
+        return False
+    if nx.vf2pp_is_isomorphic(first, target, node_label="label"):
+        return True
+    seen = {_invariant(first): [first]}
+    queue, spent = [other], 0
+    for edges in queue:
+        for twisted in _twists(edges):
+            spent += len(edges)
+            if spent > _SEARCH_BUDGET:
+                return None
+            graph = shape(twisted)
+            alike = seen.setdefault(_invariant(graph), [])
+            if not any(nx.vf2pp_is_isomorphic(graph, known, node_label="label") for known in alike):
+                if nx.vf2pp_is_isomorphic(graph, target, node_label="label"):
+                    return True
+                alike.append(graph)
+                queue.append(twisted)
+    return False
+
+
+def _invariant(graph: nx.Graph[Any]) -> str:
+    import networkx as nx
+
+    return str(nx.weisfeiler_lehman_graph_hash(graph, node_attr="label", iterations=9))
+
+
+def _twists(edges: Edges) -> Iterator[Edges]:
+    """Cut off a piece that hangs by two nodes, and join it again the other way round."""
+    import networkx as nx
+
+    graph = nx.Graph(edges)
+    for first in graph:
+        rest = graph.copy()
+        rest.remove_node(first)
+        for second in [node for node in nx.articulation_points(rest) if node > first]:
+            exchange = {first: second, second: first}
+            for piece in nx.connected_components(rest.subgraph(set(rest) - {second})):
+                yield [
+                    (exchange.get(tail, tail), exchange.get(head, head)) if piece & {tail, head} else (tail, head)
+                    for tail, head in edges
+                ]

@@ -1,0 +1,103 @@
+"""The rules of Hex. Black moves first and joins top to bottom; `a1` is the top-left acute corner."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from hexanalog.basics.arrays import Ints
+from hexanalog.basics.connectivity import components
+from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.names import Names
+from hexanalog.games.base import Game, check_site_count
+from hexanalog.games.coordinates import parse_point, point_name
+
+
+class Side(NamedTuple):
+    name: str
+    player: str
+    cells: Ints
+
+
+@dataclass(frozen=True, repr=False)
+class Hex(Game):
+    columns: int
+    rows: int
+
+    def __post_init__(self) -> None:
+        if min(self.columns, self.rows) < 1:
+            raise InputError(f"{self.name} has no cells: a board's size must be at least 1.")
+        check_site_count(self.name, self.columns * self.rows)
+
+    @classmethod
+    def from_size(cls, size: str) -> Self:
+        match = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", size.lower())
+        if not match:
+            raise InputError(f"{quoted('hex:' + size)} needs a size, as in hex:7 or hex:8x5 (columns, then rows).")
+        return cls(int(match[1]), int(match[2] or match[1]))
+
+    @property
+    def name(self) -> str:
+        return f"hex:{self.columns}" + ("" if self.columns == self.rows else f"x{self.rows}")
+
+    @property
+    def players(self) -> tuple[str, str]:
+        return "black", "white"
+
+    @cached_property
+    def site_names(self) -> Names:
+        return Names(self.columns * self.rows, self._cell_name, self._cell_index)
+
+    @cached_property
+    def neighbours(self) -> tuple[Ints, Ints]:
+        """Each pair of touching cells once, the earlier cell first, in board order."""
+        cells = self._grid()
+        later = np.full((self.rows, self.columns, 3), -1, dtype=np.int32)
+        later[:, :-1, 0] = cells[:, 1:]
+        later[:-1, 1:, 1] = cells[1:, :-1]
+        later[:-1, :, 2] = cells[1:, :]
+        exists = later >= 0
+        return np.broadcast_to(cells[..., None], later.shape)[exists], later[exists]
+
+    @cached_property
+    def sides(self) -> tuple[Side, ...]:
+        cells = self._grid()
+        return (
+            Side("top", "black", cells[0]),
+            Side("bottom", "black", cells[-1]),
+            Side("left", "white", cells[:, 0]),
+            Side("right", "white", cells[:, -1]),
+        )
+
+    def sides_of(self, player: str) -> tuple[Ints, Ints]:
+        first, second = (side.cells for side in self.sides if side.player == player)
+        return first, second
+
+    def winner_on(self, board: Ints) -> str | None:
+        for state, player in enumerate(self.players, start=1):
+            own = board == state
+            first, second = (cells[own[cells]] for cells in self.sides_of(player))
+            if len(first) and len(second):
+                earlier, later = self.neighbours
+                joined = own[earlier] & own[later]
+                chain = components(len(board), earlier[joined], later[joined])
+                if not set(chain[first].tolist()).isdisjoint(chain[second].tolist()):
+                    return player
+        return None
+
+    def site_hint(self, name: str) -> str:
+        return f"Its cells run from a1 to {point_name(self.columns - 1, self.rows - 1)}."
+
+    def _grid(self) -> Ints:
+        return np.arange(self.rows * self.columns, dtype=np.int32).reshape(self.rows, self.columns)
+
+    def _cell_name(self, cell: int) -> str:
+        return point_name(cell % self.columns, cell // self.columns)
+
+    def _cell_index(self, name: str) -> int | None:
+        point = parse_point(name)
+        if point is None or point[0] >= self.columns or point[1] >= self.rows:
+            return None
+        return point[1] * self.columns + point[0]

@@ -1,0 +1,73 @@
+"""The rules of Shannon's switching game: Short tries to join two terminals, and Cut to part them."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.connectivity import components
+from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.names import Names
+from hexanalog.games.base import Game
+
+
+@dataclass(frozen=True, repr=False)
+class SwitchingGame(Game):
+    """The sites are the links of a graph. Short solidifies them, and Cut blocks them."""
+
+    first: str = field(default="cut", kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.first not in ("cut", "short"):
+            raise InputError(f"--first must be cut or short, not {quoted(self.first)}.")
+
+    @property
+    @abstractmethod
+    def node_names(self) -> Names: ...
+
+    @property
+    @abstractmethod
+    def ends(self) -> tuple[Ints, Ints]:
+        """The two nodes of each link."""
+
+    @property
+    @abstractmethod
+    def terminal_nodes(self) -> tuple[int, int]:
+        """The node at the supply (Nash's alpha), then the one at ground (beta)."""
+
+    @property
+    def link_ohms(self) -> Floats:
+        """Each link's own resistance, or NaN where it takes the standard one."""
+        return np.full(len(self.site_names), np.nan)
+
+    @property
+    def players(self) -> tuple[str, str]:
+        return ("cut", "short") if self.first == "cut" else ("short", "cut")
+
+    @property
+    def terminals(self) -> tuple[str, str]:
+        alpha, beta = self.terminal_nodes
+        return self.node_names[alpha], self.node_names[beta]
+
+    def state_of(self, player: str) -> int:
+        return self.players.index(player) + 1
+
+    def winner_on(self, board: Ints) -> str | None:
+        if self.joins_terminals(board == self.state_of("short")):
+            return "short"
+        return None if self.joins_terminals(board != self.state_of("cut")) else "cut"
+
+    def joins_terminals(self, links: Mask) -> bool:
+        if not links.any():
+            return False
+        tails, heads = self.ends
+        component = components(len(self.node_names), tails[links], heads[links])
+        alpha, beta = self.terminal_nodes
+        return bool(component[alpha] == component[beta])
+
+    def _first_argument(self) -> str:
+        return "" if self.first == "cut" else f", first={self.first!r}"
+
+    def __repr__(self) -> str:
+        return f"ha.game({self.name!r}{self._first_argument()})"

@@ -1,0 +1,1 @@
+"""The wiring and the selector of each machine, and `read`, which puts them through a solver."""

@@ -1,0 +1,91 @@
+"""The Hex machine: a resistor between neighbours, White's sides and stones at plus, Black's at minus."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats, Ints, Numbers
+from hexanalog.basics.names import Names
+from hexanalog.circuits.wiring import STANDARD, Bank, Kind, Wiring
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import FREE, Position
+from hexanalog.machines.base import Choice, Machine
+from hexanalog.machines.weakest_link import BLOCKED, OWN, best_paths, saddle_cell
+
+_SUPPLY_NODES = ("plus", "minus", "ground")  # they follow the cells
+
+
+class HexMachine(Machine[Hex]):
+    signal_unit = "V"
+
+    @property
+    def node_count(self) -> int:
+        return self._cell_count + len(_SUPPLY_NODES)
+
+    @property
+    def rails(self) -> tuple[int, int]:
+        return self._cell_count, self._cell_count + 1
+
+    def wire(self) -> Wiring:
+        plus, minus = self.rails
+        ground = minus + 1
+        rail = {"white": plus, "black": minus}
+        cells = np.arange(self._cell_count, dtype=np.int32)
+        banks = [
+            Bank(Kind.SOURCE, ("Vplus", "Vminus").__getitem__, [plus, minus], ground, np.array([1.0, -1.0])),
+            Bank(Kind.RESISTOR, self._pair_name, *self.game.neighbours, STANDARD),
+        ]
+        for name, player, side in self.game.sides:
+            banks.append(Bank(Kind.RESISTOR, partial(self._side_name, name, side), side, rail[player], STANDARD))
+        for state, player in enumerate(self.game.players, start=1):
+            banks.append(Bank(Kind.SHORT, self._stone_name, cells, rail[player], site=cells, closed_in=(state,)))
+        return Wiring.from_banks(Names(self.node_count, self._node_name, self._node_index), ground, banks)
+
+    def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
+        return node_volts[: self._cell_count]
+
+    def choose(self, position: Position, signals: Floats, tolerance: float) -> Choice:
+        player = position.winner or position.to_play
+        assert player is not None
+        board = position.board
+        stones = np.where(board == self.game.players.index(player) + 1, OWN, BLOCKED)
+        heights = np.where(board == FREE, signals if player == "black" else -signals, stones).tolist()
+        start, goal = (side.tolist() for side in self.game.sides_of(player))
+        first, neighbours = self._adjacency
+        if position.winner:
+            return Choice(path=best_paths(heights, first, neighbours, start, goal, OWN, 0.0)[1])
+        saddle = saddle_cell(heights, first, neighbours, start, goal)
+        candidates, path = best_paths(heights, first, neighbours, start, goal, heights[saddle], tolerance)
+        return Choice(candidates, saddle, path)
+
+    def reason(self, position: Position, level: str) -> str:
+        if position.to_play == "black":
+            return f"the weakest link, since every path from top to bottom must rise to {level}"
+        return f"the weakest link, since every path from left to right must fall to {level}"
+
+    @cached_property
+    def _adjacency(self) -> tuple[list[int], list[int]]:
+        earlier, later = self.game.neighbours
+        cells, others = np.concatenate([later, earlier]), np.concatenate([earlier, later])
+        first = np.append(0, np.cumsum(np.bincount(cells, minlength=self._cell_count)))
+        return first.tolist(), others[np.argsort(cells, kind="stable")].tolist()
+
+    @property
+    def _cell_count(self) -> int:
+        return len(self.game.site_names)
+
+    def _node_name(self, node: int) -> str:
+        return self.game.site_names[node] if node < self._cell_count else _SUPPLY_NODES[node - self._cell_count]
+
+    def _node_index(self, name: str) -> int | None:
+        return self._cell_count + _SUPPLY_NODES.index(name) if name in _SUPPLY_NODES else self.game.site_names.find(name)
+
+    def _pair_name(self, pair: int) -> str:
+        earlier, later = self.game.neighbours
+        return f"R_{self.game.site_names[earlier[pair]]}_{self.game.site_names[later[pair]]}"
+
+    def _side_name(self, side: str, cells: Ints, index: int) -> str:
+        return f"R_{self.game.site_names[cells[index]]}_{side}"
+
+    def _stone_name(self, cell: int) -> str:
+        return f"V_{self.game.site_names[cell]}"

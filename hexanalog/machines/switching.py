@@ -1,0 +1,54 @@
+"""Shannon's switching machine: a resistor for each link, and a move where the most current flows."""
+
+from functools import partial
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats, Numbers
+from hexanalog.circuits.wiring import Bank, Kind, Wiring
+from hexanalog.games.position import FREE, Position
+from hexanalog.games.switching import SwitchingGame
+from hexanalog.machines.base import Choice, Machine
+
+
+class SwitchingMachine(Machine[SwitchingGame]):
+    signal_unit = "A"
+
+    @property
+    def node_count(self) -> int:
+        return len(self.game.node_names)
+
+    @property
+    def rails(self) -> tuple[int, int]:
+        return self.game.terminal_nodes
+
+    def wire(self) -> Wiring:
+        game = self.game
+        alpha, beta = self.rails
+        links = np.arange(len(game.site_names), dtype=np.int32)
+        solid = game.state_of("short")
+        banks = [
+            Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [alpha], beta, 1.0),
+            Bank(Kind.RESISTOR, partial(self._part_name, "R"), *game.ends, game.link_ohms, links, (FREE,)),
+            Bank(Kind.SHORT, partial(self._part_name, "V"), *game.ends, site=links, closed_in=(solid,)),
+        ]
+        return Wiring.from_banks(game.node_names, beta, banks)
+
+    def shorts_supply(self, position: Position) -> bool:
+        return position.winner == "short"
+
+    def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
+        return np.abs(branch_amps[1 : 1 + len(self.game.site_names)])
+
+    def choose(self, position: Position, signals: Floats, tolerance: float) -> Choice:
+        if position.winner:
+            return Choice()
+        currents = np.where(position.board == FREE, signals, -np.inf)
+        greatest = int(np.argmax(currents))
+        return Choice(np.flatnonzero(currents >= currents[greatest] - tolerance).tolist(), greatest)
+
+    def reason(self, position: Position, level: str) -> str:
+        return f"the free link with the greatest current, {level}"
+
+    def _part_name(self, letter: str, link: int) -> str:
+        return f"{letter}_{self.game.site_names[link]}"

@@ -1,0 +1,1 @@
+"""Three ways from any circuit to its operating point."""

@@ -1,0 +1,1 @@
+"""Real ngspice: through the shared library where it can be had, and otherwise the program."""

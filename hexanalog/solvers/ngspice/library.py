@@ -1,0 +1,147 @@
+"""ngspice in this process, through PySpice's binding.
+
+PySpice can load the library only once, and the library is not thread-safe, so there is one lazy instance
+behind one lock. It only ever gets decks that we wrote: a bad `{param}` would break it for good.
+"""
+
+import contextlib
+import logging
+import os
+import signal
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from hexanalog.basics.errors import SolverError
+from hexanalog.solvers.ngspice.locate import find_library
+from hexanalog.solvers.ngspice.messages import check_messages, is_harmless
+
+_INIT_FILES = (".spiceinit", "spice.rc")
+_INIT_SETTING = "SPICE_USERINIT_DIR"
+
+_lock = threading.RLock()
+_loaded: "Library | SolverError | None" = None
+
+if hasattr(os, "register_at_fork"):
+    # A child must not inherit the library in the middle of another thread's solve.
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+
+
+class Library:
+    def __init__(self, path: str) -> None:
+        from PySpice.Spice.NgSpice import Shared
+
+        self.path = path
+        self._ffi = Shared.ffi
+        self._shared = _start(Shared, path)
+        self._api = self._shared._ngspice_shared
+        self.version = str(self._shared.ngspice_version)
+
+    def run(self, deck: str, wanted: Iterable[str]) -> dict[str, float]:
+        """Solve a deck, and return those of the wanted vectors that exist."""
+        title, *lines = deck.splitlines()
+        statements = [line for line in lines if line and not line.startswith("*")]
+        texts = [self._ffi.new("char[]", line.encode()) for line in (title, *statements)]
+        with _lock, _interrupt_deferred():
+            try:
+                self._call(self._api.ngSpice_Circ, self._ffi.new("char *[]", [*texts, self._ffi.NULL]))
+                self._call(self._api.ngSpice_Command, b"op")
+                return self._vectors(wanted)
+            finally:
+                # Each of these frees something that would otherwise grow with every solve.
+                for command in (b"remcirc", b"destroy all", self._ffi.NULL):
+                    self._api.ngSpice_Command(command)
+
+    def _call(self, function: Any, argument: Any) -> None:
+        self._shared.clear_output()
+        status = function(argument)
+        check_messages(map(str, self._shared._stderr))
+        if status:
+            raise SolverError(f"ngspice failed with status {status}.")
+
+    def _vectors(self, wanted: Iterable[str]) -> dict[str, float]:
+        # Only the plot's own list tells what exists: asking for an absent `c`, `e` or `pi` gives a constant.
+        plot = self._ffi.string(self._api.ngSpice_CurPlot())
+        listed = self._api.ngSpice_AllVecs(plot) if plot.startswith(b"op") else self._ffi.NULL
+        present = set(self._shared._convert_string_array(listed)) if listed != self._ffi.NULL else set()
+        vectors = {}
+        for name in present.intersection(wanted):
+            vector = self._api.ngGet_Vec_Info(name.encode())
+            if vector != self._ffi.NULL and vector.v_length == 1 and vector.v_realdata != self._ffi.NULL:
+                vectors[name] = float(vector.v_realdata[0])
+        return vectors
+
+
+def load_library() -> Library:
+    """The one instance. Raises SolverError, the same each time, if it can't be had."""
+    global _loaded
+    with _lock:
+        if _loaded is None:
+            try:
+                _loaded = Library(find_library())
+            except SolverError as error:
+                _loaded = error
+            except Exception as error:  # PySpice raises NameError, OSError and cffi's own errors
+                _loaded = SolverError(f"PySpice could not start ngspice's library ({error!r})")
+        if isinstance(_loaded, SolverError):
+            raise SolverError(str(_loaded))
+        return _loaded
+
+
+def _start(pyspice: Any, path: str) -> Any:
+    """PySpice's instance 0, which users' own `.simulator()` calls will share."""
+
+    def hear(message: Any, _identity: int, handle: Any) -> int:
+        # PySpice's own listener logs every line, and takes any "error" or stderr line for a failure.
+        shared = pyspice.ffi.from_handle(handle)
+        stream, _, line = pyspice.ffi.string(message).decode(errors="replace").partition(" ")
+        if stream != "stderr":
+            shared._stdout.append(line)
+            shared._error_in_stdout = shared._error_in_stdout or line.lstrip().lower().startswith("error")
+        elif not is_harmless(line):
+            shared._stderr.append(line)
+            shared._error_in_stderr = shared._error_in_stderr or not line.startswith("Warning")
+        return 0
+
+    members = {"_send_char": staticmethod(hear), "LIBRARY_PATH": path.replace("{", "{{").replace("}", "}}")}
+    quiet: Any = type("QuietNgSpiceShared", (pyspice.NgSpiceShared,), members)
+    logging.getLogger(f"{pyspice.__name__}.NgSpiceShared").addFilter(
+        lambda record: not record.getMessage().startswith("Unsupported Ngspice version")
+    )
+    with _away_from_init_files(), _interrupt_deferred():
+        return quiet.new_instance()
+
+
+@contextlib.contextmanager
+def _away_from_init_files() -> Iterator[None]:
+    """ngspice runs the first start-up file that it finds, so let it find an empty one."""
+    folders = [Path(), Path.home(), *(Path(os.environ.get(name, ".")) for name in (_INIT_SETTING, "USERPROFILE"))]
+    if not any(os.access(folder / name, os.R_OK) for folder in folders for name in _INIT_FILES):
+        yield  # changing folder could disturb other threads, so do it only when needed
+        return
+    with tempfile.TemporaryDirectory(prefix="hexanalog-") as empty, contextlib.chdir(empty):
+        Path(_INIT_FILES[0]).write_text("* empty\n")
+        setting = os.environ.pop(_INIT_SETTING, None)
+        try:
+            yield
+        finally:
+            if setting is not None:
+                os.environ[_INIT_SETTING] = setting
+
+
+@contextlib.contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """Hold Ctrl-C back: raised inside one of ngspice's callbacks, it would be printed and lost."""
+    if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
+        yield
+        return
+    caught: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, _frame: caught.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        if caught:
+            signal.raise_signal(signal.SIGINT)

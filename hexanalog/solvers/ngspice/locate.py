@@ -1,0 +1,86 @@
+"""Finding ngspice, and saying how to install it."""
+
+import ctypes
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from hexanalog.basics.errors import SolverError, quoted
+
+LIBRARY_SETTING = "HEXANALOG_NGSPICE_LIBRARY"
+PROGRAM_SETTING = "HEXANALOG_NGSPICE"
+_PYSPICE_SETTING = "NGSPICE_LIBRARY_PATH"
+_LIBRARY_NAMES = ("libngspice.so.0", "libngspice.so", "libngspice.0.dylib", "libngspice.dylib", "ngspice.dll")
+_INSTALLERS = {
+    "apt-get": "sudo apt-get install ngspice libngspice0",
+    "brew": "brew install ngspice libngspice",
+    "dnf": "sudo dnf install ngspice libngspice",
+    "pacman": "sudo pacman -S ngspice",
+}
+
+
+def find_library() -> str:
+    """A library that has been seen to load, since PySpice can't retry a failed load."""
+    for setting in (LIBRARY_SETTING, _PYSPICE_SETTING):
+        if chosen := os.environ.get(setting):
+            if not _loads(path := chosen.replace("{}", "")):
+                raise SolverError(f"{setting} is {quoted(chosen, 200)}, which does not load as ngspice's library")
+            return path
+    found = next(filter(_loads, _library_candidates()), None)
+    if found is None:
+        raise SolverError("ngspice's shared library was not found")
+    return found
+
+
+def find_program() -> str:
+    chosen = os.environ.get(PROGRAM_SETTING)
+    found = shutil.which(chosen or "ngspice")
+    if found is None and chosen:
+        raise SolverError(f"{PROGRAM_SETTING} is {quoted(chosen, 200)}, which is not a program")
+    found = found or shutil.which("ngspice", path=os.pathsep.join(str(prefix / "bin") for prefix in _prefixes()))
+    if found is None:
+        raise SolverError("the ngspice program was not found")
+    return str(Path(found).absolute())
+
+
+def install_command() -> str:
+    command = next((line for tool, line in _INSTALLERS.items() if shutil.which(tool)), None)
+    if command is None:
+        return _INSTALLERS["brew"] if sys.platform == "darwin" else "conda install -c conda-forge ngspice"
+    return command.removeprefix("sudo ") if hasattr(os, "geteuid") and os.geteuid() == 0 else command
+
+
+def full_path(library: str) -> str:
+    """Where a loaded library lies, if the system will tell."""
+    try:
+        mapped = Path("/proc/self/maps").read_text(errors="replace").splitlines()
+    except OSError:
+        return library
+    return next((line[line.index("/") :] for line in mapped if f"/{library}" in line), library)
+
+
+def _prefixes() -> list[Path]:
+    conda = os.environ.get("CONDA_PREFIX")
+    return [*([Path(conda)] if conda else []), Path(sys.prefix), Path("/opt/homebrew"), Path("/home/linuxbrew/.linuxbrew")]
+
+
+def _library_candidates() -> Iterator[str]:
+    # The library beside the program on PATH comes first, so that both are the same version.
+    program = shutil.which("ngspice")
+    beside = [Path(program).absolute().parent.parent] if program else []
+    for prefix in [*beside, *_prefixes(), Path("/usr/local")]:
+        yield from (str(path) for name in _LIBRARY_NAMES if (path := prefix / "lib" / name).is_file())
+    yield _LIBRARY_NAMES[0]
+    from ctypes.util import find_library as search_system  # last, since it starts other programs
+
+    if found := search_system("ngspice"):
+        yield found
+
+
+def _loads(path: str) -> bool:
+    try:
+        return hasattr(ctypes.CDLL(path), "ngSpice_Init")
+    except OSError:
+        return False

@@ -1,0 +1,35 @@
+"""Telling ngspice's harmless chatter from its complaints."""
+
+import re
+from collections.abc import Iterable
+
+from hexanalog.basics.errors import SolverError, printable
+
+_HARMLESS = re.compile(
+    r"""\s*$
+    | Using\ (SPARSE\ 1\.3|KLU)\ as\ Direct\ Linear\ Solver    # on stderr in 42 and 43
+    | (Note|Warning):\ can't\ find\ (the\ )?init(ialization)?\ file
+    | Note:\ No\ compatibility\ mode
+    | Note:\ \S+\ has\ no\ value,\ DC\ 0\ assumed
+    """,
+    re.VERBOSE,
+)
+
+
+class NgspiceComplaint(SolverError):
+    """ngspice ran, and objected to the deck."""
+
+    @property
+    def said(self) -> str:
+        return str(self).removeprefix("ngspice failed: ")
+
+
+def is_harmless(line: str) -> bool:
+    return bool(_HARMLESS.match(line))
+
+
+def check_messages(stderr: Iterable[str]) -> None:
+    """Any line that isn't known to be harmless is a failure, warnings too."""
+    complaints = list(dict.fromkeys(line.strip() for line in stderr if not is_harmless(line)))
+    if complaints:
+        raise NgspiceComplaint("ngspice failed: " + printable(" ".join(complaints[:4]))[:400])

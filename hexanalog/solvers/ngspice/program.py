@@ -1,0 +1,81 @@
+"""Running the ngspice program. PySpice's own subprocess mode is broken on current versions."""
+
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from hexanalog.basics.errors import SolverError, quoted
+from hexanalog.solvers.ngspice.locate import find_program
+from hexanalog.solvers.ngspice.messages import NgspiceComplaint, check_messages
+
+TIMEOUT_SECONDS = 300.0
+
+
+def run_program(
+    deck: str, folder: Path | None = None, expected: Callable[[str], bool] = lambda line: False
+) -> dict[str, float]:
+    """The operating point's vectors, named as the library names them.
+
+    `folder` is where the deck's includes lie. `expected` passes warnings that the caller has dealt with.
+    """
+    with tempfile.TemporaryDirectory(prefix="hexanalog-") as scratch:
+        deck_path, raw_path = Path(scratch, "deck.cir"), Path(scratch, "result.raw")
+        deck_path.write_text(deck, encoding="utf-8")
+        # -n keeps any .spiceinit out. The raw file has every digit; printed output has seven.
+        done = _run(["-n", "-b", "-r", str(raw_path), str(deck_path)], folder or Path(scratch))
+        printed_errors = [line for line in done.stdout.splitlines() if re.match(r"\s*Error\b", line)]
+        check_messages(line for line in [*printed_errors, *done.stderr.splitlines()] if not expected(line))
+        if done.returncode:
+            raise SolverError(f"ngspice failed with exit status {done.returncode}.")
+        if not raw_path.is_file():
+            raise NgspiceComplaint("ngspice failed: it wrote no result.")
+        return read_raw(raw_path.read_bytes())
+
+
+def program_version() -> str:
+    match = re.search(r"ngspice-(\S+)", _run(["-n", "-v"], None).stdout)
+    if not match:
+        raise SolverError(f"{quoted(find_program(), 200)} does not answer as ngspice")
+    return match[1]
+
+
+def read_raw(data: bytes) -> dict[str, float]:
+    """The one point of a binary raw file: a text header that lists the vectors, then a double for each."""
+    header, _, body = data.partition(b"\nBinary:\n")
+    _, _, listed = header.decode(errors="replace").partition("\nVariables:\n")
+    names = [fields[1].lower() for line in listed.splitlines() if len(fields := line.split()) > 2]
+    if not names or len(body) != 8 * len(names):
+        raise SolverError("ngspice failed: its result file is cut short, or holds no single operating point.")
+    return dict(zip(map(_vector_name, names), np.frombuffer(body, dtype=np.float64).tolist(), strict=True))
+
+
+def _vector_name(name: str) -> str:
+    match = re.fullmatch(r"([vi])\((.*)\)", name)
+    if not match:
+        return name
+    return f"{match[2]}#branch" if match[1] == "i" and not match[2].startswith("@") else match[2]
+
+
+def _run(arguments: list[str], folder: Path | None) -> subprocess.CompletedProcess[str]:
+    program = find_program()
+    try:
+        return subprocess.run(
+            [program, *arguments],
+            cwd=folder,
+            env={name: value for name, value in os.environ.items() if name != "SPICE_ASCIIRAWFILE"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=TIMEOUT_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise SolverError(f"ngspice did not finish in {TIMEOUT_SECONDS:g} seconds.") from None
+    except OSError as error:
+        raise SolverError(f"Can't run {quoted(program, 200)}: {error.strerror}.") from None

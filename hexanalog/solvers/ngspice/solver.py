@@ -1,0 +1,101 @@
+"""A circuit's operating point from ngspice, which runs the very deck that `netlist` exports."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats
+from hexanalog.basics.errors import SolverError
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.deck import Card, simulated, write_deck
+from hexanalog.circuits.spice_names import spice_names
+from hexanalog.circuits.wiring import Kind
+from hexanalog.solvers.ngspice.library import load_library
+from hexanalog.solvers.ngspice.locate import find_program, install_command
+from hexanalog.solvers.ngspice.program import run_program
+from hexanalog.solvers.refinement import refine
+
+# From a deck and the names of the vectors wanted, to at least those of them that exist.
+Runner = Callable[[str, Iterable[str]], Mapping[str, float]]
+
+# Past this size a solve takes seconds, and only the program can be timed out or interrupted.
+_LIBRARY_NODES = 2_500
+# Up to this ratio of resistances, one solve is far inside 1e-9 of full scale.
+_PLAIN_RATIO = 100
+
+
+def by_library() -> Runner:
+    return load_library().run
+
+
+def by_program() -> Runner:
+    find_program()
+    return lambda deck, _wanted: run_program(deck)
+
+
+def choose_runner(node_count: int = 0) -> Runner:
+    reasons = []
+    for route in (by_library, by_program) if node_count <= _LIBRARY_NODES else (by_program, by_library):
+        try:
+            return route()
+        except SolverError as error:
+            reasons.append(str(error))
+    raise SolverError(f"Can't run ngspice: {', and '.join(reasons)}. Install it with: {install_command()}")
+
+
+def is_available() -> bool:
+    try:
+        choose_runner()
+    except SolverError:
+        return False
+    return True
+
+
+def solve(circuit: Circuit, run: Runner | None = None) -> tuple[Floats, Floats]:
+    run = run or choose_runner(len(circuit.wiring.nodes))
+    return sharpen(circuit, *_solve_deck(circuit, write_deck(circuit), run), run)
+
+
+def sharpen(circuit: Circuit, volts: Floats, amps: Floats, run: Runner) -> tuple[Floats, Floats]:
+    """Where resistances differ widely, have ngspice solve for its own rounding error too."""
+    least, most = circuit.ohms_range
+    if most <= _PLAIN_RATIO * least:
+        return volts, amps
+    return refine(circuit, volts, partial(_respond, circuit, run))
+
+
+def _respond(circuit: Circuit, run: Runner, fed: Floats) -> Floats:
+    quiet = replace(circuit, value=np.where(circuit.wiring.kind == Kind.SOURCE, 0.0, circuit.value))
+    nodes = spice_names(circuit.wiring).nodes
+    roots = [root for root in circuit.reduction.unknowns()[0].tolist() if not circuit.reduction.idle[root]]
+    feeds = "".join(f"{Card(f'I_{nodes[root]}', '0', nodes[root], float(fed[root]))}\n" for root in roots)
+    return _solve_deck(quiet, write_deck(quiet).removesuffix(".end\n") + feeds + ".end\n", run)[0]
+
+
+def _solve_deck(circuit: Circuit, deck: str, run: Runner) -> tuple[Floats, Floats]:
+    wiring = circuit.wiring
+    node_names, branch_names, _ = spice_names(wiring)
+    nodes = [node for node in np.flatnonzero(~circuit.reduction.idle).tolist() if node != wiring.ground]
+    live = simulated(circuit)
+    meters = live[wiring.kind[live] != Kind.RESISTOR].tolist()
+    wanted = [node_names[node].lower() for node in nodes] + [f"{branch_names[b].lower()}#branch" for b in meters]
+    values = pick(run(deck, wanted), wanted) if nodes else []
+
+    volts, amps = np.zeros(len(wiring.nodes)), np.zeros(len(wiring.names))
+    volts[nodes], amps[meters] = values[: len(nodes)], values[len(nodes) :]
+    fill_resistor_currents(circuit, volts, amps)
+    return volts, amps
+
+
+def fill_resistor_currents(circuit: Circuit, volts: Floats, amps: Floats) -> None:
+    resistors, wiring = circuit.resistors, circuit.wiring
+    amps[resistors] = (volts[wiring.tail[resistors]] - volts[wiring.head[resistors]]) / circuit.value[resistors]
+
+
+def pick(vectors: Mapping[str, float], names: Iterable[str]) -> list[float]:
+    try:
+        return [vectors[name] for name in names]
+    except KeyError as error:
+        raise SolverError(f"ngspice failed: it gave no value for {error}.") from None

@@ -1,0 +1,64 @@
+"""Iterative refinement, which keeps a floating-point solver accurate when resistances differ widely.
+
+A nodal matrix adds conductances, so 100 S beside 100 nS loses nine digits of the smaller. The current
+that fails to balance at each node can still be summed branch by branch without that loss. Feed it back
+in, with the sources at zero, and add the response. Drops are carried apart from voltages, since a
+nanovolt across 0.01 Ω would be lost in the difference of two voltages.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats
+from hexanalog.basics.errors import SolverError
+from hexanalog.basics.quantities import si
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.operating_point import outflow
+
+# The node voltages when the sources are at zero and these currents are fed into the groups' roots.
+Response = Callable[[Floats], Floats]
+
+_SETTLED = 1e-12
+_MOST_ROUNDS = 30
+
+
+def refine(circuit: Circuit, guess: Floats, respond: Response) -> tuple[Floats, Floats]:
+    """Node voltages and branch currents, from any first guess at the voltages."""
+    wiring, reduction, resistors = circuit.wiring, circuit.reduction, circuit.resistors
+    root, node_count = reduction.root, len(guess)
+    tails, heads, ohms = wiring.tail[resistors], wiring.head[resistors], circuit.value[resistors]
+    volts = reduction.offsets(circuit.value) + guess[root]
+    drops = volts[tails] - volts[heads]
+    crossing = root[tails] != root[heads]
+    tail_roots, head_roots = root[tails[crossing]], root[heads[crossing]]
+
+    for _ in range(_MOST_ROUNDS):
+        step = respond(-outflow(node_count, tail_roots, head_roots, (drops / ohms)[crossing]))[root]
+        drop_step = step[tails] - step[heads]
+        volts += step
+        drops += drop_step
+        if not np.isfinite(volts).all():
+            break
+        full_scale_amps = circuit.full_scale_amps(_greatest(drops / ohms))
+        if (
+            _greatest(step) <= _SETTLED * circuit.full_scale_volts
+            and _greatest(drop_step / ohms) <= _SETTLED * full_scale_amps
+        ):
+            amps = np.zeros(len(wiring.names))
+            amps[resistors] = drops / ohms
+            reduction.fill_forest_currents(amps, outflow(node_count, tails, heads, amps[resistors]))
+            return volts, amps
+    raise too_wide(circuit)
+
+
+def too_wide(circuit: Circuit) -> SolverError:
+    least, most = circuit.ohms_range
+    return SolverError(
+        f"Resistances from {si(least, 'Ω')} to {si(most, 'Ω')} are too far apart for floating point. "
+        "Use --solver exact."
+    )
+
+
+def _greatest(values: Floats) -> float:
+    return float(np.abs(values).max(initial=0.0))

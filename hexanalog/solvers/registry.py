@@ -1,0 +1,66 @@
+"""Choosing a solver, and putting a circuit through it."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, quoted
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.operating_point import OperatingPoint
+from hexanalog.solvers.kirchhoff import check_kirchhoff
+
+
+class Solver(NamedTuple):
+    module: str  # imported on first use, since scipy, flint and PySpice each take time to load
+    max_nodes: int
+    max_side: int  # of a square Hex board, for messages
+
+
+SOLVERS = {
+    "ngspice": Solver("hexanalog.solvers.ngspice.solver", 11_000, 104),
+    "ideal": Solver("hexanalog.solvers.ideal", 1_100_000, 1048),
+    "exact": Solver("hexanalog.solvers.exact", 1_100, 33),
+}
+
+
+def choose_solver(name: str, node_count: int) -> str:
+    """The solver that will run. Only `auto` is ever replaced, and then with a notice."""
+    if name != "auto":
+        check_solver(name, node_count)
+        return name
+    check_solver("ideal", node_count)
+    if node_count > SOLVERS["ngspice"].max_nodes:
+        notify("The board is too large for ngspice, so the ideal solver is used.")
+        return "ideal"
+    from hexanalog.solvers.ngspice.solver import is_available
+
+    if not is_available():
+        notify("ngspice was not found, so the ideal solver is used. `hexanalog doctor` says how to install it.")
+        return "ideal"
+    return "ngspice"
+
+
+def check_solver(name: str, node_count: int) -> None:
+    if name not in SOLVERS:
+        raise InputError(f"--solver must be auto, {', '.join(SOLVERS)}, not {quoted(name)}.")
+    _, max_nodes, side = SOLVERS[name]
+    if node_count > max_nodes:
+        raise TooLargeError(
+            f"Too large for the {name} solver: the circuit has {node_count:,} nodes, and the limit is "
+            f"{max_nodes:,} (Hex up to {side}×{side})."
+        )
+
+
+def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
+    """Solve any circuit. A result that breaks Kirchhoff's laws raises SolverError."""
+    name = choose_solver(solver, len(circuit.wiring.nodes))
+    reduction = circuit.reduction
+    volts, amps = import_module(SOLVERS[name].module).solve(circuit)
+    try:
+        check_kirchhoff(circuit, volts.astype(np.float64), amps.astype(np.float64))
+    except SolverError as error:
+        raise SolverError(f"The {name} solver failed: {error}") from None
+    volts[reduction.floating] = np.nan
+    amps[reduction.looped] = np.nan
+    return OperatingPoint(circuit, name, volts, amps)
