@@ -26,5 +26,39 @@ from hexanalog.machines.measured import select
 from hexanalog.machines.read import circuit, read
 from hexanalog.machines.reading import Reading
 from hexanalog.solvers.registry import operating_point
+from hexanalog.views.equations import Equations, equations
+from hexanalog.views.pictures import Picture, picture
 
 __version__ = "0.1.0"
+
+__all__ = [
+    "Circuit",
+    "Comparison",
+    "Equations",
+    "Game",
+    "HexanalogError",
+    "IllegalMoveError",
+    "InputError",
+    "Notice",
+    "OperatingPoint",
+    "Picture",
+    "Position",
+    "Reading",
+    "Selection",
+    "SolverError",
+    "TooLargeError",
+    "UnknownSiteError",
+    "circuit",
+    "compare",
+    "dual",
+    "equations",
+    "game",
+    "is_self_dual",
+    "operating_point",
+    "picture",
+    "position",
+    "random_positions",
+    "read",
+    "read_deck",
+    "select",
+]

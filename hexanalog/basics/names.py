@@ -1,9 +1,10 @@
 """Names, and values looked up by name, that cost no object until they are asked for."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Self
+from typing import Self, SupportsIndex
 
 import numpy as np
 
@@ -30,8 +31,8 @@ class Names:
     def __len__(self) -> int:
         return self._count
 
-    def __getitem__(self, index: int) -> str:
-        return self._name_of(int(index))
+    def __getitem__(self, index: SupportsIndex) -> str:
+        return self._name_of(operator.index(index))
 
     def __iter__(self) -> Iterator[str]:
         return map(self._name_of, range(self._count))

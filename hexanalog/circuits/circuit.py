@@ -144,5 +144,7 @@ def _branch_value(name: str, value: Quantity) -> float:
     if name[:1] not in ("V", "v"):
         raise InputError(f"The name of branch {quoted(name)} must start with R or V.")
     if isinstance(value, str) or not math.isfinite(value):
-        raise InputError(f"The value for {quoted(name)} must be a finite number of volts, not {quoted(value)}.")
+        raise InputError(
+            f"The value for {quoted(name)} must be a finite number of volts, not {quoted(value)}."
+        )
     return float(value)

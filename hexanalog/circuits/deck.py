@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +72,7 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice") -> str:
     def left_out(branches: Ints) -> list[str]:
         return [f"* {card}" for card in cards(circuit, branches)]
 
-    sections = {
+    sections: dict[str, Sequence[Card | str]] = {
         "Names in this deck, and what they stand for:": [
             f"*   {spelling} = {json.dumps(name[:200])}"
             for spelling, name in spice_names(circuit.wiring).renamed.items()
@@ -80,9 +81,13 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice") -> str:
         "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": cards(
             circuit, live[kind[live] == Kind.RESISTOR]
         ),
-        "Shorts. Each is a 0 V source, and so its own ammeter.": cards(circuit, live[kind[live] == Kind.SHORT]),
+        "Shorts. Each is a 0 V source, and so its own ammeter.": cards(
+            circuit, live[kind[live] == Kind.SHORT]
+        ),
         "A reference for each floating island that has a source. No current flows in it.": ties(circuit),
-        "Left out, since each closes a loop of shorts. Currents in such a loop are undetermined.": left_out(closing),
+        "Left out, since each closes a loop of shorts. Currents in such a loop are undetermined.": left_out(
+            closing
+        ),
         "Left out, since these float: no path joins them to the supply.": left_out(np.flatnonzero(idle)),
         "Open switches. Remove the * to close one.": left_out(np.flatnonzero(~circuit.closed)),
     }
@@ -106,7 +111,9 @@ def comment(text: str) -> list[str]:
 
 def check_deck_size(node_count: int) -> None:
     if node_count > MAX_DECK_NODES:
-        raise TooLargeError(f"Too large for a deck: {node_count:,} nodes, and the limit is {MAX_DECK_NODES:,}.")
+        raise TooLargeError(
+            f"Too large for a deck: {node_count:,} nodes, and the limit is {MAX_DECK_NODES:,}."
+        )
 
 
 def _plain(text: str) -> str:

@@ -60,7 +60,9 @@ class EditedDeck:
             keyword = text.split()[0].lower() if text else ""
             if in_control or keyword.startswith(".control") or line.startswith("*#"):
                 has_commands = True
-                in_control = keyword.startswith(".control") or (in_control and not keyword.startswith(".endc"))
+                in_control = keyword.startswith(".control") or (
+                    in_control and not keyword.startswith(".endc")
+                )
             elif line.startswith("*") or not text:
                 comments.append(line)
             elif keyword == ".end":
@@ -79,7 +81,9 @@ class EditedDeck:
 
     def note(self, prefix: str) -> str | None:
         """What follows `prefix` in the first comment that starts with it."""
-        return next((line.removeprefix(prefix).strip() for line in self.comments if line.startswith(prefix)), None)
+        return next(
+            (line.removeprefix(prefix).strip() for line in self.comments if line.startswith(prefix)), None
+        )
 
     def where(self, line: int | None = None) -> str:
         return quoted(self.path, 200) + (f", line {line}" if line else "")

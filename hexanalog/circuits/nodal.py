@@ -28,7 +28,10 @@ def matrix_entries(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Number
     """Rows, columns and conductances. Entries in the same place add up."""
     _, unknown = circuit.reduction.unknowns()
     unknown = unknown.astype(np.int32)
-    tails, heads = unknown[circuit.wiring.tail[circuit.resistors]], unknown[circuit.wiring.head[circuit.resistors]]
+    tails, heads = (
+        unknown[circuit.wiring.tail[circuit.resistors]],
+        unknown[circuit.wiring.head[circuit.resistors]],
+    )
     crossing = tails != heads
     tails, heads, siemens = tails[crossing], heads[crossing], 1 / value[circuit.resistors[crossing]]
     rows = np.concatenate([tails, heads, tails, heads])
@@ -40,7 +43,9 @@ def matrix_entries(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Number
 def exact_equations(circuit: Circuit) -> Equations:
     value, reduction, resistors = exact_values(circuit), circuit.reduction, circuit.resistors
     matrix: dict[tuple[int, int], Fraction] = {}
-    for row, column, siemens in zip(*(array.tolist() for array in matrix_entries(circuit, value)), strict=True):
+    for row, column, siemens in zip(
+        *(array.tolist() for array in matrix_entries(circuit, value)), strict=True
+    ):
         matrix[row, column] = matrix.get((row, column), 0) + siemens
     tails, heads = circuit.wiring.tail[resistors], circuit.wiring.head[resistors]
     offset = reduction.offsets(value)

@@ -65,7 +65,9 @@ class OperatingPoint:
 def outflow(node_count: int, tails: Ints, heads: Ints, amps: Numbers) -> Numbers:
     """The net current that leaves each node through these branches."""
     if amps.dtype != object:
-        return np.asarray(np.bincount(tails, amps, node_count) - np.bincount(heads, amps, node_count), np.float64)
+        return np.asarray(
+            np.bincount(tails, amps, node_count) - np.bincount(heads, amps, node_count), np.float64
+        )
     net = np.zeros(node_count, dtype=object)
     np.add.at(net, tails, amps)
     np.subtract.at(net, heads, amps)

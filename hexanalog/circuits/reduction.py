@@ -139,7 +139,9 @@ def _check_loops(circuit: Circuit, reduction: Reduction) -> None:
     for branch in reduction.closing:
         gap = offset[wiring.tail[branch]] - offset[wiring.head[branch]] - circuit.value[branch]
         if abs(gap) > 1e-13 * circuit.full_scale_volts:
-            loop = sorted(_looped(circuit, reduction.forest, [branch]), key=lambda b: wiring.kind[b] != Kind.SOURCE)
+            loop = sorted(
+                _looped(circuit, reduction.forest, [branch]), key=lambda b: wiring.kind[b] != Kind.SOURCE
+            )
             raise ShortedSupplyError(
                 f"The supply is shorted: {listing(wiring.names[index] for index in loop)} form a loop "
                 "with no resistance."

@@ -41,7 +41,9 @@ def _spellings(names: Iterable[str]) -> dict[str, str]:
     taken: set[str] = set()
     copies: dict[str, int] = {}
     # Safe names choose first, and of those the ones that SPICE won't even lower-case.
-    for name in sorted(dict.fromkeys(names), key=lambda name: (not _SAFE.fullmatch(name), name[1:] != name[1:].lower())):
+    for name in sorted(
+        dict.fromkeys(names), key=lambda name: (not _SAFE.fullmatch(name), name[1:] != name[1:].lower())
+    ):
         spelling = stem = re.sub(r"[^A-Za-z0-9_]", "_", name)[:_LONGEST]
         while spelling.lower() in taken:
             copies[stem.lower()] = copies.get(stem.lower(), 1) + 1

@@ -8,11 +8,11 @@ from hexanalog.circuits.edited_deck import EditedDeck, Statement
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _VALUE_TRAPS = {
-    rf"({_NUMBER})M(?![eE][gG]|[iI][lL])[^\d\s]*": "SPICE reads M as milli, not mega. For mega, write {0}Meg.",
+    rf"({_NUMBER})M(?![eE][gG]|[iI][lL])[^\d\s]*": "SPICE reads M as milli. For mega, write {0}Meg.",
     r"(\d+)([kK]|[mM][eE][gG])(\d+)\D*": "SPICE drops the digits after the letter. Write {0}.{2}{1}.",
     r"(\d+)M(\d+)\D*": "SPICE reads M as milli, and drops the digits after it. Write {0}.{1}Meg.",
     r"([+-]?\d+)[rRvV](\d+)\D*": "SPICE drops the digits after the letter. Write {0}.{1}.",
-    r"([+-]?\d+),(\d+\S*)": "SPICE ends a number at a comma. Use a decimal point, and no thousands separator.",
+    r"([+-]?\d+),(\d+\S*)": "SPICE ends a number at a comma. Use a decimal point, and no commas.",
     rf"({_NUMBER})[fF]\w*": "SPICE reads F as femto.",
 }
 

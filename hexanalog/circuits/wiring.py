@@ -61,7 +61,10 @@ class Wiring:
 
         def column(values: Sequence[object], dtype: type) -> np.ndarray:
             return np.concatenate(
-                [np.broadcast_to(np.asarray(value, dtype), size) for value, size in zip(values, sizes, strict=True)]
+                [
+                    np.broadcast_to(np.asarray(value, dtype), size)
+                    for value, size in zip(values, sizes, strict=True)
+                ]
             )
 
         namers = [(size, bank.name_of) for size, bank in zip(sizes, banks, strict=True)]

@@ -12,7 +12,19 @@ from hexanalog.solvers.ngspice import library, locate, program, solver
 from hexanalog.solvers.registry import operating_point
 
 # Fischer's published currents for birdcage:3 after a5 c5, in 129ths of an ampere.
-_PUBLISHED = {"c3": 71, "c1": 58, "e1": 54, "e3": 50, "a1": 49, "a3": 40, "b4": 40, "d4": 25, "e5": 25, "b2": 9, "d2": 4}
+_PUBLISHED = {
+    "c3": 71,
+    "c1": 58,
+    "e1": 54,
+    "e3": 50,
+    "a1": 49,
+    "a3": 40,
+    "b4": 40,
+    "d4": 25,
+    "e5": 25,
+    "b2": 9,
+    "d2": 4,
+}
 
 
 @dataclass(frozen=True)
@@ -60,10 +72,14 @@ def check_up() -> Checkup:
 
 
 def _check_solver(name: str) -> Finding:
-    return Finding(f"{name} solver", problem=_self_test(lambda wired: operating_point(wired, name).branch_amps))
+    return Finding(
+        f"{name} solver", problem=_self_test(lambda wired: operating_point(wired, name).branch_amps)
+    )
 
 
-def _check_route(name: str, find: Callable[[], tuple[str, str]], route: Callable[[], solver.Runner]) -> Finding:
+def _check_route(
+    name: str, find: Callable[[], tuple[str, str]], route: Callable[[], solver.Runner]
+) -> Finding:
     try:
         path, version = find()
     except SolverError as error:

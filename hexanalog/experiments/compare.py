@@ -120,7 +120,9 @@ def choose_solvers(position: Position, wanted: Sequence[str] | None) -> tuple[st
     if not wanted and node_count <= SOLVERS["exact"].max_nodes:
         names.append("exact")
     elif not wanted:
-        notify("The board is too large for the exact solver, so ngspice is compared with the ideal solver alone.")
+        notify(
+            "The board is too large for the exact solver, so ngspice is compared with the ideal solver alone."
+        )
     return tuple(names)
 
 
@@ -156,5 +158,7 @@ def _is_near_tie(readings: dict[str, Reading]) -> bool:
     signals = machine.signals(point.node_volts, point.branch_amps)
     tolerance = tie_tolerance(exact.position, point)
     # A gap right at the tolerance may round either way.
-    blurred = {machine.select(exact.position, signals, tolerance * share).candidates for share in (0.999, 1, 1.001)}
+    blurred = {
+        machine.select(exact.position, signals, tolerance * share).candidates for share in (0.999, 1, 1.001)
+    }
     return all(reading.candidates in blurred for reading in readings.values() if reading is not exact)

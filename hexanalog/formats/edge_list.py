@@ -11,8 +11,36 @@ from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, link_from_at
 from hexanalog.formats.table import Row, read_rows, write_rows
 from hexanalog.games.graph import Link, check_link_count
 
-_TAILS = {"from", "source", "src", "tail", "start", "u", "node1", "nodea", "n1", "vertex1", "end1", "fromnode"}
-_HEADS = {"to", "target", "dst", "dest", "destination", "head", "end", "v", "node2", "nodeb", "n2", "vertex2", "end2", "tonode"}
+_TAILS = {
+    "from",
+    "source",
+    "src",
+    "tail",
+    "start",
+    "u",
+    "node1",
+    "nodea",
+    "n1",
+    "vertex1",
+    "end1",
+    "fromnode",
+}
+_HEADS = {
+    "to",
+    "target",
+    "dst",
+    "dest",
+    "destination",
+    "head",
+    "end",
+    "v",
+    "node2",
+    "nodeb",
+    "n2",
+    "vertex2",
+    "end2",
+    "tonode",
+}
 _ARROWS = {"-", "--", "->", "<->", "–", "—"}
 _LOOKS_NUMERIC = re.compile(r"[+\-−]?([.,]?\d|nan$|inf$|infinity$)", re.IGNORECASE)
 _TITLE_ROWS = 20
@@ -73,12 +101,18 @@ def _header(row: Row, mentions: Counter[str]) -> dict[str, int] | None:
     """Where each column is, if this row is a header and not a link between nodes named like columns."""
     keys = [_column_key(cell) for cell in row.cells]
     places = {key: keys.index(key) for key in (*OHMS_KEYS, *NAME_KEYS) if key in keys}
-    ends = [next((place for place, key in enumerate(keys) if key in names), None) for names in (_TAILS, _HEADS)]
+    ends = [
+        next((place for place, key in enumerate(keys) if key in names), None) for names in (_TAILS, _HEADS)
+    ]
     tail, head = ends
     if tail is None or head is None:
         # Unknown names for the nodes' columns, as in `von;nach;Ohm`.
         unknown = [place for place, cell in enumerate(row.cells) if cell and place not in places.values()]
-        if not set(places) - {"r"} or len(unknown) != 2 or any(mentions[row.cells[place]] > 1 for place in unknown):
+        if (
+            not set(places) - {"r"}
+            or len(unknown) != 2
+            or any(mentions[row.cells[place]] > 1 for place in unknown)
+        ):
             return None
         tail, head = unknown
     elif not places:
@@ -94,7 +128,8 @@ def _under_header(header: Row, columns: dict[str, int], rows: list[Row]) -> list
     prefixes = {
         key: unit[1]
         for key in OHMS_KEYS
-        if key in columns and (unit := re.search(r"[(\[/]\s*([mkKMG])\s*(?:[Oo]hm|Ω|\u2126)", header.cells[columns[key]]))
+        if key in columns
+        and (unit := re.search(r"[(\[/]\s*([mkKMG])\s*(?:[Oo]hm|Ω|\u2126)", header.cells[columns[key]]))
     }
     links = []
     for row in rows:
@@ -102,8 +137,8 @@ def _under_header(header: Row, columns: dict[str, int], rows: list[Row]) -> list
             continue
         if any(row.cells[len(header.cells) :]) and len(header.cells) > 2:
             raise InputError(
-                f"line {row.line} has more cells than the header. Put quotation marks round a cell that holds "
-                "the separator, such as a decimal comma."
+                f"line {row.line} has more cells than the header. Put quotation marks round a cell that "
+                "holds the separator, such as a decimal comma."
             )
         if any(row.cells[len(header.cells) :]) and columns["tail"] < columns["head"]:
             links.append(_by_place(row, 0, {}))
@@ -127,8 +162,9 @@ def _by_place(row: Row, indent: int, attributes: dict[Any, Any]) -> Link:
     names = [cell for cell in rest if not _LOOKS_NUMERIC.match(cell)]
     if len(numbers) > 1 or len(names) > 1:
         raise InputError(
-            f"line {row.line}: can't tell what {listing(rest)} stand for. A line is `node node [ohms] [name]`; "
-            "put quotation marks round a name with spaces, or add the header `from,to,ohms,name`."
+            f"line {row.line}: can't tell what {listing(rest)} stand for. A line is "
+            "`node node [ohms] [name]`; put quotation marks round a name with spaces, or add the header "
+            "`from,to,ohms,name`."
         )
     found = dict(zip(["ohms"], numbers, strict=False)) | dict(zip(["name"], names, strict=False))
     return _link(row, cells[0], cells[1], attributes | found)
@@ -136,5 +172,7 @@ def _by_place(row: Row, indent: int, attributes: dict[Any, Any]) -> Link:
 
 def _link(row: Row, tail: str, head: str, attributes: dict[Any, Any]) -> Link:
     if not (tail and head):
-        raise InputError(f"line {row.line}: a link needs two nodes, but this is {quoted(' '.join(_filled(row)))}.")
+        raise InputError(
+            f"line {row.line}: a link needs two nodes, but this is {quoted(' '.join(_filled(row)))}."
+        )
     return link_from_attributes(tail, head, attributes, f"line {row.line}")

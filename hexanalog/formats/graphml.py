@@ -35,8 +35,10 @@ def read_graphml(text: str) -> tuple[list[Link], list[str]]:
         tail, head = edge.get("source"), edge.get("target")
         if not (tail and head):
             raise InputError(f"edge {number} needs a source and a target.")
-        given = {key_names.get(data.get("key"), data.get("key")): data.text for data in edge.findall("{*}data")}
+        given = {
+            key_names.get(data.get("key"), data.get("key")): data.text for data in edge.findall("{*}data")
+        }
         where = f"the edge from {quoted(tail)} to {quoted(head)}"
-        name = edge.get("id", "") if named_by_id else ""
-        links.append(link_from_attributes(tail, head, defaults | given, where, name))
+        link_name = edge.get("id", "") if named_by_id else ""
+        links.append(link_from_attributes(tail, head, defaults | given, where, link_name))
     return links, [name for node in root.findall(".//{*}node") if (name := node.get("id"))]

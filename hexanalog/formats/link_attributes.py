@@ -11,7 +11,13 @@ OHMS_KEYS = ("ohms", "ohm", "resistance", "resistanceohms", "resistanceohm", "ω
 NAME_KEYS = ("name", "link", "edge", "linkname", "edgename", "label", "id")
 
 
-def link_from_attributes(tail: str, head: str, attributes: Mapping[Any, Any], where: str, name: str = "") -> Link:
-    filled = {str(key).casefold(): value for key, value in attributes.items() if value is not None and str(value).strip()}
+def link_from_attributes(
+    tail: str, head: str, attributes: Mapping[Any, Any], where: str, name: str = ""
+) -> Link:
+    filled = {
+        str(key).casefold(): value
+        for key, value in attributes.items()
+        if value is not None and str(value).strip()
+    }
     ohms = next((parse_ohms(filled[key], where) for key in OHMS_KEYS if key in filled), None)
     return Link(tail, head, ohms, next((str(filled[key]) for key in NAME_KEYS if key in filled), name))

@@ -1,9 +1,9 @@
 """Games and positions as people type them: `hex:7 d4 c5`."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from hexanalog.basics.errors import InputError, quoted, suggestion
@@ -42,7 +42,9 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
     if first is None:
         return found
     if not isinstance(found, SwitchingGame):
-        raise InputError(f"--first is for switching games. In {found.name}, {found.players[0]} always starts.")
+        raise InputError(
+            f"--first is for switching games. In {found.name}, {found.players[0]} always starts."
+        )
     return replace(found, first=first.strip().lower())
 
 
@@ -74,11 +76,18 @@ def _split_off_game(text: str) -> tuple[str, str]:
     if text.lower().startswith("graph:"):
         # A file's name may hold spaces, so take the longest start that names a file.
         gaps = [gap.start() for gap in re.finditer(r"\s+", text[:1000])]
-        files = (end for end in (len(text), *reversed(gaps)) if os.path.exists(os.path.expanduser(text[6:end])))  # noqa: PTH110, PTH111
+        files = (end for end in (len(text), *reversed(gaps)) if _exists(text[len("graph:") : end]))
         end = next(files, gaps[0] if gaps else len(text))
     else:
         end = gap.start() if (gap := re.search(r"(?<![:\s])[\s,;]", text)) else len(text)
     return text[:end], text[end:]
+
+
+def _exists(name: str) -> bool:
+    try:
+        return Path(name).expanduser().exists()
+    except (OSError, RuntimeError):  # too long for a file's name, or an unknown ~user
+        return False
 
 
 def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:

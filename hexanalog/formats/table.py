@@ -33,7 +33,9 @@ def read_rows(text: str) -> list[Row]:
     in_use = [line for line in bare if line.strip(_SEPARATORS + " ")]
     counts = {separator: sum(separator in line for line in in_use) for separator in _SEPARATORS}
     separator = max(counts, key=counts.__getitem__)
-    if 2 * counts[separator] < len(in_use) and not (in_use and separator in in_use[-1] and counts[separator] > 1):
+    if 2 * counts[separator] < len(in_use) and not (
+        in_use and separator in in_use[-1] and counts[separator] > 1
+    ):
         separator = ""
 
     rows = []
@@ -52,8 +54,10 @@ def write_rows(rows: Iterable[Sequence[object]]) -> str:
     out = io.StringIO()
     for row in rows:
         cells = [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        awkward = any(isinstance(cell, str) and re.search(r'[;|\t]|(^|\s)#|^(%|//)', cell) for cell in cells)
-        csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if awkward else csv.QUOTE_MINIMAL).writerow(cells)
+        awkward = any(isinstance(cell, str) and re.search(r"[;|\t]|(^|\s)#|^(%|//)", cell) for cell in cells)
+        csv.writer(
+            out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if awkward else csv.QUOTE_MINIMAL
+        ).writerow(cells)
     return out.getvalue()
 
 
@@ -65,7 +69,9 @@ def _records(text: str) -> Iterator[tuple[int, str]]:
             continue
         while True:
             if len(record) > _MAX_RECORD:
-                raise InputError(f"line {number} is over {_MAX_RECORD:,} characters long, or opens a quotation that never ends.")
+                raise InputError(
+                    f"line {number} is over {_MAX_RECORD:,} characters long, or leaves a quotation open."
+                )
             bare = _blank_quotes(record)
             end = comment.start() if (comment := re.search(r"\s(#|//)", bare)) else len(bare)
             if not _OPEN_QUOTE.search(bare, 0, end):
@@ -82,7 +88,9 @@ def _blank_quotes(record: str) -> str:
 
 def _split(record: str, separator: str) -> list[str]:
     try:
-        return [cell.strip() for cell in next(csv.reader([record], delimiter=separator, skipinitialspace=True))]
+        return [
+            cell.strip() for cell in next(csv.reader([record], delimiter=separator, skipinitialspace=True))
+        ]
     except csv.Error:
         return _split_loosely(record)
 
@@ -90,4 +98,6 @@ def _split(record: str, separator: str) -> list[str]:
 def _split_loosely(record: str) -> list[str]:
     if comma := _DECIMAL_COMMA.match(_blank_quotes(record)):
         record = f"{record[: comma.end(1)]}\0{record[comma.end() :]}"
-    return [(bare or inner.replace('""', '"')).replace("\0", ",") for inner, bare in _LOOSE_CELL.findall(record)]
+    return [
+        (bare or inner.replace('""', '"')).replace("\0", ",") for inner, bare in _LOOSE_CELL.findall(record)
+    ]

@@ -67,7 +67,9 @@ class BirdCage(SwitchingGame):
         columns, rows = self.link_points
         upright = 1 - columns % 2
         level = 1 - upright
-        return self._nodes_at(columns - level, rows + upright), self._nodes_at(columns + level, rows - upright)
+        return self._nodes_at(columns - level, rows + upright), self._nodes_at(
+            columns + level, rows - upright
+        )
 
     def site_hint(self, name: str) -> str:
         last = point_name(self.width - 1, self.width - 1)
@@ -82,7 +84,7 @@ class BirdCage(SwitchingGame):
         return self.size * (self.size - 1) + 1
 
     def _nodes_at(self, columns: Ints, rows: Ints) -> Ints:
-        return np.clip(1 + rows // 2 * self.size + columns // 2, 0, self._alpha)
+        return np.asarray(np.clip(1 + rows // 2 * self.size + columns // 2, 0, self._alpha))
 
     def _link_name(self, link: int) -> str:
         return point_name(2 * link % self.width, 2 * link // self.width)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from hexanalog.basics.errors import InputError, TooLargeError, printable
 from hexanalog.games.base import Game
@@ -27,7 +27,7 @@ _SEARCH_BUDGET = 200_000
 Edges = list[tuple[int, int]]
 
 
-def dual(game: Game) -> SwitchingGame:
+def dual(game: Game) -> GraphGame:
     """The dual game: the same links and turns, with Cut and Short exchanged.
 
     A link's own resistance becomes its reciprocal. Raises InputError if there is no dual.
@@ -35,7 +35,9 @@ def dual(game: Game) -> SwitchingGame:
     primal = _switching(game)
     *ends, (alpha, beta) = _dual_edges(primal)
     faces = dict.fromkeys(face for pair in ends for face in pair if face not in (alpha, beta))
-    names = {alpha: "alpha", beta: "beta"} | {face: f"f{number}" for number, face in enumerate(faces, start=1)}
+    names = {alpha: "alpha", beta: "beta"} | {
+        face: f"f{number}" for number, face in enumerate(faces, start=1)
+    }
     links = tuple(
         Link(names[left], names[right], None if math.isnan(ohms) else 1 / ohms, name)
         for (left, right), ohms, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True)
@@ -102,7 +104,7 @@ def _dual_edges(game: SwitchingGame) -> Edges:
     def face(half_edge: Any) -> int:
         if half_edge not in face_of:
             around: set[Any] = set()
-            drawing.traverse_face(*half_edge, mark_half_edges=around)
+            cast("nx.PlanarEmbedding[Any]", drawing).traverse_face(half_edge[0], half_edge[1], around)
             face_of.update(dict.fromkeys(around, next(numbers)))
         return face_of[half_edge]
 
@@ -116,10 +118,12 @@ def _blocks(edges: Edges) -> list[tuple[Edges, bool]]:
     """The 2-connected pieces, each with whether it ends in the terminals' edge."""
     import networkx as nx
 
+    components: Iterator[set[Any]] = cast(Any, nx.biconnected_components(_subdivided(edges)))
     pieces = [
         sorted({node[0] for node in piece if isinstance(node, tuple)})
-        for piece in nx.biconnected_components(_subdivided(edges))
-        if all(isinstance(node, tuple) for node in piece) or len(piece) > 2  # a bridge counts once, not thrice
+        for piece in components
+        if all(isinstance(node, tuple) for node in piece)
+        or len(piece) > 2  # a bridge counts once, not thrice
     ]
     return [([edges[index] for index in piece], piece[-1] == len(edges) - 1) for piece in pieces]
 
@@ -175,6 +179,8 @@ def _twists(edges: Edges) -> Iterator[Edges]:
             exchange = {first: second, second: first}
             for piece in nx.connected_components(rest.subgraph(set(rest) - {second})):
                 yield [
-                    (exchange.get(tail, tail), exchange.get(head, head)) if piece & {tail, head} else (tail, head)
+                    (exchange.get(tail, tail), exchange.get(head, head))
+                    if piece & {tail, head}
+                    else (tail, head)
                     for tail, head in edges
                 ]

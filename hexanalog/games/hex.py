@@ -35,7 +35,9 @@ class Hex(Game):
     def from_size(cls, size: str) -> Self:
         match = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", size.lower())
         if not match:
-            raise InputError(f"{quoted('hex:' + size)} needs a size, as in hex:7 or hex:8x5 (columns, then rows).")
+            raise InputError(
+                f"{quoted('hex:' + size)} needs a size, as in hex:7 or hex:8x5 (columns, then rows)."
+            )
         return cls(int(match[1]), int(match[2] or match[1]))
 
     @property

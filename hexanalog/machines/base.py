@@ -104,7 +104,9 @@ class Machine(ABC, Generic[GameT]):
             f"Position: {position}",
             "After editing, run: hexanalog inspect POSITION --deck THIS_FILE",
         )
-        return Circuit(self.wiring, self.wiring.closed_by(position.board), self.wiring.values(ohms, volts), heading)
+        return Circuit(
+            self.wiring, self.wiring.closed_by(position.board), self.wiring.values(ohms, volts), heading
+        )
 
     def full_scale(self, volts: float, amps: float) -> float:
         return volts if self.signal_unit == "V" else amps

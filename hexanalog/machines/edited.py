@@ -39,13 +39,20 @@ def read_deck(position: Position, path: str | os.PathLike[str]) -> Reading:
     amps = {current.name: current.amps for current in point.currents}
     # A resistor that was taken out carries nothing; a source that was taken out is unknown.
     branch_amps = np.array(
-        [amps.get(name, 0.0 if kind == Kind.RESISTOR else np.nan) for name, kind in zip(wiring.names, wiring.kind, strict=True)]
+        [
+            amps.get(name, 0.0 if kind == Kind.RESISTOR else np.nan)
+            for name, kind in zip(wiring.names, wiring.kind, strict=True)
+        ]
     )
-    needed = np.flatnonzero(np.isnan(machine.signals(point.node_volts, branch_amps)) & (position.board == FREE))
+    needed = np.flatnonzero(
+        np.isnan(machine.signals(point.node_volts, branch_amps)) & (position.board == FREE)
+    )
     missing = [position.game.site_names[site] for site in needed]
     missing += [wiring.nodes[rail] for rail in machine.rails if np.isnan(point.node_volts[rail])]
     if missing:
-        raise InputError(f"{deck.where()} gives no voltage at {listing(missing)}, which {position.game.name} needs.")
+        raise InputError(
+            f"{deck.where()} gives no voltage at {listing(missing)}, which {position.game.name} needs."
+        )
     if not len(point.circuit.sources) and not np.nanmax(np.abs(point.node_volts)):
         raise InputError(f"{deck.where()} has no supply: every node is at 0 V.")
     if differing := _switches_that_differ(position, expected, point.circuit):

@@ -36,9 +36,13 @@ class HexMachine(Machine[Hex]):
             Bank(Kind.RESISTOR, self._pair_name, *self.game.neighbours, STANDARD),
         ]
         for name, player, side in self.game.sides:
-            banks.append(Bank(Kind.RESISTOR, partial(self._side_name, name, side), side, rail[player], STANDARD))
+            banks.append(
+                Bank(Kind.RESISTOR, partial(self._side_name, name, side), side, rail[player], STANDARD)
+            )
         for state, player in enumerate(self.game.players, start=1):
-            banks.append(Bank(Kind.SHORT, self._stone_name, cells, rail[player], site=cells, closed_in=(state,)))
+            banks.append(
+                Bank(Kind.SHORT, self._stone_name, cells, rail[player], site=cells, closed_in=(state,))
+            )
         return Wiring.from_banks(Names(self.node_count, self._node_name, self._node_index), ground, banks)
 
     def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
@@ -75,10 +79,16 @@ class HexMachine(Machine[Hex]):
         return len(self.game.site_names)
 
     def _node_name(self, node: int) -> str:
-        return self.game.site_names[node] if node < self._cell_count else _SUPPLY_NODES[node - self._cell_count]
+        return (
+            self.game.site_names[node] if node < self._cell_count else _SUPPLY_NODES[node - self._cell_count]
+        )
 
     def _node_index(self, name: str) -> int | None:
-        return self._cell_count + _SUPPLY_NODES.index(name) if name in _SUPPLY_NODES else self.game.site_names.find(name)
+        return (
+            self._cell_count + _SUPPLY_NODES.index(name)
+            if name in _SUPPLY_NODES
+            else self.game.site_names.find(name)
+        )
 
     def _pair_name(self, pair: int) -> str:
         earlier, later = self.game.neighbours

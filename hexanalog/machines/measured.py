@@ -57,7 +57,9 @@ def select(
     signals = np.where(free, signals, 0)
     if resolution is None:
         greatest = float(np.abs(volts[given]).max(initial=0))
-        scale = machine.full_scale(greatest, max(greatest / wired.ohms_range[1], float(np.abs(signals).max())))
+        scale = machine.full_scale(
+            greatest, max(greatest / wired.ohms_range[1], float(np.abs(signals).max()))
+        )
         resolution = 0.0 if exact else TIE_TOLERANCE * scale
     return machine.select(position, signals, resolution)
 

@@ -16,7 +16,9 @@ from hexanalog.solvers.registry import choose_solver, operating_point
 Parts = Mapping[str, Quantity]
 
 
-def circuit(position: Position, *, ohms: Quantity = 1, volts: Quantity = 1, parts: Parts | None = None) -> Circuit:
+def circuit(
+    position: Position, *, ohms: Quantity = 1, volts: Quantity = 1, parts: Parts | None = None
+) -> Circuit:
     """The machine's circuit in this position, unsolved. `parts` gives some resistors other values."""
     machine = machine_for(_checked(position).game)
     wired = machine.circuit(position, parse_ohms(ohms), parse_volts(volts))
@@ -24,7 +26,12 @@ def circuit(position: Position, *, ohms: Quantity = 1, volts: Quantity = 1, part
 
 
 def read(
-    position: Position, solver: str = "auto", *, ohms: Quantity = 1, volts: Quantity = 1, parts: Parts | None = None
+    position: Position,
+    solver: str = "auto",
+    *,
+    ohms: Quantity = 1,
+    volts: Quantity = 1,
+    parts: Parts | None = None,
 ) -> Reading:
     """Solve the machine in this position, and read its move. Safe to call from several threads.
 
@@ -55,7 +62,9 @@ def reading_from(position: Position, point: OperatingPoint, branch_amps: Numbers
 
 
 def unsolved_reading(position: Position, wired: Circuit, solver: str) -> Reading:
-    return Reading(**vars(NO_SELECTION), position=position, circuit=wired, solver=solver, point=None, supply_current=None)
+    return Reading(
+        **vars(NO_SELECTION), position=position, circuit=wired, solver=solver, point=None, supply_current=None
+    )
 
 
 def tie_tolerance(position: Position, point: OperatingPoint) -> float:
@@ -65,5 +74,7 @@ def tie_tolerance(position: Position, point: OperatingPoint) -> float:
 
 def _checked(position: Position) -> Position:
     if not isinstance(position, Position):
-        raise InputError(f"Expected a position, such as ha.position('hex:7 d4') or game.start(), not {position!r:.80}.")
+        raise InputError(
+            f"Expected a position, such as ha.position('hex:7 d4') or game.start(), not {position!r:.80}."
+        )
     return position

@@ -51,13 +51,18 @@ class Reading(Selection):
             return Fraction(0) if self.solver == "exact" else 0.0
         if self.supply_current is None:
             return None
-        if abs(self.supply_current) <= (0 if self.point.exact else TIE_TOLERANCE * self.point.full_scale_amps):
+        noise = 0.0 if self.point.exact else TIE_TOLERANCE * self.point.full_scale_amps
+        if -noise <= self.supply_current <= noise:
             return math.inf
         high, low = machine_for(self.position.game).rails
         return plain((self.point.node_volts[high] - self.point.node_volts[low]) / self.supply_current)
 
     def __repr__(self) -> str:
-        answer = f"{self.position.winner} has won" if self.move is None else f"{self.position.to_play} plays {self.move}"
+        answer = (
+            f"{self.position.winner} has won"
+            if self.move is None
+            else f"{self.position.to_play} plays {self.move}"
+        )
         return f"<Reading of {self.position} by {self.solver}: {answer}>"
 
     def _repr_svg_(self) -> str | None:

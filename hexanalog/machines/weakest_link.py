@@ -18,7 +18,11 @@ _UNREACHED = 1 << 61
 
 
 def saddle_cell(
-    heights: Sequence[float], first: Sequence[int], neighbours: Sequence[int], start: Sequence[int], goal: Sequence[int]
+    heights: Sequence[float],
+    first: Sequence[int],
+    neighbours: Sequence[int],
+    start: Sequence[int],
+    goal: Sequence[int],
 ) -> int:
     """A cell at the level. Water rises from one side, always into the lowest cell on its shore."""
     is_goal = [False] * len(heights)

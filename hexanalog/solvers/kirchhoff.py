@@ -25,16 +25,22 @@ def check_kirchhoff(circuit: Circuit, volts: Floats, amps: Floats, unchecked: Ma
     surplus[resistors] -= amps[resistors] * ohms
     surplus[constraints] -= circuit.value[constraints]
     if len(wrong := np.flatnonzero(circuit.closed & (np.abs(surplus) > allowed_volts))):
-        raise SolverError(f"the voltage across {quoted(wiring.names[wrong[0]])} is off by {surplus[wrong[0]]:.3g} V.")
+        raise SolverError(
+            f"the voltage across {quoted(wiring.names[wrong[0]])} is off by {surplus[wrong[0]]:.3g} V."
+        )
 
     # Rounding in a node's sum grows with the conductance that hangs on its group.
     root, node_count = circuit.reduction.root, len(volts)
-    siemens = sum(np.bincount(root[ends[resistors]], 1 / np.abs(ohms), node_count) for ends in (wiring.tail, wiring.head))
+    siemens = sum(
+        np.bincount(root[ends[resistors]], 1 / np.abs(ohms), node_count)
+        for ends in (wiring.tail, wiring.head)
+    )
     allowed_amps = allowed_volts * (np.asarray(siemens)[root] + 1 / circuit.ohms_range[1])
     leak = outflow(node_count, wiring.tail, wiring.head, amps)
     if unchecked is not None:
         leak[unchecked] = 0
     if len(wrong := np.flatnonzero(np.abs(leak) > allowed_amps)):
         raise SolverError(
-            f"Kirchhoff's current law is off by {leak[wrong[0]]:.3g} A at node {quoted(wiring.nodes[wrong[0]])}."
+            f"Kirchhoff's current law is off by {leak[wrong[0]]:.3g} A "
+            f"at node {quoted(wiring.nodes[wrong[0]])}."
         )

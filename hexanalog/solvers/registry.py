@@ -36,7 +36,9 @@ def choose_solver(name: str, node_count: int) -> str:
     from hexanalog.solvers.ngspice.solver import is_available
 
     if not is_available():
-        notify("ngspice was not found, so the ideal solver is used. `hexanalog doctor` says how to install it.")
+        notify(
+            "ngspice was not found, so the ideal solver is used. `hexanalog doctor` says how to install it."
+        )
         return "ideal"
     return "ngspice"
 

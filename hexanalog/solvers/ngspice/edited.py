@@ -32,7 +32,9 @@ def solve_edited(deck: EditedDeck, wiring: Wiring) -> OperatingPoint:
     try:
         find_program()
     except SolverError as error:
-        raise SolverError(f"--deck needs ngspice, but {error}. Install it with: {install_command()}") from None
+        raise SolverError(
+            f"--deck needs ngspice, but {error}. Install it with: {install_command()}"
+        ) from None
     branches = [statement for statement in deck.statements if statement.is_branch]
     shape, deck_nodes = _shape(branches, wiring)
     check_solver("ngspice", len(deck_nodes))
@@ -68,7 +70,9 @@ def _shape(branches: Sequence[Statement], wiring: Wiring) -> tuple[Circuit, list
     """The deck's branches with stand-in values, and the deck's name for each node."""
     spelled = spice_names(wiring)
     node_names = {spelling.lower(): name for spelling, name in zip(spelled.nodes, wiring.nodes, strict=True)}
-    branch_names = {spelling.lower(): name for spelling, name in zip(spelled.branches, wiring.names, strict=True)}
+    branch_names = {
+        spelling.lower(): name for spelling, name in zip(spelled.branches, wiring.names, strict=True)
+    }
     taken = set(node_names.values())
     for node in (node for branch in branches for node in branch.nodes if node not in node_names):
         name = node
@@ -77,7 +81,12 @@ def _shape(branches: Sequence[Statement], wiring: Wiring) -> tuple[Circuit, list
         taken.add(name)
         node_names[node] = name
     rows = [
-        (branch_names.get(b.keyword, b.words[0]), node_names[b.nodes[0]], node_names[b.nodes[1]], _stand_in(b))
+        (
+            branch_names.get(b.keyword, b.words[0]),
+            node_names[b.nodes[0]],
+            node_names[b.nodes[1]],
+            _stand_in(b),
+        )
         for b in branches
     ]
     return Circuit.unswitched(Names.listed(list(node_names.values())), wiring.ground, rows), list(node_names)
@@ -91,8 +100,9 @@ def _refuse_loops(deck: EditedDeck, branches: Sequence[Statement], shape: Circui
     # With every value at zero any loop is consistent, so the reduction lists it and doesn't raise.
     looped = sorted(replace(shape, value=np.zeros(len(branches))).reduction.looped)
     if looped:
+        names = [branches[index].words[0] for index in looped]
         raise InputError(
-            f"{deck.where(branches[looped[-1]].line)}: {listing(branches[index].words[0] for index in looped)} "
+            f"{deck.where(branches[looped[-1]].line)}: {listing(names)} "
             "form a loop of shorts or sources, which SPICE can't solve. Take one out."
         )
 
@@ -109,7 +119,9 @@ def _run(deck: EditedDeck, branches: Sequence[Statement], live: Sequence[int]) -
             lines[statement.line - 1] = statement.text
     lines += [".save all", *(f".save {_value_vector(branches[index])}" for index in live), ".op", ".end", ""]
     try:
-        return run_program("\n".join(lines), deck.path.expanduser().parent, lambda line: bool(_ZERO_OHM_WARNING.match(line)))
+        return run_program(
+            "\n".join(lines), deck.path.expanduser().parent, lambda line: bool(_ZERO_OHM_WARNING.match(line))
+        )
     except NgspiceComplaint as error:
         raise InputError(f"ngspice can't solve {deck.where()}. It says: {error.said}") from None
 
@@ -120,11 +132,17 @@ def _value_vector(branch: Statement) -> str:
 
 
 def _with_values(
-    shape: Circuit, branches: Sequence[Statement], live: Sequence[int], vectors: Mapping[str, float], deck: EditedDeck
+    shape: Circuit,
+    branches: Sequence[Statement],
+    live: Sequence[int],
+    vectors: Mapping[str, float],
+    deck: EditedDeck,
 ) -> Circuit:
     """The circuit with each value as ngspice understood it."""
     wiring, value = shape.wiring, shape.value.copy()
-    for index, read in zip(live, pick(vectors, (_value_vector(branches[index]) for index in live)), strict=True):
+    for index, read in zip(
+        live, pick(vectors, (_value_vector(branches[index]) for index in live)), strict=True
+    ):
         branch = branches[index]
         if branch.keyword[0] == "r" and not 0 < read < np.inf:
             raise InputError(
@@ -133,7 +151,12 @@ def _with_values(
             )
         value[index] = float(f"{1 / read if branch.keyword[0] == 'r' else read:.15g}")
     rows = [
-        (wiring.names[index], wiring.nodes[wiring.tail[index]], wiring.nodes[wiring.head[index]], value[index])
+        (
+            wiring.names[index],
+            wiring.nodes[wiring.tail[index]],
+            wiring.nodes[wiring.head[index]],
+            value[index],
+        )
         for index in range(len(branches))
     ]
     heading = (f"the resistors and sources of {deck.path.name}",)

@@ -117,7 +117,11 @@ def _start(pyspice: Any, path: str) -> Any:
 @contextlib.contextmanager
 def _away_from_init_files() -> Iterator[None]:
     """ngspice runs the first start-up file that it finds, so let it find an empty one."""
-    folders = [Path(), Path.home(), *(Path(os.environ.get(name, ".")) for name in (_INIT_SETTING, "USERPROFILE"))]
+    folders = [
+        Path(),
+        Path.home(),
+        *(Path(os.environ.get(name, ".")) for name in (_INIT_SETTING, "USERPROFILE")),
+    ]
     if not any(os.access(folder / name, os.R_OK) for folder in folders for name in _INIT_FILES):
         yield  # changing folder could disturb other threads, so do it only when needed
         return
@@ -134,7 +138,9 @@ def _away_from_init_files() -> Iterator[None]:
 @contextlib.contextmanager
 def _interrupt_deferred() -> Iterator[None]:
     """Hold Ctrl-C back: raised inside one of ngspice's callbacks, it would be printed and lost."""
-    if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
+    if threading.current_thread() is not threading.main_thread() or not callable(
+        signal.getsignal(signal.SIGINT)
+    ):
         yield
         return
     caught: list[int] = []

@@ -26,7 +26,9 @@ def find_library() -> str:
     for setting in (LIBRARY_SETTING, _PYSPICE_SETTING):
         if chosen := os.environ.get(setting):
             if not _loads(path := chosen.replace("{}", "")):
-                raise SolverError(f"{setting} is {quoted(chosen, 200)}, which does not load as ngspice's library")
+                raise SolverError(
+                    f"{setting} is {quoted(chosen, 200)}, which does not load as ngspice's library"
+                )
             return path
     found = next(filter(_loads, _library_candidates()), None)
     if found is None:
@@ -39,7 +41,9 @@ def find_program() -> str:
     found = shutil.which(chosen or "ngspice")
     if found is None and chosen:
         raise SolverError(f"{PROGRAM_SETTING} is {quoted(chosen, 200)}, which is not a program")
-    found = found or shutil.which("ngspice", path=os.pathsep.join(str(prefix / "bin") for prefix in _prefixes()))
+    found = found or shutil.which(
+        "ngspice", path=os.pathsep.join(str(prefix / "bin") for prefix in _prefixes())
+    )
     if found is None:
         raise SolverError("the ngspice program was not found")
     return str(Path(found).absolute())
@@ -63,7 +67,12 @@ def full_path(library: str) -> str:
 
 def _prefixes() -> list[Path]:
     conda = os.environ.get("CONDA_PREFIX")
-    return [*([Path(conda)] if conda else []), Path(sys.prefix), Path("/opt/homebrew"), Path("/home/linuxbrew/.linuxbrew")]
+    return [
+        *([Path(conda)] if conda else []),
+        Path(sys.prefix),
+        Path("/opt/homebrew"),
+        Path("/home/linuxbrew/.linuxbrew"),
+    ]
 
 
 def _library_candidates() -> Iterator[str]:

@@ -80,7 +80,9 @@ def _solve_deck(circuit: Circuit, deck: str, run: Runner) -> tuple[Floats, Float
     nodes = [node for node in np.flatnonzero(~circuit.reduction.idle).tolist() if node != wiring.ground]
     live = simulated(circuit)
     meters = live[wiring.kind[live] != Kind.RESISTOR].tolist()
-    wanted = [node_names[node].lower() for node in nodes] + [f"{branch_names[b].lower()}#branch" for b in meters]
+    wanted = [node_names[node].lower() for node in nodes] + [
+        f"{branch_names[b].lower()}#branch" for b in meters
+    ]
     values = pick(run(deck, wanted), wanted) if nodes else []
 
     volts, amps = np.zeros(len(wiring.nodes)), np.zeros(len(wiring.names))
@@ -91,7 +93,9 @@ def _solve_deck(circuit: Circuit, deck: str, run: Runner) -> tuple[Floats, Float
 
 def fill_resistor_currents(circuit: Circuit, volts: Floats, amps: Floats) -> None:
     resistors, wiring = circuit.resistors, circuit.wiring
-    amps[resistors] = (volts[wiring.tail[resistors]] - volts[wiring.head[resistors]]) / circuit.value[resistors]
+    amps[resistors] = (volts[wiring.tail[resistors]] - volts[wiring.head[resistors]]) / circuit.value[
+        resistors
+    ]
 
 
 def pick(vectors: Mapping[str, float], names: Iterable[str]) -> list[float]:

@@ -1,0 +1,82 @@
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError
+from hexanalog.cli import options
+from hexanalog.experiments.compare import choose_solvers
+from hexanalog.views import terminal
+from hexanalog.views.comparison import error_plot, show_comparison
+from hexanalog.views.pictures import picture_kind
+from hexanalog.views.report import comparison_json
+
+
+def compare(
+    words: options.PositionWords,
+    random: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=1_000_000, help="Compare N random positions that follow from this one."
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="The seed for --random.")] = 0,
+    solver: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Repeat to choose the solvers. A single one is compared with ngspice."
+        ),
+    ] = None,
+    tables: Annotated[
+        bool, typer.Option("--tables", help="With --random, show the worst position in full.")
+    ] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plot the errors to a .svg, .png or .pdf.")
+    ] = None,
+    ohms: options.Ohms = "1",
+    volts: options.Volts = "1",
+    settings: options.Settings = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Check ngspice against the ideal and exact solvers. Exits with 1 if they disagree.
+
+    Example: `hexanalog compare hex:7 --random 200 --seed 1`
+    """
+    position = ha.position(*words, terminals=terminals, first=first)
+    values = options.part_values(ohms, volts, settings)
+    solvers = choose_solvers(position, _named_solvers(solver or []))
+    kind = picture_kind(plot) if plot else ""
+    if random and position.winner:
+        raise InputError(f"--random needs a game that can go on, but {position.winner} has won.")
+
+    positions = _with_progress(ha.random_positions(position, random, seed), random) if random else [position]
+    comparison = ha.compare(positions, solvers, **values)
+    if as_json:
+        options.print_json(comparison_json(comparison))
+    else:
+        show_comparison(terminal.console(), comparison, tables=tables or not random)
+    if plot:
+        options.write_outputs([(plot, error_plot(comparison, kind))], force=force)
+    if not comparison.agree:
+        raise typer.Exit(1)
+
+
+def _named_solvers(given: list[str]) -> list[str] | None:
+    names = list(dict.fromkeys(name.strip().lower() for text in given for name in text.split(",")))
+    if names in ([], ["auto"], ["ngspice"]):
+        return None
+    return ["ngspice", *names] if len(names) == 1 else names
+
+
+def _with_progress(positions: Iterable[ha.Position], count: int) -> Iterable[ha.Position]:
+    from rich.progress import track
+
+    errors = terminal.console(stderr=True)
+    return track(
+        positions, "Comparing", count, console=errors, transient=True, disable=not errors.is_terminal
+    )

@@ -1,0 +1,49 @@
+import platform
+from dataclasses import asdict
+
+import typer
+from rich.text import Text
+
+from hexanalog import __version__
+from hexanalog.basics.errors import printable
+from hexanalog.cli import options
+from hexanalog.experiments.checkup import Finding, check_up
+from hexanalog.views import terminal
+
+
+def doctor(as_json: options.Json = False) -> None:
+    """Say which ngspice was found, and test each solver. Exits with 3 if ngspice can't be used.
+
+    Example: `hexanalog doctor`
+    """
+    checkup = check_up()
+    if as_json:
+        options.print_json({"version": __version__, "ok": checkup.ok, **asdict(checkup)})
+    else:
+        out = terminal.console()
+        out.print(f"hexanalog {__version__} on Python {platform.python_version()}\n")
+        for finding in checkup.findings:
+            out.print(_line(finding), soft_wrap=True)
+        out.print(
+            "\nThe self-test solves birdcage:3 after a5 c5, and checks the published currents.", style="dim"
+        )
+        if checkup.install:
+            without = (
+                "--deck needs the program, and the library is faster."
+                if checkup.ok
+                else "Only the ideal and exact solvers can run."
+            )
+            out.print(f"\n{without} To install ngspice:\n  {checkup.install}")
+    if not checkup.ok:
+        raise typer.Exit(3)
+
+
+def _line(finding: Finding) -> Text:
+    if not finding.found:
+        verdict = ("missing", "bold yellow")
+    else:
+        verdict = ("FAILED ", "bold red") if finding.problem else ("ok     ", "bold green")
+    where = f"version {finding.version}, {finding.path}" if finding.path else None
+    return Text.assemble(
+        f"{finding.name:<17}", verdict, "  ", printable("; ".join(filter(None, [where, finding.problem])))
+    )

@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import printable
+from hexanalog.cli import options
+from hexanalog.formats.edge_list import write_edge_list
+from hexanalog.views import terminal
+
+_VERDICTS = {
+    True: "is self-dual.",
+    False: "is not self-dual.",
+    None: "differs from this dual, and has too many other drawings to try them all.",
+}
+
+
+def dual(
+    name: Annotated[
+        str, typer.Argument(metavar="GAME", help="`birdcage:3` or `graph:FILE`.", show_default=False)
+    ],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the dual as an edge list.")
+    ] = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Give a switching game's dual, and say whether the game is self-dual.
+
+    Example: `hexanalog dual birdcage:3 -o dual.csv`
+    """
+    game = ha.game(name, terminals=terminals, first=first)
+    other, self_dual = ha.dual(game), ha.is_self_dual(game)
+    if output:
+        options.write_outputs([(output, write_edge_list(other.links).encode())], force=force)
+    if as_json:
+        links = [
+            {"name": link.name, "from": link.tail, "to": link.head, "ohms": link.ohms} for link in other.links
+        ]
+        options.print_json({"game": game.name, "self_dual": self_dual, "first": other.first, "links": links})
+        return
+    out = terminal.console()
+    if not output:
+        rows = ([link.name, link.tail, link.head, terminal.number(link.ohms, "")] for link in other.links)
+        terminal.show_table(out, ["link", "from", "to", "ohms"], rows, len(other.links), 3, len(other.links))
+        out.print()
+    out.print(f"{printable(game.name)} {_VERDICTS[self_dual]}", style="bold")
+    out.print(f"Blocking a link in one game solidifies it in the other, so {other.first} starts in the dual.")

@@ -1,0 +1,126 @@
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.quantities import fraction_text
+from hexanalog.cli import options
+from hexanalog.machines.registry import machine_for
+from hexanalog.views import terminal
+from hexanalog.views.equations import Equations, check_equations_size
+from hexanalog.views.pictures import check_labels, check_picture_size, picture_kind
+from hexanalog.views.report import reading_csv, reading_json
+
+_SHOW, _PICTURE = "What to show", "Picture"
+
+
+def inspect(
+    words: options.PositionWords,
+    solver: options.Solver = "auto",
+    deck: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Run this edited deck in ngspice instead.")
+    ] = None,
+    tables: Annotated[
+        bool, typer.Option("--tables", help="Every node and branch.", rich_help_panel=_SHOW)
+    ] = False,
+    equations: Annotated[
+        bool, typer.Option("--equations", help="The nodal equations as a matrix.", rich_help_panel=_SHOW)
+    ] = False,
+    latex: Annotated[
+        bool, typer.Option("--latex", help="Only the nodal equations, as LaTeX.", rich_help_panel=_SHOW)
+    ] = False,
+    hide_answer: Annotated[
+        bool,
+        typer.Option(
+            "--hide-answer", help="The field without the move, for a class to find.", rich_help_panel=_SHOW
+        ),
+    ] = False,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every node and branch.", rich_help_panel=_SHOW)
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a .svg, .png or .pdf.", rich_help_panel=_PICTURE),
+    ] = None,
+    schematic: Annotated[
+        bool, typer.Option("--schematic", help="Draw the circuit's parts.", rich_help_panel=_PICTURE)
+    ] = False,
+    labels: Annotated[
+        str,
+        typer.Option(
+            metavar="KIND",
+            help="values, fractions, names or none.",
+            parser=str.lower,
+            rich_help_panel=_PICTURE,
+        ),
+    ] = "values",
+    ohms: options.Ohms = "1",
+    volts: options.Volts = "1",
+    settings: options.Settings = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Show a position's voltages, and the machine's move.
+
+    Example: `hexanalog inspect hex:7 d4 c5 --plot field.svg`
+    """
+    position = ha.position(*words, terminals=terminals, first=first)
+    values = options.part_values(ohms, volts, settings)
+    if labels == "fractions" and solver == "auto" and not deck:
+        solver = "exact"
+    check_labels(labels, "ngspice" if deck else solver)
+    if plot:
+        picture_kind(plot)
+        check_picture_size(position.game, schematic=schematic)
+    elif schematic:
+        raise InputError("--schematic needs --plot FILE.")
+    if equations or latex:
+        check_equations_size(machine_for(position.game).node_count)
+
+    if deck:
+        _refuse_beside_deck(solver, values, equations or latex)
+        reading = ha.read_deck(position, deck)
+    else:
+        reading = ha.read(position, solver, **values)
+    system = ha.equations(reading.circuit) if (equations or latex) and reading.point else None
+
+    outputs = [(csv, reading_csv(reading).encode())] if csv else []
+    if plot:
+        drawn = ha.picture(reading, schematic=schematic, labels=labels, hide_answer=hide_answer)
+        outputs.append((plot, drawn.to_bytes(picture_kind(plot))))
+    options.write_outputs(outputs, force=force)
+
+    if as_json:
+        options.print_json(reading_json(reading) | ({"equations": _equations_json(system)} if system else {}))
+        return
+    if equations or not (latex and system):
+        terminal.show_reading(terminal.console(), reading, tables=tables, show_answer=not hide_answer)
+    if system and equations:
+        print(f"\n{system}" + "\n" * latex)
+    if system and latex:
+        print(system.latex())
+
+
+def _refuse_beside_deck(solver: str, values: options.Values, wants_equations: bool) -> None:
+    if solver not in ("auto", "ngspice"):
+        raise InputError(f"--deck runs in ngspice, so it can't go with --solver {solver}.")
+    if values["parts"]:
+        raise InputError("--deck takes its values from the file, so it can't go with --set. Edit the deck.")
+    if wants_equations:
+        raise InputError("--equations and --latex are for the machine's own circuit, not for --deck.")
+    if values["ohms"] != 1 or values["volts"] != 1:
+        notify("--deck takes its values from the file, so --ohms and --volts change nothing.")
+
+
+def _equations_json(system: Equations) -> dict[str, Any]:
+    return {
+        "unknowns": system.unknowns,
+        "matrix": [list(map(fraction_text, row)) for row in system.matrix],
+        "right": list(map(fraction_text, system.right)),
+        "ohms": fraction_text(system.ohms),
+        "latex": system.latex(),
+    }

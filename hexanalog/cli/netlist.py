@@ -1,0 +1,50 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError
+from hexanalog.circuits.deck import check_deck_size
+from hexanalog.cli import options
+from hexanalog.machines.registry import machine_for
+from hexanalog.views.report import position_json
+
+
+def netlist(
+    words: options.PositionWords,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the deck here, and not to the screen."),
+    ] = None,
+    dialect: Annotated[
+        str, typer.Option(metavar="NAME", help="ngspice or gnucap.", parser=str.lower)
+    ] = "ngspice",
+    ohms: options.Ohms = "1",
+    volts: options.Volts = "1",
+    settings: options.Settings = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Export a position as a SPICE deck that you can run and edit.
+
+    Example: `hexanalog netlist birdcage:2 -o bridge.cir`, then `ngspice -b bridge.cir`
+    """
+    position = ha.position(*words, terminals=terminals, first=first)
+    values = options.part_values(ohms, volts, settings)
+    machine = machine_for(position.game)
+    check_deck_size(machine.node_count)
+    if machine.shorts_supply(position):
+        raise InputError(
+            f"The game is over: {position.winner} has won. That shorts the supply, so there is no deck."
+        )
+    deck = ha.circuit(position, **values).to_spice(dialect)
+    if output:
+        options.write_outputs([(output, deck.encode())], force=force)
+    if as_json:
+        options.print_json(position_json(position) | {"deck": deck})
+    elif not output:
+        sys.stdout.write(deck)

@@ -1,0 +1,1 @@
+"""Ways to show positions, readings and comparisons. Nothing here solves a circuit."""

@@ -1,0 +1,196 @@
+"""Boards in the terminal. Colour only repeats what the characters already say."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from rich.text import Text
+
+from hexanalog.basics.arrays import Number
+from hexanalog.basics.quantities import fraction_text
+from hexanalog.games.birdcage import BirdCage
+from hexanalog.games.coordinates import column_name, point_name
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import FREE, Position
+from hexanalog.machines.reading import Reading
+from hexanalog.views.colours import ANSWER, INK, PAPER, ink_on
+from hexanalog.views.wording import Meter, voltage_scale
+
+_LONGEST_FRACTION = 17
+_STONE_STYLES = {"black": f"bold {PAPER} on {INK}", "white": f"bold {INK} on {PAPER}"}
+_CANDIDATE_STYLE = f"bold {PAPER} on {ANSWER}"
+
+
+class Notation(NamedTuple):
+    """One way to write a board's values, and the words that explain it."""
+
+    volts: Callable[[Number], str]
+    amps: Callable[[Number], str]
+    volts_unit: str
+    amps_unit: str
+
+
+def board_text(
+    position: Position, reading: Reading | None, width: int, *, show_answer: bool = True
+) -> Text | None:
+    """The board with the reading's field on it, in the fullest notation that fits; None if none does."""
+    game = position.game
+    if not isinstance(game, Hex | BirdCage) or len(game.site_names) > width * width // 8:
+        return None
+    if reading is not None and reading.point is None:
+        reading = None
+    marked = frozenset(reading.candidates if reading and show_answer else ())
+    notations: list[Notation | None] = [*_notations(reading)] if reading else [None]
+    for notation in notations:
+        if isinstance(game, Hex):
+            path = frozenset(reading.path or () if reading and show_answer else ())
+            lines, key = _hex_lines(game, position, reading, notation, marked, path)
+        else:
+            lines, key = _cage_lines(game, position, reading, notation, marked)
+        if max(line.cell_len for line in lines) <= width:
+            return Text("\n").join(
+                [*lines, Text(), Text(key + ("; [ ] marks the machine's choice." if marked else "."), "dim")]
+            )
+    return None
+
+
+def _notations(reading: Reading) -> list[Notation]:
+    assert reading.point is not None
+    scale = voltage_scale(reading)
+    greatest_amps = max((float(amps or 0) for amps in reading.signals.values()), default=0.0)
+    full_amps = max(greatest_amps, reading.point.full_scale_amps / 5)
+    volts, amps = Meter.ranged(scale.high, "V"), Meter.ranged(full_amps, "A")
+    signed = scale.low < 0
+
+    def percent(value: Number, whole: float, sign: bool) -> str:
+        share = max(-99, min(99, round(100 * float(value) / whole)))
+        return f"{share:+d}" if sign and share else str(share)
+
+    notations = [
+        Notation(lambda value: volts.show(value, signed=signed), amps.show, volts.unit, amps.unit),
+        Notation(
+            lambda value: percent(value, scale.high, signed),
+            lambda value: percent(value, full_amps, False),
+            f"% of {volts.show(scale.high)} {volts.unit}",
+            f"% of {amps.show(full_amps)} {amps.unit}",
+        ),
+    ]
+    values = [
+        value
+        for value in (*reading.voltages.values(), *reading.signals.values())
+        if isinstance(value, Fraction)
+    ]
+    if values and all(len(fraction_text(value)) <= _LONGEST_FRACTION for value in values):
+        notations.insert(0, Notation(str, str, "V", "A"))
+    return notations
+
+
+def _hex_lines(
+    game: Hex,
+    position: Position,
+    reading: Reading | None,
+    notation: Notation | None,
+    marked: frozenset[str],
+    path: frozenset[str],
+) -> tuple[list[Text], str]:
+    scale = voltage_scale(reading) if reading else None
+    cells = []
+    for name, state in zip(game.site_names, position.board.tolist(), strict=True):
+        if state != FREE:
+            player = game.players[state - 1]
+            text, style = player[0].upper(), _STONE_STYLES[player]
+        elif reading and notation and scale:
+            volts = reading.voltages[name] or 0
+            fill = scale.colour(float(volts))
+            text, style = (
+                notation.volts(volts),
+                _CANDIDATE_STYLE if name in marked else f"{ink_on(fill)} on {fill}",
+            )
+        else:
+            text, style = ".", ""
+        cells.append((text, f"{style} underline" if name in path else style, name in marked))
+
+    # An odd width and one space between cells let each row shift by exactly half a cell.
+    size = max(len(column_name(game.columns - 1)), 3, *(len(text) for text, _, _ in cells)) | 1
+    margin, shift = len(str(game.rows)), (size + 1) // 2
+    letters = " ".join(column_name(column).center(size) for column in range(game.columns)).rstrip()
+    lines = [Text(" " * (margin + 2) + letters, "dim")]
+    for row in range(game.rows):
+        line = Text.assemble((f"{' ' * (row * shift)}{row + 1:>{margin}} ", "dim"))
+        was_marked = False
+        for text, style, is_marked in cells[row * game.columns : (row + 1) * game.columns]:
+            line.append(" []|"[2 * was_marked + is_marked], "bold")
+            line.append(
+                text.rjust(size)
+                if text[-1].isdigit() and "/" not in text and size < 6
+                else text.center(size),
+                style,
+            )
+            was_marked = is_marked
+        line.append("]" if was_marked else "", "bold")
+        lines.append(line)
+    key = "B joins top to bottom, W left to right"
+    return lines, f"Voltages in {notation.volts_unit}; {key}" if notation else key
+
+
+def _cage_lines(
+    game: BirdCage,
+    position: Position,
+    reading: Reading | None,
+    notation: Notation | None,
+    marked: frozenset[str],
+) -> tuple[list[Text], str]:
+    scale = voltage_scale(reading) if reading else None
+
+    def point(column: int, row: int) -> tuple[str, str, str]:
+        """Its text, the character that pads it, and its style."""
+        name, upright = point_name(column, row), column % 2 == 0
+        site = game.site_names.find(name)
+        if site is None and not upright:
+            return "", " ", ""
+        if site is None:
+            if not (reading and notation and scale):
+                return "o", " ", "dim"
+            if (volts := reading.voltages[name]) is None:
+                return "(?)", " ", "dim"
+            fill = scale.colour(float(volts))
+            return f"({notation.volts(volts)})", " ", f"{ink_on(fill)} on {fill}"
+        if position.board[site] == game.state_of("cut"):
+            return "x", " ", "dim"
+        if position.board[site] != FREE:
+            return ("#", " ", "bold") if upright else ("#", "#", "bold")
+        text = notation.amps(reading.signals[name] or 0) if reading and notation else name
+        return (
+            (f"[{text}]" if name in marked else text),
+            " " if upright else "-",
+            _CANDIDATE_STYLE if name in marked else "",
+        )
+
+    grid = [[point(column, row) for column in range(game.width)] for row in range(game.width)]
+    size = max(4, *(len(text) for row in grid for text, _, _ in row)) | 1
+    margin = len(str(game.width)) + 1
+
+    def rail(name: str) -> Text:
+        volts = reading.voltages[name] if reading else None
+        label = (
+            f" {name} ({notation.volts(volts)}) "
+            if notation and volts is not None and "%" not in notation.volts_unit
+            else f" {name} "
+        )
+        return Text(" " * margin + label.center(size * game.width, "="), "bold")
+
+    lines = [rail("alpha")]
+    for row in reversed(range(game.width)):
+        line = Text.assemble((f"{row + 1:>{margin - 1}} ", "dim"))
+        for text, padding, style in grid[row]:
+            before, after = (size - len(text)) // 2, (size - len(text) + 1) // 2
+            line.append(padding * before).append(text, style).append(padding * after)
+        line.rstrip()
+        lines.append(line)
+    letters = "".join(column_name(column).center(size) for column in range(game.width)).rstrip()
+    lines += [rail("beta"), Text(" " * margin + letters, "dim")]
+    key = "# is solid, x is cut"
+    if reading and notation:
+        floats = ", (?) floats" if None in reading.voltages.values() else ""
+        key = f"Currents in {notation.amps_unit}, (voltages) in {notation.volts_unit}; {key}{floats}"
+    return lines, key

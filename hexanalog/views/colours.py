@@ -1,0 +1,46 @@
+"""Colour scales that readers with any common colour blindness can follow."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+INK = "#1b1f27"
+FAINT = "#6b7280"
+PAPER = "#ffffff"
+EMPTY = "#eceef1"
+ANSWER = "#d1106b"
+CURRENT = "#5b7fa6"
+
+
+class Scale(NamedTuple):
+    """Blue through near white to orange where voltages have both signs, and its upper half otherwise."""
+
+    low: float
+    high: float
+
+    def colour(self, volts: float) -> str:
+        stops = _STOPS if self.low < 0 else _STOPS[len(_STOPS) // 2 :]
+        place = (volts - self.low) / ((self.high - self.low) or 1.0) * (len(stops) - 1)
+        red, green, blue = (
+            round(float(np.interp(place, range(len(stops)), band))) for band in zip(*stops, strict=True)
+        )
+        return f"#{red:02x}{green:02x}{blue:02x}"
+
+
+_STOPS = [
+    (33, 82, 156),
+    (66, 133, 197),
+    (125, 178, 222),
+    (188, 217, 238),
+    (248, 247, 243),
+    (253, 222, 172),
+    (249, 181, 98),
+    (229, 130, 32),
+    (176, 84, 8),
+]
+
+
+def ink_on(colour: str) -> str:
+    """The text colour that reads best on this one."""
+    red, green, blue = (int(colour[start : start + 2], 16) for start in (1, 3, 5))
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 135 else PAPER

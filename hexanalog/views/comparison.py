@@ -1,0 +1,134 @@
+"""A comparison of solvers, as terminal tables and as a plot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from rich.console import Console
+from rich.text import Text
+
+from hexanalog.basics.arrays import Number
+from hexanalog.basics.errors import listing
+from hexanalog.experiments.compare import AGREEMENT, Comparison, Split
+from hexanalog.machines.reading import Reading
+from hexanalog.views import wording
+from hexanalog.views.terminal import show_table
+
+_SHOWN_SPLITS = 5
+_PLOT_FLOOR = 1e-18
+
+
+def show_comparison(out: Console, comparison: Comparison, *, tables: bool) -> None:
+    readings = comparison.worst
+    position = readings[0].position
+    single = comparison.positions == 1
+    title = (
+        wording.position_title(position)
+        if single
+        else f"{comparison.positions:,} positions of {position.game.name}"
+    )
+    out.print(Text(title, "bold"))
+    out.print()
+    if tables and readings[0].point:
+        if not single:
+            out.print(f"The position with the greatest error: {position}\n")
+        _show_tables(out, readings)
+    if single and position.winner:
+        out.print(wording.answer(readings[0]) + "\n")
+    elif single:
+        show_table(
+            out, ["solver", "candidates"], ([r.solver, listing(r.candidates, 24)] for r in readings), 0, 2
+        )
+        out.print()
+
+    rows = []
+    for (one, other), errors in comparison.errors.items():
+        volts, amps, *shares = (max(column) for column in zip(*errors, strict=True))
+        rows.append([f"{one} and {other}", *map(_error_text, (volts, amps, max(shares)))])
+    show_table(out, ["greatest difference", "volts", "amps", "of full scale"], rows, 0, 1)
+    out.print()
+    _show_splits(out, comparison.mismatches, "the solvers choose differently")
+    _show_splits(
+        out,
+        comparison.near_ties,
+        "a gap below the tie tolerance parts moves that only the exact solver can tell apart",
+    )
+    if comparison.agree:
+        same = "" if comparison.near_ties else ", with the same candidates"
+        out.print(Text(f"The solvers agree within {AGREEMENT:g} of full scale{same}.", "bold green"))
+    else:
+        out.print(
+            Text(
+                f"The solvers DISAGREE: they must match to {AGREEMENT:g} of full scale, and in their moves.",
+                "bold red",
+            )
+        )
+
+
+def error_plot(comparison: Comparison, suffix: str) -> bytes:
+    """For each pair of solvers, each position's greatest error, sorted, beside the limit."""
+    from matplotlib.figure import Figure
+
+    from hexanalog.views.pictures.figure import save_figure
+
+    figure = Figure(figsize=(9, 4.2), layout="constrained")
+    axes = figure.subplots(1, 2, sharey=True)
+    styles = (("#0072b2", "o"), ("#e69f00", "s"), ("#009e73", "^"))
+    for plot, quantity, field in zip(
+        axes, ("Voltages", "Currents"), ("relative_volts", "relative_amps"), strict=True
+    ):
+        for ((one, other), errors), (colour, marker) in zip(comparison.errors.items(), styles, strict=False):
+            shares = np.clip(sorted(getattr(error, field) for error in errors), _PLOT_FLOOR, 10)
+            every = max(len(shares) // 12, 1)
+            plot.plot(
+                np.arange(1, len(shares) + 1),
+                shares,
+                marker=marker,
+                markevery=every,
+                color=colour,
+                label=f"{one} and {other}",
+                markersize=5,
+            )
+        plot.axhline(AGREEMENT, color="0.25", linestyle="--", linewidth=1, label="the limit")
+        plot.set(title=quantity, yscale="log", xlabel="positions, sorted by error")
+        plot.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+        plot.spines[["top", "right"]].set_visible(False)
+        plot.grid(axis="y", color="0.92")
+    axes[0].set_ylabel(f"greatest difference / full scale\n(zero is drawn at {_PLOT_FLOOR:g})")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    name = wording.position_title(comparison.worst[0].position.game.start())
+    count = f"{comparison.positions:,} position{'s' * (comparison.positions > 1)}"
+    figure.suptitle(f"How far the solvers differ on {count} of {name}", fontweight="bold", parse_math=False)
+    return save_figure(figure, suffix)
+
+
+def _show_tables(out: Console, readings: Sequence[Reading]) -> None:
+    solvers = [reading.solver for reading in readings]
+    nodes = readings[0].voltages
+    rows = ([node, *_beside([reading.voltages[node] for reading in readings], "floating")] for node in nodes)
+    show_table(out, ["node (volts)", *solvers, "spread"], rows, len(nodes), 1)
+    out.print()
+    branches = zip(*(reading.currents for reading in readings), strict=True)
+    rows = ([each[0].name, *_beside([current.amps for current in each], "undetermined")] for each in branches)
+    show_table(out, ["branch (amps)", *solvers, "spread"], rows, len(readings[0].currents), 1)
+    out.print()
+
+
+def _beside(values: Sequence[Number | None], absent: str) -> list[str]:
+    known = [float(value) for value in values if value is not None]
+    texts = [absent if value is None else f"{float(value):.9g}" for value in values]
+    return [*texts, _error_text(max(known) - min(known)) if known else ""]
+
+
+def _error_text(error: float) -> str:
+    return f"{error:.1e}" if error else "0"
+
+
+def _show_splits(out: Console, splits: Sequence[Split], what: str) -> None:
+    if splits:
+        out.print(Text(f"In {len(splits):,} position{'s' * (len(splits) > 1)}, {what}:", "bold"))
+        for position, candidates in splits[:_SHOWN_SPLITS]:
+            out.print(f"  {position}")
+            out.print(
+                "    " + "; ".join(f"{solver}: {listing(moves)}" for solver, moves in candidates.items())
+            )
+        out.print()

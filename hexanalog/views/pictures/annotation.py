@@ -1,0 +1,172 @@
+"""What all pictures share: what to show, how values are written, and the title and legend."""
+
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from hexanalog.basics.arrays import Number
+from hexanalog.basics.quantities import fraction_text
+from hexanalog.games.position import Position
+from hexanalog.machines.reading import Reading
+from hexanalog.views import wording
+from hexanalog.views.colours import ANSWER, EMPTY, FAINT, INK, Scale
+from hexanalog.views.pictures.scene import (
+    GLYPH_WIDTH,
+    Anchor,
+    Circle,
+    Label,
+    Line,
+    Polygon,
+    Scene,
+    Shape,
+    rectangle,
+)
+from hexanalog.views.wording import Meter
+
+# A legend's entry: what draws its sample at a point, and its words.
+Key = tuple[Callable[[complex], Sequence[Shape]], str]
+
+_BAR_WIDTH = 260
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A position, the reading of it if there is one, and what the picture may show."""
+
+    position: Position
+    reading: Reading | None
+    labels: str
+    hide_answer: bool
+
+    @cached_property
+    def solved(self) -> Reading | None:
+        return self.reading if self.reading and self.reading.point else None
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        return self.solved.candidates if self.solved and not self.hide_answer else ()
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        return self.solved.path or () if self.solved and not self.hide_answer else ()
+
+    @cached_property
+    def scale(self) -> Scale:
+        return wording.voltage_scale(self.solved) if self.solved else Scale(0, 1)
+
+    @cached_property
+    def voltmeter(self) -> Meter:
+        return Meter.ranged(self.scale.high, "V", digits=4)
+
+    @property
+    def shows_values(self) -> bool:
+        return self.solved is not None and self.labels in ("values", "fractions")
+
+    def volts(self, node: str) -> Number | None:
+        return self.solved.voltages[node] if self.solved else None
+
+    def fill(self, node: str) -> str:
+        volts = self.volts(node)
+        return EMPTY if volts is None else self.scale.colour(float(volts))
+
+    def unit(self, meter: Meter) -> str:
+        return meter.unit[-1] if self.labels == "fractions" else meter.unit
+
+    def value_label(
+        self, at: complex, value: Number, meter: Meter, room: float, size: float, colour: str
+    ) -> list[Shape]:
+        """A decimal or a stacked fraction, at most `room` wide."""
+        if self.labels != "fractions" or not isinstance(value, Fraction):
+            return [fitted(at, meter.show(value).replace("-", "−"), room, size, colour)]
+        top, _, bottom = fraction_text(value).replace("-", "−").partition("/")
+        if not bottom:
+            return [fitted(at, top, room, size, colour)]
+        longest = fitted(at, max(top, bottom, key=len), room * 0.92, size * 0.95, colour)
+        rise, half = 0.62j * longest.size, longest.extent / 2
+        return [
+            longest._replace(at=at - rise, text=top),
+            longest._replace(at=at + rise, text=bottom),
+            Line([at - half, at + half], colour, 0.8),
+        ]
+
+
+def fitted(at: complex, text: str, room: float, size: float, colour: str = INK) -> Label:
+    return Label(at, text, min(size, room / (GLYPH_WIDTH * max(len(text), 1))), colour)
+
+
+def shortened(name: str, most: int = 16) -> str:
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def candidate_ring(centre: complex, radius: float, is_move: bool, weight: float = 1.0) -> Circle:
+    return Circle(centre, radius, stroke=ANSWER, width=(4.5 if is_move else 2.5) * weight, dashed=not is_move)
+
+
+def ring_keys(subject: Subject, move_words: str) -> list[Key]:
+    keys: list[Key] = [
+        (lambda at: [candidate_ring(at, 9, True, 0.75)], move_words),
+        (lambda at: [candidate_ring(at, 9, False, 0.75)], "tied with it"),
+    ]
+    return keys[: len(subject.candidates)]
+
+
+def annotate(scene: Scene, subject: Subject, keys: Sequence[Key], note: str = "") -> None:
+    """Put the title above what is drawn, and the legend below it."""
+    start, end = scene.bounds()
+    width = max((end - start).real, 560)
+    left = (start.real + end.real - width) / 2
+    reading, position = subject.reading, subject.position
+    scene.title = wording.position_title(position)
+    says = (
+        wording.answer(reading)
+        if reading and (position.winner or not subject.hide_answer)
+        else f"{wording.state(position)}."
+    )
+    heading = [Label(0, line, 21, anchor="start", bold=True) for line in _wrapped(scene.title, width, 25)]
+    heading += [Label(0, line, 15, anchor="start") for line in _wrapped(says, width, 15)]
+    y = start.imag - 22
+    for label in reversed(heading):
+        scene.add(label._replace(at=complex(left, y - label.size / 2)))
+        y -= label.size * 1.55
+
+    at = complex(left, end.imag + 36)
+    if subject.solved:
+        _colour_bar(scene, subject, at)
+        at += _BAR_WIDTH + 36
+    for sample, words in keys:
+        label = Label(0, words, 13, anchor="start")
+        if at.real + 36 + label.extent > left + width and at.real > left:
+            under_bar = subject.solved and at.imag < end.imag + 60
+            at = complex(left + (_BAR_WIDTH + 36 if under_bar else 0), at.imag + 28)
+        scene.add(*sample(at + 14), label._replace(at=at + 36))
+        at += 50 + label.extent * 0.9 + 6
+    y = scene.bounds()[1].imag + 20
+    footnote = "; ".join(filter(None, [note, wording.setting(reading) if reading else ""]))
+    for line in _wrapped(footnote, width, 12):
+        scene.add(Label(complex(left, y), line, 12, FAINT, "start"))
+        y += 17
+
+
+def _wrapped(text: str, width: float, size: float) -> list[str]:
+    """Lines of prose, which runs narrower than digits do. A number stays with its unit."""
+    glued = re.sub(r"(?<=\d) (?=\w?[VAWΩ]\b)", "\0", re.sub(r"(?<= )-(?=\d)|(?<=\()-(?=\d)", "−", text))
+    return [line.replace("\0", " ") for line in textwrap.wrap(glued, int(width / (size * 0.53)))]
+
+
+def _colour_bar(scene: Scene, subject: Subject, at: complex) -> None:
+    low, high = subject.scale
+    steps = 65
+    step = _BAR_WIDTH / steps
+    for index in range(steps):
+        colour = subject.scale.colour(low + (high - low) * index / (steps - 1))
+        scene.add(Polygon(rectangle(at + (index + 0.5) * step, step, 14), colour, colour, 0.6))
+    scene.add(Polygon(rectangle(at + _BAR_WIDTH / 2, _BAR_WIDTH, 14), "none", FAINT, 0.8))
+    meter = subject.voltmeter
+    ticks: dict[float, Anchor] = {0.0: "start", 0.5: "middle", 1.0: "end"}
+    for share, anchor in ticks.items():
+        volts = low + (high - low) * share
+        text = f"{volts / meter.step:{'+' if low < 0 and volts else ''}.4g} {meter.unit}".replace("-", "−")
+        scene.add(Label(at + _BAR_WIDTH * share + 21j, text, 13, anchor=anchor))

@@ -1,0 +1,79 @@
+"""A scene as a matplotlib figure, for PNG and PDF."""
+
+import io
+import warnings
+from itertools import groupby
+
+from matplotlib import patches, rc_context
+from matplotlib.collections import PatchCollection
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+
+from hexanalog.basics.errors import printable
+from hexanalog.views.pictures.scene import BASELINE, Circle, Label, Line, Polygon, Scene, dashes
+
+_PIXELS_PER_INCH = 72  # so that a pixel of the scene is one point
+_LONGEST_SIDE = 4000  # of a PNG, in pixels
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+
+
+def to_figure(scene: Scene) -> Figure:
+    start, end = scene.page
+    figure = Figure(figsize=((end - start).real / _PIXELS_PER_INCH, (end - start).imag / _PIXELS_PER_INCH))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(start.real, end.real), ylim=(end.imag, start.imag))
+    axes.set_axis_off()
+    # Neighbouring shapes of one sort go into one collection, which draws far faster than single patches.
+    for layer, (_, run) in enumerate(groupby(scene.shapes, _sort)):
+        shapes = list(run)
+        if drawn := [_patch(shape) for shape in shapes if not isinstance(shape, Label)]:
+            collection = PatchCollection(drawn, match_original=True, zorder=layer, joinstyle="round")
+            collection.set_capstyle("round" if _sort(shapes[0]) == "round" else "butt")
+            axes.add_collection(collection, autolim=False)
+        for label in (shape for shape in shapes if isinstance(shape, Label)):
+            axes.text(
+                label.at.real,
+                label.at.imag + BASELINE * label.size,
+                printable(label.text),
+                size=label.size,
+                color=label.colour,
+                ha={"start": "left", "middle": "center", "end": "right"}[label.anchor],
+                weight="bold" if label.bold else "normal",
+                family="DejaVu Sans",
+                parse_math=False,
+                usetex=False,
+                zorder=layer,
+            )
+    return figure
+
+
+def save_figure(figure: Figure, suffix: str) -> bytes:
+    """The same figure always gives the same bytes."""
+    out = io.BytesIO()
+    dpi = min(2 * _PIXELS_PER_INCH, _LONGEST_SIDE / max(figure.get_size_inches()))
+    with rc_context({"svg.hashsalt": "hexanalog", "pdf.fonttype": 42}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        figure.savefig(out, format=suffix, dpi=dpi, facecolor="white", metadata=_UNDATED[suffix])
+    return out.getvalue()
+
+
+def _sort(shape: Line | Polygon | Circle | Label) -> str:
+    if isinstance(shape, Label):
+        return "text"
+    return "round" if isinstance(shape, Line) and shape.round_ends and not shape.dashed else "butt"
+
+
+def _patch(shape: Line | Polygon | Circle) -> patches.Patch:
+    patch: patches.Patch
+    if isinstance(shape, Circle):
+        patch = patches.Circle((shape.centre.real, shape.centre.imag), shape.radius)
+    else:
+        points = [(point.real, point.imag) for point in shape.points]
+        patch = patches.Polygon(points) if isinstance(shape, Polygon) else patches.PathPatch(Path(points))
+    patch.set(
+        facecolor="none" if isinstance(shape, Line) else shape.fill,
+        edgecolor=shape.stroke,
+        linewidth=shape.width,
+    )
+    if not isinstance(shape, Polygon) and shape.dashed:
+        patch.set_linestyle((0, tuple(length / shape.width for length in dashes(shape.width))))
+    return patch

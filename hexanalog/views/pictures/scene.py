@@ -1,0 +1,139 @@
+"""A picture as a list of shapes, in pixels with y downwards. SVG, PNG and PDF are all drawn from it.
+
+Points are complex numbers, x + yj, which keeps the geometry short.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Literal, NamedTuple
+
+from hexanalog.basics.errors import printable
+from hexanalog.views.colours import INK, PAPER
+
+# An average glyph's width in DejaVu Sans, the widest of the fonts used, as a share of the font's size.
+GLYPH_WIDTH = 0.62
+# From a line's middle down to its baseline, likewise.
+BASELINE = 0.36
+
+Anchor = Literal["start", "middle", "end"]
+
+
+class Line(NamedTuple):
+    points: Sequence[complex]
+    stroke: str = INK
+    width: float = 1.5
+    dashed: bool = False
+    round_ends: bool = True
+
+
+class Polygon(NamedTuple):
+    points: Sequence[complex]
+    fill: str
+    stroke: str = "none"
+    width: float = 1.0
+
+
+class Circle(NamedTuple):
+    centre: complex
+    radius: float
+    fill: str = "none"
+    stroke: str = "none"
+    width: float = 1.0
+    dashed: bool = False
+
+
+class Label(NamedTuple):
+    at: complex
+    text: str
+    size: float = 13
+    colour: str = INK
+    anchor: Anchor = "middle"
+    bold: bool = False
+
+    @property
+    def extent(self) -> float:
+        return len(printable(self.text)) * self.size * GLYPH_WIDTH * (1.1 if self.bold else 1)
+
+
+Shape = Line | Polygon | Circle | Label
+
+
+@dataclass
+class Scene:
+    shapes: list[Shape] = field(default_factory=list)
+    title: str = ""
+
+    def add(self, *shapes: Shape) -> None:
+        self.shapes.extend(shapes)
+
+    def bounds(self, margin: float = 0.0) -> tuple[complex, complex]:
+        """The top left and bottom right corners."""
+        corners = [corner for shape in self.shapes for corner in _corners(shape)]
+        xs, ys = [point.real for point in corners], [point.imag for point in corners]
+        return complex(min(xs) - margin, min(ys) - margin), complex(max(xs) + margin, max(ys) + margin)
+
+    @property
+    def page(self) -> tuple[complex, complex]:
+        return self.bounds(margin=22)
+
+    def to_svg(self) -> str:
+        start, end = self.page
+        width, height = (end - start).real, (end - start).imag
+        box = f'x="{start.real:.0f}" y="{start.imag:.0f}" width="{width:.0f}" height="{height:.0f}"'
+        return "\n".join(
+            [
+                f'<svg xmlns="http://www.w3.org/2000/svg" role="img" '
+                f'width="{width:.0f}" height="{height:.0f}" '
+                f'viewBox="{start.real:.0f} {start.imag:.0f} {width:.0f} {height:.0f}" '
+                'font-family="DejaVu Sans, Verdana, Helvetica, Arial, sans-serif" stroke-linejoin="round">',
+                f"<title>{_xml_text(self.title)}</title>",
+                f'<rect {box} fill="{PAPER}"/>',
+                *map(_svg_element, self.shapes),
+                "</svg>\n",
+            ]
+        )
+
+
+def rectangle(centre: complex, width: float, height: float) -> list[complex]:
+    return [centre + complex(x * width, y * height) / 2 for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+
+
+def dashes(width: float) -> tuple[float, float]:
+    return 2 + 1.5 * width, 2 + 1.2 * width
+
+
+def _corners(shape: Shape) -> Sequence[complex]:
+    match shape:
+        case Circle():
+            return [shape.centre - shape.radius * (1 + 1j), shape.centre + shape.radius * (1 + 1j)]
+        case Label():
+            left = shape.at - shape.extent * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
+            return [left - 0.6j * shape.size, left + shape.extent + 0.6j * shape.size]
+        case _:
+            return shape.points
+
+
+def _svg_element(shape: Shape) -> str:
+    if isinstance(shape, Label):
+        weight = ' font-weight="bold"' if shape.bold else ""
+        return (
+            f'<text x="{shape.at.real:.1f}" y="{shape.at.imag + BASELINE * shape.size:.1f}" '
+            f'font-size="{shape.size:.3g}" fill="{shape.colour}" text-anchor="{shape.anchor}"{weight}>'
+            f"{_xml_text(shape.text)}</text>"
+        )
+    stroke = "" if shape.stroke == "none" else f' stroke="{shape.stroke}" stroke-width="{shape.width:.3g}"'
+    if not isinstance(shape, Polygon) and shape.dashed:
+        stroke += ' stroke-dasharray="{:.3g} {:.3g}"'.format(*dashes(shape.width))
+    if isinstance(shape, Circle):
+        place = f'cx="{shape.centre.real:.1f}" cy="{shape.centre.imag:.1f}" r="{shape.radius:.1f}"'
+        return f'<circle {place} fill="{shape.fill}"{stroke}/>'
+    points = " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in shape.points)
+    if isinstance(shape, Polygon):
+        return f'<polygon points="{points}" fill="{shape.fill}"{stroke}/>'
+    ends = ' stroke-linecap="round"' if shape.round_ends and not shape.dashed else ""
+    return f'<polyline points="{points}" fill="none"{stroke}{ends}/>'
+
+
+def _xml_text(text: str) -> str:
+    return escape(printable(text))

@@ -1,0 +1,115 @@
+"""Readings and comparisons as JSON and CSV."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from hexanalog.basics.arrays import Number
+from hexanalog.basics.quantities import fraction_text
+from hexanalog.experiments.compare import AGREEMENT, Comparison, Split
+from hexanalog.formats.table import write_rows
+from hexanalog.games.position import Position
+from hexanalog.machines.reading import Reading
+
+FORMAT_VERSION = 1
+
+
+def position_json(position: Position) -> dict[str, Any]:
+    return {
+        "game": position.game.name,
+        "moves": position.moves,
+        "stones": position.stones,
+        "to_play": position.to_play,
+        "winner": position.winner,
+    }
+
+
+def reading_json(reading: Reading) -> dict[str, Any]:
+    report = position_json(reading.position) | {
+        "solver": reading.solver,
+        "move": reading.move,
+        "candidates": reading.candidates,
+        "path": reading.path,
+    }
+    report |= _measurements(reading, _number)
+    if reading.solver == "exact":
+        report["exact"] = _measurements(reading, _fraction)
+    return report
+
+
+def reading_csv(reading: Reading) -> str:
+    """A row for each node, then for each branch."""
+    exact = reading.solver == "exact"
+    voltages = dict(reading.voltages)
+    rows: list[list[object]] = [["kind", "name", "from", "to", "volts", "amps", "exact"]]
+    for node, volts in voltages.items():
+        rows.append(["node", node, None, None, _number(volts), None, _spreadsheet_fraction(volts)])
+    kinds = reading.circuit.wiring.kind[reading.circuit.closed].tolist()
+    for (name, tail, head, amps), kind in zip(reading.currents, kinds, strict=False):
+        high, low = voltages[tail], voltages[head]
+        drop = None if high is None or low is None else _number(high - low)
+        rows.append(
+            [
+                ("resistor", "short", "source")[kind],
+                name,
+                tail,
+                head,
+                drop,
+                _number(amps),
+                _spreadsheet_fraction(amps),
+            ]
+        )
+    return write_rows(row if exact else row[:-1] for row in rows)
+
+
+def comparison_json(comparison: Comparison) -> dict[str, Any]:
+    greatest = comparison.greatest
+    return {
+        "game": comparison.worst[0].position.game.name,
+        "positions": comparison.positions,
+        "solvers": comparison.solvers,
+        "agree": comparison.agree,
+        "max_voltage_error": _number(greatest.volts),
+        "max_current_error": _number(greatest.amps),
+        "max_relative_voltage_error": _number(greatest.relative_volts),
+        "max_relative_current_error": _number(greatest.relative_amps),
+        "relative_tolerance": AGREEMENT,
+        "move_mismatches": comparison.move_mismatches,
+        "mismatches": [_split_json(split) for split in comparison.mismatches],
+        "near_ties": [_split_json(split) for split in comparison.near_ties],
+    }
+
+
+def _measurements(reading: Reading, write: Callable[[Number | None], object]) -> dict[str, Any]:
+    return {
+        "level": write(reading.level),
+        "margin": write(reading.margin),
+        "supply_current": write(reading.supply_current),
+        "power": write(reading.power),
+        "resistance": write(reading.resistance),
+        "voltages": {node: write(volts) for node, volts in reading.voltages.items()},
+        "signals": {site: write(signal) for site, signal in reading.signals.items()},
+        "currents": [
+            {"name": name, "from": tail, "to": head, "amps": write(amps)}
+            for name, tail, head, amps in reading.currents
+        ],
+    }
+
+
+def _split_json(split: Split) -> dict[str, Any]:
+    return {"moves": split.position.moves, "candidates": split.candidates}
+
+
+def _number(value: Number | None) -> float | None:
+    """JSON has no infinity."""
+    return None if value is None or math.isinf(value) else float(value)
+
+
+def _fraction(value: Number | None) -> str | None:
+    return fraction_text(value) if isinstance(value, Fraction) else None
+
+
+def _spreadsheet_fraction(value: Number | None) -> str | None:
+    """In brackets, since a spreadsheet would take 1/6 for a date and -1/6 for a formula."""
+    return f"({fraction_text(value)})" if isinstance(value, Fraction) else None

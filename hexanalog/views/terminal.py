@@ -1,0 +1,117 @@
+"""A reading in the terminal: the board, the move and its reason, and tables."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from hexanalog.basics.arrays import Number
+from hexanalog.basics.errors import printable
+from hexanalog.basics.quantities import fraction_text
+from hexanalog.games.graph import GraphGame
+from hexanalog.games.position import FREE, Position
+from hexanalog.machines.reading import Reading
+from hexanalog.views import wording
+from hexanalog.views.board_text import board_text
+
+MAX_TABLE_ROWS = 3_000
+_GRAPH_ROWS = 60
+_PIPE_WIDTH = 200
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that takes no user's text for markup, and doesn't wrap what goes into a pipe."""
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = max(made.width, _PIPE_WIDTH)
+    return made
+
+
+def show_board(
+    out: Console, position: Position, reading: Reading | None, *, show_answer: bool = True
+) -> None:
+    if isinstance(position.game, GraphGame):
+        rows = _link_rows(position.game, position, reading, show_answer)
+        headers = ["link", "from", "to", "state", *(["amps", ""] if reading and reading.point else [])]
+        show_table(out, headers, rows, len(position.game.links), numeric_from=4, most=_GRAPH_ROWS)
+        out.print(
+            Text("The terminals are {} and {}.".format(*map(printable, position.game.terminals)), "dim")
+        )
+    else:
+        text = board_text(position, reading, out.width, show_answer=show_answer)
+        out.print(
+            text or Text("The board is too wide for this terminal. --plot and --csv show it whole.", "dim")
+        )
+
+
+def show_reading(out: Console, reading: Reading, *, tables: bool = False, show_answer: bool = True) -> None:
+    position = reading.position
+    out.print(
+        Text.assemble((wording.position_title(position), "bold"), (f"  ({wording.setting(reading)})", "dim"))
+    )
+    out.print()
+    show_board(out, position, reading, show_answer=show_answer)
+    out.print()
+    if reading.point and (tables or isinstance(position.game, GraphGame)):
+        volts = ([node, number(value, "floating")] for node, value in reading.voltages.items())
+        show_table(
+            out, ["node", "volts"], volts, len(reading.voltages), 1, MAX_TABLE_ROWS if tables else _GRAPH_ROWS
+        )
+        out.print()
+    if reading.point and tables:
+        amps = ([*current[:3], number(current.amps, "undetermined")] for current in reading.currents)
+        show_table(out, ["branch", "from", "to", "amps"], amps, len(reading.currents), numeric_from=3)
+        out.print()
+    shown = show_answer or bool(position.winner)
+    out.print(Text(wording.answer(reading) if shown else f"{wording.state(position)}.", "bold"))
+    lines = wording.details(reading) if shown else []
+    if supply := wording.supply(reading):
+        lines.append(("Supply", supply))
+    for label, text in lines:
+        out.print(Text.assemble((f"{label + ':':<8}", "dim"), text))
+
+
+def show_table(
+    out: Console,
+    headers: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    count: int,
+    numeric_from: int,
+    most: int = MAX_TABLE_ROWS,
+) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, header in enumerate(headers):
+        table.add_column(header, justify="right" if index >= numeric_from else "left", overflow="fold")
+    for row in islice(rows, most):
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    out.print(table)
+    if count > most:
+        out.print(Text(f"… and {count - most:,} more rows. inspect --csv writes them all.", "dim"))
+
+
+def number(value: Number | None, absent: str, digits: int = 9) -> str:
+    if value is None:
+        return absent
+    return fraction_text(value) if isinstance(value, Fraction) else f"{value:.{digits}g}"
+
+
+def _link_rows(
+    game: GraphGame, position: Position, reading: Reading | None, show_answer: bool
+) -> Iterator[list[str]]:
+    for link, state in zip(game.links, position.board.tolist(), strict=True):
+        word = "free" if state == FREE else "cut" if state == game.state_of("cut") else "solid"
+        row = [link.name, link.tail, link.head, word]
+        if reading and reading.point:
+            mark = (
+                "<- move"
+                if link.name == reading.move
+                else "<- tied"
+                if link.name in reading.candidates
+                else ""
+            )
+            row += [number(reading.signals.get(link.name), "", 6), mark if show_answer else ""]
+        yield row
