@@ -48,9 +48,10 @@ _TITLE_ROWS = 20
 
 def read_edge_list(text: str) -> list[Link]:
     """The links in the file's order. Messages start with the line's number."""
+    # Counted roughly first, since parsing a file far past the limit would be slow.
+    check_link_count(len(re.findall(r"^[ \t]*\w", text, re.MULTILINE)) - _TITLE_ROWS)
     text, attributes = _without_attribute_dicts(text)
     rows = read_rows(text)
-    check_link_count(len(rows) - _TITLE_ROWS)
     mentions = Counter(cell for row in rows for cell in set(row.cells))
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         if index + 1 < len(rows) and (columns := _header(row, mentions)):

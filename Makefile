@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+DEMO := hex:7 d4 c5 e5 d6
+
+.PHONY: demo test lint bench examples ngspice
+
+demo: ngspice
+	@mkdir -p build
+	$(BIN)/hexanalog netlist $(DEMO) -o build/demo.cir --force
+	$(BIN)/hexanalog inspect $(DEMO) --plot build/demo.svg --force
+	@echo "Next: . $(BIN)/activate && hexanalog --help"
+
+test: ngspice $(VENV)/.has-test
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: ngspice
+	$(BIN)/python tests/benchmarks/readings.py
+
+# Rewrites netlists/, the manual's pictures and the notebooks' outputs.
+examples: ngspice $(VENV)/.has-test
+	$(BIN)/python tests/examples.py
+
+ngspice: $(VENV)/.installed
+	@sh .ci/install-ngspice $(BIN)/hexanalog
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"hexanalog needs Python 3.11 or later. Name one, as in: make demo PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.has-%: $(VENV)/.installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@

@@ -1,0 +1,54 @@
+import os
+import shutil
+from functools import cache
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from hexanalog import SolverError
+from hexanalog.cli import run
+from hexanalog.solvers.ngspice.locate import find_library, find_program
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@cache
+def is_installed(program):
+    try:
+        return bool(find_library() and find_program() if program == "ngspice" else shutil.which(program))
+    except SolverError:
+        return False
+
+
+def pytest_runtest_setup(item):
+    for program in (name for mark in item.iter_markers("needs") for name in mark.args):
+        if not is_installed(program):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs a command line in this process, in an empty folder. The first argument is split at spaces."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def call(line, *arguments):
+        status = run([*line.split(), *map(str, arguments)])
+        return Outcome(status, *capsys.readouterr())
+
+    return call

@@ -1,0 +1,45 @@
+"""The generated files that the project ships. `make examples` rewrites them; a test keeps them current."""
+
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+import hexanalog as ha
+
+ROOT = Path(__file__).parent.parent
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+
+
+def generated_files():
+    def deck(text, **values):
+        return ha.circuit(ha.position(text), **values).to_spice()
+
+    def svg(text, **options):
+        return ha.picture(ha.read(ha.position(text), "exact"), **options).to_bytes("svg").decode()
+
+    return {
+        "netlists/wheatstone.cir": deck("birdcage:2", ohms="1k", volts=5),
+        "netlists/wheatstone-unbalanced.cir": deck("birdcage:2", ohms="1k", volts=5, parts={"R_c3": "3k"}),
+        "netlists/fischer.cir": deck("birdcage:3 a5 c5"),
+        "netlists/hex3.cir": deck("hex:3 b2"),
+        "netlists/hex7.cir": deck("hex:7 d4 c5", ohms="10k", volts=5),
+        "docs/pictures/hex.svg": svg("hex:7 d4 c5 e5 d6"),
+        "docs/pictures/cage.svg": svg("birdcage:3 a5 c5", labels="fractions"),
+        "docs/pictures/schematic.svg": svg("hex:3 b2", schematic=True),
+    }
+
+
+def run_notebook(path):
+    notebook = nbformat.read(path, as_version=4)
+    client = NotebookClient(notebook, timeout=300, record_timing=False, kernel_name="python3")
+    client.execute()
+    notebook.metadata.pop("language_info", None)
+    return notebook
+
+
+if __name__ == "__main__":
+    for name, text in generated_files().items():
+        (ROOT / name).write_text(text, encoding="utf-8")
+    for path in NOTEBOOKS:
+        nbformat.write(run_notebook(path), path)

@@ -1,0 +1,71 @@
+"""The rules and the selector written again from their definitions, by brute force and with no shared code."""
+
+import networkx as nx
+
+STEPS = [(0, 1), (0, -1), (1, 0), (-1, 0), (-1, 1), (1, -1)]
+
+
+def cell(row, column):
+    return f"{chr(ord('a') + column)}{row + 1}"
+
+
+def hex_graph(columns, rows, player):
+    """The cells, with `start` and `goal` joined to the player's sides."""
+    graph = nx.Graph()
+    for row in range(rows):
+        for column in range(columns):
+            here, (along, last) = (
+                cell(row, column),
+                (row, rows - 1) if player == "black" else (column, columns - 1),
+            )
+            graph.add_edges_from((here, end) for end, edge in (("start", 0), ("goal", last)) if along == edge)
+            for down, right in STEPS:
+                if 0 <= row + down < rows and 0 <= column + right < columns:
+                    graph.add_edge(here, cell(row + down, column + right))
+    return graph
+
+
+def hex_winner(columns, rows, stones):
+    for player, cells in stones.items():
+        if nx.has_path(hex_graph(columns, rows, player).subgraph([*cells, "start", "goal"]), "start", "goal"):
+            return player
+    return None
+
+
+def weakest_links(columns, rows, player, own, free_volts):
+    """The level in volts, the candidates and the best paths, from every simple path."""
+    sign = 1 if player == "black" else -1
+    graph = hex_graph(columns, rows, player).subgraph([*own, *free_volts, "start", "goal"])
+    paths = [tuple(path[1:-1]) for path in nx.all_simple_paths(graph, "start", "goal")]
+    top = {path: max(sign * free_volts[site] for site in path if site in free_volts) for path in paths}
+    level = min(top.values())
+    at_level = {
+        path: [s for s in path if free_volts.get(s) == sign * level] for path in paths if top[path] == level
+    }
+    fewest = min(map(len, at_level.values()))
+    best = [path for path, cells in at_level.items() if len(cells) == fewest]
+    return sign * level, {site for path in best for site in at_level[path]}, best
+
+
+def cage_links(size):
+    """Each link's two nodes."""
+
+    def node(x, y):
+        return {0: "beta", 2 * size: "alpha"}.get(y) or cell(y - 1, x - 1)
+
+    points = [(x, y) for y in range(1, 2 * size) for x in range(1, 2 * size) if (x + y) % 2 == 0]
+    return {
+        cell(y - 1, x - 1): (node(x, y - 1), node(x, y + 1)) if x % 2 else (node(x - 1, y), node(x + 1, y))
+        for x, y in points
+    }
+
+
+def switching_winner(links, stones):
+    def joined(names):
+        graph = nx.Graph([links[name] for name in names])
+        graph.add_nodes_from(["alpha", "beta"])
+        return nx.has_path(graph, "alpha", "beta")
+
+    if joined(stones["short"]):
+        return "short"
+    return None if joined(set(links) - set(stones["cut"])) else "cut"

@@ -1,0 +1,143 @@
+import os
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from hexanalog.basics.files import write_atomically
+
+from helpers import SHORT_HAS_WON, python
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("inspect hex:7 d4 d4", "'d4', is already occupied"),
+        ("inspect hex:7 h8", "'h8', is no site"),
+        ("inspect birdcage:3 a2", "'a2', is no site"),
+        ("inspect hex:2 a1 b1 a2 b2", "after the end"),
+        ("inspect hexx:7", "Did you mean 'hex'?"),
+        ("inspect hex7", "Did you mean 'hex'?"),
+        ("inspect birdcag:4", "Did you mean 'birdcage'?"),
+        ("inspect hex", "needs a size"),
+        ("inspect hex:0", "hex:0"),
+        ("inspect hex:-3", "hex:-3"),
+        ("inspect birdcage:3x3", "birdcage:3x3"),
+        ("inspect graph:absent.csv", "absent.csv"),
+        ("inspect graph:.", "directory"),
+        ("inspect hex:3 --ohms 0", "--ohms"),
+        ("inspect hex:3 --ohms -5", "--ohms"),
+        ("inspect hex:3 --volts NaN", "--volts"),
+        ("inspect hex:3 --solver magic", "'magic'"),
+        ("inspect hex:3 --first short", "--first"),
+        ("inspect birdcage:3 --first black", "--first"),
+        ("inspect hex:3 --terminals a b", "--terminals"),
+        ("inspect birdcage:3 --set R_c3", "PART=VALUE"),
+        ("inspect birdcage:3 --set R_c3=0", "--set R_c3"),
+        ("inspect birdcage:3 --solver ideal --set Rc3=5", "Did you mean 'R_c3'?"),
+        ("inspect birdcage:3 --solver ideal --set Vsupply=5", "not a resistor"),
+        ("inspect hex:3 --plot out.bmp", "out.bmp"),
+        ("inspect hex:3 --solver ideal --plot absent/out.svg", "folder does not exist"),
+        ("inspect hex:3 --solver ideal --labels fractions", "exact solver"),
+        ("inspect hex:3 --labels colours", "--labels"),
+        ("inspect hex:3 --schematic", "--plot"),
+        ("inspect hex:3 --deck absent.cir", "absent.cir"),
+        ("inspect hex:3 --deck x.cir --solver exact", "--deck"),
+        ("inspect hex:9 --latex", "Too large for equations"),
+        ("inspect hex:3 --frobnicate", "--frobnicate"),
+        ("inspect", "POSITION"),
+        ("inpsect hex:3", "inspect"),
+        ("compare hex:3 --random 0", "--random"),
+        ("compare hex:2 a1 b1 a2 --random 5", "black has won"),
+        (f"netlist {SHORT_HAS_WON}", "short has won"),
+        ("netlist hex:3 --dialect ltspice", "'ltspice'"),
+        ("play hex:3 --as cut", "--as"),
+        ("dual hex:3", "switching game"),
+    ],
+)
+def test_bad_input_gets_one_message_that_names_the_cause(cli, line, cause):
+    outcome = cli(line)
+    assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (2, "", 1)
+    assert cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "inspect hex:1000 --solver exact",
+        "inspect hex:1000 --solver ngspice",
+        "inspect birdcage:1000 --solver exact",
+        "inspect hex:1400",
+        "inspect hex:99999999999",
+        "inspect hex:1000 --plot big.svg",
+        "compare hex:1000 --random 5",
+        "netlist hex:1000",
+        "dual birdcage:1000",
+    ],
+)
+def test_a_board_past_a_limit_is_refused_before_it_is_built(cli, line):
+    tracemalloc.start()
+    outcome = cli(line)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (outcome.status, "too large" in outcome.err.lower()) == (2, True)
+    assert peak < 15e6  # one of the wiring's arrays alone would be 20 MB
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "netlist hex:3 -o out.svg",
+        "inspect hex:3 --solver ideal --plot out.svg",
+        "inspect hex:3 --solver ideal --csv out.svg",
+    ],
+)
+def test_an_edited_file_is_replaced_only_when_forced(cli, line):
+    assert cli(line).status == cli(line).status == 0
+    path = Path("out.svg")
+    written = path.read_text(encoding="utf-8")
+    path.write_text("my edit")
+    assert "--force" in cli(line).err
+    assert path.read_text() == "my edit"
+    assert cli(f"{line} --force").status == 0
+    assert path.read_text(encoding="utf-8") == written
+
+
+def test_our_own_unedited_output_is_replaced(cli):
+    cli("netlist hex:3 -o out.cir")
+    if not (hasattr(os, "listxattr") and "user.hexanalog.sha256" in os.listxattr("out.cir")):
+        pytest.skip("this file system keeps no extended attributes")
+    assert cli("netlist hex:4 -o out.cir").status == 0
+    assert "hex:4" in Path("out.cir").read_text()
+
+
+def test_one_refused_file_stops_them_all(cli):
+    Path("mine.svg").write_text("mine")
+    assert cli("inspect hex:3 --solver ideal --csv out.csv --plot mine.svg").status == 2
+    assert not Path("out.csv").exists()
+
+
+def test_an_interrupted_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    path = tmp_path / "deck.cir"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(path, b"new", force=True)
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_a_terminal_without_unicode_still_gets_its_answer():
+    done = python(
+        "-m",
+        "hexanalog",
+        "inspect",
+        "hex:7",
+        "--tables",
+        "--solver",
+        "ideal",
+        env={"PYTHONIOENCODING": "ascii"},
+    )
+    assert (done.returncode, "Black plays d4" in done.stdout) == (0, True)

@@ -1,0 +1,146 @@
+"""The decks that users bring back."""
+
+from pathlib import Path
+
+import pytest
+
+from helpers import FLOATING_ISLAND, LOOP_OF_SHORTS, as_json, needs_ngspice
+
+pytestmark = needs_ngspice
+ARM = "R_c3 n_alpha n_c2 1"
+
+
+@pytest.fixture
+def edited(cli):
+    """Exports a position, makes replacements in the deck, and inspects it."""
+
+    def inspect(*replacements, position="birdcage:2", read_as=None):
+        text = cli(f"netlist {position}").out
+        for old, new in zip(replacements[::2], replacements[1::2], strict=True):
+            assert old in text
+            text = text.replace(old, new, 1)
+        Path("deck.cir").write_text(text, encoding="utf-8")
+        return cli(f"inspect {read_as or position} --deck deck.cir --json")
+
+    return inspect
+
+
+@pytest.mark.parametrize("position", ["hex:5 c3 b4", "birdcage:4 a1 b4", LOOP_OF_SHORTS, FLOATING_ISLAND])
+def test_an_unedited_deck_gives_the_usual_reading(cli, edited, position):
+    outcome = edited(position=position)
+    found, expected = as_json(outcome), as_json(cli(f"inspect {position} --solver exact --json"))
+    assert (found["candidates"], found["solver"], outcome.err) == (expected["candidates"], "ngspice", "")
+    for field in ("voltages", "signals", "resistance", "power"):
+        assert found[field] == pytest.approx(expected[field], abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "R_c3 n_alpha n_c2 3",
+        "r_C3\tN_C2  N_ALPHA 3.0ohm ; turned round",
+        "R_c3 n_alpha\n* a comment\n+ n_c2 0.003k $ continued",
+        ".param arm=1.5\nR_c3 n_alpha n_c2 {2*arm}",
+        "R_c3 n_alpha n_c2 6 m=2",
+        "R_c3 n_alpha extra 1\nRmore extra n_c2 2",
+        "R_c3 n_alpha n_c2 3\n.tran 1m 10m\n.print tran v(n_a2)\n.save v(n_a2)\nC1 n_a2 gnd 1u",
+        "R_c3 n_alpha x 1\nX1 x n_c2 two\n.subckt two p q\nR_c3 p q 2\n.ends",
+        "R_c3 n_alpha x 1\n.include more.cir",
+    ],
+)
+def test_an_edit_changes_the_move(edited, lines):
+    Path("more.cir").write_text("Rmore x n_c2 2\n")
+    outcome = edited(ARM, lines)
+    # The unbalanced bridge of test_machines.py.
+    assert as_json(outcome)["signals"] == pytest.approx(
+        {"a1": 4 / 9, "c1": 1 / 3, "b2": 1 / 9, "a3": 5 / 9, "c3": 2 / 9}
+    )
+    assert (as_json(outcome)["move"], outcome.err) == ("a3", "")
+
+
+def test_a_deck_saved_on_windows_reads_the_same(cli):
+    Path("deck.cir").write_text(cli("netlist hex:3 b2").out.upper(), encoding="utf-16", newline="\r\n")
+    assert as_json(cli("inspect hex:3 b2 --deck deck.cir --json"))["voltages"]["b1"] == pytest.approx(
+        -103 / 186
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "advice", "ohms"),
+    [
+        ("10M", "10Meg", 0.01),
+        ("10Mohm", "10Meg", 0.01),
+        ("4k7", "4.7k", 4000),
+        ("2R2", "2.2", 2),
+        ("0", "0 V source", 0),
+    ],
+)
+def test_traps_are_warned_of_and_spice_s_reading_stands(edited, value, advice, ohms):
+    outcome = edited(ARM, f"R_c3 n_alpha n_c2 {value}")
+    assert advice in outcome.err
+    assert (
+        f"line {Path('deck.cir').read_text().splitlines().index(f'R_c3 n_alpha n_c2 {value}') + 1}"
+        in outcome.err
+    )
+    # The rest of the bridge, seen from c3: 0.8 V behind 0.6 Ω.
+    assert as_json(outcome)["signals"]["c3"] == pytest.approx(0.8 / (0.6 + ohms), rel=1e-9 if ohms else 2e-3)
+
+
+def test_a_sound_value_is_no_trap(edited):
+    assert edited(ARM, "R_c3 n_alpha n_c2 10Meg", "n_a2 0 1", "n_a2 0 10m").err == ""
+
+
+def test_commands_in_a_deck_are_not_run(edited):
+    outcome = edited(".op", "*# shell touch ran\n.CONTROL\nshell touch ran\nquit\n.endc")
+    assert "not run" in outcome.err
+    assert as_json(outcome)["voltages"]["a2"] == pytest.approx(0.5)
+    assert not Path("ran").exists()
+
+
+def test_parts_that_spice_would_ignore_are_pointed_out(edited):
+    assert "title" in edited("* hexanalog: birdcage:2, cut to play", "Rx n_a2 0 5").err
+    assert "follows .end" in edited(".end", ".end\nRx n_a2 0 5").err
+
+
+def test_a_switch_that_disagrees_with_the_position_is_pointed_out(edited):
+    stone = ("* V_b2 n_b2 n_minus 0", "V_b2 n_b2 n_minus 0")
+    assert "switch at b2" in edited(*stone, position="hex:3").err
+    outcome = edited(*stone, position="hex:3", read_as="hex:3 b2")
+    assert (as_json(outcome)["candidates"], outcome.err) == (["b1", "b3"], "")
+
+
+def test_what_an_edit_cuts_off_floats(edited):
+    outcome = edited(
+        *[text for name in ("R_a1", "R_c1", "R_a3") for text in (f"\n{name}", f"\n* {name}")],
+        ARM,
+        "Rload n_alpha 0 2",
+    )
+    assert "float" in outcome.err
+    assert (as_json(outcome)["voltages"]["a2"], as_json(outcome)["resistance"]) == (None, pytest.approx(2))
+
+
+@pytest.mark.parametrize(
+    ("new", "cause"),
+    [
+        ("R_c3 n_alpha n_c2 {undefined}", "undefined"),
+        ("R_c3 n_alpha n_c2 -5", "greater than zero"),
+        ("R_c3 n_alpha n_c2", "two nodes and a value"),
+        (f"{ARM}\n{ARM}", "already on line"),
+        (f"{ARM}\nVx n_alpha 0 0", "loop of shorts"),
+        (f"{ARM}\nVx x y 1\nRx x y 1", "to ground"),
+        (f"{ARM}\nQ1 n_a2 n_c2 0 nomodel", "nomodel"),
+        (f"{ARM}\n.include absent.cir", "absent.cir"),
+        (f"{ARM}\nI1 0 nowhere 1", "ngspice can't solve"),
+    ],
+)
+def test_a_broken_deck_is_an_error_and_does_no_lasting_harm(cli, edited, new, cause):
+    outcome = edited(ARM, new)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert cause in outcome.err
+    assert cli("inspect hex:2 --solver ngspice").status == 0
+
+
+def test_a_deck_for_another_board_or_a_newer_release_is_refused(edited):
+    assert "deck for 'hex:4'" in edited(position="hex:4", read_as="hex:3").err
+    assert "no voltage at" in edited("* Game: hex:3", "*", position="hex:3", read_as="hex:4").err
+    assert "newer hexanalog" in edited("deck 1", "deck 2").err

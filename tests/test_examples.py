@@ -1,0 +1,59 @@
+"""The netlists, pictures, notebooks and manual stay true."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from examples import NOTEBOOKS, generated_files, run_notebook
+from helpers import ROOT, needs_ngspice, printed_voltages
+
+PAGES = [ROOT / "README.md", ROOT / "netlists/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_generated_files_are_current():
+    expected = generated_files()
+    shipped = [*ROOT.glob("netlists/*.cir"), *ROOT.glob("docs/pictures/*")]
+    assert {
+        path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8") for path in shipped
+    } == expected, "run `make examples`"
+
+
+@needs_ngspice
+def test_the_netlists_give_the_voltages_that_their_page_works_out():
+    rows = re.findall(
+        r"^\| `(\S+\.cir)`.*`(n_\w+)` = (−?[\d/]+) V",
+        (ROOT / "netlists/README.md").read_text(encoding="utf-8"),
+        re.MULTILINE,
+    )
+    assert len(rows) == len(list(ROOT.glob("netlists/*.cir")))
+    for name, node, value in rows:
+        top, _, bottom = value.replace("−", "-").partition("/")
+        assert printed_voltages(ROOT / "netlists" / name)[node] == pytest.approx(
+            int(top) / int(bottom or 1), rel=1e-5
+        )
+
+
+@needs_ngspice
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+def test_a_notebook_runs_and_shows_pictures(path):
+    outputs = [output for cell in run_notebook(path).cells for output in cell.get("outputs", [])]
+    assert any("image/svg+xml" in output.get("data", {}) for output in outputs)
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+
+
+@needs_ngspice
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_a_page_s_sessions_commands_and_links_work(cli, page):
+    text = page.read_text(encoding="utf-8")
+    for name, content in re.findall(r"`([\w.]+)`:\n\n```\w*\n(.*?)```", text, re.DOTALL):
+        Path(name).write_text(content, encoding="utf-8")
+    for command in re.findall(r"^hexanalog ((?!play).*)$", text, re.MULTILINE):
+        outcome = cli("", *shlex.split(command, comments=True))
+        assert outcome.status == 0, (command, outcome.err)
+    session = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, page.name, str(page), 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / target).exists(), target

@@ -1,0 +1,106 @@
+import io
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib.image import imread
+
+import hexanalog as ha
+from hexanalog.views.colours import ANSWER, CURRENT, Scale
+
+from helpers import AWKWARD_NAMES, chain_through, graph_games, hex_games, positions, switching_games
+
+
+def elements(picture, tag):
+    return ElementTree.fromstring(picture.to_bytes("svg")).findall(f"{{*}}{tag}")
+
+
+def texts(picture):
+    return [element.text for element in elements(picture, "text")]
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("svg", b"<svg"), ("PNG", b"\x89PNG"), ("pdf", b"%PDF")])
+@pytest.mark.parametrize("options", ["hex:3 b2", "birdcage:3 a5 c5 --schematic"])
+def test_each_format_is_written_the_same_each_time(cli, options, suffix, start):
+    for name in ("one", "two"):
+        assert cli(f"inspect {options} --solver ideal --plot {name}.{suffix}").status == 0
+    assert Path(f"one.{suffix}").read_bytes().startswith(start)
+    assert Path(f"one.{suffix}").read_bytes() == Path(f"two.{suffix}").read_bytes()
+
+
+def test_the_ring_is_on_the_weakest_link():
+    picture = ha.picture(ha.read(ha.position("hex:7 d4 c5"), "ideal"), labels="names")
+    ring = next(circle for circle in elements(picture, "circle") if circle.get("stroke") == ANSWER)
+    label = next(text for text in elements(picture, "text") if text.text == "e5")
+    assert float(ring.get("cx")) == float(label.get("x"))
+    assert abs(float(ring.get("cy")) - float(label.get("y"))) < 8
+
+
+def test_line_widths_follow_the_currents():
+    picture = ha.picture(ha.read(ha.position("birdcage:3 a5 c5"), "ideal"))
+    lines = [line for line in elements(picture, "polyline") if line.get("stroke") in (ANSWER, CURRENT)][:11]
+    widths = sorted((float(line.get("stroke-width")) for line in lines), reverse=True)
+    assert [71 * width / widths[0] for width in widths] == pytest.approx(
+        [71, 58, 54, 50, 49, 40, 40, 25, 25, 9, 4], rel=0.01
+    )
+
+
+def test_the_schematic_has_every_resistor():
+    picture = ha.picture(ha.game("hex:7").start(), schematic=True)
+    zigzags = [line for line in elements(picture, "polyline") if len(line.get("points").split()) == 10]
+    assert len(zigzags) == 148 + 1  # one is in the legend
+
+
+@pytest.mark.parametrize("schematic", [False, True])
+@pytest.mark.parametrize("text", ["hex:4 b2", "birdcage:3 a5 c5"])
+def test_a_hidden_answer_leaves_no_trace(text, schematic):
+    reading = ha.read(ha.position(text), "ideal")
+    shown, hidden = (ha.picture(reading, schematic=schematic, hide_answer=hide) for hide in (False, True))
+    for trace in (ANSWER.encode(), b" plays "):
+        assert trace in shown.to_bytes("svg")
+        assert trace not in hidden.to_bytes("svg")
+    answer = np.array(list(bytes.fromhex(ANSWER[1:]))) / 255
+    pixels = [imread(io.BytesIO(picture.to_bytes("png")))[..., :3] for picture in (shown, hidden)]
+    assert [bool(np.isclose(image, answer).all(axis=-1).any()) for image in pixels] == [True, False]
+
+
+def test_labels():
+    reading = ha.read(ha.position("hex:3 b2"), "exact")
+    assert "−0.554" in texts(ha.picture(reading))
+    assert {"−103", "186"} <= set(texts(ha.picture(reading, labels="fractions")))
+    assert {"−1 V", "0 V", "+1 V"} <= set(bare := texts(ha.picture(reading, labels="none")))
+    assert "−0.554" not in bare
+    with pytest.warns(ha.Notice, match="decimals"):
+        ha.picture(ha.read(ha.position("hex:7 d4 c5"), "exact"), labels="fractions")
+
+
+def test_each_half_of_the_scale_darkens_steadily_for_those_who_see_no_hue():
+    colours = [bytes.fromhex(Scale(-1, 1).colour(volts)[1:]) for volts in np.linspace(-1, 1, 21)]
+    lightness = np.array([list(colour) for colour in colours]) @ [0.2126, 0.7152, 0.0722]
+    assert (np.diff(lightness[:11]) > 0).all()
+    assert (np.diff(lightness[10:]) < 0).all()
+
+
+def test_users_names_stay_text():
+    picture = ha.picture(ha.read(chain_through(AWKWARD_NAMES).start(), "ideal"))
+    assert {"<script>", "$x$"} <= set(texts(picture))
+    assert picture.to_bytes("pdf").startswith(b"%PDF")
+
+
+@settings(max_examples=80)
+@given(positions(hex_games() | switching_games() | graph_games([None, 0.01, 1e7])), st.booleans())
+def test_any_position_can_be_drawn(position, schematic):
+    for shown in (position, ha.read(position, "ideal")):
+        svg = ha.picture(shown, schematic=schematic).to_bytes("svg")
+        assert ElementTree.fromstring(svg).find("{*}title").text.startswith(position.game.name)
+        assert b"nan" not in svg
+
+
+def test_notebooks_get_pictures_unless_the_board_is_huge():
+    position = ha.position("hex:3 b2")
+    assert "White to play" in position._repr_svg_()
+    assert "White plays b1" in ha.read(position, "ideal")._repr_svg_()
+    assert ha.game("hex:500").start()._repr_svg_() is None

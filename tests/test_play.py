@@ -1,0 +1,53 @@
+import io
+import shlex
+
+import pytest
+
+from helpers import as_json
+
+
+@pytest.fixture
+def play(cli, monkeypatch):
+    def typed(line, *inputs):
+        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{text}\n" for text in inputs)))
+        return cli(f"play {line} --solver ideal")
+
+    return typed
+
+
+def test_the_machine_opens_when_you_take_the_second_side(play):
+    assert "Black plays d4" in play("hex:7 --as white").out
+    assert "Cut plays a1" in play("birdcage:3 --as short").out
+    assert "Short plays a1" in play("birdcage:3 --first short --as cut").out
+
+
+def test_a_whole_game_ends_with_its_winner(play):
+    # On 2×2, b1 wins, and a1 loses to the reply a2.
+    assert "You beat the machine" in play("hex:2", "b1", "a2", "b2").out
+    assert "The machine wins" in play("birdcage:2 --as short", "b2", "a3").out
+
+
+def test_undo_takes_back_your_move_and_the_reply(play):
+    undone = as_json(play("hex:3 --json", "a1", "undo", "B2"))
+    assert undone["moves"] == ["b2", "b1"]
+    assert "no move to undo" in play("hex:3 --as white", "undo").out
+
+
+def test_bad_input_costs_no_turn(play):
+    outcome = play("hex:3 --json", "z9", "a1 a2", "", "b2", "b2", "quit", "a1")
+    assert as_json(outcome)["moves"] == ["b2", "b1"]
+    assert all(cause in outcome.err for cause in ("no site", "not one move", "already occupied"))
+
+
+def test_the_field_and_a_hint_come_on_request(play):
+    assert "+0.17" not in play("hex:3", "quit").out
+    assert "+0.17" in play("hex:3", "field").out
+    assert "+0.17" in play("hex:3 --field").out
+    assert "Black plays b2" in play("hex:3", "hint").out
+
+
+def test_an_unfinished_game_can_be_resumed(play):
+    last = play("birdcage:3 --first short --ohms 10k", "c3").out.splitlines()[-1]
+    words = shlex.split(last.partition("hexanalog play ")[2])
+    resumed = as_json(play(f"{' '.join(words)} --json"))
+    assert (resumed["stones"]["short"], resumed["to_play"], resumed["human"]) == (["c3"], "short", "short")
