@@ -4,8 +4,10 @@ from itertools import combinations, permutations
 import networkx as nx
 import pytest
 from hypothesis import assume, given
+from hypothesis import strategies as st
 
 import hexanalog as ha
+from hexanalog.games.isomorphism import Shape, isomorphic
 
 from helpers import as_json, graph_games, positions
 
@@ -56,7 +58,7 @@ def test_the_machine_plays_the_cage_and_its_dual_alike(size):
         assert ha.read(mirrored, "exact").candidates == ha.read(position, "exact").candidates
 
 
-@pytest.mark.parametrize("size", [1, 2, 3, 4, 7, 20])
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 7, 30])
 def test_the_cage_is_self_dual(size):
     assert ha.is_self_dual(ha.game(f"birdcage:{size}")) is True
 
@@ -76,10 +78,10 @@ def test_a_self_dual_graph_with_the_wrong_terminals_is_not_a_self_dual_game():
 
 
 def test_self_duality_does_not_depend_on_the_drawing():
-    # A bridge whose arms are duals in pairs is self-dual, in whatever order an arm's parts are strung.
+    # A bridge whose opposite arms are duals is self-dual, in whatever order an arm's parts are strung.
     def bridge(order, seed):
-        arms = {("alpha", "p"): order, ("p", "beta"): (1, [1, 1], [1, 1, 1])}
-        links = [("alpha", "q"), ("q", "beta"), ("p", "q")]
+        arms = {("alpha", "p"): order, ("q", "beta"): (1, [1, 1], [1, 1, 1])}
+        links = [("alpha", "q"), ("p", "beta"), ("p", "q")]
         for index, ((tail, head), shape) in enumerate(arms.items()):
             names = {"alpha": tail, "beta": head}
             links += [
@@ -116,3 +118,12 @@ def test_the_written_dual_opens_as_a_game(cli):
     )
     assert mirrored["winner"] == "cut"
     assert "birdcage:3 is self-dual." in cli("dual birdcage:3").out
+
+
+@given(st.integers(0, 1000), st.integers(0, 1000), st.permutations(range(8)))
+def test_isomorphism_matches_networkx_where_refinement_alone_is_blind(seed, other_seed, order):
+    one, other = (nx.random_regular_graph(3, 8, seed=number) for number in (seed, other_seed))
+    renamed = nx.relabel_nodes(one, dict(enumerate(order)))
+    shapes = [Shape.of(list(graph.edges), mark_last_edge=False) for graph in (one, other, renamed)]
+    assert isomorphic(shapes[0], shapes[1], lambda: None) == nx.is_isomorphic(one, other)
+    assert isomorphic(shapes[0], shapes[2], lambda: None)

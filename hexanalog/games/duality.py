@@ -7,21 +7,22 @@ the terminals.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any, cast
 
 from hexanalog.basics.errors import InputError, TooLargeError, printable
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame, Link
+from hexanalog.games.isomorphism import Shape, isomorphic
 from hexanalog.games.switching import SwitchingGame
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MAX_DUAL_LINKS = 5_000
-# How many links the search for another drawing may look at, summed over the drawings that it tries.
-_SEARCH_BUDGET = 200_000
+# How many links the search for another drawing may look at, summed over all that it tries.
+_SEARCH_BUDGET = 1_000_000
 
 # The two ends of each edge. In a whole game, the last edge is the one that joins the terminals.
 Edges = list[tuple[int, int]]
@@ -128,53 +129,45 @@ def _blocks(edges: Edges) -> list[tuple[Edges, bool]]:
     return [([edges[index] for index in piece], piece[-1] == len(edges) - 1) for piece in pieces]
 
 
+class _OverBudgetError(Exception):
+    pass
+
+
 def _same_when_redrawn(block: Edges, other: Edges, marked: bool) -> bool | None:
     """Search the twists of `other`: by Whitney's theorem they are the duals of all the other drawings."""
-    import networkx as nx
+    tries = count()
 
-    def shape(edges: Edges) -> nx.Graph[Any]:
-        graph = _subdivided(edges)
-        distances = nx.multi_source_dijkstra_path_length(graph, set(edges[-1])) if marked else {}
-        for node in graph:
-            graph.nodes[node]["label"] = (isinstance(node, tuple), distances.get(node))
-        return graph
+    def spend() -> None:
+        if next(tries) * len(block) > _SEARCH_BUDGET:
+            raise _OverBudgetError
 
-    target, first = shape(block), shape(other)
-    if len(block) != len(other) or len(target) != len(first):
+    if len(block) != len(other) or len(set(chain(*block))) != len(set(chain(*other))):
         return False
-    if nx.vf2pp_is_isomorphic(first, target, node_label="label"):
-        return True
-    seen = {_invariant(first): [first]}
-    queue, spent = [other], 0
-    for edges in queue:
-        for twisted in _twists(edges):
-            spent += len(edges)
-            if spent > _SEARCH_BUDGET:
-                return None
-            graph = shape(twisted)
-            alike = seen.setdefault(_invariant(graph), [])
-            if not any(nx.vf2pp_is_isomorphic(graph, known, node_label="label") for known in alike):
-                if nx.vf2pp_is_isomorphic(graph, target, node_label="label"):
+    target = Shape.of(block, mark_last_edge=marked)
+    seen: dict[bytes, list[Shape]] = {}
+    queue: list[Iterable[Edges]] = [[other]]
+    try:
+        for edges in chain.from_iterable(queue):
+            shape = Shape.of(edges, mark_last_edge=marked)
+            alike = seen.setdefault(shape.fingerprint, [])
+            if not any(isomorphic(shape, known, spend) for known in alike):
+                if isomorphic(shape, target, spend):
                     return True
-                alike.append(graph)
-                queue.append(twisted)
+                alike.append(shape)
+                queue.append(_twists(edges, spend))
+    except _OverBudgetError:
+        return None
     return False
 
 
-def _invariant(graph: nx.Graph[Any]) -> str:
-    import networkx as nx
-
-    return str(nx.weisfeiler_lehman_graph_hash(graph, node_attr="label", iterations=9))
-
-
-def _twists(edges: Edges) -> Iterator[Edges]:
+def _twists(edges: Edges, spend: Callable[[], None]) -> Iterator[Edges]:
     """Cut off a piece that hangs by two nodes, and join it again the other way round."""
     import networkx as nx
 
     graph = nx.Graph(edges)
     for first in graph:
-        rest = graph.copy()
-        rest.remove_node(first)
+        spend()
+        rest = nx.restricted_view(graph, [first], [])
         for second in [node for node in nx.articulation_points(rest) if node > first]:
             exchange = {first: second, second: first}
             for piece in nx.connected_components(rest.subgraph(set(rest) - {second})):

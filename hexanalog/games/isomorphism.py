@@ -1,0 +1,81 @@
+"""Isomorphism of multigraphs by colour refinement. networkx's matchers take exponential time on grids.
+
+Each node's colour is hashed with its neighbours' until no class splits. A class that still has several
+nodes is split by trying each partner for one of them. A collision of hashes can only cost time: it never
+parts two nodes that are alike, and a match is checked edge by edge.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hexanalog.basics.arrays import Ints
+
+Colours = NDArray[np.uint64]
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A multigraph on the nodes 0 to n − 1, with colours that an isomorphism must keep."""
+
+    ends: Ints
+    colours: Colours
+
+    @classmethod
+    def of(cls, edges: Sequence[tuple[int, int]], *, mark_last_edge: bool) -> Self:
+        nodes, numbers = np.unique(np.ravel(edges), return_inverse=True)
+        ends = numbers.reshape(-1, 2)
+        return cls(ends, np.ones(len(nodes), dtype=np.uint64)).marked(ends[-1] if mark_last_edge else [])
+
+    @property
+    def fingerprint(self) -> bytes:
+        """Equal for isomorphic shapes, and seldom for others."""
+        return np.sort(self.colours).tobytes()
+
+    def marked(self, nodes: Ints | list[int]) -> Self:
+        colours = self.colours.copy()
+        colours[nodes] += np.uint64(1)
+        while True:
+            mixed, around = _mixed(colours), colours.copy()
+            np.add.at(around, self.ends.ravel(), mixed[self.ends[:, ::-1].ravel()])
+            if len(np.unique(around)) <= len(np.unique(colours)):
+                return replace(self, colours=_mixed(around))
+            colours = _mixed(around)
+
+    def numbered_by_colour(self) -> list[list[int]]:
+        return sorted(np.sort(np.argsort(np.argsort(self.colours))[self.ends]).tolist())
+
+
+def isomorphic(one: Shape, other: Shape, spend: Callable[[], None]) -> bool:
+    """`spend` is called for each try, and may raise to end a search that is too long."""
+    tries = [iter([(one, other)])]
+    while tries:
+        pair = next(tries[-1], None)
+        if pair is None:
+            tries.pop()
+            continue
+        spend()
+        one, other = pair
+        if one.fingerprint != other.fingerprint:
+            continue
+        if one.numbered_by_colour() == other.numbered_by_colour():
+            return True
+        tries.append(_splits(one, other))
+    return False
+
+
+def _splits(one: Shape, other: Shape) -> Iterator[tuple[Shape, Shape]]:
+    colours, counts = np.unique(one.colours, return_counts=True)
+    for shared in colours[counts > 1][:1]:
+        split = one.marked(np.flatnonzero(one.colours == shared)[:1])
+        for partner in np.flatnonzero(other.colours == shared).tolist():
+            yield split, other.marked([partner])
+
+
+def _mixed(colours: Colours) -> Colours:
+    for odd in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):
+        colours = (colours ^ (colours >> np.uint64(29))) * np.uint64(odd)
+    return colours
