@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -60,7 +61,7 @@ AWKWARD_NAMES = [
 def chain_through(names):
     """A path of unit links from alpha to beta, on which node i stands at 1 − (i + 1) / (len + 1) volts."""
     nodes = ["alpha", *names, "beta"]
-    return ha.game(list(zip(nodes, nodes[1:], strict=False)))
+    return ha.game(pairwise(nodes))
 
 
 def as_json(outcome):

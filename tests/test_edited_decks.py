@@ -130,7 +130,7 @@ def test_what_an_edit_cuts_off_floats(edited):
         (f"{ARM}\nVx x y 1\nRx x y 1", "to ground"),
         (f"{ARM}\nQ1 n_a2 n_c2 0 nomodel", "nomodel"),
         (f"{ARM}\n.include absent.cir", "absent.cir"),
-        (f"{ARM}\nI1 0 nowhere 1", "ngspice can't solve"),
+        (f"{ARM}\nC1 n_a2 x 1u\nC2 x 0 1u", "ngspice can't solve"),
     ],
 )
 def test_a_broken_deck_is_an_error_and_does_no_lasting_harm(cli, edited, new, cause):

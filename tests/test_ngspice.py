@@ -194,7 +194,8 @@ def test_pyspice_can_go_on_with_the_circuit():
     script = """
 import hexanalog as ha
 circuit = ha.read(ha.position("hex:3 b2"), "ideal").circuit.to_pyspice()
-print(circuit.simulator().operating_point()["n_b1"].as_ndarray()[0], ha.read(ha.position("hex:3 b2"), "ngspice").voltages["b1"])
+print(circuit.simulator().operating_point()["n_b1"].as_ndarray()[0])
+print(ha.read(ha.position("hex:3 b2"), "ngspice").voltages["b1"])
 """
     done = python("-c", script)
     assert done.stderr == ""
@@ -202,7 +203,8 @@ print(circuit.simulator().operating_point()["n_b1"].as_ndarray()[0], ha.read(ha.
 
 
 def test_an_instance_that_the_user_started_is_shared():
-    script = "from PySpice.Spice.NgSpice.Shared import NgSpiceShared as S; S.new_instance(); import hexanalog as ha\n"
+    script = "from PySpice.Spice.NgSpice.Shared import NgSpiceShared as S; S.new_instance()\n"
+    script += "import hexanalog as ha\n"
     script += "from hexanalog.solvers.ngspice.library import load_library; load_library()\n"
     script += "print(ha.read(ha.position('hex:3 b2'), 'ngspice').voltages['b1'])"
     done = python("-c", script, env={"NGSPICE_LIBRARY_PATH": locate.find_library()})

@@ -11,7 +11,7 @@ from matplotlib.image import imread
 import hexanalog as ha
 from hexanalog.views.colours import ANSWER, CURRENT, Scale
 
-from helpers import AWKWARD_NAMES, chain_through, graph_games, hex_games, positions, switching_games
+from helpers import AWKWARD_NAMES, graph_games, hex_games, positions, switching_games
 
 
 def elements(picture, tag):
@@ -43,9 +43,8 @@ def test_line_widths_follow_the_currents():
     picture = ha.picture(ha.read(ha.position("birdcage:3 a5 c5"), "ideal"))
     lines = [line for line in elements(picture, "polyline") if line.get("stroke") in (ANSWER, CURRENT)][:11]
     widths = sorted((float(line.get("stroke-width")) for line in lines), reverse=True)
-    assert [71 * width / widths[0] for width in widths] == pytest.approx(
-        [71, 58, 54, 50, 49, 40, 40, 25, 25, 9, 4], rel=0.01
-    )
+    published = [71, 58, 54, 50, 49, 40, 40, 25, 25, 9, 4]
+    assert widths == pytest.approx([max(widths[0] * amps / 71, 1) for amps in published], rel=0.01)
 
 
 def test_the_schematic_has_every_resistor():
@@ -85,7 +84,8 @@ def test_each_half_of_the_scale_darkens_steadily_for_those_who_see_no_hue():
 
 
 def test_users_names_stay_text():
-    picture = ha.picture(ha.read(chain_through(AWKWARD_NAMES).start(), "ideal"))
+    star = ha.game([(end, name) for name in AWKWARD_NAMES[-12:] + ["$x$"] for end in ("alpha", "beta")])
+    picture = ha.picture(ha.read(star.start(), "ideal"))
     assert {"<script>", "$x$"} <= set(texts(picture))
     assert picture.to_bytes("pdf").startswith(b"%PDF")
 

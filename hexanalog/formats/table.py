@@ -38,10 +38,15 @@ def read_rows(text: str) -> list[Row]:
     ):
         separator = ""
 
+    # Tabs that line columns up by eye make no empty cells. A spreadsheet fills at least one row.
+    aligned = all("\t\t" in line for line in in_use if "\t" in line)
+
     rows = []
     for line, record in records:
         parted = bool(separator) and separator in _blank_quotes(record)
         cells = _split(record, separator) if parted else _split_loosely(record)
+        if separator == "\t" and aligned:
+            cells = [cell for cell in cells if cell]
         cells = [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
         filled = [cell for cell in cells if cell]
         if filled and not (len(filled) == 1 and filled[0].startswith("#")):

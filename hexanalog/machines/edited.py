@@ -72,7 +72,9 @@ def _check_game(deck: EditedDeck, position: Position) -> None:
 
 def _switches_that_differ(position: Position, expected: Circuit, found: Circuit) -> list[str]:
     def identity(of: Circuit, branch: int) -> tuple[str, frozenset[int]]:
-        return of.wiring.names[branch], frozenset((int(of.wiring.tail[branch]), int(of.wiring.head[branch])))
+        # A resistor may have gained a part in series. A short's ends tell whose stone it is.
+        ends = () if of.wiring.kind[branch] == Kind.RESISTOR else (of.wiring.tail, of.wiring.head)
+        return of.wiring.names[branch], frozenset(int(end[branch]) for end in ends)
 
     wiring, reduction = expected.wiring, expected.reduction
     present = {identity(found, branch) for branch in range(len(found.wiring.names))}

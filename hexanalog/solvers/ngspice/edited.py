@@ -117,7 +117,8 @@ def _run(deck: EditedDeck, branches: Sequence[Statement], live: Sequence[int]) -
     for statement in deck.statements:
         if statement not in left_out and not _ANALYSES_AND_OUTPUT.fullmatch(statement.keyword):
             lines[statement.line - 1] = statement.text
-    lines += [".save all", *(f".save {_value_vector(branches[index])}" for index in live), ".op", ".end", ""]
+    saved = (f".save {' '.join(_value_vectors(branches[index]))}" for index in live)
+    lines += [".save all", *saved, ".op", ".end", ""]
     try:
         return run_program(
             "\n".join(lines), deck.path.expanduser().parent, lambda line: bool(_ZERO_OHM_WARNING.match(line))
@@ -126,9 +127,25 @@ def _run(deck: EditedDeck, branches: Sequence[Statement], live: Sequence[int]) -
         raise InputError(f"ngspice can't solve {deck.where()}. It says: {error.said}") from None
 
 
-def _value_vector(branch: Statement) -> str:
-    # Conductance, unlike resistance, allows for a multiplier and for temperature.
-    return f"@{branch.keyword}[{'conductance' if branch.keyword[0] == 'r' else 'dc'}]"
+def _value_vectors(branch: Statement) -> list[str]:
+    return [
+        f"@{branch.keyword}[{key}]" for key in (("resistance", "i") if branch.keyword[0] == "r" else ("dc",))
+    ]
+
+
+def _value(branch: Statement, vectors: Mapping[str, float], deck: EditedDeck) -> float:
+    if branch.keyword[0] == "v":
+        return pick(vectors, _value_vectors(branch))[0]
+    ohms, amps = pick(vectors, _value_vectors(branch))
+    tail, head = (vectors.get(node, 0.0) for node in branch.nodes)
+    if amps:  # Ohm's law, unlike the stated resistance, allows for a multiplier and for temperature
+        ohms = (tail - head) / amps
+    if not 0 < ohms < np.inf:
+        raise InputError(
+            f"{deck.where(branch.line)}: {quoted(branch.words[0])} must be a fixed resistance "
+            f"greater than zero, not {quoted(branch.words[3])}."
+        )
+    return ohms
 
 
 def _with_values(
@@ -140,16 +157,7 @@ def _with_values(
 ) -> Circuit:
     """The circuit with each value as ngspice understood it."""
     wiring, value = shape.wiring, shape.value.copy()
-    for index, read in zip(
-        live, pick(vectors, (_value_vector(branches[index]) for index in live)), strict=True
-    ):
-        branch = branches[index]
-        if branch.keyword[0] == "r" and not 0 < read < np.inf:
-            raise InputError(
-                f"{deck.where(branch.line)}: {quoted(branch.words[0])} must be a fixed resistance "
-                f"greater than zero, not {quoted(branch.words[3])}."
-            )
-        value[index] = float(f"{1 / read if branch.keyword[0] == 'r' else read:.15g}")
+    value[live] = [float(f"{_value(branches[index], vectors, deck):.15g}") for index in live]
     rows = [
         (
             wiring.names[index],
