@@ -84,7 +84,7 @@ def test_each_half_of_the_scale_darkens_steadily_for_those_who_see_no_hue():
 
 
 def test_users_names_stay_text():
-    star = ha.game([(end, name) for name in AWKWARD_NAMES[-12:] + ["$x$"] for end in ("alpha", "beta")])
+    star = ha.game([(end, name) for name in [*AWKWARD_NAMES[-12:], "$x$"] for end in ("alpha", "beta")])
     picture = ha.picture(ha.read(star.start(), "ideal"))
     assert {"<script>", "$x$"} <= set(texts(picture))
     assert picture.to_bytes("pdf").startswith(b"%PDF")
