@@ -174,7 +174,11 @@ def test_ctrl_c_during_a_solve_is_not_lost():
     script = """
 import os, signal, hexanalog as ha
 from hexanalog.solvers.ngspice.library import load_library
-load_library()._shared.send_stat = lambda *_: os.kill(os.getpid(), signal.SIGINT) or 0
+class Interrupting(list):
+    def append(self, line):  # called from inside ngspice
+        os.kill(os.getpid(), signal.SIGINT)
+shared = load_library()._shared
+shared.clear_output, shared._stdout, shared._stderr = lambda: None, Interrupting(), []
 try:
     ha.read(ha.position("hex:3"), "ngspice")
 except KeyboardInterrupt:
