@@ -32,6 +32,17 @@ def hex_winner(columns, rows, stones):
     return None
 
 
+def hex_level(columns, rows, player, own, free_volts):
+    """The voltage up to which free cells must be taken to join the sides; None if none or all fall short."""
+    graph, sign = hex_graph(columns, rows, player), 1 if player == "black" else -1
+    cells = [*own, "start", "goal"]
+    for site in [None, *sorted(free_volts, key=lambda site: sign * free_volts[site])]:
+        cells.append(site)
+        if nx.has_path(graph.subgraph(cells), "start", "goal"):
+            return free_volts.get(site)
+    return None
+
+
 def weakest_links(columns, rows, player, own, free_volts):
     """The level in volts, the candidates and the best paths, from every simple path."""
     sign = 1 if player == "black" else -1

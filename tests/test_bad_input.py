@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import hexanalog as ha
 from hexanalog.basics.files import write_atomically
 
 from helpers import SHORT_HAS_WON, python
@@ -141,3 +142,16 @@ def test_a_terminal_without_unicode_still_gets_its_answer():
         env={"PYTHONIOENCODING": "ascii"},
     )
     assert (done.returncode, "Black plays d4" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    "call", [ha.read, ha.circuit, ha.picture, ha.equations, ha.dual, ha.operating_point, ha.compare]
+)
+def test_text_in_place_of_an_object_is_bad_input(call):
+    with pytest.raises(ha.InputError, match="Expected a"):
+        call("birdcage:2")
+
+
+def test_a_resistor_may_be_named_from_either_end():
+    start = ha.position("hex:2")
+    assert "R_a1_b1 n_a1 n_b1 5\n" in ha.circuit(start, parts={"R_b1_a1": 5}).to_spice()

@@ -127,3 +127,14 @@ def test_isomorphism_matches_networkx_where_refinement_alone_is_blind(seed, othe
     shapes = [Shape.of(list(graph.edges), mark_last_edge=False) for graph in (one, other, renamed)]
     assert isomorphic(shapes[0], shapes[1], lambda: None) == nx.is_isomorphic(one, other)
     assert isomorphic(shapes[0], shapes[2], lambda: None)
+
+
+def test_resistances_invert_about_the_standard_one(cli, tmp_path):
+    (tmp_path / "g.txt").write_text("alpha a 10M\na beta\nalpha beta 4M7")
+    for ohms in (1, 470):
+        cli(f"dual graph:g.txt --ohms {ohms} -o dual.csv --force")
+        one, other = (
+            as_json(cli(f"inspect graph:{name} --ohms {ohms} --solver exact --json"))["resistance"]
+            for name in ("g.txt", "dual.csv")
+        )
+        assert one * other == pytest.approx(ohms**2)

@@ -144,3 +144,25 @@ def test_a_deck_for_another_board_or_a_newer_release_is_refused(edited):
     assert "deck for 'hex:4'" in edited(position="hex:4", read_as="hex:3").err
     assert "no voltage at" in edited("* Game: hex:3", "*", position="hex:3", read_as="hex:4").err
     assert "newer hexanalog" in edited("deck 1", "deck 2").err
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["Rc3 n_alpha n_c2 3", ".include more.cir", "X1 n_alpha n_c2 pot\n.subckt pot p q\nR1 p q 3\n.ends"],
+)
+def test_a_link_that_cannot_be_metered_is_refused(edited, lines):
+    Path("more.cir").write_text("R_c3 n_alpha n_c2 3\n")
+    outcome = edited(ARM, lines)
+    assert (outcome.status, "has no R_c3" in outcome.err) == (2, True)
+
+
+def test_a_mistyped_node_and_a_lost_supply_are_pointed_out(edited):
+    assert "Did you mean 'n_c2'?" in edited(ARM, "R_c3 n_alpha c2 1").err
+    assert "lacks the supply Vminus" in edited("\nVminus", "\n* Vminus", position="hex:3").err
+
+
+def test_the_head_gives_the_position_again(cli):
+    cli("netlist birdcage:2 c1 --first short -o deck.cir")
+    position = Path("deck.cir").read_text().partition("* Position: ")[2].splitlines()[0]
+    outcome = cli(f"inspect {position} --deck deck.cir --json")
+    assert (as_json(outcome)["to_play"], outcome.err) == ("cut", "")

@@ -76,6 +76,18 @@ def test_what_might_be_a_title_or_a_wanted_column_is_pointed_out(load):
         assert len(load("My bridge\n" + CLEAN).links) == 4
     with pytest.warns(ha.Notice, match="not read: siemens"):
         load("from,to,siemens\nalpha,beta,2")
+    with pytest.warns(ha.Notice, match="not read: siemens"):
+        load("\n".join(nx.generate_graphml(nx.Graph([("alpha", "beta", {"siemens": 2})]))))
+    with pytest.warns(ha.Notice, match="'alpha' and 'Alpha'"):
+        load("alpha a\na beta\nAlpha beta")
+
+
+def test_files_from_other_graph_tools(load):
+    grid = load("\n".join(nx.generate_edgelist(nx.grid_2d_graph(2, 2))), terminals=((0, 0), (1, 1)))
+    assert ha.read(grid.start(), "exact").resistance == 1
+    numbered = nx.Graph([("n0", "n1", {"Resistance_Ohm": 5})])
+    nx.set_node_attributes(numbered, {"n0": "alpha", "n1": "beta"}, "name")
+    assert list(load("\n".join(nx.generate_graphml(numbered))).links) == [("alpha", "beta", 5, "alpha-beta")]
 
 
 @pytest.mark.parametrize(
@@ -95,6 +107,8 @@ def test_what_might_be_a_title_or_a_wanted_column_is_pointed_out(load):
         ('alpha beta\n"alpha beta', "line 2 opens a quotation"),
         (b"PK\x03\x04\0\0", "not a text file"),
         ("<graphml><graph>", "not well-formed"),
+        ('<?xml version="1.0"?><gexf><graph/></gexf>', "'gexf' XML"),
+        ("from,to,ohms,name", "no links"),
         ('<!DOCTYPE g [<!ENTITY a "b">]><graphml/>', "entities"),
         pytest.param("a b\n" * 2_600_000, "limit of 10 MB", id="too many bytes"),
         pytest.param("a b\n" * 1_000_000, "200,000 links", id="too many links"),

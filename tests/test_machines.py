@@ -2,8 +2,8 @@ import json
 import math
 import pickle
 from fractions import Fraction
+from itertools import product
 
-import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -129,26 +129,44 @@ def test_the_selector_matches_brute_force(position, data):
         assert selection.level == level
         assert selection.path in paths
         assert selection.move in selection.path
-        assert selection.margin == min(
-            (abs(volts[s] - level) for s in volts if s not in candidates), default=None
-        )
+        rest = {site: height for site, height in volts.items() if site not in candidates}
+        owned = [position.stones[player], [*position.stones[player], *candidates]]
+        rivals = [oracles.hex_level(game.columns, game.rows, player, own, rest) for own in owned]
+        rivals = [height for height in rivals if height is not None] or [*rest.values()]
+        rivals += [level] if level in rest.values() else []
+        assert selection.margin == min((abs(height - level) for height in rivals), default=None)
 
 
 @given(positions(hex_games(7), unfinished=True))
 def test_both_colours_find_one_level(position):
     reading, game = ha.read(position, "exact"), position.game
     other = "white" if position.to_play == "black" else "black"
-    graph, sign = oracles.hex_graph(game.columns, game.rows, other), 1 if other == "black" else -1
-
-    def joined_at(height):
-        open_cells = [site for site, volts in reading.signals.items() if sign * volts <= height]
-        return nx.has_path(
-            graph.subgraph([*open_cells, *position.stones[other], "start", "goal"]), "start", "goal"
-        )
-
     assert (
-        sign * min(filter(joined_at, (sign * volts for volts in reading.signals.values()))) == reading.level
+        oracles.hex_level(game.columns, game.rows, other, position.stones[other], reading.signals)
+        == reading.level
     )
+
+
+def test_wired_as_our_copy_of_the_note_says_the_machine_loses_every_game():
+    game = ha.game("hex:7")
+    resistors = [(*current[:3], 1) for current in ha.read(game.start(), "ideal").currents[2:]]
+
+    def miswired_move(position):
+        stones = [(f"V_{cell}", cell, "0", 1 - 2 * (turn % 2)) for turn, cell in enumerate(position.moves)]
+        circuit = ha.Circuit.from_branches(
+            [("Vp", "plus", "0", 1), ("Vm", "minus", "0", -1), *resistors, *stones]
+        )
+        volts = ha.operating_point(circuit, "ideal").voltages
+        return ha.select(position, {cell: volts[cell] for cell in position.legal_moves}).move
+
+    for opening, miswired in product(game.sites, game.players):
+        position = game.start().play(opening)
+        while not position.winner:
+            mover = position.to_play
+            position = position.play(
+                miswired_move(position) if mover == miswired else ha.read(position, "ideal").move
+            )
+        assert position.winner != miswired
 
 
 @given(positions(hex_games(6)))

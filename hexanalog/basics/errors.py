@@ -37,6 +37,11 @@ def notify(message: str) -> None:
     warnings.warn(message, Notice, stacklevel=3)
 
 
+def expect(value: object, kind: type | tuple[type, ...], example: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"Expected {example}, not {value!r:.80}.")
+
+
 def quoted(text: object, limit: int = 80) -> str:
     """Show a user's text in a message: on one line, with no control characters, and short."""
     shown = str(text)

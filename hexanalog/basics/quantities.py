@@ -29,7 +29,7 @@ class _Unit:
     examples: str
 
 
-_OHMS = _Unit("resistance", "Ω", "ohms?|Ω|r", "r", 1e-6, 1e12, "470, 4k7, 10k or 1M")
+_OHMS = _Unit("resistance", "Ω", "ohms?|Ω|r", "r", 1e-12, 1e12, "470, 4k7, 10k or 1M")
 _VOLTS = _Unit("voltage", "V", "volts?|v", "v", 1e-6, 1e6, "5, 3.3 or 100mV")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -112,7 +113,8 @@ class Circuit:
         branch = wiring.names.find(name)
         if branch is None:
             in_deck = {spelling.lower(): index for index, spelling in enumerate(spice_names(wiring).branches)}
-            branch = in_deck.get(name.strip().lower())
+            typed = name.strip().lower()
+            branch = in_deck.get(typed, in_deck.get(re.sub(r"^r_([^_]+)_([^_]+)$", r"r_\2_\1", typed)))
         if branch is None:
             resistors = [wiring.names[index] for index in np.flatnonzero(wiring.kind == Kind.RESISTOR)[:5000]]
             raise InputError(f"The machine has no resistor {quoted(name)}.{suggestion(name, resistors)}")

@@ -89,7 +89,7 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice") -> str:
             closing
         ),
         "Left out, since these float: no path joins them to the supply.": left_out(np.flatnonzero(idle)),
-        "Open switches. Remove the * to close one.": left_out(np.flatnonzero(~circuit.closed)),
+        "Open switches. Remove the * to close one.": left_out(_open_switches(circuit)),
     }
     title, *notes = circuit.heading
     lines = [f"* hexanalog: {_plain(title)[:_WIDTH]}".rstrip("\\"), f"{FORMAT_LINE}{FORMAT_VERSION}"]
@@ -99,6 +99,14 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice") -> str:
         if body:
             lines += ["", f"* {heading}", *map(str, body)]
     return "\n".join([*lines, "", *analysis, ".end", ""])
+
+
+def _open_switches(circuit: Circuit) -> Ints:
+    """Less those whose name is in use, such as the other player's stone on a taken cell."""
+    if circuit.closed.all():
+        return np.zeros(0, dtype=np.intp)
+    names = np.array(spice_names(circuit.wiring).branches)
+    return np.flatnonzero(~circuit.closed & ~np.isin(names, names[circuit.closed]))
 
 
 def comment(text: str) -> list[str]:

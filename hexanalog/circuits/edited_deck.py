@@ -79,6 +79,15 @@ class EditedDeck:
         deck._check()
         return deck
 
+    @property
+    def parts(self) -> list[Statement]:
+        """The circuit's own elements, of any kind."""
+        return [part for part in self.statements if not (part.in_subcircuit or part.keyword.startswith("."))]
+
+    @property
+    def has_includes(self) -> bool:
+        return any(statement.keyword.startswith((".inc", ".lib")) for statement in self.statements)
+
     def note(self, prefix: str) -> str | None:
         """What follows `prefix` in the first comment that starts with it."""
         return next(

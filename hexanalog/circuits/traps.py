@@ -1,9 +1,11 @@
 """Places in an edited deck where SPICE will silently read something other than what was meant."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from hexanalog.basics.errors import quoted
+from hexanalog.basics.errors import quoted, suggestion
 from hexanalog.circuits.edited_deck import EditedDeck, Statement
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
@@ -17,7 +19,7 @@ _VALUE_TRAPS = {
 }
 
 
-def traps(deck: EditedDeck) -> Iterator[str]:
+def traps(deck: EditedDeck, machine_nodes: Sequence[str]) -> Iterator[str]:
     """One warning for each trap."""
     if re.match(rf"\s*[RrVv]\S*\s+\S+\s+\S+\s+{_NUMBER}", deck.title):
         yield f"{deck.where(1)}: SPICE takes the first line as the title, so this part is ignored."
@@ -28,6 +30,20 @@ def traps(deck: EditedDeck) -> Iterator[str]:
     for statement in deck.statements:
         for value, advice in _value_traps(statement):
             yield f"{deck.where(statement.line)}: {quoted(statement.words[0])} has {quoted(value)}. {advice}"
+    if not deck.has_includes:
+        yield from _dead_ends(deck, machine_nodes)
+
+
+def _dead_ends(deck: EditedDeck, machine_nodes: Sequence[str]) -> Iterator[str]:
+    """SPICE makes a new node of any mistyped name."""
+    uses = Counter(node for part in deck.parts for node in part.nodes)
+    known = {node.lower() for node in machine_nodes}
+    ends = ((part, node) for part in deck.parts if part.is_branch for node in part.nodes)
+    for part, node in islice(
+        ((part, node) for part, node in ends if uses[node] == 1 and node not in known), 20
+    ):
+        hint = suggestion(f"n_{node.removeprefix('n_')}", machine_nodes)
+        yield f"{deck.where(part.line)}: only {quoted(part.words[0])} touches node {quoted(node)}.{hint}"
 
 
 def _value_traps(statement: Statement) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ import typer
 
 import hexanalog as ha
 from hexanalog.basics.errors import printable
+from hexanalog.basics.quantities import parse_ohms
 from hexanalog.cli import options
 from hexanalog.formats.edge_list import write_edge_list
 from hexanalog.views import terminal
@@ -23,6 +24,7 @@ def dual(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the dual as an edge list.")
     ] = None,
+    ohms: options.Ohms = "1",
     first: options.First = None,
     terminals: options.Terminals = None,
     as_json: options.Json = False,
@@ -33,7 +35,7 @@ def dual(
     Example: `hexanalog dual birdcage:3 -o dual.csv`
     """
     game = ha.game(name, terminals=terminals, first=first)
-    other, self_dual = ha.dual(game), ha.is_self_dual(game)
+    other, self_dual = ha.dual(game, ohms=parse_ohms(ohms, "--ohms")), ha.is_self_dual(game)
     if output:
         options.write_outputs([(output, write_edge_list(other.links).encode())], force=force)
     if as_json:

@@ -10,7 +10,7 @@ import numpy as np
 from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import Quantity
-from hexanalog.games.position import Position
+from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.read import Parts, read, tie_tolerance
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
@@ -111,7 +111,8 @@ def compare(
 
 
 def choose_solvers(position: Position, wanted: Sequence[str] | None) -> tuple[str, ...]:
-    node_count = machine_for(position.game).node_count
+    node_count = machine_for(checked_position(position).game).node_count
+    wanted = ["ngspice", wanted] if isinstance(wanted, str) else wanted
     names = list(dict.fromkeys(wanted or ("ngspice", "ideal")))
     for name in names:
         check_solver(name, node_count)

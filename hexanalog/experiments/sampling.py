@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hexanalog.games.position import FREE, Position
+from hexanalog.games.position import FREE, Position, checked_position
 
 
 def random_positions(start: Position, count: int, seed: int = 0) -> Iterator[Position]:
@@ -14,7 +14,7 @@ def random_positions(start: Position, count: int, seed: int = 0) -> Iterator[Pos
     A tenth are one move from the end, and a tenth are finished: circuits are at their oddest there.
     """
     draw = random.Random(seed)
-    free = np.flatnonzero(start.board == FREE).tolist()
+    free = np.flatnonzero(checked_position(start).board == FREE).tolist()
     for _ in range(count):
         sites = draw.sample(free, len(free))
         end = start.moves_until_end(sites)

@@ -7,40 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from hexanalog.basics.errors import InputError, listing, notify, quoted
-from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, link_from_attributes
+from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, column_key, link_from_attributes
 from hexanalog.formats.table import Row, read_rows, write_rows
 from hexanalog.games.graph import Link, check_link_count
 
-_TAILS = {
-    "from",
-    "source",
-    "src",
-    "tail",
-    "start",
-    "u",
-    "node1",
-    "nodea",
-    "n1",
-    "vertex1",
-    "end1",
-    "fromnode",
-}
-_HEADS = {
-    "to",
-    "target",
-    "dst",
-    "dest",
-    "destination",
-    "head",
-    "end",
-    "v",
-    "node2",
-    "nodeb",
-    "n2",
-    "vertex2",
-    "end2",
-    "tonode",
-}
+_TAILS = re.compile("from|source|src|tail|start|u|node1|nodea|n1|vertex1|end1|fromnode")
+_HEADS = re.compile("to|target|dst|dest|destination|head|end|v|node2|nodeb|n2|vertex2|end2|tonode")
+_TUPLE = re.compile(r"(?<!\S)\(-?\d+(?:, -?\d+)+\)(?!\S)")
 _ARROWS = {"-", "--", "->", "<->", "–", "—"}
 _LOOKS_NUMERIC = re.compile(r"[+\-−]?([.,]?\d|nan$|inf$|infinity$)", re.IGNORECASE)
 _TITLE_ROWS = 20
@@ -51,10 +24,12 @@ def read_edge_list(text: str) -> list[Link]:
     # Counted roughly first, since parsing a file far past the limit would be slow.
     check_link_count(len(re.findall(r"^[ \t]*\w", text, re.MULTILINE)) - _TITLE_ROWS)
     text, attributes = _without_attribute_dicts(text)
+    if _TUPLE.match(text):  # networkx names a grid's nodes (0, 0), (0, 1) and so on
+        text = _TUPLE.sub(r'"\g<0>"', text)
     rows = read_rows(text)
     mentions = Counter(cell for row in rows for cell in set(row.cells))
     for index, row in enumerate(rows[:_TITLE_ROWS]):
-        if index + 1 < len(rows) and (columns := _header(row, mentions)):
+        if (columns := _header(row, mentions)) and (index + 1 < len(rows) or len(columns) > 2):
             return _under_header(row, columns, rows[index + 1 :])
 
     def stands_alone(row: Row) -> bool:
@@ -94,16 +69,13 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
-def _column_key(cell: str) -> str:
-    return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*[(\[/].*", "", cell).casefold())
-
-
 def _header(row: Row, mentions: Counter[str]) -> dict[str, int] | None:
     """Where each column is, if this row is a header and not a link between nodes named like columns."""
-    keys = [_column_key(cell) for cell in row.cells]
+    keys = [column_key(cell) for cell in row.cells]
     places = {key: keys.index(key) for key in (*OHMS_KEYS, *NAME_KEYS) if key in keys}
     ends = [
-        next((place for place, key in enumerate(keys) if key in names), None) for names in (_TAILS, _HEADS)
+        next((place for place, key in enumerate(keys) if names.fullmatch(key)), None)
+        for names in (_TAILS, _HEADS)
     ]
     tail, head = ends
     if tail is None or head is None:
@@ -126,12 +98,6 @@ def _header(row: Row, mentions: Counter[str]) -> dict[str, int] | None:
 def _under_header(header: Row, columns: dict[str, int], rows: list[Row]) -> list[Link]:
     if unused := [cell for place, cell in enumerate(header.cells) if cell and place not in columns.values()]:
         notify(f"These columns are not read: {listing(unused)}. The known ones are from, to, ohms and name.")
-    prefixes = {
-        key: unit[1]
-        for key in OHMS_KEYS
-        if key in columns
-        and (unit := re.search(r"[(\[/]\s*([mkKMG])\s*(?:[Oo]hm|Ω|\u2126)", header.cells[columns[key]]))
-    }
     links = []
     for row in rows:
         if row.cells == header.cells:
@@ -145,9 +111,10 @@ def _under_header(header: Row, columns: dict[str, int], rows: list[Row]) -> list
             links.append(_by_place(row, 0, {}))
             continue
         cells = {key: row.cells[place] if place < len(row.cells) else "" for key, place in columns.items()}
-        for key, prefix in prefixes.items():
-            cells[key] += prefix if cells[key][-1:].isdigit() else ""
-        links.append(_link(row, cells["tail"], cells["head"], cells))
+        titled = {
+            header.cells[columns[key]]: cell for key, cell in cells.items() if key not in ("tail", "head")
+        }
+        links.append(_link(row, cells["tail"], cells["head"], titled))
     return links
 
 

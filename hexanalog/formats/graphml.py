@@ -2,8 +2,8 @@
 
 from xml.etree import ElementTree
 
-from hexanalog.basics.errors import InputError, quoted
-from hexanalog.formats.link_attributes import link_from_attributes
+from hexanalog.basics.errors import InputError, listing, notify, quoted
+from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, column_key, link_from_attributes
 from hexanalog.games.graph import Link, check_link_count
 
 
@@ -15,6 +15,8 @@ def read_graphml(text: str) -> tuple[list[Link], list[str]]:
         root = ElementTree.fromstring(text.strip())
     except ElementTree.ParseError as error:
         raise InputError(f"this is not well-formed GraphML ({error}).") from None
+    if (tag := root.tag.rpartition("}")[2]) != "graphml":
+        raise InputError(f"this is {quoted(tag)} XML. Save the graph as GraphML, or as an edge list.")
     graphs = root.findall("{*}graph")
     if len(graphs) != 1:
         raise InputError(f"a GraphML file must hold one graph, but this holds {len(graphs)}.")
@@ -24,6 +26,10 @@ def read_graphml(text: str) -> tuple[list[Link], list[str]]:
     keys = [key for key in root.findall("{*}key") if key.get("for", "all") in ("edge", "all")]
     key_names = {key.get("id"): key.get("attr.name") or key.get("id") for key in keys}
     defaults = {key_names[key.get("id")]: key.findtext("{*}default") for key in keys}
+    read = {column_key(str(title)) for title in defaults}
+    if read.isdisjoint(OHMS_KEYS) and (unread := read - set(NAME_KEYS)):
+        notify(f"The edges' data are not read: {listing(sorted(unread))}. Name a resistance ohms.")
+    nodes = _node_names(root)
     edges = root.findall(".//{*}edge")
     check_link_count(len(edges))
     # networkx writes each parallel link's number as its id, and that is no name.
@@ -40,5 +46,25 @@ def read_graphml(text: str) -> tuple[list[Link], list[str]]:
         }
         where = f"the edge from {quoted(tail)} to {quoted(head)}"
         link_name = edge.get("id", "") if named_by_id else ""
-        links.append(link_from_attributes(tail, head, defaults | given, where, link_name))
-    return links, [name for node in root.findall(".//{*}node") if (name := node.get("id"))]
+        links.append(
+            link_from_attributes(
+                nodes.get(tail, tail), nodes.get(head, head), defaults | given, where, link_name
+            )
+        )
+    return links, list(nodes.values())
+
+
+def _node_names(root: ElementTree.Element) -> dict[str, str]:
+    """Each node's name by its id. igraph numbers the ids n0, n1, … and keeps the names as data."""
+    keys = {key.get("id") for key in root.findall("{*}key") if key.get("attr.name") == "name"}
+    names = {
+        ident: next((data.text or "" for data in node.findall("{*}data") if data.get("key") in keys), "")
+        for node in root.findall(".//{*}node")
+        if (ident := node.get("id"))
+    }
+    numbered = list(names) == [f"n{index}" for index in range(len(names))]
+    return (
+        names
+        if numbered and len(set(names.values()) - {""}) == len(names)
+        else {ident: ident for ident in names}
+    )

@@ -1,11 +1,12 @@
 """A switching game from a graph file, a networkx graph, or a list of links."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError, notify, quoted
 from hexanalog.basics.files import decode, read_bytes
 from hexanalog.formats.edge_list import read_edge_list
 from hexanalog.formats.graphml import read_graphml
@@ -25,7 +26,23 @@ def game_from_file(name: str, terminals: Sequence[str] | None) -> GraphGame:
         links, nodes = read_graphml(text) if is_xml else (read_edge_list(text), [])
     except InputError as error:
         raise type(error)(f"{quoted(name, 200)}: {error}") from None
-    return GraphGame.from_links(links, terminals, nodes=nodes, source=name)
+    game = GraphGame.from_links(links, terminals, nodes=nodes, source=name)
+    _notice_slips(game)
+    return game
+
+
+def _notice_slips(game: GraphGame) -> None:
+    """`A` and `a` are two nodes. But a dead end that nearly has another's name is likely a slip."""
+    degree = Counter(node for link in game.links for node in (link.tail, link.head))
+    alike: dict[str, list[str]] = {}
+    for node in degree:
+        alike.setdefault(node.casefold().strip(". "), []).append(node)
+    for nodes in alike.values():
+        if len(nodes) > 1 and any(degree[node] == 1 and node not in game.terminals for node in nodes):
+            notify(
+                f"{' and '.join(map(quoted, nodes[:3]))} are read as different nodes, and one is a dead end."
+            )
+            return
 
 
 def game_from_networkx(graph: Any, terminals: Sequence[str] | None) -> GraphGame:

@@ -41,6 +41,11 @@ class Game(ABC):
         """The names of the sites, in board order."""
         return tuple(self.site_names)
 
+    @property
+    def options(self) -> tuple[str, ...]:
+        """What a command line needs beside the name to mean this game."""
+        return ()
+
     def find_site(self, name: str) -> int | None:
         """The site that a typed name means, if any."""
         return self.site_names.find(name.strip().lower())

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, cast
 
-from hexanalog.basics.errors import InputError, TooLargeError, printable
+from hexanalog.basics.errors import InputError, TooLargeError, expect, printable
+from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame, Link
 from hexanalog.games.isomorphism import Shape, isomorphic
@@ -28,20 +29,22 @@ _SEARCH_BUDGET = 1_000_000
 Edges = list[tuple[int, int]]
 
 
-def dual(game: Game) -> GraphGame:
+def dual(game: Game, *, ohms: Quantity = 1) -> GraphGame:
     """The dual game: the same links and turns, with Cut and Short exchanged.
 
-    A link's own resistance becomes its reciprocal. Raises InputError if there is no dual.
+    A link's own resistance R becomes `ohms`² / R, which leaves the standard resistor as it is.
+    Raises InputError if there is no dual.
     """
     primal = _switching(game)
+    standard = parse_ohms(ohms)
     *ends, (alpha, beta) = _dual_edges(primal)
     faces = dict.fromkeys(face for pair in ends for face in pair if face not in (alpha, beta))
     names = {alpha: "alpha", beta: "beta"} | {
         face: f"f{number}" for number, face in enumerate(faces, start=1)
     }
     links = tuple(
-        Link(names[left], names[right], None if math.isnan(ohms) else 1 / ohms, name)
-        for (left, right), ohms, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True)
+        Link(names[left], names[right], None if math.isnan(own) else standard**2 / own, name)
+        for (left, right), own, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True)
     )
     return GraphGame(links, tuple(names.values()), ("alpha", "beta"), first=primal.players[1])
 
@@ -67,6 +70,7 @@ def is_self_dual(game: Game) -> bool | None:
 
 
 def _switching(game: Game) -> SwitchingGame:
+    expect(game, Game, "a game, such as ha.game('birdcage:3')")
     if not isinstance(game, SwitchingGame):
         raise InputError(f"Only a switching game has a dual, and {game.name} is not one.")
     if len(game.site_names) > MAX_DUAL_LINKS:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError, printable, quoted
+from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError, expect, printable, quoted
 
 if TYPE_CHECKING:
     from hexanalog.games.base import Game
@@ -105,3 +105,8 @@ class Position:
         from hexanalog.views.pictures import notebook_svg
 
         return notebook_svg(self)
+
+
+def checked_position(position: Position) -> Position:
+    expect(position, Position, "a position, such as ha.position('hex:7 d4') or game.start()")
+    return position

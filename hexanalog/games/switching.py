@@ -50,6 +50,11 @@ class SwitchingGame(Game):
         alpha, beta = self.terminal_nodes
         return self.node_names[alpha], self.node_names[beta]
 
+    @property
+    def options(self) -> tuple[str, ...]:
+        first = () if self.first == "cut" else ("--first", self.first)
+        return first if self.terminals == ("alpha", "beta") else (*first, "--terminals", *self.terminals)
+
     def state_of(self, player: str) -> int:
         return self.players.index(player) + 1
 

@@ -1,9 +1,10 @@
 """What every machine provides."""
 
+import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -40,10 +41,14 @@ class Selection:
     """Every tied move, in board order."""
     level: Number | None
     """The candidates' signal."""
-    margin: Number | None
-    """From the level to the nearest signal at another free site; None if there is no other."""
     path: tuple[str, ...] | None
     """In Hex, one best path through the move, or the winning chain."""
+    _margin: Callable[[], Number | None] | None = field(default=None, repr=False)
+
+    @property
+    def margin(self) -> Number | None:
+        """How far the runner-up's signal lies from the level; None if no other site is free."""
+        return self._margin() if self._margin else None
 
     @property
     def move(self) -> str | None:
@@ -52,7 +57,7 @@ class Selection:
 
 
 NO_SELECTION = Selection(
-    signals=NamedValues(Names.listed(()), np.zeros(0)), candidates=(), level=None, margin=None, path=None
+    signals=NamedValues(Names.listed(()), np.zeros(0)), candidates=(), level=None, path=None
 )
 
 
@@ -60,6 +65,7 @@ class Machine(ABC, Generic[GameT]):
     """Fixed wiring with a switch for each site, and a selector that reads the meters."""
 
     signal_unit: ClassVar[str]
+    switch_note: ClassVar[str]
 
     def __init__(self, game: GameT) -> None:
         self.game = game
@@ -89,6 +95,10 @@ class Machine(ABC, Generic[GameT]):
     def reason(self, position: Position, level: str) -> str:
         """Why the machine moves as it does, as a phrase, given the level as text."""
 
+    def runners_up(self, position: Position, signals: Floats, candidates: Sequence[int]) -> Sequence[int]:
+        """The sites that could take the candidates' place. If none is named, any free site could."""
+        return ()
+
     def shorts_supply(self, position: Position) -> bool:
         return False
 
@@ -101,8 +111,9 @@ class Machine(ABC, Generic[GameT]):
         heading = (
             f"{self.game.name}, {state}",
             f"{GAME_NOTE}{self.game.name}",
-            f"Position: {position}",
+            f"Position: {' '.join([str(position), *map(shlex.quote, self.game.options)])}",
             "After editing, run: hexanalog inspect POSITION --deck THIS_FILE",
+            self.switch_note,
         )
         return Circuit(
             self.wiring, self.wiring.closed_by(position.board), self.wiring.values(ohms, volts), heading
@@ -113,25 +124,30 @@ class Machine(ABC, Generic[GameT]):
 
     def select(self, position: Position, signals: Numbers, tolerance: float) -> Selection:
         """Fractions are compared exactly if the tolerance is zero."""
-        free = position.board == FREE
         exactly = signals.dtype == object and not tolerance
-        choice = self.choose(position, _ranks(signals) if exactly else signals.astype(np.float64), tolerance)
-        level = margin = None
-        if choice.decisive is not None:
-            level = signals[choice.decisive]
-            others = free.copy()
-            others[list(choice.candidates)] = False
-            if others.any():
-                margin = np.abs(signals[others] - level).min()
-                margin = plain(margin if margin > tolerance else margin * 0)
+        order = _ranks(signals) if exactly else signals.astype(np.float64)
+        choice = self.choose(position, order, tolerance)
         names = self.game.site_names
         return Selection(
-            signals=NamedValues(names, signals, free),
+            signals=NamedValues(names, signals, position.board == FREE),
             candidates=tuple(names[site] for site in choice.candidates),
-            level=None if level is None else plain(level),
-            margin=margin,
+            level=None if choice.decisive is None else plain(signals[choice.decisive]),
             path=None if choice.path is None else tuple(names[site] for site in choice.path),
+            # Found only when asked for, since in Hex it costs as much as the move.
+            _margin=partial(self._margin, position, signals, order, choice, tolerance),
         )
+
+    def _margin(
+        self, position: Position, signals: Numbers, order: Floats, choice: Choice, tolerance: float
+    ) -> Number | None:
+        others = position.board == FREE
+        others[list(choice.candidates)] = False
+        if choice.decisive is None or not others.any():
+            return None
+        gaps = np.abs(signals - signals[choice.decisive])
+        if gaps[others].min() <= tolerance:
+            return plain(gaps[choice.decisive])
+        return plain(gaps[list(self.runners_up(position, order, choice.candidates)) or others].min())
 
 
 def _ranks(values: Numbers) -> Floats:

@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
+from hexanalog.basics.arrays import Floats
 from hexanalog.basics.errors import InputError, listing, notify, quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.edited_deck import EditedDeck
+from hexanalog.circuits.operating_point import OperatingPoint
+from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.traps import traps
 from hexanalog.circuits.wiring import FIXED, Kind
-from hexanalog.games.position import FREE, Position
+from hexanalog.games.position import FREE, Position, checked_position
 from hexanalog.machines.base import GAME_NOTE
 from hexanalog.machines.read import circuit, reading_from, unsolved_reading
 from hexanalog.machines.reading import Reading
@@ -24,26 +27,19 @@ def read_deck(position: Position, path: str | os.PathLike[str]) -> Reading:
 
     Each of SPICE's traps, and each switch that disagrees with the position, gives a Notice.
     """
-    machine = machine_for(position.game)
+    machine = machine_for(checked_position(position).game)
     check_solver("ngspice", machine.node_count)
     deck = EditedDeck.load(Path(path))
     _check_game(deck, position)
     expected = circuit(position)
     if machine.shorts_supply(position):
         return unsolved_reading(position, expected, "ngspice")
-    for trap in traps(deck):
+    for trap in traps(deck, spice_names(machine.wiring).nodes):
         notify(trap)
     point = solve_edited(deck, machine.wiring)
 
     wiring = machine.wiring
-    amps = {current.name: current.amps for current in point.currents}
-    # A resistor that was taken out carries nothing; a source that was taken out is unknown.
-    branch_amps = np.array(
-        [
-            amps.get(name, 0.0 if kind == Kind.RESISTOR else np.nan)
-            for name, kind in zip(wiring.names, wiring.kind, strict=True)
-        ]
-    )
+    branch_amps = _machine_amps(deck, expected, point)
     needed = np.flatnonzero(
         np.isnan(machine.signals(point.node_volts, branch_amps)) & (position.board == FREE)
     )
@@ -55,12 +51,33 @@ def read_deck(position: Position, path: str | os.PathLike[str]) -> Reading:
         )
     if not len(point.circuit.sources) and not np.nanmax(np.abs(point.node_volts)):
         raise InputError(f"{deck.where()} has no supply: every node is at 0 V.")
+    for source in expected.sources:
+        if np.isnan(branch_amps[source]):
+            notify(f"{deck.where()} lacks the supply {wiring.names[source]}.")
     if differing := _switches_that_differ(position, expected, point.circuit):
         notify(
             f"{deck.where()} does not set the switch at {listing(differing)} as the position does. "
             "The selector goes by the position, so add any new move to it too."
         )
     return reading_from(position, point, branch_amps)
+
+
+def _machine_amps(deck: EditedDeck, expected: Circuit, point: OperatingPoint) -> Floats:
+    """In the machine's order. A resistor that is gone carries nothing; a source that is gone is unknown."""
+    wiring, spelled = expected.wiring, spice_names(expected.wiring)
+    amps = {current.name: current.amps for current in point.currents}
+    ours = {name.lower() for name in spelled.branches}
+    added = [part for part in deck.parts if part.keyword not in ours]
+    touched = {node for part in added for node in part.nodes}
+    for link in expected.resistors[wiring.site[expected.resistors] != FIXED].tolist():
+        ends = {spelled.nodes[end[link]].lower() for end in (wiring.tail, wiring.head)}
+        if wiring.names[link] not in amps and (deck.has_includes or ends <= touched):
+            raise InputError(
+                f"{deck.where()} has no {spelled.branches[link]}, but other parts may take its place. The "
+                "machine reads that resistor's current, so keep it under its name, with new parts in series."
+            )
+    absent = np.where(wiring.kind == Kind.RESISTOR, 0.0, np.nan)
+    return np.array([amps.get(name, value) for name, value in zip(wiring.names, absent, strict=True)])
 
 
 def _check_game(deck: EditedDeck, position: Position) -> None:

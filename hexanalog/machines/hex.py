@@ -1,5 +1,6 @@
 """The Hex machine: a resistor between neighbours, White's sides and stones at plus, Black's at minus."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -17,6 +18,7 @@ _SUPPLY_NODES = ("plus", "minus", "ground")  # they follow the cells
 
 class HexMachine(Machine[Hex]):
     signal_unit = "V"
+    switch_note = "A black stone is the cell's short to n_minus, and a white one its short to n_plus."
 
     @property
     def node_count(self) -> int:
@@ -51,16 +53,34 @@ class HexMachine(Machine[Hex]):
     def choose(self, position: Position, signals: Floats, tolerance: float) -> Choice:
         player = position.winner or position.to_play
         assert player is not None
-        board = position.board
-        stones = np.where(board == self.game.players.index(player) + 1, OWN, BLOCKED)
-        heights = np.where(board == FREE, signals if player == "black" else -signals, stones).tolist()
-        start, goal = (side.tolist() for side in self.game.sides_of(player))
+        heights, start, goal = self._terrain(position, signals, player)
         first, neighbours = self._adjacency
         if position.winner:
             return Choice(path=best_paths(heights, first, neighbours, start, goal, OWN, 0.0)[1])
         saddle = saddle_cell(heights, first, neighbours, start, goal)
         candidates, path = best_paths(heights, first, neighbours, start, goal, heights[saddle], tolerance)
         return Choice(candidates, saddle, path)
+
+    def runners_up(self, position: Position, signals: Floats, candidates: Sequence[int]) -> Sequence[int]:
+        """The weakest link if the candidates were the mover's, and if they were the opponent's."""
+        heights, start, goal = self._terrain(position, signals, str(position.to_play))
+        saddles = []
+        for stone in (OWN, BLOCKED):
+            for cell in candidates:
+                heights[cell] = stone
+            saddle = saddle_cell(heights, *self._adjacency, start, goal)
+            saddles += [saddle] if OWN < heights[saddle] < BLOCKED else []
+        return saddles
+
+    def _terrain(
+        self, position: Position, signals: Floats, player: str
+    ) -> tuple[list[float], list[int], list[int]]:
+        """Each cell's height for this player, and the cells on the player's two sides."""
+        board = position.board
+        stones = np.where(board == self.game.players.index(player) + 1, OWN, BLOCKED)
+        heights = np.where(board == FREE, signals if player == "black" else -signals, stones)
+        start, goal = self.game.sides_of(player)
+        return heights.tolist(), start.tolist(), goal.tolist()
 
     def reason(self, position: Position, level: str) -> str:
         if position.to_play == "black":

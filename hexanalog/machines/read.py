@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 
 from hexanalog.basics.arrays import Numbers, plain
-from hexanalog.basics.errors import InputError
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
-from hexanalog.games.position import Position
+from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.base import NO_SELECTION, TIE_TOLERANCE
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
@@ -20,7 +19,7 @@ def circuit(
     position: Position, *, ohms: Quantity = 1, volts: Quantity = 1, parts: Parts | None = None
 ) -> Circuit:
     """The machine's circuit in this position, unsolved. `parts` gives some resistors other values."""
-    machine = machine_for(_checked(position).game)
+    machine = machine_for(checked_position(position).game)
     wired = machine.circuit(position, parse_ohms(ohms), parse_volts(volts))
     return wired.with_parts(parts) if parts else wired
 
@@ -37,7 +36,7 @@ def read(
 
     `solver` is `ngspice`, `ideal`, `exact` or `auto`. Only `auto` ever falls back, with a Notice.
     """
-    machine = machine_for(_checked(position).game)
+    machine = machine_for(checked_position(position).game)
     name = choose_solver(solver, machine.node_count)
     wired = circuit(position, ohms=ohms, volts=volts, parts=parts)
     if machine.shorts_supply(position):
@@ -70,11 +69,3 @@ def unsolved_reading(position: Position, wired: Circuit, solver: str) -> Reading
 def tie_tolerance(position: Position, point: OperatingPoint) -> float:
     scale = machine_for(position.game).full_scale(point.circuit.full_scale_volts, point.full_scale_amps)
     return TIE_TOLERANCE * scale
-
-
-def _checked(position: Position) -> Position:
-    if not isinstance(position, Position):
-        raise InputError(
-            f"Expected a position, such as ha.position('hex:7 d4') or game.start(), not {position!r:.80}."
-        )
-    return position

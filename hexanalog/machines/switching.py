@@ -13,6 +13,7 @@ from hexanalog.machines.base import Choice, Machine
 
 class SwitchingMachine(Machine[SwitchingGame]):
     signal_unit = "A"
+    switch_note = "Cut takes a link's resistor out. Short puts the link's short in its place."
 
     @property
     def node_count(self) -> int:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, quoted
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, expect, notify, quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.solvers.kirchhoff import check_kirchhoff
@@ -56,6 +56,7 @@ def check_solver(name: str, node_count: int) -> None:
 
 def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
     """Solve any circuit. A result that breaks Kirchhoff's laws raises SolverError."""
+    expect(circuit, Circuit, "a circuit, such as ha.circuit(position)")
     name = choose_solver(solver, len(circuit.wiring.nodes))
     reduction = circuit.reduction
     volts, amps = import_module(SOLVERS[name].module).solve(circuit)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from hexanalog.basics.errors import TooLargeError, printable
+from hexanalog.basics.errors import TooLargeError, expect, printable
 from hexanalog.basics.quantities import as_written, fraction_text, si
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.nodal import exact_equations
@@ -59,6 +59,7 @@ class Equations:
 
 def equations(circuit: Circuit) -> Equations:
     """The exact nodal equations. Nodes that shorts join are one unknown, and floating nodes are left out."""
+    expect(circuit, Circuit, "a circuit, such as reading.circuit or ha.circuit(position)")
     check_equations_size(len(circuit.wiring.nodes))
     roots, entries, fed = exact_equations(circuit)
     kept = [index for index, root in enumerate(roots) if not circuit.reduction.idle[root]]

@@ -21,6 +21,7 @@ from hexanalog.views.board_text import board_text
 MAX_TABLE_ROWS = 3_000
 _GRAPH_ROWS = 60
 _PIPE_WIDTH = 200
+_ROUNDING_NOISE = 1e-14
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -57,13 +58,20 @@ def show_reading(out: Console, reading: Reading, *, tables: bool = False, show_a
     show_board(out, position, reading, show_answer=show_answer)
     out.print()
     if reading.point and (tables or isinstance(position.game, GraphGame)):
-        volts = ([node, number(value, "floating")] for node, value in reading.voltages.items())
+        volts = (
+            [node, number(value, "floating", full_scale=reading.circuit.full_scale_volts)]
+            for node, value in reading.voltages.items()
+        )
         show_table(
             out, ["node", "volts"], volts, len(reading.voltages), 1, MAX_TABLE_ROWS if tables else _GRAPH_ROWS
         )
         out.print()
     if reading.point and tables:
-        amps = ([*current[:3], number(current.amps, "undetermined")] for current in reading.currents)
+        scale = reading.point.full_scale_amps
+        amps = (
+            [*current[:3], number(current.amps, "undetermined", full_scale=scale)]
+            for current in reading.currents
+        )
         show_table(out, ["branch", "from", "to", "amps"], amps, len(reading.currents), numeric_from=3)
         out.print()
     shown = show_answer or bool(position.winner)
@@ -93,10 +101,12 @@ def show_table(
         out.print(Text(f"… and {count - most:,} more rows. inspect --csv writes them all.", "dim"))
 
 
-def number(value: Number | None, absent: str, digits: int = 9) -> str:
+def number(value: Number | None, absent: str, digits: int = 9, full_scale: float = 0.0) -> str:
     if value is None:
         return absent
-    return fraction_text(value) if isinstance(value, Fraction) else f"{value:.{digits}g}"
+    if isinstance(value, Fraction):
+        return fraction_text(value)
+    return "0" if abs(value) < _ROUNDING_NOISE * full_scale else f"{value:.{digits}g}"
 
 
 def _link_rows(

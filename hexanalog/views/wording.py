@@ -94,9 +94,9 @@ def details(reading: Reading) -> list[tuple[str, str]]:
     lines = []
     if len(reading.candidates) > 1:
         lines.append(("Tied", f"{listing(reading.candidates, 24)}; the first in board order is played"))
-    if reading.margin:
-        lines.append(("Margin", f"{signal_text(reading, reading.margin)} to the nearest other free site"))
-    elif reading.margin is not None:
+    if margin := reading.margin:
+        lines.append(("Margin", f"{signal_text(reading, margin)} to the runner-up"))
+    elif margin is not None:
         lines.append(
             ("Margin", "0: other cells are at this level, but on no path that crosses so few of them")
         )

@@ -40,10 +40,8 @@ def solve_edited(deck: EditedDeck, wiring: Wiring) -> OperatingPoint:
     check_solver("ngspice", len(deck_nodes))
 
     # Other kinds of element, and included files, may feed nodes in ways that we can't follow.
-    others = [s for s in deck.statements if not (s.is_branch or s.in_subcircuit or s.keyword.startswith("."))]
-    includes = any(statement.keyword.startswith((".inc", ".lib")) for statement in deck.statements)
-    fed_names = {node for statement in others for node in statement.nodes}
-    fed = np.array([includes or node in fed_names for node in deck_nodes])
+    fed_names = {node for part in deck.parts if not part.is_branch for node in part.nodes}
+    fed = np.array([deck.has_includes] * len(deck_nodes)) | np.isin(deck_nodes, list(fed_names))
     _refuse_loops(deck, branches, shape)
     floating = np.zeros(len(deck_nodes), dtype=bool) if fed.any() else shape.reduction.floating
     if driven := [deck_nodes[node] for node in np.flatnonzero(floating & ~shape.reduction.idle)]:

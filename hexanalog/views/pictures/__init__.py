@@ -10,7 +10,7 @@ from hexanalog.basics.files import write_atomically
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
-from hexanalog.games.position import Position
+from hexanalog.games.position import Position, checked_position
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.read import circuit
 from hexanalog.machines.reading import Reading
@@ -56,7 +56,9 @@ def picture(
     shown: Position | Reading, *, schematic: bool = False, labels: str = "values", hide_answer: bool = False
 ) -> Picture:
     """A position, or a reading's field and answer. `labels` is `values`, `fractions`, `names` or `none`."""
-    position, reading = (shown.position, shown) if isinstance(shown, Reading) else (shown, None)
+    position, reading = (
+        (shown.position, shown) if isinstance(shown, Reading) else (checked_position(shown), None)
+    )
     game = position.game
     check_picture_size(game, schematic=schematic)
     subject = Subject(position, reading, _usable_labels(labels, reading), hide_answer)
