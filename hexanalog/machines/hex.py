@@ -69,7 +69,7 @@ class HexMachine(Machine[Hex]):
             for cell in candidates:
                 heights[cell] = stone
             saddle = saddle_cell(heights, *self._adjacency, start, goal)
-            saddles += [saddle] if OWN < heights[saddle] < BLOCKED else []
+            saddles += [saddle] if saddle >= 0 and heights[saddle] < BLOCKED else []
         return saddles
 
     def _terrain(

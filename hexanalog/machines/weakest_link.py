@@ -24,7 +24,7 @@ def saddle_cell(
     start: Sequence[int],
     goal: Sequence[int],
 ) -> int:
-    """A cell at the level. Water rises from one side, always into the lowest cell on its shore."""
+    """A cell at the level, or -1 if the stones join the sides. Water rises into its shore's lowest cell."""
     is_goal = [False] * len(heights)
     for cell in goal:
         is_goal[cell] = True
@@ -33,7 +33,7 @@ def saddle_cell(
     for cell in start:
         heappush(shore, (heights[cell], cell))
         wet[cell] = True
-    level, saddle = OWN, start[0]
+    level, saddle = OWN, -1
     while True:
         height, cell = heappop(shore)
         if height > level:
