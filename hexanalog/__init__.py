@@ -20,6 +20,11 @@ from hexanalog.formats.position_text import game, position
 from hexanalog.games.base import Game
 from hexanalog.games.duality import dual, is_self_dual
 from hexanalog.games.position import Position
+from hexanalog.hardware.build import build
+from hexanalog.hardware.diagnose import Diagnosis, diagnose
+from hexanalog.hardware.expectation import expected_readings
+from hexanalog.hardware.kit import Kit
+from hexanalog.hardware.kit_files import open_kit
 from hexanalog.machines.base import Selection
 from hexanalog.machines.edited import read_deck
 from hexanalog.machines.measured import select
@@ -27,6 +32,7 @@ from hexanalog.machines.read import circuit, read
 from hexanalog.machines.reading import Reading
 from hexanalog.solvers.registry import operating_point
 from hexanalog.views.equations import Equations, equations
+from hexanalog.views.kit import save_kit
 from hexanalog.views.pictures import Picture, picture
 
 __version__ = "0.1.0"
@@ -34,11 +40,13 @@ __version__ = "0.1.0"
 __all__ = [
     "Circuit",
     "Comparison",
+    "Diagnosis",
     "Equations",
     "Game",
     "HexanalogError",
     "IllegalMoveError",
     "InputError",
+    "Kit",
     "Notice",
     "OperatingPoint",
     "Picture",
@@ -48,17 +56,22 @@ __all__ = [
     "SolverError",
     "TooLargeError",
     "UnknownSiteError",
+    "build",
     "circuit",
     "compare",
+    "diagnose",
     "dual",
     "equations",
+    "expected_readings",
     "game",
     "is_self_dual",
+    "open_kit",
     "operating_point",
     "picture",
     "position",
     "random_positions",
     "read",
     "read_deck",
+    "save_kit",
     "select",
 ]

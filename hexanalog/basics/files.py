@@ -7,6 +7,8 @@ import os
 import secrets
 import shutil
 import sys
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from hexanalog.basics.errors import InputError, TooLargeError, quoted
@@ -67,6 +69,57 @@ def write_atomically(path: Path, data: bytes, *, force: bool = False) -> None:
             _replace(path.resolve(), data)
     except OSError as error:
         raise InputError(f"Can't write {quoted(path, 200)}: {_cause(error)}.") from None
+
+
+def check_folder(folder: Path, *, force: bool) -> None:
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"Can't write to {quoted(folder, 200)}: it is not a folder.")
+        if not force and folder.is_dir() and any(folder.iterdir()):
+            raise InputError(f"{quoted(folder, 200)} has files in it. Choose another folder, or add --force.")
+    except OSError as error:
+        raise InputError(f"Can't write to {quoted(folder, 200)}: {_cause(error)}.") from None
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool = False) -> None:
+    """Write all the files or none. Other files in the folder stay."""
+    check_folder(folder, force=force)
+    try:
+        folder = folder.resolve()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(
+            prefix=".hexanalog-", dir=folder if folder.exists() else folder.parent
+        ) as work:
+            new, old = Path(work, "new"), Path(work, "old")
+            new.mkdir()
+            old.mkdir()
+            for name, data in files.items():
+                _replace(new / name, data)
+            if folder.exists():
+                _exchange(list(files), folder, new, old)
+            else:
+                new.rename(folder)
+    except OSError as error:
+        raise InputError(f"Can't write to {quoted(folder, 200)}: {_cause(error)}.") from None
+
+
+def _exchange(names: list[str], folder: Path, new: Path, old: Path) -> None:
+    """File by file, since the folder itself may be someone's working folder."""
+    if clashes := [name for name in names if (folder / name).is_dir()]:
+        raise InputError(f"Can't write {quoted(folder / clashes[0], 200)}: it is a folder.")
+    try:
+        for name in reversed(names):
+            if os.path.lexists(folder / name):
+                (folder / name).rename(old / name)
+        for name in names:
+            (new / name).rename(folder / name)
+    except BaseException:
+        for name in names:
+            if not (new / name).exists():
+                (folder / name).unlink()
+            if os.path.lexists(old / name):
+                (old / name).rename(folder / name)
+        raise
 
 
 def _replace(target: Path, data: bytes) -> None:

@@ -31,6 +31,7 @@ class _Unit:
 
 _OHMS = _Unit("resistance", "Ω", "ohms?|Ω|r", "r", 1e-12, 1e12, "470, 4k7, 10k or 1M")
 _VOLTS = _Unit("voltage", "V", "volts?|v", "v", 1e-6, 1e6, "5, 3.3 or 100mV")
+_WATTS = _Unit("power", "W", "watts?|w", "w", 1e-3, 1e3, "0.25 or 500mW")
 
 
 def parse_ohms(value: Quantity, what: str = "ohms") -> float:
@@ -41,6 +42,44 @@ def parse_ohms(value: Quantity, what: str = "ohms") -> float:
 def parse_volts(value: Quantity, what: str = "volts") -> float:
     """A positive voltage from a number or from text such as `5V`, `3V3` or `100 mV`."""
     return _parse(value, _VOLTS, what)
+
+
+def parse_watts(value: Quantity, what: str) -> float:
+    return _parse(value, _WATTS, what)
+
+
+def parse_reading(text: str, what: str, *, millivolts: bool = False) -> float:
+    """A meter's reading of any sign, such as `2,41 V` or `2410 mV`. `millivolts` is a bare number's unit."""
+    text = text.strip().lower()
+    if millivolts and text[-1:].isdigit():
+        text += "mv"
+    # In volts, 2,410 can't mean thousands.
+    volts = _from_text(text if "m" in text else text.replace(",", "."), _VOLTS, what)
+    if not math.isfinite(volts):
+        raise InputError(f"{what}: {quoted(text)} is not a voltage. Write it like 2.41, 2.41 V or 2410 mV.")
+    return volts
+
+
+def parse_share(value: float | str, what: str, most: float = 1.0) -> float:
+    """A share from `5%`, or from the number 0.05. As text, 5 is 5%, and 0.05 could be either."""
+    try:
+        if isinstance(value, str):
+            share = float(Decimal(value.strip().lstrip("±").rstrip("% ").replace(",", ".")).scaleb(-2))
+        else:
+            share = float(value)
+    except (ArithmeticError, TypeError, ValueError):
+        share = math.nan
+    if not 0 <= share <= most:
+        raise InputError(f"{what} must be from 0% to {most:.0%}, not {quoted(value)}.")
+    if isinstance(value, str) and "%" not in value and 0 < share < 0.01:
+        raise InputError(
+            f"{what}: {quoted(value)} could be a share or a percentage. Write it with %, like 1%."
+        )
+    return share
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.4g}%"
 
 
 def _parse(value: Quantity, unit: _Unit, what: str) -> float:

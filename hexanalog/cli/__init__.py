@@ -11,7 +11,7 @@ import typer
 
 from hexanalog import __version__
 from hexanalog.basics.errors import InputError, Notice, SolverError, printable
-from hexanalog.cli import compare, doctor, dual, inspect, netlist, play
+from hexanalog.cli import build, compare, diagnose, doctor, dual, inspect, netlist, play
 
 app = typer.Typer(
     add_completion=False,
@@ -19,7 +19,16 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (inspect.inspect, compare.compare, netlist.netlist, play.play, dual.dual, doctor.doctor):
+for command in (
+    inspect.inspect,
+    compare.compare,
+    netlist.netlist,
+    play.play,
+    dual.dual,
+    build.build,
+    diagnose.diagnose,
+    doctor.doctor,
+):
     app.command()(command)
 
 

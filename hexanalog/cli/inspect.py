@@ -7,9 +7,11 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.cli import options
+from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.registry import machine_for
 from hexanalog.views import terminal
 from hexanalog.views.equations import Equations, check_equations_size
+from hexanalog.views.kit.bench import probes_json, show_probes
 from hexanalog.views.pictures import check_labels, check_picture_size, picture_kind
 from hexanalog.views.report import reading_csv, reading_json
 
@@ -17,11 +19,12 @@ _SHOW, _PICTURE = "What to show", "Picture"
 
 
 def inspect(
-    words: options.PositionWords,
+    words: options.PositionOrMoves = None,
     solver: options.Solver = "auto",
     deck: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Run this edited deck in ngspice instead.")
     ] = None,
+    kit_folder: options.KitFolder = None,
     tables: Annotated[
         bool, typer.Option("--tables", help="Every node and branch.", rich_help_panel=_SHOW)
     ] = False,
@@ -68,8 +71,14 @@ def inspect(
 
     Example: `hexanalog inspect hex:7 d4 c5 --plot field.svg`
     """
-    position = ha.position(*words, terminals=terminals, first=first)
-    values = options.part_values(ohms, volts, settings)
+    kit = ha.open_kit(kit_folder) if kit_folder else None
+    position, values = options.setting_up(
+        words, kit, options.part_values(ohms, volts, settings), terminals, first
+    )
+    if kit and (deck or schematic):
+        raise InputError(
+            "--kit can't go with --deck or --schematic. The kit has a deck and a schematic of its own."
+        )
     if labels == "fractions" and solver == "auto" and not deck:
         solver = "exact"
     check_labels(labels, "ngspice" if deck else solver)
@@ -85,7 +94,8 @@ def inspect(
         _refuse_beside_deck(solver, values, equations or latex)
         reading = ha.read_deck(position, deck)
     else:
-        reading = ha.read(position, solver, **values)
+        reading = read_kit(kit, position, solver) if kit else ha.read(position, solver, **values)
+    probes = ha.expected_readings(kit, position, reading.solver) if kit else []
     system = ha.equations(reading.circuit) if (equations or latex) and reading.point else None
 
     outputs = [(csv, reading_csv(reading).encode())] if csv else []
@@ -95,8 +105,11 @@ def inspect(
     options.write_outputs(outputs, force=force)
 
     if as_json:
-        options.print_json(reading_json(reading) | ({"equations": _equations_json(system)} if system else {}))
+        report = reading_json(reading) | ({"equations": _equations_json(system)} if system else {})
+        options.print_json(report | ({"probes": probes_json(probes)} if kit else {}))
         return
+    if kit:
+        show_probes(terminal.console(), kit, position, probes)
     if equations or not (latex and system):
         terminal.show_reading(terminal.console(), reading, tables=tables, show_answer=not hide_answer)
     if system and equations:

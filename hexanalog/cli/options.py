@@ -8,21 +8,23 @@ from typing import Annotated, Any, TypedDict
 
 import typer
 
+import hexanalog as ha
 from hexanalog.basics.errors import InputError, printable, quoted
 from hexanalog.basics.files import check_writable, write_atomically
 from hexanalog.basics.quantities import parse_ohms, parse_volts
+from hexanalog.formats.position_text import split_moves
+from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.report import FORMAT_VERSION
 
-_GRAPHS, _PARTS = "Switching games", "Parts"
+_GRAPHS, PARTS = "Switching games", "Parts"
 
-PositionWords = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="POSITION",
-        help="A game and its moves: `hex:7 d4 c5`, `hex:8x5`, `birdcage:4 a1` or `graph:FILE`.",
-        show_default=False,
-    ),
-]
+_POSITION = typer.Argument(
+    metavar="POSITION",
+    help="A game and its moves: `hex:7 d4 c5`, `hex:8x5`, `birdcage:4 a1` or `graph:FILE`.",
+    show_default=False,
+)
+PositionWords = Annotated[list[str], _POSITION]
+PositionOrMoves = Annotated[list[str] | None, _POSITION]
 First = Annotated[
     str | None,
     typer.Option(metavar="PLAYER", help="Who starts: cut (the default) or short.", rich_help_panel=_GRAPHS),
@@ -38,13 +40,23 @@ Terminals = Annotated[
 Ohms = Annotated[
     str,
     typer.Option(
-        metavar="VALUE", help="The standard resistor: 470, 4k7, 1M (a megohm).", rich_help_panel=_PARTS
+        metavar="VALUE", help="The standard resistor: 470, 4k7, 1M (a megohm).", rich_help_panel=PARTS
     ),
 ]
 Volts = Annotated[
     str,
     typer.Option(
-        metavar="VALUE", help="The supply. Hex's rails are at plus and minus this.", rich_help_panel=_PARTS
+        metavar="VALUE", help="The supply. Hex's rails are at plus and minus this.", rich_help_panel=PARTS
+    ),
+]
+Supply = Annotated[str, typer.Option(metavar="VALUE", help="The one supply's volts.", rich_help_panel=PARTS)]
+Tolerance = Annotated[
+    str, typer.Option(metavar="PERCENT", help="The resistors' tolerance.", rich_help_panel=PARTS)
+]
+KitFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--kit", metavar="DIR", help="Use this kit's parts and holes. POSITION may then be moves alone."
     ),
 ]
 Settings = Annotated[
@@ -53,7 +65,7 @@ Settings = Annotated[
         "--set",
         metavar="PART=VALUE",
         help="Change one resistor: `R_c3=4k7`. Repeatable.",
-        rich_help_panel=_PARTS,
+        rich_help_panel=PARTS,
     ),
 ]
 Solver = Annotated[str, typer.Option(metavar="NAME", help="auto, ngspice, ideal or exact.", parser=str.lower)]
@@ -77,6 +89,32 @@ def part_values(ohms: str, volts: str, settings: Sequence[str] | None) -> Values
             raise InputError(f"--set takes PART=VALUE, as in R_c3=4k7, not {quoted(setting)}.")
         parts[name] = parse_ohms(value, f"--set {printable(name)}")
     return Values(ohms=parse_ohms(ohms, "--ohms"), volts=parse_volts(volts, "--volts"), parts=parts)
+
+
+def setting_up(
+    words: Sequence[str] | None,
+    kit: ha.Kit | None,
+    values: Values,
+    terminals: tuple[str, str] | None,
+    first: str | None,
+) -> tuple[ha.Position, Values]:
+    """The position and the parts. A kit brings its own, and takes moves without a game before them."""
+    if kit is None:
+        if not words:
+            raise InputError("Missing argument POSITION: a game and its moves, as in hex:7 d4 c5.")
+        return ha.position(*words, terminals=terminals, first=first), values
+    if values != Values(ohms=1, volts=1, parts={}):
+        raise InputError("--kit takes its values from the kit, so it can't go with --ohms, --volts or --set.")
+    game, words = kit.position.game, words or []
+    if words and ":" in words[0] and game.find_site(words[0]) is None:
+        if isinstance(game, SwitchingGame):
+            first = first or game.first
+            terminals = terminals or (game.terminals if words[0].lower().startswith("graph") else None)
+        position = ha.position(*words, terminals=terminals, first=first)
+    else:
+        position = kit.position.play(*split_moves(game, words))
+    kit.changes(position)  # refuses a position that the kit can't reach
+    return position, Values(ohms=kit.bench.ohms, volts=kit.supply, parts=dict(kit.bench.parts))
 
 
 def print_json(report: Mapping[str, Any]) -> None:

@@ -1,7 +1,8 @@
+import contextlib
 import shlex
 import sys
-from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -10,7 +11,9 @@ from rich.console import Console
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, printable, quoted
 from hexanalog.cli import options
+from hexanalog.cli.opponents import AtTheBench, Simulation, ask
 from hexanalog.formats.position_text import split_moves
+from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.registry import machine_for
 from hexanalog.solvers.registry import choose_solver
 from hexanalog.views import terminal, wording
@@ -20,7 +23,7 @@ _HELP = "Type a move, or: undo, field (show or hide it), hint (the machine's cho
 
 
 def play(
-    words: options.PositionWords,
+    words: options.PositionOrMoves = None,
     side: Annotated[
         str | None,
         typer.Option(
@@ -28,6 +31,7 @@ def play(
         ),
     ] = None,
     field: Annotated[bool, typer.Option("--field", help="Show the field from the start.")] = False,
+    kit_folder: options.KitFolder = None,
     solver: options.Solver = "auto",
     ohms: options.Ohms = "1",
     volts: options.Volts = "1",
@@ -40,60 +44,50 @@ def play(
 
     Example: `hexanalog play hex:7 --as white`
     """
-    position = ha.position(*words, terminals=terminals, first=first)
+    kit = ha.open_kit(kit_folder) if kit_folder else None
+    position, values = options.setting_up(
+        words, kit, options.part_values(ohms, volts, settings), terminals, first
+    )
     players = position.game.players
     human = side.lower() if side else position.to_play or players[0]
     if human not in players:
         raise InputError(f"--as must be {' or '.join(players)}, not {quoted(side)}.")
-    solver = choose_solver(solver, machine_for(position.game).node_count)
-    read = partial(ha.read, solver=solver, **options.part_values(ohms, volts, settings))
-    read(position)  # a bad part or a missing solver must stop the game before it starts
+    given = {"--solver": solver, "--ohms": ohms, "--volts": volts, "--kit": str(kit_folder or "")}
+    flags = [(flag, value) for flag, value in given.items() if value not in ("auto", "1", "")]
+    flags += [("--as", human), *(("--set", part) for part in settings or ())]
 
-    match = _Match(position, human, read, terminal.console(stderr=as_json), field)
-    match.out.print(f"You are {human}; the machine is solved by {solver}. {_HELP}")
+    solver = choose_solver(solver, machine_for(position.game).node_count)
+    out = terminal.console(stderr=as_json)
+    if kit:
+        opponent: Simulation = AtTheBench(partial(read_kit, kit, solver=solver), kit, solver, out)
+    else:
+        opponent = Simulation(partial(ha.read, solver=solver, **values))
+    opponent.read(position)  # a bad part or a missing solver must stop the game before it starts
+
+    match = _Match(position, human, opponent, out, field)
+    out.print(f"You are {human}; the machine is {'on your bench' if kit else f'solved by {solver}'}. {_HELP}")
     try:
-        match.run()
+        with contextlib.suppress(EOFError):
+            match.run()
     finally:
         if not match.position.winner and match.position.moves:
-            again = [
-                position.game.name,
-                *match.position.moves,
-                "--as",
-                human,
-                *_repeated(first, terminals, ohms, volts, settings),
-            ]
-            match.out.print(f"\nTo go on: hexanalog play {printable(shlex.join(again))}", soft_wrap=True)
+            game, moves = position.game, match.position.moves
+            again = moves[len(kit.position.moves) :] if kit else (game.name, *moves, *game.options)
+            command = shlex.join([*again, *chain(*flags)])
+            out.print(f"\nTo go on: hexanalog play {printable(command)}", soft_wrap=True)
     if as_json:
         options.print_json(position_json(match.position) | {"human": human, "solver": solver})
 
 
-def _repeated(
-    first: str | None, terminals: tuple[str, str] | None, ohms: str, volts: str, settings: list[str] | None
-) -> list[str]:
-    """The options that a resumed game needs again."""
-    given = [
-        ("--first", first),
-        ("--ohms", ohms),
-        ("--volts", volts),
-        *(("--set", part) for part in settings or ()),
-    ]
-    words = [word for flag, value in given if value and value != "1" for word in (flag, value)]
-    return [*words, "--terminals", *terminals] if terminals else words
-
-
 class _Match:
     def __init__(
-        self,
-        position: ha.Position,
-        human: str,
-        read: Callable[[ha.Position], ha.Reading],
-        out: Console,
-        field: bool,
+        self, position: ha.Position, human: str, opponent: Simulation, out: Console, field: bool
     ) -> None:
         self.position = position
         self.out = out
         self._human = human
-        self._read = read
+        self._opponent = opponent
+        self._read = opponent.read
         self._field = field
         self._before_own_moves: list[ha.Position] = []
 
@@ -103,14 +97,9 @@ class _Match:
             # At a keyboard a lost game can still be undone; a script's game simply ends.
             if self.position.winner and not (sys.stdin.isatty() and self._before_own_moves):
                 return
-            self.out.print(
-                "undo or quit> " if self.position.winner else f"{self._human}> ", end="", style="bold"
-            )
-            line = sys.stdin.readline()
-            if not line or not sys.stdin.isatty():
-                self.out.print(printable(line.strip()))
+            line = ask(self.out, "undo or quit> " if self.position.winner else f"{self._human}> ")
             try:
-                if not line or not self._obey(line.strip()):
+                if not self._obey(line):
                     return
             except InputError as error:
                 self.out.print(str(error), style="red")
@@ -128,6 +117,7 @@ class _Match:
                     raise InputError("You have made no move to undo.")
                 self.position = self._before_own_moves.pop()
                 self._show()
+                self._opponent.follow(self.position)
             case "field" | "f":
                 self._field = not self._field
                 self._show()
@@ -148,13 +138,14 @@ class _Match:
     def _answer_and_show(self) -> None:
         answers = []
         while self.position.to_play not in (None, self._human):
-            reading = self._read(self.position)
-            assert reading.move is not None
-            self.position = self.position.play(reading.move)
-            answers.append(wording.answer(reading))
+            self._opponent.follow(self.position)
+            move, answer = self._opponent.reply(self.position)
+            self.position = self.position.play(move)
+            answers.append(answer)
         self._show()
         for answer in answers:
             self.out.print(answer, style="bold")
+        self._opponent.follow(self.position)
         if winner := self.position.winner:
             verdict = "You beat the machine." if winner == self._human else "The machine wins."
             self.out.print(f"{wording.state(self.position)}. {verdict}", style="bold")

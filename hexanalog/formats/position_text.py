@@ -72,6 +72,11 @@ def split_moves(board: Game, texts: Iterable[str]) -> Iterator[str]:
                 yield unnumbered
 
 
+def join_moves(moves: Iterable[str]) -> str:
+    """Text that `split_moves` reads back."""
+    return " ".join(f'"{move}"' if re.search(r"[\s,;]", move) else move for move in moves)
+
+
 def _split_off_game(text: str) -> tuple[str, str]:
     if text.lower().startswith("graph:"):
         # A file's name may hold spaces, so take the longest start that names a file.

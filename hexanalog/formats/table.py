@@ -22,6 +22,7 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     odd: bool = False  # it lacks the separator that the other rows have, as a title does
+    loose: bool = False  # it is parted by spaces, so it has no empty cells
 
 
 def read_rows(text: str) -> list[Row]:
@@ -50,7 +51,7 @@ def read_rows(text: str) -> list[Row]:
         cells = [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
         filled = [cell for cell in cells if cell]
         if filled and not (len(filled) == 1 and filled[0].startswith("#")):
-            rows.append(Row(line, cells, odd=bool(separator) and not parted))
+            rows.append(Row(line, cells, odd=bool(separator) and not parted, loose=not parted))
     return rows
 
 

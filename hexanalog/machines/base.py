@@ -66,6 +66,8 @@ class Machine(ABC, Generic[GameT]):
 
     signal_unit: ClassVar[str]
     switch_note: ClassVar[str]
+    by_hand: ClassVar[tuple[str, ...]]
+    """The selector as steps for someone with a voltmeter."""
 
     def __init__(self, game: GameT) -> None:
         self.game = game

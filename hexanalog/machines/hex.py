@@ -19,6 +19,12 @@ _SUPPLY_NODES = ("plus", "minus", "ground")  # they follow the cells
 class HexMachine(Machine[Hex]):
     signal_unit = "V"
     switch_note = "A black stone is the cell's short to n_minus, and a white one its short to n_plus."
+    by_hand = (
+        "Measure every free cell, and write the volts on a drawing of the board.",
+        "For Black, ring the free cells one by one from the lowest voltage up. For White, go from the highest down.",
+        "Stop when the ringed cells and that player's stones join that player's sides. Black joins top to bottom.",
+        "The last cell ringed is the weakest link: play there. If several read alike, take one that does it alone.",
+    )
 
     @property
     def node_count(self) -> int:

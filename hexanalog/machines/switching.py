@@ -14,6 +14,11 @@ from hexanalog.machines.base import Choice, Machine
 class SwitchingMachine(Machine[SwitchingGame]):
     signal_unit = "A"
     switch_note = "Cut takes a link's resistor out. Short puts the link's short in its place."
+    by_hand = (
+        "Measure the voltage across each free link's resistor, or subtract the readings at its two nodes.",
+        "If the resistors differ, divide each voltage by its link's resistance.",
+        "The link with the greatest figure carries the most current: play there, for Cut and for Short alike.",
+    )
 
     @property
     def node_count(self) -> int:

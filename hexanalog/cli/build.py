@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import printable
+from hexanalog.basics.files import check_folder
+from hexanalog.basics.quantities import si
+from hexanalog.cli import options
+from hexanalog.solvers.registry import choose_solver
+from hexanalog.views import terminal
+from hexanalog.views.kit.bench import summary
+from hexanalog.views.report import position_json
+
+
+def build(
+    words: options.PositionWords,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The kit's folder.")],
+    ohms: options.Ohms = "10k",
+    supply: options.Supply = "5",
+    tolerance: options.Tolerance = "1%",
+    watts: Annotated[
+        str, typer.Option(metavar="VALUE", help="The resistors' rating.", rich_help_panel=options.PARTS)
+    ] = "0.25",
+    settings: options.Settings = None,
+    solver: options.Solver = "auto",
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: Annotated[bool, typer.Option("--force", help="Write into a folder that has files in it.")] = False,
+) -> None:
+    """Export a kit: the machine on breadboards, with a guide, readings and schematics.
+
+    Example: `hexanalog build hex:5 --out kit`
+    """
+    position = ha.position(*words, terminals=terminals, first=first)
+    check_folder(out, force=force)
+    solver = choose_solver(solver, node_count=0)  # a kit has a lower limit of its own
+    parts = options.part_values(ohms, "1", settings)["parts"]
+    kit = ha.build(
+        position, ohms=ohms, supply=supply, tolerance=tolerance, watts=watts, parts=parts, solver=solver
+    )
+    files = ha.save_kit(kit, out, force=force, solver=solver)
+    facts = summary(kit)
+    if as_json:
+        options.print_json(
+            position_json(position) | facts | {"solver": solver, "out": str(out), "files": files}
+        )
+        return
+    console = terminal.console()
+    boards = f"{kit.boards} breadboard{'s' * (kit.boards > 1)}"
+    console.print(
+        f"{position}: {facts['resistors']} resistors and {facts['jumpers']} jumpers on {boards}.",
+        style="bold",
+    )
+    console.print(
+        f"No game draws over {si(facts['max_supply_current'], 'A')} from {si(kit.supply, 'V')}, "
+        f"or puts over {si(facts['max_watts'], 'W')} into a resistor."
+    )
+    console.print(f"The holes make the machine's circuit, with both moves at every site (solver: {solver}).")
+    console.print(f"Start with {printable(str(out / 'guide.html'))}")

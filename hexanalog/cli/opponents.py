@@ -1,0 +1,120 @@
+"""Who sits across the table in `play`: the simulated machine, or a kit with a meter."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+
+from rich.console import Console
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError, listing, printable
+from hexanalog.basics.quantities import parse_reading
+from hexanalog.hardware.expectation import Probe
+from hexanalog.hardware.meter import nodes_to_read, selection_from
+from hexanalog.hardware.readings import checked_volts, units_joined
+from hexanalog.views import wording
+from hexanalog.views.kit.bench import instruction, undoing
+
+_SUPPLY_SLACK = 0.05
+_METER_HELP = (
+    "Type each reading, or several at once. Enter takes the expected value, `rest` takes all that are left, "
+    "and `back` or `quit` do what they say."
+)
+
+
+def ask(out: Console, prompt: str) -> str:
+    """A line from the keyboard or a script. Raises EOFError when there are no more."""
+    if sys.stdin.isatty() and out.file is sys.stdout:
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401  (importing it gives `input` its line editing)
+        return input(prompt).strip()
+    out.print(prompt, end="")
+    line = sys.stdin.readline()
+    if not (line and sys.stdin.isatty()):
+        out.print(printable(line.strip()))
+    if not line:
+        raise EOFError
+    return line.strip()
+
+
+class Simulation:
+    def __init__(self, read: Callable[[ha.Position], ha.Reading]) -> None:
+        self.read = read
+
+    def follow(self, position: ha.Position) -> None:
+        """The game has come to this position."""
+
+    def reply(self, position: ha.Position) -> tuple[str, str]:
+        """The machine's move, and a sentence that announces it."""
+        reading = self.read(position)
+        assert reading.move is not None
+        return reading.move, wording.answer(reading)
+
+
+class AtTheBench(Simulation):
+    def __init__(
+        self, read: Callable[[ha.Position], ha.Reading], kit: ha.Kit, solver: str, out: Console
+    ) -> None:
+        super().__init__(read)
+        self._kit, self._solver, self._out = kit, solver, out
+        self._wired = kit.changes(kit.position)
+        self._explained = False
+
+    def follow(self, position: ha.Position) -> None:
+        wanted = self._kit.changes(position)
+        steps = [undoing(change) for change in self._wired if change not in wanted]
+        steps += [instruction(change) for change in wanted if change not in self._wired]
+        self._wired = wanted
+        for step in steps:
+            self._out.print(f"On the board: {step}.", style="bold cyan")
+
+    def reply(self, position: ha.Position) -> tuple[str, str]:
+        move = selection_from(self._kit, position, self._measure(position)).move
+        assert move is not None
+        ideal = self.read(position).candidates
+        aside = "" if move in ideal else f" Perfect parts would give {listing(ideal)}."
+        return move, f"{str(position.to_play).capitalize()} plays {printable(move)}, by your readings.{aside}"
+
+    def _measure(self, position: ha.Position) -> dict[str, float]:
+        expected = {probe.node: probe for probe in ha.expected_readings(self._kit, position, self._solver)}
+        probes = [expected[node] for node in nodes_to_read(self._kit, position)]
+        if probes and not self._explained:
+            self._out.print(_METER_HELP, style="dim")
+            self._explained = True
+        taken: list[float] = []
+        while waiting := probes[len(taken) :]:
+            line = ask(
+                self._out,
+                f"{printable(waiting[0].node)} at {waiting[0].hole} (expect {waiting[0].volts:.3f} V)> ",
+            )
+            match line.lower():
+                case "quit" | "q":
+                    raise EOFError
+                case "back" | "b":
+                    del taken[-1:]
+                case "" | "rest":
+                    taken += [probe.volts or 0.0 for probe in waiting[: None if line else 1]]
+                case _:
+                    taken += self._readings(line, waiting)
+        return {probe.node: volts for probe, volts in zip(probes, taken, strict=True)}
+
+    def _readings(self, line: str, waiting: list[Probe]) -> list[float]:
+        words = units_joined([word.rstrip(",") for word in line.replace(";", " ").split()])
+        try:
+            if len(words) > len(waiting):
+                raise InputError(f"That is {len(words)} readings, and only {len(waiting)} are left.")
+            values = [
+                checked_volts(self._kit, parse_reading(word, printable(probe.node)), printable(probe.node))
+                for word, probe in zip(words, waiting, strict=False)
+            ]
+        except InputError as error:
+            self._out.print(str(error), style="red")
+            return []
+        slack = _SUPPLY_SLACK * self._kit.supply
+        for volts, probe in zip(values, waiting, strict=False):
+            if not (probe.low or 0) - slack <= volts <= (probe.high or 0) + slack:
+                self._out.print(
+                    f"{printable(probe.node)} is far from {probe.volts:.3f} V. Check the wires.",
+                    style="yellow",
+                )
+        return values

@@ -1,0 +1,83 @@
+"""From a position to a kit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, listing, notify, printable
+from hexanalog.basics.quantities import Quantity, parse_ohms, parse_share, parse_volts, parse_watts, si
+from hexanalog.games.base import Game
+from hexanalog.games.position import Position, checked_position
+from hexanalog.hardware.bench import Bench, protected
+from hexanalog.hardware.checker import flaws, solved_flaws
+from hexanalog.hardware.commissioning import choose_positions
+from hexanalog.hardware.kit import Kit, changed
+from hexanalog.hardware.layout import lay_out
+from hexanalog.hardware.network import METER_OHMS
+from hexanalog.hardware.resistors import nearest_sold, series_of
+from hexanalog.machines.read import Parts
+from hexanalog.machines.registry import machine_for
+
+MAX_KIT_SITES = 400
+MAX_TOLERANCE = 0.2
+
+
+def build(
+    position: Position,
+    *,
+    ohms: Quantity = "10k",
+    supply: Quantity = 5,
+    tolerance: float | str = "1%",
+    watts: Quantity = 0.25,
+    parts: Parts | None = None,
+    solver: str = "auto",
+) -> Kit:
+    """Lay the machine out on breadboards, in this position, and prove the layout from its holes.
+
+    `watts` is the resistors' rating. Raises InputError if some game could overload a part or the supply.
+    """
+    check_kit_size(checked_position(position).game)
+    if position.winner:
+        raise InputError(f"The game is over: {position.winner} has won. A kit needs a game that can go on.")
+    share, rating = parse_share(tolerance, "--tolerance", MAX_TOLERANCE), parse_watts(watts, "--watts")
+    bench = protected(unprotected(position, ohms, supply, parts), share, rating)
+    _advise(bench)
+
+    layout = lay_out(bench)
+    made = [(site, player) for player, sites in position.stones.items() for site in sites]
+    *built, supply_part = layout.parts
+    built = changed(built, (change for move in made for change in layout.moves[move]))
+    free = set(position.legal_moves)
+    moves = {move: changes for move, changes in layout.moves.items() if move[0] in free}
+    kit = Kit(position, bench, share, rating, (*built, supply_part), moves, layout.probes)
+    kit = replace(kit, commissioning=choose_positions(kit))
+
+    positions = (position.play(*moves) for moves in ((), *kit.commissioning))
+    if flaw := next(flaws(kit), None) or next(solved_flaws(kit, positions, solver), None):
+        raise SolverError(f"The layout failed its own check: {flaw}.")
+    return kit
+
+
+def check_kit_size(game: Game) -> None:
+    if max(len(game.site_names), machine_for(game).node_count - 3) > MAX_KIT_SITES:
+        raise TooLargeError(
+            f"{printable(game.name)} is too large: kits go up to {MAX_KIT_SITES} sites or nodes."
+        )
+
+
+def unprotected(position: Position, ohms: Quantity, supply: Quantity, parts: Parts | None) -> Bench:
+    values = tuple((name, parse_ohms(value, printable(name))) for name, value in (parts or {}).items())
+    return Bench(position.game, parse_ohms(ohms, "--ohms"), parse_volts(supply, "--supply"), values)
+
+
+def _advise(bench: Bench) -> None:
+    values = np.unique(bench.wiring.value[bench.resistors]).tolist()
+    if unsold := [ohms for ohms in values if not series_of(ohms)]:
+        swaps = (f"{si(ohms, 'Ω')} (try {si(nearest_sold(ohms), 'Ω')})" for ohms in unsold)
+        notify(f"No common series of resistors has {listing(swaps)}.")
+    if values[-1] > METER_OHMS / 50:
+        notify(
+            f"A multimeter will load resistors of {si(values[-1], 'Ω')} noticeably. 1 kΩ to 100 kΩ suits it."
+        )
+    if values[0] < 100:
+        notify(f"A breadboard's contacts will matter beside {si(values[0], 'Ω')}. 1 kΩ to 100 kΩ suits it.")

@@ -1,0 +1,172 @@
+"""Proof that a kit's holes make the machine's circuit. It knows nothing of how they were chosen."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from hexanalog.basics.connectivity import components
+from hexanalog.basics.errors import listing, printable
+from hexanalog.basics.quantities import si
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.wiring import Kind
+from hexanalog.games.position import Position
+from hexanalog.hardware.breadboard import LONGEST_SPAN, SHORTEST_SPAN, Hole, Strip, collide, holes_under
+from hexanalog.hardware.kit import Kit, Part
+from hexanalog.machines.read import read
+from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.registry import operating_point
+
+# A part as the circuit sees it: its name, its ohms, and the nodes or joined nodes on its ends.
+Element = tuple[str, float, frozenset[int | None]]
+
+
+def flaws(kit: Kit) -> Iterator[str]:
+    """Why hands couldn't build the kit, or why it isn't the machine in every position."""
+    yield from _crowding(kit)
+    yield from _miswiring(kit)
+
+
+def solved_flaws(kit: Kit, positions: Iterable[Position], solver: str) -> Iterator[str]:
+    """Solve the holes' circuit, and compare its field with the machine's own, from rail to rail."""
+    bench = kit.bench
+    rails = machine_for(bench.game).rails
+    for position in positions:
+        parts = kit.parts_in(position)
+        rows = [
+            (f"R{index}", str(part.start.strip), str(part.end.strip), part.ohms)
+            if part.kind == "resistor"
+            else (
+                f"V{index}",
+                str(part.start.strip),
+                str(part.end.strip),
+                kit.supply * (part.kind == "supply"),
+            )
+            for index, part in enumerate(parts)
+        ]
+        circuit = Circuit.from_branches(rows, ground=str(kit.of_kind("supply")[0].end.strip))
+        solved = operating_point(circuit, solver).voltages
+        names = machine_for(bench.game).wiring.nodes
+        found = np.array(
+            [solved.get(str(kit.probes[name].strip)) if name in kit.probes else None for name in names], float
+        )
+        point = read(position, solver, ohms=bench.ohms, parts=dict(bench.parts)).point
+        assert point is not None
+        expected = np.where(bench.machine_nodes >= 0, point.node_volts, np.nan)
+        found, expected = (
+            (volts - volts[rails[1]]) / (volts[rails[0]] - volts[rails[1]]) for volts in (found, expected)
+        )
+        if len(wrong := np.flatnonzero(~np.isclose(found, expected, rtol=0, atol=1e-8, equal_nan=True))):
+            yield f"in {position}, the voltages differ from the machine's at {listing(names[node] for node in wrong)}"
+
+
+def _crowding(kit: Kit) -> Iterator[str]:
+    users: dict[Hole, set[str]] = defaultdict(set)
+    for part in kit.parts:
+        users[part.start].add(f"a lead of {part.name}")
+        users[part.end].add(
+            f"the other lead of {part.name}" if part.start == part.end else f"a lead of {part.name}"
+        )
+    for (site, _), changes in kit.moves.items():
+        for hole in (hole for action, part in changes if action == "add" for hole in (part.start, part.end)):
+            users[hole].add(f"the move at {site}")
+    for node, hole in kit.probes.items():
+        users[hole].add(f"the probe of {node}")
+    yield from (
+        f"{listing(sorted(names))} share hole {hole}" for hole, names in users.items() if len(names) > 1
+    )
+
+    near: dict[tuple[int, int], list[Part]] = defaultdict(list)
+    for part in kit.of_kind("resistor"):
+        name, _, _, start, end = part
+        if start.board != end.board or not SHORTEST_SPAN <= abs(start.place - end.place) <= LONGEST_SPAN:
+            yield f"{printable(name)} can't reach from {start} to {end}"
+            continue
+        yield from (
+            f"{printable(name)} covers hole {hole}" for hole in holes_under(start, end) if hole in users
+        )
+        left, right = sorted((round(start.place.real), round(end.place.real)))
+        for column in range(left, right + 1):
+            near[start.board, column].append(part)
+    for one, other in dict.fromkeys(pair for parts in near.values() for pair in combinations(parts, 2)):
+        if collide((one.start.place, one.end.place), (other.start.place, other.end.place)):
+            yield f"{listing([one.name, other.name])} cross"
+
+
+def _miswiring(kit: Kit) -> Iterator[str]:
+    """Sites' switches are independent, so the board as built and each single move prove every position."""
+    wiring, game = kit.bench.wiring, kit.bench.game
+    closed = wiring.closed_by(kit.position.board)
+    shorts = closed & (wiring.kind == Kind.SHORT)
+    group = components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist()
+
+    net = _nets(kit.of_kind("wire"))
+    group_of: dict[Strip, int] = {}
+    net_of: dict[int, Strip] = {}
+    for node, name in enumerate(wiring.nodes):
+        if name not in kit.probes:
+            yield f"node {printable(name)} has no probe"
+            continue
+        probed = net.get(kit.probes[name].strip, kit.probes[name].strip)
+        if group_of.setdefault(probed, group[node]) != group[node]:
+            yield f"nodes {listing([wiring.nodes[group_of[probed]], name])} are joined"
+        if net_of.setdefault(group[node], probed) != probed:
+            yield f"nodes {listing([wiring.nodes[group[node]], name])} should be joined"
+
+    def node_at(hole: Hole) -> int | None:
+        return group_of.get(net.get(hole.strip, hole.strip))
+
+    def built(parts: Iterable[Part]) -> Counter[Element]:
+        return Counter((p.name, p.ohms, frozenset((node_at(p.start), node_at(p.end)))) for p in parts)
+
+    def wanted(branches: Iterable[int]) -> Counter[Element]:
+        return Counter(
+            (
+                wiring.names[b],
+                float(wiring.value[b]),
+                frozenset((group[wiring.tail[b]], group[wiring.head[b]])),
+            )
+            for b in branches
+        )
+
+    def differences(found: Counter[Element], expected: Counter[Element], where: str) -> Iterator[str]:
+        for name, ohms, ends in expected - found:
+            between = " and ".join(sorted(wiring.nodes[node] for node in ends if node is not None))
+            yield printable(f"{where}{name} should be {si(ohms, 'Ω')} between {between}")
+        for name in {name for name, *_ in found - expected} - {name for name, *_ in expected}:
+            yield printable(f"{where}{name} is no part of the machine")
+
+    supplies = [(node_at(part.start), node_at(part.end)) for part in kit.of_kind("supply")]
+    if supplies != [(group[kit.bench.plus], group[kit.bench.minus])]:
+        yield "there must be one supply, from the plus rail to the minus rail"
+    yield from differences(
+        built(kit.of_kind("resistor")), wanted(np.flatnonzero(closed & kit.bench.resistors)), ""
+    )
+
+    for site in np.flatnonzero(kit.position.board == 0).tolist():
+        switched = np.flatnonzero(wiring.site == site).tolist()
+        for state, player in enumerate(game.players, start=1):
+            changes = kit.moves.get((game.sites[site], player), ())
+            for action, was in (("add", False), ("remove", True)):
+                flips = (b for b in switched if closed[b] == was != bool(wiring.closed_in[b] >> state & 1))
+                found = built(part for verb, part in changes if verb == action)
+                yield from differences(found, wanted(flips), f"for {player} at {game.sites[site]}, ")
+
+
+def strip_nodes(kit: Kit) -> dict[Strip, str]:
+    """The node on each strip in use. A move's wire joins two nodes, so it is left out."""
+    made = set(kit.bench.wiring.names)
+    net = _nets([wire for wire in kit.of_kind("wire") if wire.name not in made])
+    net |= {hole.strip: hole.strip for hole in kit.probes.values() if hole.strip not in net}
+    named = {net[hole.strip]: node for node, hole in kit.probes.items()}
+    return {strip: named[first] for strip, first in net.items() if first in named}
+
+
+def _nets(wires: Sequence[Part]) -> dict[Strip, Strip]:
+    """For each strip with a wire in it, the one that stands for all that are joined to it."""
+    strips = list(dict.fromkeys(hole.strip for wire in wires for hole in (wire.start, wire.end)))
+    index = {strip: number for number, strip in enumerate(strips)}
+    ends = np.array([(index[wire.start.strip], index[wire.end.strip]) for wire in wires], int).reshape(-1, 2)
+    least = components(len(strips), ends[:, 0], ends[:, 1])
+    return {strip: strips[least[number]] for strip, number in index.items()}

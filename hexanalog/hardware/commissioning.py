@@ -1,0 +1,65 @@
+"""A few positions in which every part shows. On an empty board many carry no current."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats
+from hexanalog.games.position import Position
+from hexanalog.hardware.expectation import band, node_network
+from hexanalog.hardware.kit import Kit
+
+_TRIALS = 48
+_MOST_POSITIONS = 8
+# In widths of the tolerance band. From 2, a fault leaves the band whatever the other parts do.
+_SHOWS, _SHOWS_WELL = 2.0, 8.0
+
+
+def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
+    """Greedily, from seeded trials: each position shows the most of what the earlier ones left dim."""
+    trials = list(_trial_positions(kit.position))
+    exposures = [_exposure(kit, position) for position in trials]
+    reached, chosen = _exposure(kit, kit.position), []
+
+    def worth(exposure: Floats) -> float:
+        return float((exposure >= _SHOWS).sum() + np.minimum(exposure / _SHOWS_WELL, 1).sum())
+
+    while trials and len(chosen) < _MOST_POSITIONS:
+        gains = [worth(np.maximum(reached, exposure)) - worth(reached) for exposure in exposures]
+        # Each move is a little more work for the builder.
+        best = max(
+            range(len(trials)), key=lambda index: round(gains[index] * 0.99 ** len(trials[index].moves), 4)
+        )
+        if gains[best] < 0.5:
+            break
+        reached = np.maximum(reached, exposures[best])
+        chosen.append(trials[best].moves[len(kit.position.moves) :])
+    return tuple(chosen)
+
+
+def hidden_resistors(kit: Kit) -> list[str]:
+    """Those whose loss takes no reading out of its band, such as a link to a dead end."""
+    positions = (kit.position.play(*moves) for moves in ((), *kit.commissioning))
+    reached = np.max([_exposure(kit, position) for position in positions], axis=0)
+    parts = zip(kit.of_kind("resistor"), reached.tolist(), strict=True)
+    return [part.name for part, exposure in parts if exposure <= 1]
+
+
+def _exposure(kit: Kit, position: Position) -> Floats:
+    """For each resistor, the greatest change that its loss makes at a probe, in widths of the band."""
+    network = node_network(kit, position)
+    width, _ = band(kit, network)
+    readable = ~kit.bench.circuit(position).reduction.floating
+    effects = network.effects([network.opened(part) for part in kit.of_kind("resistor")])
+    return np.asarray(np.abs(effects / width)[:, readable].max(axis=1))
+
+
+def _trial_positions(start: Position) -> Iterator[Position]:
+    draw = random.Random(0)
+    free: Sequence[str] = [site for site in start.legal_moves if site.isprintable() and '"' not in site]
+    for _ in range(_TRIALS if free else 0):
+        moves = draw.sample(free, draw.randint(1, min(len(free), max(len(free) // 3, 4))))
+        end = start.moves_until_end([start.game.sites.index(site) for site in moves])
+        position = start.play(*moves[:end])
+        yield start.play(*moves[: end - 1]) if position.winner else position

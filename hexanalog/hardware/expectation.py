@@ -1,0 +1,67 @@
+"""What a meter should show on a kit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats
+from hexanalog.circuits.wiring import Kind
+from hexanalog.games.position import Position
+from hexanalog.hardware.breadboard import Hole
+from hexanalog.hardware.kit import Kit, Part
+from hexanalog.hardware.network import Network
+from hexanalog.solvers.registry import operating_point
+
+# What a meter may be off by, as a share of the supply.
+_METER_ERROR = 1e-3
+
+
+class Probe(NamedTuple):
+    """Volts against the supply's minus lead, and their band on a sound board. None where the node floats."""
+
+    node: str
+    hole: Hole
+    volts: float | None
+    low: float | None
+    high: float | None
+
+
+def node_network(kit: Kit, position: Position) -> Network:
+    """The kit with each node shrunk to its probe's strip. It is far quicker to solve than every strip."""
+    wiring, probes = kit.bench.wiring, list(kit.probes.values())
+    kinds = {Kind.RESISTOR: "resistor", Kind.SHORT: "wire", Kind.SOURCE: "supply"}
+    parts = [
+        Part(
+            wiring.names[b],
+            kinds[wiring.kind[b]],
+            wiring.value[b],
+            probes[wiring.tail[b]],
+            probes[wiring.head[b]],
+        )
+        for b in np.flatnonzero(wiring.closed_by(position.board)).tolist()
+    ]
+    return Network(parts, probes, kit.supply)
+
+
+def band(kit: Kit, network: Network) -> tuple[Floats, Floats]:
+    """How far below and above its value each probe may read, with every resistor at its worst."""
+    share = kit.tolerance / (1 - kit.tolerance)
+    first_order = np.abs(network.sensitivity(part.name for part in kit.of_kind("resistor"))).sum(axis=1)
+    reach = first_order * share + (share**2 / 2 + _METER_ERROR) * kit.supply
+    return reach + network.loading, reach
+
+
+def expected_readings(kit: Kit, position: Position, solver: str = "auto") -> list[Probe]:
+    """For each node, what a meter should show once the kit is in this position."""
+    kit.changes(position)  # refuses a position that the kit can't reach
+    below, above = band(kit, node_network(kit, position))
+    solved = operating_point(kit.bench.circuit(position), solver).voltages
+    probes = []
+    for (node, hole), down, up in zip(kit.probes.items(), below.tolist(), above.tolist(), strict=True):
+        if (volts := solved[node]) is None:
+            probes.append(Probe(node, hole, None, None, None))
+        else:
+            # Rounded, so that the files don't depend on a solver's last digits.
+            volts = round(float(volts), 10) + 0.0
+            probes.append(Probe(node, hole, volts, round(volts - down, 6), round(volts + up, 6)))
+    return probes

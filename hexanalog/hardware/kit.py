@@ -1,0 +1,94 @@
+"""A machine as parts in holes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from hexanalog.basics.errors import InputError, printable
+from hexanalog.games.position import Position, checked_position
+from hexanalog.hardware.bench import Bench
+from hexanalog.hardware.breadboard import Hole
+
+
+class Part(NamedTuple):
+    """`kind` is `resistor`, `wire` or `supply`, whose `start` is its plus lead."""
+
+    name: str
+    kind: str
+    ohms: float
+    start: Hole
+    end: Hole
+
+
+class Change(NamedTuple):
+    """A step of a move: `add` a wire, or `remove` a part."""
+
+    action: str
+    part: Part
+
+
+# For a site and a player.
+Moves = Mapping[tuple[str, str], tuple[Change, ...]]
+
+
+@dataclass(frozen=True, repr=False)
+class Kit:
+    """A machine on breadboards. Get one from `build` or `open_kit`."""
+
+    position: Position
+    """The position that the board is in as built."""
+    bench: Bench
+    tolerance: float
+    watts: float
+    parts: tuple[Part, ...]
+    """In the order of assembly."""
+    moves: Moves
+    probes: Mapping[str, Hole]
+    """A free hole on each node."""
+    commissioning: tuple[tuple[str, ...], ...] = ()
+    """Moves that between them put a current through every part."""
+
+    @property
+    def supply(self) -> float:
+        return self.bench.supply
+
+    @cached_property
+    def boards(self) -> int:
+        parts = (*self.parts, *(change.part for changes in self.moves.values() for change in changes))
+        return max(hole.board for part in parts for hole in (part.start, part.end))
+
+    def of_kind(self, kind: str) -> list[Part]:
+        return [part for part in self.parts if part.kind == kind]
+
+    def changes(self, position: Position) -> list[Change]:
+        """What turns the board as built into this position."""
+        built = self.position
+        if checked_position(position).game != built.game:
+            raise InputError(
+                f"The kit is for {printable(built.game.name)}, not {printable(position.game.name)}."
+            )
+        if ((built.board != 0) & (built.board != position.board)).any():
+            raise InputError(f"The kit is built in the position {built}, and this one lacks those moves.")
+        made = ((site, player) for player, sites in position.stones.items() for site in sites)
+        return [change for move in made for change in self.moves.get(move, ())]
+
+    def parts_in(self, position: Position) -> list[Part]:
+        return changed(self.parts, self.changes(position))
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.of_kind('resistor'))} resistors and {len(self.of_kind('wire'))} wires"
+        return f"<Kit for {self.position}: {counts} on {self.boards} board(s)>"
+
+    def _repr_svg_(self) -> str:
+        from hexanalog.views.pictures.boards import draw_boards
+
+        return draw_boards(self).to_svg()
+
+
+def changed(parts: Iterable[Part], changes: Iterable[Change]) -> list[Part]:
+    steps = list(changes)
+    removed = {part.name for action, part in steps if action == "remove"}
+    return [part for part in parts if part.name not in removed] + [
+        part for action, part in steps if action == "add"
+    ]

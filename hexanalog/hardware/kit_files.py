@@ -1,0 +1,198 @@
+"""A kit as the files that define it, and back."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.files import decode, read_bytes
+from hexanalog.basics.quantities import parse_ohms, parse_share, parse_volts, parse_watts, percent
+from hexanalog.formats.position_json import position_from_json, position_to_json
+from hexanalog.formats.position_text import join_moves
+from hexanalog.formats.table import read_rows, write_rows
+from hexanalog.games.base import Game
+from hexanalog.hardware.bench import Bench
+from hexanalog.hardware.breadboard import Hole
+from hexanalog.hardware.build import check_kit_size
+from hexanalog.hardware.checker import flaws
+from hexanalog.hardware.expectation import Probe
+from hexanalog.hardware.kit import Change, Kit, Moves, Part
+from hexanalog.hardware.resistors import colour_bands, series_of
+
+FORMAT_VERSION = 1
+MANIFEST = "kit.json"
+_WIRING = ("step", "part", "kind", "ohms", "from", "to")
+_MOVES = ("site", "player", "action", "part", "from", "to")
+_MAX_BYTES = 5_000_000
+
+
+def wiring_csv(kit: Kit) -> str:
+    rows = (
+        (step, *part[:2], _plain(part.ohms), str(part.start), str(part.end))
+        for step, part in enumerate(kit.parts, 1)
+    )
+    return write_rows([_WIRING, *rows])
+
+
+def moves_csv(kit: Kit) -> str:
+    rows = (
+        (*move, action, part.name, str(part.start), str(part.end))
+        for move, changes in kit.moves.items()
+        for action, part in changes
+    )
+    return write_rows([_MOVES, *rows])
+
+
+def probes_csv(expected: Mapping[tuple[str, ...], Sequence[Probe]]) -> str:
+    rows = (
+        (join_moves(moves), probe.node, str(probe.hole), *probe[2:])
+        for moves, probes in expected.items()
+        for probe in probes
+    )
+    return write_rows([("position", "node", "hole", "volts", "low", "high"), *rows])
+
+
+def move_wire_count(kit: Kit) -> int:
+    """Enough for any game."""
+    adding = [move for move, changes in kit.moves.items() if any(action == "add" for action, _ in changes)]
+    sites = len({site for site, _ in adding})
+    most = max((sum(action == "add" for action, _ in changes) for changes in kit.moves.values()), default=0)
+    return most * (sites if len({player for _, player in adding}) > 1 else (sites + 1) // 2)
+
+
+def parts_csv(kit: Kit) -> str:
+    rows: list[Sequence[object]] = [("item", "count", "ohms", "series", "tolerance", "watts", "bands")]
+    for ohms, count in sorted(Counter(part.ohms for part in kit.of_kind("resistor")).items()):
+        bands = " ".join(colour_bands(ohms, kit.tolerance))
+        rows.append(
+            ("resistor", count, _plain(ohms), series_of(ohms), percent(kit.tolerance), kit.watts, bands)
+        )
+    others = {
+        "wire": len(kit.of_kind("wire")),
+        "wire for moves": move_wire_count(kit),
+        "830-point breadboard": kit.boards,
+        f"{kit.supply:g} V supply": 1,
+    }
+    return write_rows([*rows, *((item, count, *[None] * 5) for item, count in others.items())])
+
+
+def manifest(kit: Kit) -> str:
+    """All that the CSV files don't say. The probes are here too, since people write readings into probes.csv."""
+    bench = kit.bench
+    content = {
+        "format": FORMAT_VERSION,
+        "position": position_to_json(kit.position),
+        "ohms": bench.ohms,
+        "parts": dict(bench.parts),
+        "series_ohms": bench.series_ohms,
+        "supply": bench.supply,
+        "tolerance": kit.tolerance,
+        "watts": kit.watts,
+        "commissioning": kit.commissioning,
+        "probes": {node: str(hole) for node, hole in kit.probes.items()},
+    }
+    return json.dumps(content, indent=1) + "\n"
+
+
+def kit_from_texts(texts: Mapping[str, str], folder: Path = Path()) -> Kit:
+    """Raises InputError unless the holes make the machine. Parts may have been moved to others that do."""
+    name = MANIFEST
+    try:
+        stored = json.loads(texts[name])
+        if stored["format"] > FORMAT_VERSION:
+            raise InputError(
+                f"it is a kit of format {quoted(stored['format'])}, which needs a newer hexanalog."
+            )
+        position = position_from_json(stored["position"])
+        check_kit_size(position.game)
+        bench = _bench(stored, position.game)
+        probes = {node: Hole.parse(stored["probes"][node]) for node in bench.wiring.nodes}
+        commissioning = tuple(
+            position.play(*moves).moves[len(position.moves) :] for moves in stored["commissioning"]
+        )
+        ratings = parse_share(stored["tolerance"], "tolerance", 0.5), parse_watts(stored["watts"], "watts")
+        name = "wiring.csv"
+        parts = tuple(_parts(texts[name], bench))
+        name = "moves.csv"
+        kit = Kit(position, bench, *ratings, parts, _moves(texts[name], parts, bench), probes, commissioning)
+    except InputError as error:
+        raise type(error)(f"{quoted(folder / name, 200)}: {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise InputError(f"{quoted(folder / name, 200)} is damaged. Build the kit again.") from None
+    if flaw := next(flaws(kit), None):
+        raise InputError(f"The files in {quoted(folder, 200)} no longer make the machine: {flaw}.")
+    return kit
+
+
+def open_kit(folder: str | Path) -> Kit:
+    """The kit that `build` saved in this folder."""
+    path = Path(folder).expanduser()
+    path = path.parent if path.name == MANIFEST else path
+    if not (path / MANIFEST).is_file():
+        raise InputError(f"{quoted(folder, 200)} is not a kit's folder: it has no {MANIFEST}.")
+    names = (MANIFEST, "wiring.csv", "moves.csv")
+    return kit_from_texts(
+        {name: decode(read_bytes(path / name, _MAX_BYTES), path / name) for name in names}, path
+    )
+
+
+def _bench(stored: Mapping[str, Any], game: Game) -> Bench:
+    series = stored["series_ohms"] and parse_ohms(stored["series_ohms"])
+    parts = tuple((name, parse_ohms(ohms)) for name, ohms in stored["parts"].items())
+    return Bench(game, parse_ohms(stored["ohms"]), parse_volts(stored["supply"]), parts, series)
+
+
+def _records(text: str, columns: Sequence[str]) -> Iterator[dict[str, str]]:
+    rows = iter(read_rows(text))
+    titles = ([cell.lower() for cell in row.cells] for row in rows)
+    header = next((cells for cells in titles if set(columns) <= set(cells)), None)
+    if header is None:
+        raise InputError(f"it has no header with the columns {', '.join(columns)}.")
+    for row in rows:
+        yield defaultdict(str, zip(header, row.cells, strict=False), line=f"line {row.line}")
+
+
+def _holes(record: Mapping[str, str]) -> tuple[Hole, Hole]:
+    try:
+        return Hole.parse(record["from"]), Hole.parse(record["to"])
+    except InputError as error:
+        raise InputError(f"{record['line']}: {error}") from None
+
+
+def _as_named(names: Sequence[str]) -> dict[str, str]:
+    """A table's reader trims its cells, which a name from a user's graph may not survive."""
+    return {" ".join(name.split()): name for name in names} | {name: name for name in names}
+
+
+def _parts(text: str, bench: Bench) -> Iterator[Part]:
+    known = _as_named(list(bench.wiring.names))
+    for record in _records(text, _WIRING[1:]):
+        if (kind := record["kind"].lower()) not in ("resistor", "wire", "supply"):
+            raise InputError(
+                f"{record['line']}: the kind must be resistor, wire or supply, not {quoted(kind)}."
+            )
+        ohms = parse_ohms(record["ohms"], record["line"]) if kind == "resistor" else 0.0
+        yield Part(_named(known, record["part"]), kind, ohms, *_holes(record))
+
+
+def _moves(text: str, parts: Sequence[Part], bench: Bench) -> Moves:
+    known, sites = _as_named(list(bench.wiring.names)), _as_named(bench.game.sites)
+    built = {part.name: part for part in parts}
+    moves: dict[tuple[str, str], tuple[Change, ...]] = defaultdict(tuple)
+    for record in _records(text, _MOVES):
+        name, action = _named(known, record["part"]), record["action"].lower()
+        if action != "add" and not (action == "remove" and name in built):
+            raise InputError(f"{record['line']}: a move must add a wire, or remove a part of wiring.csv.")
+        part = built[name] if action == "remove" else Part(name, "wire", 0.0, *_holes(record))
+        moves[_named(sites, record["site"]), record["player"].lower()] += (Change(action, part),)
+    return dict(moves)
+
+
+def _named(known: Mapping[str, str], cell: str) -> str:
+    return known.get(cell) or known.get(" ".join(cell.split()), cell)
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else number

@@ -1,0 +1,86 @@
+"""A sheet for CircuitJS, Paul Falstad's simulator in the browser, as a file and as a link."""
+
+from collections.abc import Iterator
+
+from hexanalog.circuits.spice_names import spice_names
+from hexanalog.hardware.kit import Kit
+from hexanalog.hardware.schematics.sheet import LENGTH, Sheet
+
+_PAGE = "https://www.falstad.com/circuit/circuitjs.html"
+_PIXELS = 16
+_CENTRE_OFF, _OFF = 1, 2
+_LINK_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-"
+
+
+def circuitjs_text(kit: Kit, sheet: Sheet) -> str:
+    wiring = kit.bench.wiring
+    spelled = spice_names(wiring).nodes
+    names = [
+        name if spelling == f"n_{name}" else spelling
+        for name, spelling in zip(wiring.nodes, spelled, strict=True)
+    ]
+    if len(set(names)) < len(names):
+        names = spelled
+    # A loop of closed switches stops the simulator, so each bypass has a trace of resistance.
+    trace = float(f"{wiring.value[kit.bench.resistors].min() * 1e-7:.3g}")
+
+    def element(kind: str, start: complex, end: complex, values: str) -> str:
+        points = (round(axis * _PIXELS) for point in (start, end) for axis in (point.real, point.imag))
+        return f"{kind} {' '.join(map(str, points))} {values}"
+
+    supply = sheet.supply
+    lines = [
+        f"$ 1 0.000005 10.2 50 {kit.supply!r} 50 5e-11",
+        element("R", supply.start, supply.start - 2j, f"0 0 40 {kit.supply!r} 0 0 0.5"),
+        element("g", supply.end, supply.end + 1j, "0 0"),
+        *(element("w", *ends, "0") for ends in sheet.wires),
+        *(element("r", *ends, f"0 {trace!r}") for ends in sheet.bypasses),
+        *(
+            element("r", part.start, part.end, f"0 {float(wiring.value[part.branch])!r}")
+            for part in sheet.resistors
+        ),
+        *(
+            element(
+                "S",
+                start,
+                start + LENGTH * way,
+                f"{_CENTRE_OFF} {_OFF if thrown is None else thrown} false 0 2",
+            )
+            for _, start, way, thrown in sheet.switches
+        ),
+    ]
+    joints = {point for ends in sheet.wires for point in ends}
+    for node, at, way in sheet.tags:
+        lines.append(
+            element("207", at, at + (-1 - 1j if at in joints and way == 1 else way), f"4 {names[node]}")
+        )
+    return "\n".join([*lines, ""])
+
+
+def circuitjs_link(text: str) -> str:
+    bits = "".join(format(value, f"0{width}b")[::-1] for value, width in _lz_codes(text))
+    bits += "0" * (6 - len(bits) % 6)
+    return f"{_PAGE}?ctz=" + "".join(
+        _LINK_ALPHABET[int(bits[at : at + 6], 2)] for at in range(0, len(bits), 6)
+    )
+
+
+def _lz_codes(text: str) -> Iterator[tuple[int, int]]:
+    """LZString's codes for ASCII text, each with its width: LZW, with a letter spelled out when first used."""
+    spell, end = 0, 2
+    codes: dict[str, int] = {}
+    start, known = 0, 2  # the greatest code that the reader has
+    while start < len(text):
+        stop = start + 1
+        while stop < len(text) and text[start : stop + 1] in codes:
+            stop += 1
+        phrase = text[start:stop]
+        if phrase in codes:
+            yield codes[phrase], known.bit_length()
+        else:
+            yield spell, known.bit_length()
+            yield ord(phrase), 8
+            codes[phrase] = known = known + 1
+        codes[text[start : stop + 1] + "\0" * (stop == len(text))] = known = known + 1
+        start = stop
+    yield end, known.bit_length()

@@ -1,0 +1,144 @@
+"""A sheet as a KiCad project that passes the electrical rules and simulates."""
+
+import json
+import re
+import uuid
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import chain, count
+
+from hexanalog.basics.quantities import si
+from hexanalog.circuits.spice_names import spice_names
+from hexanalog.hardware.kit import Kit
+from hexanalog.hardware.schematics.kicad_library import (
+    FOOTPRINTS,
+    GRID_MM,
+    LIBRARY,
+    SWITCH_MODEL,
+    VERSION,
+    library_files,
+    symbols,
+    text_style,
+)
+from hexanalog.hardware.schematics.sheet import LENGTH, Placed, Sheet
+
+PROJECT = "machine"
+_ANGLES: dict[complex, int] = {1: 0, -1j: 90, -1: 180, 1j: 270}
+_MARGIN, _TITLE_BLOCK = 18 + 14j, 14j
+
+
+def kicad_files(kit: Kit, sheet: Sheet) -> dict[str, str]:
+    project = json.dumps({"meta": {"filename": f"{PROJECT}.kicad_pro", "version": 1}}, indent=2) + "\n"
+    return {
+        f"{PROJECT}.kicad_sch": _Writer(kit, sheet).text(),
+        f"{PROJECT}.kicad_pro": project,
+    } | library_files()
+
+
+class _Writer:
+    def __init__(self, kit: Kit, sheet: Sheet) -> None:
+        self._kit, self._sheet, self._wiring = kit, sheet, kit.bench.wiring
+        points = [tag.at for tag in sheet.tags]
+        self._corner = complex(min(p.real for p in points), min(p.imag for p in points)) - _MARGIN
+        far = complex(max(p.real for p in points), max(p.imag for p in points)) + _MARGIN + _TITLE_BLOCK
+        self._size = (far - self._corner) * GRID_MM
+        # The same kit gives the same bytes.
+        self._ids = (uuid.uuid5(uuid.NAMESPACE_OID, f"hexanalog {number}") for number in count())
+        self._root = next(self._ids)
+
+    def text(self) -> str:
+        lines = [
+            f'(kicad_sch (version {VERSION}) (generator "hexanalog") (uuid "{self._root}")',
+            f'(paper "User" {max(self._size.real, 200):.2f} {self._size.imag:.2f})',
+            f'(title_block (title {_string(self._kit.position.game.name)}) (comment 1 "Verified in simulation only"))',
+            f"(lib_symbols\n{symbols(f'{LIBRARY}:')})",
+            *self._connections(),
+            *self._parts(),
+            f"(text {_string('Each switch is on-off-on. To simulate a move, set its throw to 1, 0 (off) or 3.')} "
+            f"(at {self._mm(self._corner + 8 + 7j)} 0) {text_style('left', size=2)} {self._id()})",
+            f'(text ".op" (at {self._mm(self._corner + 8 + 9j)} 0) {text_style("left")} {self._id()})',
+            '(sheet_instances (path "/" (page "1")))',
+        ]
+        return "\n  ".join(lines) + "\n)\n"
+
+    def _connections(self) -> Iterator[str]:
+        sheet, spelled = self._sheet, spice_names(self._wiring).nodes
+        wires = sheet.wires + sheet.bypasses
+        for start, end in wires:
+            yield f"(wire (pts (xy {self._mm(start)}) (xy {self._mm(end)})) (stroke (width 0) (type default)) {self._id()})"
+        for point, meeting in Counter(chain(*wires)).items():
+            if meeting > 2:
+                yield f"(junction (at {self._mm(point)}) (diameter 0) (color 0 0 0 0) {self._id()})"
+        for node, at, way in sheet.tags:
+            place, side = f"(at {self._mm(at)} {_ANGLES[way]})", "left" if way == 1 else "right"
+            if node == self._wiring.ground:
+                yield f'(global_label "GND" (shape passive) {place} {text_style(side)} {self._id()})'
+            else:
+                yield f'(label "{spelled[node]}" {place} {text_style(f"{side} bottom", size=1.8)} {self._id()})'
+
+    def _parts(self) -> Iterator[str]:
+        kit, sheet, wiring = self._kit, self._sheet, self._wiring
+        supply = {
+            "Sim.Device": "V",
+            "Sim.Type": "DC",
+            "Sim.Pins": "1=+ 2=-",
+            "Sim.Params": f"dc={kit.supply!r}",
+        }
+        yield self._symbol("Supply", "V1", f"{kit.supply:g}V", sheet.supply, supply)
+        for number, part in enumerate(sorted(sheet.resistors), start=1):
+            ohms = float(wiring.value[part.branch])
+            fields = {
+                "Part": wiring.names[part.branch],
+                "Sim.Device": "R",
+                "Sim.Pins": "1=+ 2=-",
+                "Sim.Params": f"r={ohms!r}",
+            }
+            yield self._symbol("R", f"R{number}", re.sub("[ Ω]", "", si(ohms, "")), part, fields)
+        for number, (site, start, way, thrown) in enumerate(
+            sorted(sheet.switches, key=lambda s: s.site), start=1
+        ):
+            fields = {
+                "Sim.Library": SWITCH_MODEL,
+                "Sim.Name": "on_off_on",
+                "Sim.Device": "SUBCKT",
+                "Sim.Pins": "1=one 2=common 3=three",
+                "Sim.Params": f"throw={0 if thrown is None else 1 + 2 * thrown}",
+            }
+            yield self._symbol(
+                "Switch", f"SW{number}", kit.position.game.sites[site], Placed(site, start, way), fields
+            )
+
+    def _symbol(self, kind: str, reference: str, value: str, part: Placed, hidden: Mapping[str, str]) -> str:
+        centre, upright = part.start + part.way * LENGTH / 2, bool(part.way.imag)
+        reach = 1.3 if kind == "R" else 1.7
+        # A field turns with its symbol, so one on an upright symbol is turned back.
+        beside = centre + (reach + 1.2 - 0.4j if upright else -1j * (reach + 0.7))
+        shown = {"Reference": (reference, beside), "Value": (value, beside + 0.8j)}
+        fields = [
+            f'(property "{name}" {_string(text)} (at {self._mm(at)} {90 * upright}) {text_style()})'
+            for name, (text, at) in shown.items()
+        ] + [
+            f'(property "{name}" {_string(text)} (at {self._mm(centre)} 0) {text_style(hidden=True)})'
+            for name, text in ({"Footprint": FOOTPRINTS[kind]} | dict(hidden)).items()
+        ]
+        pins = [f'(pin "{pin + 1}" {self._id()})' for pin in range(3 if kind == "Switch" else 2)]
+        head = f'(symbol (lib_id "{LIBRARY}:{kind}") (at {self._mm(centre)} {_ANGLES[part.way]}) (unit 1)'
+        instance = (
+            f'(instances (project "{PROJECT}" (path "/{self._root}" (reference "{reference}") (unit 1))))'
+        )
+        return "\n    ".join(
+            [f"{head} (in_bom yes) (on_board yes) {self._id()}", *fields, *pins, instance + ")"]
+        )
+
+    def _mm(self, point: complex) -> str:
+        shifted = (point - self._corner) * GRID_MM
+        return f"{shifted.real:.3f} {shifted.imag:.3f}"
+
+    def _id(self) -> str:
+        return f'(uuid "{next(self._ids)}")'
+
+
+def _string(text: str) -> str:
+    """KiCad takes ${x} for a variable and ~{x} for markup, so braces go, with all that needs an escape."""
+    plain = "".join(char if char.isprintable() else " " for char in text)
+    return '"' + plain.translate(str.maketrans({"{": "(", "}": ")", "\\": "/", '"': "'"})) + '"'

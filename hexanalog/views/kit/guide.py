@@ -1,0 +1,103 @@
+"""The builder's guide: one page of HTML that needs nothing else, and prints."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from hexanalog.basics.errors import printable
+from hexanalog.basics.quantities import percent, si
+from hexanalog.formats.position_text import join_moves
+from hexanalog.hardware.checker import strip_nodes
+from hexanalog.hardware.commissioning import hidden_resistors
+from hexanalog.hardware.expectation import Probe
+from hexanalog.hardware.kit import Kit
+from hexanalog.hardware.kit_files import FORMAT_VERSION, move_wire_count
+from hexanalog.hardware.meter import read_kit
+from hexanalog.hardware.resistors import colour_bands, series_of
+from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.registry import operating_point
+from hexanalog.views.kit.bench import instruction
+from hexanalog.views.pictures import notebook_svg
+from hexanalog.views.pictures.boards import BAND_COLOURS, draw_boards
+from hexanalog.views.wording import Meter
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+
+def guide_html(kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], circuitjs_link: str) -> str:
+    bench, game = kit.bench, kit.position.game
+    steps = [{"step": step, "part": part} for step, part in enumerate(kit.parts, start=1)]
+    feeds = next(index for index, part in enumerate(kit.parts) if part.kind != "wire")
+    nodes = strip_nodes(kit)
+
+    def on_board(board: int, kind: str) -> list[dict[str, Any]]:
+        found = zip(steps[feeds:], kit.parts[feeds:], strict=True)
+        return [step for step, part in found if part.kind == kind and part.start.board == board]
+
+    amps = -float(operating_point(bench.circuit(kit.position), "ideal").branch_amps[0])
+    boards = [
+        {
+            "number": board,
+            "resistors": on_board(board, "resistor"),
+            "wires": on_board(board, "wire"),
+            "bare": draw_boards(kit, [board], wires=False).to_svg(),
+            "wired": draw_boards(kit, [board]).to_svg(),
+        }
+        for board in range(1, kit.boards + 1)
+    ]
+    checks = [
+        {
+            "moves": join_moves(moves),
+            "changes": [instruction(change) for change in kit.changes(kit.position.play(*moves))],
+            "probes": probes,
+            "reading": read_kit(kit, kit.position.play(*moves), "ideal"),
+        }
+        for moves, probes in expected.items()
+    ]
+    return _template().render(
+        kit=kit,
+        game=game,
+        version=FORMAT_VERSION,
+        machine=machine_for(game),
+        picture=notebook_svg(kit.position),
+        values=[
+            (ohms, count, series_of(ohms), colour_bands(ohms, kit.tolerance))
+            for ohms, count in sorted(Counter(part.ohms for part in kit.of_kind("resistor")).items())
+        ],
+        band_colours=BAND_COLOURS,
+        move_wires=move_wire_count(kit),
+        stress=bench.stress(kit.tolerance),
+        feeds=steps[:feeds],
+        boards=boards,
+        supply=steps[-1],
+        node_at=lambda hole: nodes[hole.strip],
+        idle_amps=amps,
+        checks=checks,
+        hidden=hidden_resistors(kit),
+        can_float=bool(bench.series_ohms),
+        instruction=instruction,
+        meter=Meter("V", 1.0, 3 if kit.supply >= 1 else 5),
+        si=si,
+        percent=percent,
+        circuitjs_link=circuitjs_link,
+    )
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    def visible(value: object) -> object:
+        return printable(value) if type(value) is str else value
+
+    environment = Environment(
+        loader=PackageLoader("hexanalog.views.kit", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=visible,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("guide.html")

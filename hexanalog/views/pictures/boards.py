@@ -1,0 +1,160 @@
+"""A kit's breadboards, as a builder sees them."""
+
+from collections.abc import Iterator
+
+from hexanalog.hardware.breadboard import (
+    BODY_LENGTH,
+    BODY_WIDTH,
+    COLUMNS,
+    RAIL_HOLES,
+    RAIL_Y,
+    ROW_Y,
+    TOP,
+    Hole,
+)
+from hexanalog.hardware.checker import strip_nodes
+from hexanalog.hardware.kit import Kit, Part
+from hexanalog.hardware.resistors import colour_bands
+from hexanalog.views.colours import ANSWER, FAINT, INK, PAPER
+from hexanalog.views.pictures.annotation import shortened
+from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
+
+PITCH = 16
+PLUS, MINUS, PROBE, MOVE = "#d55e00", "#0060b0", ANSWER, "#007a58"
+BAND_COLOURS = {
+    "black": "#111111",
+    "brown": "#7b4a20",
+    "red": "#d62222",
+    "orange": "#f28211",
+    "yellow": "#f5d800",
+    "green": "#1c9a3c",
+    "blue": "#2255dd",
+    "violet": "#8a3fc9",
+    "grey": "#8c8c8c",
+    "white": "#ffffff",
+    "gold": "#c9a227",
+    "silver": "#c4c4c4",
+}
+_WIRE_COLOURS = ("#007a58", "#8a3fc9", "#a87400", "#37474f", "#0090a8")
+
+
+def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True) -> Scene:
+    """Resistors, nodes and the holes kept free; then, if wanted, the wires over them."""
+    shown = boards or list(range(1, kit.boards + 1))
+    scene = Scene(title=f"{kit.position.game.name}: board {', '.join(map(str, shown))}")
+    for board in shown:
+        scene.add(*_blank_board(board))
+    nodes = strip_nodes(kit)
+    signs = {kit.bench.wiring.nodes[kit.bench.plus]: "+", kit.bench.wiring.nodes[kit.bench.minus]: "−"}
+    labels = []
+    for strip, node in nodes.items():
+        if strip.board in shown and strip.rows not in RAIL_Y:
+            outer, _, middle, *_ = map(_at, strip.holes)
+            colour = {"+": "#fbd9c3", "−": "#cfe3f5"}.get(signs.get(node, ""), "#e3e0d2")
+            scene.add(Polygon(rectangle(middle, PITCH * 0.8, PITCH * 4.8), colour))
+            text = signs.get(node, shortened(node)[:6])
+            # Long names on neighbouring strips take turns.
+            crowded = (
+                len(text) > 2
+                and strip.column % 2
+                and any(strip._replace(column=strip.column + step) in nodes for step in (-1, 1))
+            )
+            away = (1.7 if crowded else 1.0) * PITCH * (-1j if strip.rows == TOP else 1j)
+            labels.append(Label(outer + away, text, 10.5 if len(text) < 3 else 9, INK, bold=True))
+    for board in shown:
+        scene.add(*(Circle(_at(hole), 1.9, "#8f9298") for hole in _holes(board)))
+    for part in kit.of_kind("resistor"):
+        if part.start.board in shown:
+            scene.add(*_resistor(part, kit.tolerance, faded=wires and boards is not None))
+    kept = {
+        hole
+        for changes in kit.moves.values()
+        for action, part in changes
+        if action == "add"
+        for hole in part[3:]
+    }
+    scene.add(
+        *(
+            Polygon(rectangle(_at(hole), 9, 9), "none", MOVE, 1.6)
+            for hole in sorted(kept)
+            if hole.board in shown
+        )
+    )
+    scene.add(
+        *(Circle(_at(hole), 5, "none", PROBE, 1.8) for hole in kit.probes.values() if hole.board in shown)
+    )
+    if wires:
+        for index, part in enumerate(kit.of_kind("wire")):
+            sign = signs.get(nodes.get(part.start.strip, ""), "")
+            colour = {"+": PLUS, "−": MINUS}.get(sign, _WIRE_COLOURS[index % len(_WIRE_COLOURS)])
+            scene.add(*_wire(part, shown, colour))
+        for hole, colour in zip(kit.of_kind("supply")[0][3:], (PLUS, MINUS), strict=True):
+            if hole.board in shown:
+                scene.add(
+                    Line([_at(hole), _at(hole) - 3.6 * PITCH], colour, 3.5), Circle(_at(hole), 3.5, colour)
+                )
+                text = f"{kit.supply:g} V" if colour == PLUS else "0 V"
+                labels.append(Label(_at(hole) - 3.8 * PITCH, text, 11, colour, "end", bold=True))
+    scene.add(*labels)
+    return scene
+
+
+def _at(hole: Hole) -> complex:
+    return hole.place * PITCH
+
+
+def _holes(board: int) -> Iterator[Hole]:
+    yield from (Hole(board, row, column + 1) for row in ROW_Y for column in range(COLUMNS))
+    yield from (Hole(board, row, column + 1) for row in RAIL_Y for column in range(RAIL_HOLES))
+
+
+def _blank_board(board: int) -> Iterator[Shape]:
+    centre = _at(Hole(board, "e", 32)) + 1.5j * PITCH
+    yield Polygon(rectangle(centre, 66 * PITCH, 21.6 * PITCH), "#f7f6f1", "#b9b7ad")
+    yield Polygon(rectangle(centre, 66 * PITCH, 0.9 * PITCH), "#e6e4da")
+    yield Label(centre + 33.4 * PITCH, str(board), 22, INK, "start", bold=True)
+    for row in ROW_Y:
+        yield from (Label(_at(Hole(board, row, column)), row, 10, FAINT) for column in (0, COLUMNS + 1))
+    for column in (1, *range(5, COLUMNS, 5)):
+        yield Label(_at(Hole(board, "a", column)) - 2.25j * PITCH, str(column), 8.5, FAINT)
+        yield Label(_at(Hole(board, "j", column)) + 2.25j * PITCH, str(column), 8.5, FAINT)
+    for row in RAIL_Y:
+        colour = PLUS if row[1] == "+" else MINUS
+        for first in (1, 26):
+            yield Line([_at(Hole(board, row, first)), _at(Hole(board, row, first + 24))], colour, 0.6)
+        yield Label(_at(Hole(board, row, RAIL_HOLES)) + 1.6 * PITCH, row.replace("-", "−"), 10, colour)
+    for column in range(1, RAIL_HOLES, 5):
+        yield Label(_at(Hole(board, "T+", column)) - 0.8j * PITCH, str(column), 8.5, FAINT)
+
+
+def _resistor(part: Part, tolerance: float, *, faded: bool) -> Iterator[Shape]:
+    start, end = _at(part.start), _at(part.end)
+    way, middle = (end - start) / abs(end - start) * PITCH, (start + end) / 2
+    yield Line([start, end], "#b4b6ba" if faded else "#55595f", 1.5)
+    body = [middle + way * corner for corner in rectangle(0, BODY_LENGTH * 0.85, BODY_WIDTH * 0.68)]
+    yield Polygon(body, "#eee6d6" if faded else "#dfc79b", "#c9c2b2" if faded else "#7d6b45", 0.7)
+    if not faded:
+        for index, band in enumerate(colour_bands(part.ohms, tolerance)):
+            at = middle + way * (index * 0.34 - 0.72)
+            yield Line([at - 0.32j * way, at + 0.32j * way], BAND_COLOURS[band], 2.8, round_ends=False)
+        yield from (Circle(lead, 2.4, INK) for lead in (start, end))
+
+
+def _wire(part: Part, shown: list[int], colour: str) -> Iterator[Shape]:
+    """An arc, or a numbered plug if its other end is on a board that isn't shown."""
+    ends = [_at(hole) for hole in (part.start, part.end) if hole.board in shown]
+    if len(ends) == 1:
+        yield Circle(ends[0], 7.4, PAPER, colour, 1.6)
+        yield Label(
+            ends[0], part.name.removeprefix("W")[:3], 8 if len(part.name) < 4 else 6.5, INK, bold=True
+        )
+    elif ends:
+        start, end = sorted(ends, key=lambda at: at.real)
+        bow = (end - start) * (0.0 if start.real == end.real else 0.09j if start.imag < end.imag else -0.09j)
+        arc = [start + (end - start) * t + bow * 4 * t * (1 - t) for t in (step / 16 for step in range(17))]
+        yield from (
+            Line(arc, PAPER, 3.8),
+            Line(arc, colour, 2.2),
+            Circle(start, 3.2, colour),
+            Circle(end, 3.2, colour),
+        )

@@ -1,0 +1,85 @@
+"""A kit assembled from its CSV files alone, with no code of hexanalog's: a builder and a multimeter."""
+
+import csv
+
+import networkx as nx
+import numpy as np
+
+ROWS = dict(zip("abcdefghij", (0, 1, 2, 3, 4, 7, 8, 9, 10, 11), strict=True))
+
+
+def table(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def strip(hole):
+    board, place = hole.split(":")
+    if place[0] in "TB":
+        return board, place[:2], int(place[2:]) > 25
+    return board, place[0] < "f", int(place[1:])
+
+
+def point(hole):
+    place = hole.split(":")[1]
+    return complex(int(place[1:]), ROWS[place[0]])
+
+
+class Board:
+    def __init__(self, folder, players, supply=5.0):
+        self.parts = {row["part"]: row for row in table(folder / "wiring.csv")}
+        self.moves = table(folder / "moves.csv")
+        self.probes = table(folder / "probes.csv")
+        self.holes = {row["node"]: row["hole"] for row in self.probes}
+        self.positions = list(dict.fromkeys(row["position"] for row in self.probes))
+        self.players, self.supply = players, supply
+
+    def assembled(self, draw=None, tolerance=0.01):
+        """The parts, each resistor with its own error."""
+        return {
+            name: row
+            | {"ohms": float(row["ohms"]) * (1 + (draw.uniform(-tolerance, tolerance) if draw else 0))}
+            for name, row in self.parts.items()
+        }
+
+    def after(self, parts, moves):
+        parts = dict(parts)
+        for turn, site in enumerate(moves):
+            for row in self.moves:
+                if (row["site"], row["player"]) == (site, self.players[turn % 2]):
+                    if row["action"] == "add":
+                        parts[row["part"]] = row | {"kind": "wire"}
+                    else:
+                        parts.pop(row["part"], None)
+        return list(parts.values())
+
+    def measure(self, parts, moves=(), supply=None):
+        """Each node's volts. A floating node shows 0, as on a meter."""
+        rows = self.after(parts, moves)
+        net = nx.utils.UnionFind()
+        for row in rows:
+            if row["kind"] == "wire":
+                net.union(strip(row["from"]), strip(row["to"]))
+        holes = [*self.holes.values(), *(row[end] for row in rows for end in ("from", "to"))]
+        index = {root: number for number, root in enumerate({net[strip(hole)]: 0 for hole in holes})}
+        matrix, fed = np.eye(len(index)) * 1e-16, np.zeros(len(index))
+        for row in rows:
+            one, other = (index[net[strip(row[end])]] for end in ("from", "to"))
+            if row["kind"] == "resistor" and one != other:
+                matrix[[one, other], [one, other]] += 1 / row["ohms"]
+                matrix[[one, other], [other, one]] -= 1 / row["ohms"]
+            elif row["kind"] == "supply":
+                plus, minus = one, other
+        assert plus != minus, "the supply is shorted"
+        matrix[[plus, minus]] = np.eye(len(index))[[plus, minus]]
+        fed[plus] = supply or self.supply
+        volts = np.linalg.solve(matrix, fed)
+        return {node: float(volts[index[net[strip(hole)]]]) for node, hole in self.holes.items()}
+
+    def readings(self, parts, digits=3, supply=None):
+        return {
+            position: {
+                node: round(v, digits) for node, v in self.measure(parts, position.split(), supply).items()
+            }
+            for position in self.positions
+        }
