@@ -21,9 +21,9 @@ class HexMachine(Machine[Hex]):
     switch_note = "A black stone is the cell's short to n_minus, and a white one its short to n_plus."
     by_hand = (
         "Measure every free cell, and write the volts on a drawing of the board.",
-        "For Black, ring the free cells one by one from the lowest voltage up. For White, go from the highest down.",
-        "Stop when the ringed cells and that player's stones join that player's sides. Black joins top to bottom.",
-        "The last cell ringed is the weakest link: play there. If several read alike, take one that does it alone.",
+        "Ring them one by one: for Black from the lowest voltage up, and for White from the highest down.",
+        "Stop when the rings and the player's stones join the player's sides. Black's are top and bottom.",
+        "The last ring is the weakest link: play there. If several cells read alike, use as few as you can.",
     )
 
     @property

@@ -17,7 +17,7 @@ class SwitchingMachine(Machine[SwitchingGame]):
     by_hand = (
         "Measure the voltage across each free link's resistor, or subtract the readings at its two nodes.",
         "If the resistors differ, divide each voltage by its link's resistance.",
-        "The link with the greatest figure carries the most current: play there, for Cut and for Short alike.",
+        "The link with the greatest figure carries the most current: play there, on either side.",
     )
 
     @property

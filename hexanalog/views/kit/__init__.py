@@ -26,7 +26,7 @@ def save_kit(
     circuitjs = circuitjs_text(kit, sheet)
     link = circuitjs_link(circuitjs)
     texts = {
-        "guide.html": guide_html(kit, expected, link),
+        "guide.html": guide_html(kit, expected, link, solver),
         "parts.csv": kit_files.parts_csv(kit),
         "wiring.csv": kit_files.wiring_csv(kit),
         "moves.csv": kit_files.moves_csv(kit),

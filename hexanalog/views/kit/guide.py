@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 
-def guide_html(kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], circuitjs_link: str) -> str:
+def guide_html(kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], circuitjs_link: str, solver: str) -> str:
     bench, game = kit.bench, kit.position.game
     steps = [{"step": step, "part": part} for step, part in enumerate(kit.parts, start=1)]
     feeds = next(index for index, part in enumerate(kit.parts) if part.kind != "wire")
@@ -36,7 +36,7 @@ def guide_html(kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], ci
         found = zip(steps[feeds:], kit.parts[feeds:], strict=True)
         return [step for step, part in found if part.kind == kind and part.start.board == board]
 
-    amps = -float(operating_point(bench.circuit(kit.position), "ideal").branch_amps[0])
+    amps = -float(operating_point(bench.circuit(kit.position), solver).branch_amps[0])
     boards = [
         {
             "number": board,
@@ -52,7 +52,7 @@ def guide_html(kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], ci
             "moves": join_moves(moves),
             "changes": [instruction(change) for change in kit.changes(kit.position.play(*moves))],
             "probes": probes,
-            "reading": read_kit(kit, kit.position.play(*moves), "ideal"),
+            "reading": read_kit(kit, kit.position.play(*moves), solver),
         }
         for moves, probes in expected.items()
     ]

@@ -55,7 +55,7 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
             text = signs.get(node, shortened(node)[:6])
             # Long names on neighbouring strips take turns.
             crowded = (
-                len(text) > 2
+                len(text) > 1
                 and strip.column % 2
                 and any(strip._replace(column=strip.column + step) in nodes for step in (-1, 1))
             )
@@ -84,10 +84,12 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
         *(Circle(_at(hole), 5, "none", PROBE, 1.8) for hole in kit.probes.values() if hole.board in shown)
     )
     if wires:
+        drawn: list[Shape] = []
         for index, part in enumerate(kit.of_kind("wire")):
             sign = signs.get(nodes.get(part.start.strip, ""), "")
             colour = {"+": PLUS, "−": MINUS}.get(sign, _WIRE_COLOURS[index % len(_WIRE_COLOURS)])
-            scene.add(*_wire(part, shown, colour))
+            drawn += _wire(part, shown, colour)
+        scene.add(*sorted(drawn, key=lambda shape: not isinstance(shape, Line)))  # no wire hides an end
         for hole, colour in zip(kit.of_kind("supply")[0][3:], (PLUS, MINUS), strict=True):
             if hole.board in shown:
                 scene.add(
