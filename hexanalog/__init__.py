@@ -16,6 +16,7 @@ from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.compare import Comparison, compare
 from hexanalog.experiments.sampling import random_positions
+from hexanalog.experiments.tolerance import ToleranceStudy, tolerance
 from hexanalog.formats.position_text import game, position
 from hexanalog.games.base import Game
 from hexanalog.games.duality import dual, is_self_dual
@@ -26,6 +27,7 @@ from hexanalog.hardware.expectation import expected_readings
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.kit_files import open_kit
 from hexanalog.machines.base import Selection
+from hexanalog.machines.batch import Batch, read_many
 from hexanalog.machines.edited import read_deck
 from hexanalog.machines.measured import select
 from hexanalog.machines.read import circuit, read
@@ -38,6 +40,7 @@ from hexanalog.views.pictures import Picture, picture
 __version__ = "0.1.0"
 
 __all__ = [
+    "Batch",
     "Circuit",
     "Comparison",
     "Diagnosis",
@@ -54,6 +57,7 @@ __all__ = [
     "Reading",
     "Selection",
     "SolverError",
+    "ToleranceStudy",
     "TooLargeError",
     "UnknownSiteError",
     "build",
@@ -72,6 +76,8 @@ __all__ = [
     "random_positions",
     "read",
     "read_deck",
+    "read_many",
     "save_kit",
     "select",
+    "tolerance",
 ]

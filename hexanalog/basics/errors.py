@@ -3,6 +3,7 @@
 import difflib
 import warnings
 from collections.abc import Iterable
+from numbers import Integral
 
 
 class HexanalogError(Exception):
@@ -40,6 +41,13 @@ def notify(message: str) -> None:
 def expect(value: object, kind: type | tuple[type, ...], example: str) -> None:
     if not isinstance(value, kind):
         raise InputError(f"Expected {example}, not {value!r:.80}.")
+
+
+def whole_number(value: int, what: str, least: int, most: int = 2**63 - 1) -> int:
+    if not (isinstance(value, Integral) and least <= value <= most):
+        span = f"from {least:,} " + (f"to {most:,}" if most < 2**63 - 1 else "up")
+        raise InputError(f"{what} must be a whole number {span}, not {quoted(value)}.")
+    return int(value)
 
 
 def quoted(text: object, limit: int = 80) -> str:

@@ -105,10 +105,10 @@ class Circuit:
         """The same circuit with other values for some resistors, named as in a reading or in the deck."""
         value = self.value.copy()
         for name, ohms in parts.items():
-            value[self._find_resistor(name)] = parse_ohms(ohms, f"The value for {quoted(name)}")
+            value[self.find_resistor(name)] = parse_ohms(ohms, f"The value for {quoted(name)}")
         return replace(self, value=value)
 
-    def _find_resistor(self, name: str) -> int:
+    def find_resistor(self, name: str) -> int:
         wiring = self.wiring
         branch = wiring.names.find(name)
         if branch is None:

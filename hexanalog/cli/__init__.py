@@ -11,7 +11,7 @@ import typer
 
 from hexanalog import __version__
 from hexanalog.basics.errors import InputError, Notice, SolverError, printable
-from hexanalog.cli import build, compare, diagnose, doctor, dual, inspect, netlist, play
+from hexanalog.cli import build, compare, diagnose, doctor, dual, inspect, netlist, play, tolerance
 
 app = typer.Typer(
     add_completion=False,
@@ -27,6 +27,7 @@ for command in (
     dual.dual,
     build.build,
     diagnose.diagnose,
+    tolerance.tolerance,
     doctor.doctor,
 ):
     app.command()(command)

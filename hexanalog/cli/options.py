@@ -16,7 +16,7 @@ from hexanalog.formats.position_text import split_moves
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.report import FORMAT_VERSION
 
-_GRAPHS, PARTS = "Switching games", "Parts"
+_GRAPHS, PARTS, _WORK = "Switching games", "Parts", "Where the work runs"
 
 _POSITION = typer.Argument(
     metavar="POSITION",
@@ -69,6 +69,15 @@ Settings = Annotated[
     ),
 ]
 Solver = Annotated[str, typer.Option(metavar="NAME", help="auto, ngspice, ideal or exact.", parser=str.lower)]
+Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same results.")]
+Chart = Annotated[
+    Path | None, typer.Option("--plot", metavar="FILE", help="Write a chart: .svg, .png or .pdf.")
+]
+Jobs = Annotated[int, typer.Option(metavar="J", help="Processes to share the work.", rich_help_panel=_WORK)]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on this Dask cluster instead.", rich_help_panel=_WORK),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Force = Annotated[
     bool, typer.Option("--force", help="Replace an output file even if it may hold your edits.")

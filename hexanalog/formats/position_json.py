@@ -20,11 +20,15 @@ def position_to_json(position: Position) -> dict[str, Any]:
         stored["first"] = board.first
     if isinstance(board, GraphGame):
         stored["graph"] = {"links": board.links, "nodes": board.nodes, "terminals": board.terminals}
+    if (origin := position.origin) != board.start():
+        stored["setup"] = {"stones": origin.stones, "to_play": board.players[origin.mover]}
     return stored | {"moves": position.moves}
 
 
 def position_from_json(stored: Mapping[str, Any]) -> Position:
-    return _game(stored).start().play(*stored["moves"])
+    board = _game(stored)
+    origin = board.setup(**stored["setup"]) if "setup" in stored else board.start()
+    return origin.play(*stored["moves"])
 
 
 def _game(stored: Mapping[str, Any]) -> Game:

@@ -10,7 +10,7 @@ from hexanalog.basics.errors import InputError, quoted, suggestion
 from hexanalog.formats.graphs import game_from_file, game_from_networkx, game_from_rows
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame
-from hexanalog.games.position import Position
+from hexanalog.games.position import Position, typed
 from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
 
@@ -74,7 +74,7 @@ def split_moves(board: Game, texts: Iterable[str]) -> Iterator[str]:
 
 def join_moves(moves: Iterable[str]) -> str:
     """Text that `split_moves` reads back."""
-    return " ".join(f'"{move}"' if re.search(r"[\s,;]", move) else move for move in moves)
+    return " ".join(map(typed, moves))
 
 
 def _split_off_game(text: str) -> tuple[str, str]:

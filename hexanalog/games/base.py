@@ -1,12 +1,22 @@
 """What every game provides."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+import numpy as np
+
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.errors import TooLargeError
+from hexanalog.basics.errors import (
+    IllegalMoveError,
+    InputError,
+    TooLargeError,
+    UnknownSiteError,
+    printable,
+    quoted,
+)
 from hexanalog.basics.names import Names
-from hexanalog.games.position import Position
+from hexanalog.games.position import FREE, Position, on_board
 
 MAX_SITES = 2_200_000
 
@@ -56,7 +66,40 @@ class Game(ABC):
 
     def start(self) -> Position:
         """The empty board."""
-        return Position(self, bytes(len(self.site_names)), ())
+        return Position(self, bytes(len(self.site_names)))
+
+    def setup(self, stones: Mapping[str, Iterable[str]], to_play: str | None = None) -> Position:
+        """A position with these sites for each player. Without `to_play`, the counts must tell the turn."""
+        board = np.zeros(len(self.site_names), dtype=np.int8)
+        for player, names in stones.items():
+            state = self.player_index(player) + 1
+            for name in names.replace(",", " ").split() if isinstance(names, str) else names:
+                site = self.find_site(str(name))
+                if site is None:
+                    hint = self.site_hint(str(name))
+                    raise UnknownSiteError(f"{quoted(name)} is no site of {printable(self.name)}. {hint}")
+                if board[site] not in (FREE, state):
+                    raise IllegalMoveError(f"{quoted(name)} can't be set up for both players.")
+                board[site] = state
+        if to_play is not None:
+            return on_board(self, board, self.player_index(to_play))
+        firsts, seconds = (int(np.count_nonzero(board == state)) for state in (1, 2))
+        if sum(map(self.mover, range(firsts + seconds))) != seconds and not self.winner_on(board):
+            one, other = self.players
+            raise InputError(
+                f"With {firsts} for {one} and {seconds} for {other}, it could be either's turn. "
+                f"Add to_play={one} or to_play={other}."
+            )
+        return on_board(self, board, self.mover(firsts + seconds))
+
+    def player_index(self, player: str) -> int:
+        if (name := str(player).strip().lower()) not in self.players:
+            raise InputError(f"The players are {' and '.join(self.players)}, not {quoted(player)}.")
+        return self.players.index(name)
+
+    def mirrored(self, site: int) -> int | None:
+        """The site that is to the second player what this one is to the first, if the board has one."""
+        return None
 
     def __repr__(self) -> str:
         return f"ha.game({self.name!r})"

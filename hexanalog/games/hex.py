@@ -89,6 +89,10 @@ class Hex(Game):
                     return player
         return None
 
+    def mirrored(self, site: int) -> int | None:
+        row, column = divmod(site, self.columns)
+        return column * self.columns + row if self.columns == self.rows else None
+
     def site_hint(self, name: str) -> str:
         return f"Its cells run from a1 to {point_name(self.columns - 1, self.rows - 1)}."
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,15 +18,19 @@ if TYPE_CHECKING:
     from hexanalog.games.base import Game
 
 FREE = 0
+PASS, SWAP_PIECES, SWAP_SIDES = "pass", "swap-pieces", "swap-sides"
+SPECIAL_MOVES = {PASS: PASS, "swap": SWAP_PIECES, SWAP_PIECES: SWAP_PIECES, SWAP_SIDES: SWAP_SIDES}
 
 
 @dataclass(frozen=True, repr=False)
 class Position:
-    """A game after some moves. Get one from `game.start()`, and the next from `play`."""
+    """A game after some moves. Get one from `game.start()` or `game.setup()`, and the next from `play`."""
 
     game: Game
     _board: bytes
-    moves: tuple[str, ...]
+    moves: tuple[str, ...] = ()
+    _turn: int = 0
+    _setup: Position | None = None
 
     @property
     def board(self) -> Ints:
@@ -37,9 +42,14 @@ class Position:
         return self.game.winner_on(self.board)
 
     @property
+    def mover(self) -> int:
+        """The index in `game.players` of whoever is next, even once the game is over."""
+        return self.game.mover(self._turn)
+
+    @property
     def to_play(self) -> str | None:
         """Whose turn it is, or None once the game is over."""
-        return None if self.winner else self.game.players[self.game.mover(len(self.moves))]
+        return None if self.winner else self.game.players[self.mover]
 
     @property
     def stones(self) -> dict[str, tuple[str, ...]]:
@@ -48,25 +58,69 @@ class Position:
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
+        """The free sites, while the game goes on."""
         return () if self.winner else self._sites_in(FREE)
 
+    @property
+    def origin(self) -> Position:
+        """The position from which `moves` were played."""
+        return (self._setup or self.game.start()) if self.moves else self
+
     def play(self, *moves: str) -> Position:
-        """The position after these moves. Raises UnknownSiteError or IllegalMoveError."""
-        sites, fault = self._sites_of(moves)
-        # A move after the end is reported before any fault that follows it.
-        if moves and self._after(sites[: len(moves) - 1]).winner:
-            end = self.moves_until_end(sites)
-            raise IllegalMoveError(
-                f"Move {len(self.moves) + end + 1}, {quoted(moves[end])}, comes after the end: "
-                f"the game is over, and {self._after(sites[:end]).winner} has won."
-            )
-        if fault:
-            raise fault
-        return self._after(sites)
+        """The position after these moves. Raises UnknownSiteError or IllegalMoveError.
+
+        A move is a site, `pass`, or as the second move of Hex `swap-pieces` (also `swap`) or `swap-sides`.
+        """
+        position = self
+        for special, run in groupby(moves, self._special):
+            if special:
+                for move in run:
+                    position = position._after_special(move, special)
+            else:
+                position = position._after_stones(list(run))
+        return position
 
     def moves_until_end(self, sites: Sequence[int]) -> int:
         """How many of these free sites are played, in order, before the game is over."""
         return bisect_left(range(len(sites)), True, key=lambda count: bool(self._after(sites[:count]).winner))
+
+    def _special(self, move: str) -> str | None:
+        special = SPECIAL_MOVES.get(move.strip().lower()) if isinstance(move, str) else None
+        return special if special and self.game.find_site(move) is None else None
+
+    def _after_special(self, move: str, special: str) -> Position:
+        if self.winner:
+            raise self._too_late(move)
+        if special == PASS:
+            return self._then(self._board, (special,), self._turn + 1)
+        where = f"Move {len(self.moves) + 1}, {quoted(move)}"
+        taken = np.flatnonzero(self.board)
+        if len(self.moves) != 1 or len(taken) != 1 or self.moves[0] == PASS:
+            raise IllegalMoveError(f"{where}, can only be the answer to the first stone.")
+        if special == SWAP_SIDES:
+            return self._then(self._board, (special,), self._turn)
+        mirrored = self.game.mirrored(int(taken[0]))
+        if mirrored is None:
+            raise IllegalMoveError(f"{where}, needs a square Hex board. Use swap-sides.")
+        board = bytearray(len(self._board))
+        board[mirrored] = self.mover + 1
+        return self._then(bytes(board), (special,), self._turn + 1)
+
+    def _after_stones(self, moves: Sequence[str]) -> Position:
+        sites, fault = self._sites_of(moves)
+        # A move after the end is reported before any fault that follows it.
+        if self._after(sites[: len(moves) - 1]).winner:
+            end = self.moves_until_end(sites)
+            raise self._after(sites[:end])._too_late(moves[end])
+        if fault:
+            raise fault
+        return self._after(sites)
+
+    def _too_late(self, move: str) -> IllegalMoveError:
+        return IllegalMoveError(
+            f"Move {len(self.moves) + 1}, {quoted(move)}, comes after the end: "
+            f"the game is over, and {self.winner} has won."
+        )
 
     def _sites_of(self, moves: Sequence[str]) -> tuple[list[int], InputError | None]:
         """The sites up to the first move that is unknown or taken, and that move's error."""
@@ -85,26 +139,61 @@ class Position:
         if not sites:
             return self
         board = bytearray(self._board)
-        for moves_made, site in enumerate(sites, start=len(self.moves)):
-            board[site] = self.game.mover(moves_made) + 1
+        for turn, site in enumerate(sites, start=self._turn):
+            board[site] = self.game.mover(turn) + 1
         names = self.game.site_names
-        return Position(self.game, bytes(board), self.moves + tuple(names[site] for site in sites))
+        return self._then(bytes(board), tuple(names[site] for site in sites), self._turn + len(sites))
+
+    def _then(self, board: bytes, moves: tuple[str, ...], turn: int) -> Position:
+        setup = self._setup if self.moves else self if self._is_set_up else None
+        return replace(self, _board=board, moves=self.moves + moves, _turn=turn, _setup=setup)
+
+    @property
+    def _is_set_up(self) -> bool:
+        return bool(self._turn) or bool(self.board.any())
 
     def _sites_in(self, state: int) -> tuple[str, ...]:
         names = self.game.site_names
         return tuple(names[site] for site in np.flatnonzero(self.board == state).tolist())
 
+    def words(self) -> list[str]:
+        """What follows the game's name on a command line."""
+        origin = self.origin
+        if not origin._is_set_up:
+            return list(self.moves)
+        stones = [
+            f"{player}={','.join(map(typed, sites))}" for player, sites in origin.stones.items() if sites
+        ]
+        return [*stones, f"to_play={self.game.players[origin.mover]}", *self.moves]
+
     def __str__(self) -> str:
-        return printable(" ".join((self.game.name, *self.moves)))
+        return printable(" ".join((self.game.name, *self.words())))
 
     def __repr__(self) -> str:
+        origin = self.origin
+        start = (
+            f"setup({origin.stones!r}, {self.game.players[origin.mover]!r})"
+            if origin._is_set_up
+            else "start()"
+        )
         played = f".play({', '.join(map(repr, self.moves))})" if self.moves else ""
-        return f"{self.game!r}.start(){played}"
+        return f"{self.game!r}.{start}{played}"
 
     def _repr_svg_(self) -> str | None:
         from hexanalog.views.pictures import notebook_svg
 
         return notebook_svg(self)
+
+
+def typed(site: str) -> str:
+    """A site's name as one word of a list."""
+    return f'"{site}"' if any(char.isspace() or char in ",;" for char in site) else site
+
+
+def on_board(game: Game, board: Ints, mover: int) -> Position:
+    """The position that is set up with these stones, for the player of this index."""
+    turn = next(turn for turn in range(4) if game.mover(turn) == mover)
+    return Position(game, board.astype(np.int8).tobytes(), (), turn)
 
 
 def checked_position(position: Position) -> Position:

@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Number, Numbers, plain
+from hexanalog.basics.arrays import Floats, Ints, Mask, Number, Numbers, plain
+from hexanalog.basics.compiled import compiled
 from hexanalog.basics.names import NamedValues, Names
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.wiring import Wiring
@@ -19,16 +20,27 @@ from hexanalog.games.position import FREE, Position
 # Floating-point signals this close, as a share of full scale, are tied.
 TIE_TOLERANCE = 1e-9
 GAME_NOTE = "Game: "
+# From here on, loading the compiled selector is quicker than running the plain one.
+_COMPILED_FROM_SITES = 60_000
 
 GameT = TypeVar("GameT", bound=Game, covariant=True)
 
 
-class Choice(NamedTuple):
-    """A selector's answer as site indices. `decisive` is a site whose signal is the level."""
+# From signals, boards, movers, tolerances and the machine's tables, it marks each board's candidates, and
+# gives a site whose signal is the level, or -1 in a finished game. It may use only the signals' order and the
+# tolerance.
+Selector = Callable[[Floats, Ints, Ints, Floats, tuple[Ints, ...], Mask, Ints], None]
+FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
-    candidates: Sequence[int] = ()
-    decisive: int | None = None
-    path: Sequence[int] | None = None
+
+class Choice(NamedTuple):
+    """A selector's answer for one position, with what it was given."""
+
+    position: Position
+    signals: Floats
+    tolerance: float
+    candidates: list[int]
+    decisive: int
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,11 +53,16 @@ class Selection:
     """Every tied move, in board order."""
     level: Number | None
     """The candidates' signal."""
-    path: tuple[str, ...] | None
-    """In Hex, one best path through the move, or the winning chain."""
+    # These two cost more than the move does, so they are found only when asked for.
+    _path: Callable[[], tuple[str, ...] | None] | None = field(default=None, repr=False)
     _margin: Callable[[], Number | None] | None = field(default=None, repr=False)
 
-    @property
+    @cached_property
+    def path(self) -> tuple[str, ...] | None:
+        """In Hex, one best path through the move, or the winning chain."""
+        return self._path() if self._path else None
+
+    @cached_property
     def margin(self) -> Number | None:
         """How far the runner-up's signal lies from the level; None if no other site is free."""
         return self._margin() if self._margin else None
@@ -56,15 +73,14 @@ class Selection:
         return self.candidates[0] if self.candidates else None
 
 
-NO_SELECTION = Selection(
-    signals=NamedValues(Names.listed(()), np.zeros(0)), candidates=(), level=None, path=None
-)
+NO_SELECTION = Selection(signals=NamedValues(Names.listed(()), np.zeros(0)), candidates=(), level=None)
 
 
 class Machine(ABC, Generic[GameT]):
     """Fixed wiring with a switch for each site, and a selector that reads the meters."""
 
     signal_unit: ClassVar[str]
+    selector: ClassVar[Selector]
     switch_note: ClassVar[str]
     by_hand: ClassVar[tuple[str, ...]]
     """The selector as steps for someone with a voltmeter."""
@@ -85,19 +101,22 @@ class Machine(ABC, Generic[GameT]):
     @abstractmethod
     def wire(self) -> Wiring: ...
 
+    @property
     @abstractmethod
-    def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
-        """What the meter at each site shows."""
+    def metered(self) -> Ints:
+        """For each site, the node whose voltage is its signal, or the branch whose current is."""
 
     @abstractmethod
-    def choose(self, position: Position, signals: Floats, tolerance: float) -> Choice:
-        """The selector. It may use only the order of the signals, and the tolerance."""
+    def selector_tables(self) -> tuple[Ints, ...]: ...
 
     @abstractmethod
     def reason(self, position: Position, level: str) -> str:
         """Why the machine moves as it does, as a phrase, given the level as text."""
 
-    def runners_up(self, position: Position, signals: Floats, candidates: Sequence[int]) -> Sequence[int]:
+    def path(self, choice: Choice) -> Sequence[int] | None:
+        return None
+
+    def runners_up(self, choice: Choice) -> Sequence[int]:
         """The sites that could take the candidates' place. If none is named, any free site could."""
         return ()
 
@@ -124,32 +143,53 @@ class Machine(ABC, Generic[GameT]):
     def full_scale(self, volts: float, amps: float) -> float:
         return volts if self.signal_unit == "V" else amps
 
+    @cached_property
+    def tables(self) -> tuple[Ints, ...]:
+        return self.selector_tables()
+
+    def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
+        """What the meter at each site shows."""
+        return node_volts[self.metered] if self.signal_unit == "V" else np.abs(branch_amps[self.metered])
+
+    def suited(self, function: FunctionT) -> FunctionT:
+        """A part of the selector: compiled for a large board, and else as it is."""
+        return compiled(function) if len(self.game.site_names) >= _COMPILED_FROM_SITES else function
+
     def select(self, position: Position, signals: Numbers, tolerance: float) -> Selection:
         """Fractions are compared exactly if the tolerance is zero."""
         exactly = signals.dtype == object and not tolerance
         order = _ranks(signals) if exactly else signals.astype(np.float64)
-        choice = self.choose(position, order, tolerance)
+        marked, decisive = np.zeros((1, len(order)), dtype=bool), np.zeros(1, dtype=np.intp)
+        given = (
+            order[None],
+            position.board[None].copy(),
+            np.full(1, position.mover, np.int8),
+            np.full(1, tolerance, np.float64),
+        )
+        self.suited(type(self).selector)(*given, self.tables, marked, decisive)
+        choice = Choice(position, order, tolerance, np.flatnonzero(marked).tolist(), int(decisive[0]))
         names = self.game.site_names
         return Selection(
             signals=NamedValues(names, signals, position.board == FREE),
             candidates=tuple(names[site] for site in choice.candidates),
-            level=None if choice.decisive is None else plain(signals[choice.decisive]),
-            path=None if choice.path is None else tuple(names[site] for site in choice.path),
-            # Found only when asked for, since in Hex it costs as much as the move.
-            _margin=partial(self._margin, position, signals, order, choice, tolerance),
+            level=plain(signals[choice.decisive]) if choice.candidates else None,
+            _path=partial(self._named_path, choice),
+            _margin=partial(self._margin, choice, signals),
         )
 
-    def _margin(
-        self, position: Position, signals: Numbers, order: Floats, choice: Choice, tolerance: float
-    ) -> Number | None:
-        others = position.board == FREE
-        others[list(choice.candidates)] = False
-        if choice.decisive is None or not others.any():
+    def _named_path(self, choice: Choice) -> tuple[str, ...] | None:
+        path = self.path(choice)
+        return None if path is None else tuple(self.game.site_names[site] for site in path)
+
+    def _margin(self, choice: Choice, signals: Numbers) -> Number | None:
+        others = choice.position.board == FREE
+        others[choice.candidates] = False
+        if not (choice.candidates and others.any()):
             return None
         gaps = np.abs(signals - signals[choice.decisive])
-        if gaps[others].min() <= tolerance:
+        if gaps[others].min() <= choice.tolerance:
             return plain(gaps[choice.decisive])
-        return plain(gaps[list(self.runners_up(position, order, choice.candidates)) or others].min())
+        return plain(gaps[list(self.runners_up(choice)) or others].min())
 
 
 def _ranks(values: Numbers) -> Floats:

@@ -5,19 +5,29 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Numbers
+from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.basics.names import Names
 from hexanalog.circuits.wiring import STANDARD, Bank, Kind, Wiring
 from hexanalog.games.hex import Hex
-from hexanalog.games.position import FREE, Position
+from hexanalog.games.position import Position
 from hexanalog.machines.base import Choice, Machine
-from hexanalog.machines.weakest_link import BLOCKED, OWN, best_paths, saddle_cell
+from hexanalog.machines.weakest_link import (
+    BLOCKED,
+    GOAL,
+    OWN,
+    START,
+    best_paths,
+    fill_heights,
+    saddle_cell,
+    select_weakest_links,
+)
 
 _SUPPLY_NODES = ("plus", "minus", "ground")  # they follow the cells
 
 
 class HexMachine(Machine[Hex]):
     signal_unit = "V"
+    selector = select_weakest_links
     switch_note = "A black stone is the cell's short to n_minus, and a white one its short to n_plus."
     by_hand = (
         "Measure every free cell, and write the volts on a drawing of the board.",
@@ -53,52 +63,47 @@ class HexMachine(Machine[Hex]):
             )
         return Wiring.from_banks(Names(self.node_count, self._node_name, self._node_index), ground, banks)
 
-    def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
-        return node_volts[: self._cell_count]
+    @cached_property
+    def metered(self) -> Ints:
+        return np.arange(self._cell_count)
 
-    def choose(self, position: Position, signals: Floats, tolerance: float) -> Choice:
-        player = position.winner or position.to_play
-        assert player is not None
-        heights, start, goal = self._terrain(position, signals, player)
-        first, neighbours = self._adjacency
-        if position.winner:
-            return Choice(path=best_paths(heights, first, neighbours, start, goal, OWN, 0.0)[1])
-        saddle = saddle_cell(heights, first, neighbours, start, goal)
-        candidates, path = best_paths(heights, first, neighbours, start, goal, heights[saddle], tolerance)
-        return Choice(candidates, saddle, path)
+    def selector_tables(self) -> tuple[Ints, ...]:
+        earlier, later = self.game.neighbours
+        cells, others = np.concatenate([later, earlier]), np.concatenate([earlier, later])
+        first = np.append(0, np.cumsum(np.bincount(cells, minlength=self._cell_count)))
+        sides = np.zeros((2, self._cell_count), dtype=np.int8)
+        for mover, player in enumerate(self.game.players):
+            for mark, side in zip((START, GOAL), self.game.sides_of(player), strict=True):
+                sides[mover, side] |= mark
+        return first.astype(np.uint32), others[np.argsort(cells, kind="stable")].astype(np.uint32), sides
 
-    def runners_up(self, position: Position, signals: Floats, candidates: Sequence[int]) -> Sequence[int]:
+    def path(self, choice: Choice) -> Sequence[int]:
+        heights, graph = self._terrain(choice)
+        level = heights[choice.decisive] if choice.candidates else OWN
+        return self.suited(best_paths)(heights, *graph, level, float(choice.tolerance))[1]
+
+    def runners_up(self, choice: Choice) -> Sequence[int]:
         """The weakest link if the candidates were the mover's, and if they were the opponent's."""
-        heights, start, goal = self._terrain(position, signals, str(position.to_play))
+        heights, graph = self._terrain(choice)
+        room = np.empty_like(heights), np.empty(2 * len(heights) + 1, dtype=np.uint32)
         saddles = []
         for stone in (OWN, BLOCKED):
-            for cell in candidates:
-                heights[cell] = stone
-            saddle = saddle_cell(heights, *self._adjacency, start, goal)
-            saddles += [saddle] if saddle >= 0 and heights[saddle] < BLOCKED else []
-        return saddles
+            heights[choice.candidates] = stone
+            saddles.append(int(self.suited(saddle_cell)(heights, *graph, *room)))
+        return [saddle for saddle in saddles if saddle >= 0]
 
-    def _terrain(
-        self, position: Position, signals: Floats, player: str
-    ) -> tuple[list[float], list[int], list[int]]:
-        """Each cell's height for this player, and the cells on the player's two sides."""
-        board = position.board
-        stones = np.where(board == self.game.players.index(player) + 1, OWN, BLOCKED)
-        heights = np.where(board == FREE, signals if player == "black" else -signals, stones)
-        start, goal = self.game.sides_of(player)
-        return heights.tolist(), start.tolist(), goal.tolist()
+    def _terrain(self, choice: Choice) -> tuple[Floats, tuple[Ints, Ints, Ints]]:
+        """The heights and the graph, for the mover or else the winner."""
+        position, (first, neighbours, sides) = choice.position, self.tables
+        mover = self.game.players.index(position.winner) if position.winner else position.mover
+        heights = np.empty(self._cell_count)
+        self.suited(fill_heights)(heights, choice.signals, position.board, mover)
+        return heights, (first, neighbours, sides[mover])
 
     def reason(self, position: Position, level: str) -> str:
         if position.to_play == "black":
             return f"the weakest link, since every path from top to bottom must rise to {level}"
         return f"the weakest link, since every path from left to right must fall to {level}"
-
-    @cached_property
-    def _adjacency(self) -> tuple[list[int], list[int]]:
-        earlier, later = self.game.neighbours
-        cells, others = np.concatenate([later, earlier]), np.concatenate([earlier, later])
-        first = np.append(0, np.cumsum(np.bincount(cells, minlength=self._cell_count)))
-        return first.tolist(), others[np.argsort(cells, kind="stable")].tolist()
 
     @property
     def _cell_count(self) -> int:

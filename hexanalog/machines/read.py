@@ -1,13 +1,15 @@
 """Position, to circuit, to operating point, to reading."""
 
 from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
 
 from hexanalog.basics.arrays import Numbers, plain
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.games.position import Position, checked_position
-from hexanalog.machines.base import NO_SELECTION, TIE_TOLERANCE
+from hexanalog.machines.base import NO_SELECTION, TIE_TOLERANCE, Selection
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
 from hexanalog.solvers.registry import choose_solver, operating_point
@@ -51,7 +53,7 @@ def reading_from(position: Position, point: OperatingPoint, branch_amps: Numbers
     tolerance = 0.0 if point.exact else tie_tolerance(position, point)
     selection = machine.select(position, machine.signals(point.node_volts, branch_amps), tolerance)
     return Reading(
-        **vars(selection),
+        **_fields(selection),
         position=position,
         circuit=point.circuit,
         solver=point.solver,
@@ -62,10 +64,19 @@ def reading_from(position: Position, point: OperatingPoint, branch_amps: Numbers
 
 def unsolved_reading(position: Position, wired: Circuit, solver: str) -> Reading:
     return Reading(
-        **vars(NO_SELECTION), position=position, circuit=wired, solver=solver, point=None, supply_current=None
+        **_fields(NO_SELECTION),
+        position=position,
+        circuit=wired,
+        solver=solver,
+        point=None,
+        supply_current=None,
     )
 
 
 def tie_tolerance(position: Position, point: OperatingPoint) -> float:
     scale = machine_for(position.game).full_scale(point.circuit.full_scale_volts, point.full_scale_amps)
     return TIE_TOLERANCE * scale
+
+
+def _fields(selection: Selection) -> dict[str, Any]:
+    return {field.name: getattr(selection, field.name) for field in fields(selection)}

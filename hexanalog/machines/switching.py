@@ -1,18 +1,20 @@
 """Shannon's switching machine: a resistor for each link, and a move where the most current flows."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Numbers
+from hexanalog.basics.arrays import Ints
 from hexanalog.circuits.wiring import Bank, Kind, Wiring
 from hexanalog.games.position import FREE, Position
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.machines.base import Choice, Machine
+from hexanalog.machines.base import Machine
+from hexanalog.machines.greatest_current import select_greatest_currents
 
 
 class SwitchingMachine(Machine[SwitchingGame]):
     signal_unit = "A"
+    selector = select_greatest_currents
     switch_note = "Cut takes a link's resistor out. Short puts the link's short in its place."
     by_hand = (
         "Measure the voltage across each free link's resistor, or subtract the readings at its two nodes.",
@@ -43,15 +45,13 @@ class SwitchingMachine(Machine[SwitchingGame]):
     def shorts_supply(self, position: Position) -> bool:
         return position.winner == "short"
 
-    def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
-        return np.abs(branch_amps[1 : 1 + len(self.game.site_names)])
+    @cached_property
+    def metered(self) -> Ints:
+        return 1 + np.arange(len(self.game.site_names))
 
-    def choose(self, position: Position, signals: Floats, tolerance: float) -> Choice:
-        if position.winner:
-            return Choice()
-        currents = np.where(position.board == FREE, signals, -np.inf)
-        greatest = int(np.argmax(currents))
-        return Choice(np.flatnonzero(currents >= currents[greatest] - tolerance).tolist(), greatest)
+    def selector_tables(self) -> tuple[Ints, ...]:
+        facts = [self.node_count, *self.rails, self.game.state_of("short")]
+        return tuple(np.array(table, dtype=np.uint32) for table in (*self.game.ends, facts))
 
     def reason(self, position: Position, level: str) -> str:
         return f"the free link with the greatest current, {level}"

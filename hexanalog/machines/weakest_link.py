@@ -1,97 +1,151 @@
-"""Nash's minimax rule on a graph of cells.
+"""Nash's minimax rule on a graph of cells. The same source runs plain and compiled.
 
 Each cell has a height: OWN for the mover's stones, BLOCKED for the opponent's. The *level* is the least
 possible greatest height on a path between two sides. Of the paths that stay at or under it, the best
 have the fewest cells at it, and those cells are the candidates.
 
-Only lists or arrays of numbers and a heap are used, so that the same source can be compiled. The
-neighbours of cell c are `neighbours[first[c] : first[c + 1]]`.
+The neighbours of cell c are `neighbours[first[c] : first[c + 1]]`. `sides` marks a player's first side with
+START and the second with GOAL.
 """
 
 import math
-from collections.abc import Sequence
 from heapq import heappop, heappush
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats, Ints, Mask
 
 OWN = -math.inf
 BLOCKED = math.inf
+START, GOAL = 1, 2
 _UNREACHED = 1 << 61
 
 
-def saddle_cell(
-    heights: Sequence[float],
-    first: Sequence[int],
-    neighbours: Sequence[int],
-    start: Sequence[int],
-    goal: Sequence[int],
-) -> int:
-    """A cell at the level, or -1 if the stones join the sides. Water rises into its shore's lowest cell."""
-    is_goal = [False] * len(heights)
-    for cell in goal:
-        is_goal[cell] = True
-    wet = [False] * len(heights)
-    shore = [(heights[start[0]], start[0])]
-    for cell in start:
-        heappush(shore, (heights[cell], cell))
-        wet[cell] = True
-    level, saddle = OWN, -1
-    while True:
-        height, cell = heappop(shore)
-        if height > level:
-            level, saddle = height, cell
-        if is_goal[cell]:
+def select_weakest_links(
+    signals: Floats,
+    boards: Ints,
+    movers: Ints,
+    tolerances: Floats,
+    tables: tuple[Ints, ...],
+    candidates: Mask,
+    decisive: Ints,
+) -> None:
+    first, neighbours, sides = tables[0], tables[1], tables[2]
+    count = boards.shape[1]
+    heights, shore, queue = np.empty(count), np.empty(count), np.empty(2 * count + 1, dtype=np.uint32)
+    for index in range(len(boards)):
+        mover, tolerance = movers[index], tolerances[index]
+        fill_heights(heights, signals[index], boards[index], mover)
+        decisive[index] = saddle = saddle_cell(heights, first, neighbours, sides[mover], shore, queue)
+        if saddle < 0:
+            continue
+        level, at_level = heights[saddle], 0
+        for cell in range(count):
+            at_level += abs(heights[cell] - level) <= tolerance
+        if at_level == 1:
+            candidates[index, saddle] = True
+        else:
+            for cell in best_paths(heights, first, neighbours, sides[mover], level, tolerance)[0]:
+                candidates[index, cell] = True
+
+
+def fill_heights(heights: Floats, volts: Floats, board: Ints, mover: int) -> None:
+    """The first player wants low voltages, and the second high ones."""
+    sign, own = 1 - 2 * mover, mover + 1
+    for cell in range(len(board)):
+        stone = OWN if board[cell] == own else BLOCKED
+        height = sign * volts[cell]
+        heights[cell] = stone if board[cell] else height
+
+
+def saddle_cell(heights: Floats, first: Ints, neighbours: Ints, sides: Ints, dry: Floats, queue: Ints) -> int:
+    """A cell at the level, or -1 if either player has won. `dry` and `queue` are room to work in.
+
+    Water rises from one side. It runs at once into cells under its level, which wait in the front half of
+    the queue. Higher cells on its shore wait in a heap in the back half, and it rises to the lowest.
+    """
+    count = len(heights)
+    level, saddle, flooded, shore = OWN, -1, 0, 0
+    for cell in range(count):
+        dry[cell] = heights[cell]
+    for cell in range(count):
+        if sides[cell] & START and dry[cell] < BLOCKED:
+            dry[cell] = BLOCKED
+            shore = _push(queue, count, shore, heights, cell)
+    while flooded or shore:
+        if flooded:
+            flooded -= 1
+            cell = queue[flooded]
+        else:
+            cell = queue[count]
+            shore = _pop(queue, count, shore, heights)
+            if heights[cell] > level:
+                level, saddle = heights[cell], cell
+        if sides[cell] & GOAL:
             return saddle
-        for neighbour in neighbours[first[cell] : first[cell + 1]]:
-            if not wet[neighbour]:
-                wet[neighbour] = True
-                heappush(shore, (heights[neighbour], neighbour))
+        for edge in range(first[cell], first[cell + 1]):
+            neighbour = neighbours[edge]
+            height = dry[neighbour]
+            dry[neighbour] = BLOCKED
+            queue[flooded] = neighbour
+            flooded += height <= level
+            if level < height < BLOCKED:
+                shore = _push(queue, count, shore, heights, neighbour)
+    return -1
+
+
+def _push(queue: Ints, base: int, size: int, heights: Floats, cell: int) -> int:
+    at = size
+    while at and heights[queue[base + (at - 1) // 2]] > heights[cell]:
+        queue[base + at] = queue[base + (at - 1) // 2]
+        at = (at - 1) // 2
+    queue[base + at] = cell
+    return size + 1
+
+
+def _pop(queue: Ints, base: int, size: int, heights: Floats) -> int:
+    size -= 1
+    last, at = queue[base + size], 0
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        child += int(heights[queue[base + child + 1]] < heights[queue[base + child]])
+        if heights[queue[base + child]] >= heights[last]:
+            break
+        queue[base + at] = queue[base + child]
+        at = child
+    queue[base + at] = last
+    return size
 
 
 def best_paths(
-    heights: Sequence[float],
-    first: Sequence[int],
-    neighbours: Sequence[int],
-    start: Sequence[int],
-    goal: Sequence[int],
-    level: float,
-    tolerance: float,
+    heights: Floats, first: Ints, neighbours: Ints, sides: Ints, level: float, tolerance: float
 ) -> tuple[list[int], list[int]]:
     """The candidates in order, and a best path through the first. At level OWN: a winning chain."""
     # One cell at the level outweighs any number of lower ones, which only make the path short.
     heavy = 4 * len(heights) + 4
-    costs = [0] * len(heights)
-    for cell, height in enumerate(heights):
-        if height == OWN:
-            costs[cell] = 1
-        elif height <= level + tolerance:
-            costs[cell] = heavy if height >= level - tolerance else 2
-    from_start, towards_start = _cheapest(costs, first, neighbours, start)
-    from_goal, towards_goal = _cheapest(costs, first, neighbours, goal)
+    lower = np.where(heights == OWN, 1, np.where(heights >= level - tolerance, heavy, 2))
+    costs = np.where(heights <= level + tolerance, lower, 0)
+    from_start, towards_start = _cheapest(costs, first, neighbours, sides & START)
+    from_goal, towards_goal = _cheapest(costs, first, neighbours, sides & GOAL)
 
-    cheapest, through = min([(from_start[cell], cell) for cell in goal])
-    fewest = cheapest // heavy
-    candidates = [
-        cell
-        for cell, cost in enumerate(costs)
-        if cost == heavy and from_start[cell] // heavy + from_goal[cell] // heavy - 1 == fewest
-    ]
+    through = int(np.argmin(np.where(sides & GOAL, from_start, _UNREACHED)))
+    crossed = from_start // heavy + from_goal // heavy - 1
+    best = np.flatnonzero((costs == heavy) & (crossed == from_start[through] // heavy))
+    candidates = [int(cell) for cell in best]
     path = [candidates[0] if candidates else through]
     while towards_start[path[-1]] >= 0:
-        path.append(towards_start[path[-1]])
+        path.append(int(towards_start[path[-1]]))
     path.reverse()
     while towards_goal[path[-1]] >= 0:
-        path.append(towards_goal[path[-1]])
+        path.append(int(towards_goal[path[-1]]))
     return candidates, path
 
 
-def _cheapest(
-    costs: Sequence[int], first: Sequence[int], neighbours: Sequence[int], side: Sequence[int]
-) -> tuple[list[int], list[int]]:
+def _cheapest(costs: Ints, first: Ints, neighbours: Ints, side: Ints) -> tuple[Ints, Ints]:
     """Each cell's least total cost from a side, and the cell before it. A cost of zero bars a cell."""
-    total = [_UNREACHED] * len(costs)
-    before = [-1] * len(costs)
-    queue = sorted([(costs[cell], cell) for cell in side if costs[cell]])
-    for cost, cell in queue:
-        total[cell] = cost
+    total = np.where((side > 0) & (costs > 0), costs, _UNREACHED)
+    before = np.full(len(costs), -1)
+    queue = sorted([(int(costs[cell]), int(cell)) for cell in np.flatnonzero(total != _UNREACHED)])
     while queue:
         cost, cell = heappop(queue)
         for neighbour in neighbours[first[cell] : first[cell + 1]]:
@@ -99,5 +153,5 @@ def _cheapest(
             if costs[neighbour] and total[neighbour] == _UNREACHED:
                 total[neighbour] = cost + costs[neighbour]
                 before[neighbour] = cell
-                heappush(queue, (total[neighbour], neighbour))
+                heappush(queue, (int(total[neighbour]), int(np.int64(neighbour))))
     return total, before

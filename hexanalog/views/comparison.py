@@ -11,6 +11,7 @@ from hexanalog.basics.errors import listing
 from hexanalog.experiments.compare import AGREEMENT, Comparison, Split
 from hexanalog.machines.reading import Reading
 from hexanalog.views import wording
+from hexanalog.views.charts import BLUE, GREEN, ORANGE, chart, finished
 from hexanalog.views.terminal import show_table
 
 _SHOWN_SPLITS = 5
@@ -66,13 +67,10 @@ def show_comparison(out: Console, comparison: Comparison, *, tables: bool) -> No
 
 def error_plot(comparison: Comparison, suffix: str) -> bytes:
     """For each pair of solvers, each position's greatest error, sorted, beside the limit."""
-    from matplotlib.figure import Figure
-
-    from hexanalog.views.pictures.figure import save_figure
-
-    figure = Figure(figsize=(9, 4.2), layout="constrained")
-    axes = figure.subplots(1, 2, sharey=True)
-    styles = (("#0072b2", "o"), ("#e69f00", "s"), ("#009e73", "^"))
+    name = wording.position_title(comparison.worst[0].position.game.start())
+    count = f"{comparison.positions:,} position{'s' * (comparison.positions > 1)}"
+    figure, axes = chart(f"How far the solvers differ on {count} of {name}", 2, sharey=True)
+    styles = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"))
     for plot, quantity, field in zip(
         axes, ("Voltages", "Currents"), ("relative_volts", "relative_amps"), strict=True
     ):
@@ -91,14 +89,9 @@ def error_plot(comparison: Comparison, suffix: str) -> bytes:
         plot.axhline(AGREEMENT, color="0.25", linestyle="--", linewidth=1, label="the limit")
         plot.set(title=quantity, yscale="log", xlabel="positions, sorted by error")
         plot.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
-        plot.spines[["top", "right"]].set_visible(False)
-        plot.grid(axis="y", color="0.92")
     axes[0].set_ylabel(f"greatest difference / full scale\n(zero is drawn at {_PLOT_FLOOR:g})")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
-    name = wording.position_title(comparison.worst[0].position.game.start())
-    count = f"{comparison.positions:,} position{'s' * (comparison.positions > 1)}"
-    figure.suptitle(f"How far the solvers differ on {count} of {name}", fontweight="bold", parse_math=False)
-    return save_figure(figure, suffix)
+    return finished(figure, suffix)
 
 
 def _show_tables(out: Console, readings: Sequence[Reading]) -> None:

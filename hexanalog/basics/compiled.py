@@ -1,0 +1,46 @@
+"""Running plain functions compiled. numba is imported only here, and only when one is asked for."""
+
+import inspect
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
+
+_lock = threading.Lock()
+_registered: set[Callable[..., Any]] = set()
+
+
+def compiled(function: FunctionT) -> FunctionT:
+    """The function and those of ours that it calls, in machine code that lets other threads run."""
+    with _lock:
+        return cast(FunctionT, _compile(function))
+
+
+@cache
+def _compile(function: Callable[..., Any]) -> Any:
+    import numba
+
+    _register_callees(function)
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+    try:
+        return numba.njit(cache=True, **options)(function)
+    except RuntimeError:  # no folder can hold the cache, so each process compiles for itself
+        return numba.njit(**options)(function)
+
+
+def _register_callees(function: Callable[..., Any]) -> None:
+    import numba.extending
+
+    extending: Any = numba.extending
+    for name in function.__code__.co_names:
+        callee = function.__globals__.get(name)
+        if (
+            inspect.isfunction(callee)
+            and callee.__module__.startswith("hexanalog.")
+            and callee not in _registered
+        ):
+            _registered.add(callee)
+            _register_callees(callee)
+            extending.register_jitable(error_model="numpy", fastmath={"contract"}, forceinline=True)(callee)

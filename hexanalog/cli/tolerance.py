@@ -1,0 +1,91 @@
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.cli import options
+from hexanalog.experiments.tolerance import check_study_size
+from hexanalog.views import terminal
+from hexanalog.views.pictures import picture_kind
+from hexanalog.views.tolerance import show_tolerance, tolerance_json, tolerance_plot
+
+_FLAWS = "Other flaws"
+
+
+def _flaw(text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar="OHMS", help=text, rich_help_panel=_FLAWS)
+    return option
+
+
+def tolerance(
+    words: options.PositionWords,
+    tolerance: options.Tolerance = "5%",
+    builds: Annotated[int, typer.Option(metavar="N", help="How many builds to draw.")] = 10_000,
+    seed: options.Seed = 0,
+    target: Annotated[
+        str,
+        typer.Option(metavar="PERCENT", help="Find the loosest tolerance that keeps the move this often."),
+    ] = "99%",
+    each_move: Annotated[
+        bool, typer.Option("--each-move", help="Study each position of the game up to this one.")
+    ] = False,
+    play_on: Annotated[
+        bool, typer.Option("--play-on", help="Study each position as the machine plays itself from this one.")
+    ] = False,
+    plot: options.Chart = None,
+    contact: Annotated[str | None, _flaw("The most that a lead's contact adds.")] = None,
+    meter: Annotated[str | None, _flaw("The meter's own resistance: 10M, or 1M for a cheap one.")] = None,
+    pull_ups: Annotated[str | None, _flaw("A resistor from the supply to each node.")] = None,
+    bits: Annotated[
+        int | None, typer.Option(metavar="N", help="Read through a converter.", rich_help_panel=_FLAWS)
+    ] = None,
+    ohms: options.Ohms = "10k",
+    supply: options.Supply = "5",
+    settings: options.Settings = None,
+    solver: options.Solver = "auto",
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Say how often real parts play the ideal machine's move.
+
+    Example: `hexanalog tolerance hex:7 --play-on --tolerance 5% --plot kept.svg`
+    """
+    position = ha.position(*words, terminals=terminals, first=first)
+    values = options.part_values(ohms, "1", settings)
+    kind = picture_kind(plot) if plot else ""
+    check_study_size(position.game)
+    positions = [position.origin] if each_move else [position]
+    for move in position.moves if each_move else ():
+        positions.append(positions[-1].play(move))
+    while play_on and (reply := ha.read(positions[-1], "ideal", **values).move):
+        positions.append(positions[-1].play(reply))
+
+    with terminal.progress("Drawing builds") as progress:
+        study = ha.tolerance(
+            positions,
+            tolerance,
+            builds=builds,
+            seed=seed,
+            target=target,
+            ohms=ohms,
+            supply=supply,
+            parts=values["parts"],
+            contact=contact,
+            meter=meter,
+            bits=bits,
+            pull_ups=pull_ups,
+            solver=solver,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    if as_json:
+        options.print_json(tolerance_json(study))
+    else:
+        show_tolerance(terminal.console(), study)
+    if plot:
+        options.write_outputs([(plot, tolerance_plot(study, kind))], force=force)

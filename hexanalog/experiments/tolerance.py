@@ -1,0 +1,263 @@
+"""How often a machine of real parts plays the ideal machine's moves."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.arrays import Ints
+from hexanalog.basics.errors import (
+    InputError,
+    SolverError,
+    TooLargeError,
+    notify,
+    printable,
+    quoted,
+    whole_number,
+)
+from hexanalog.basics.quantities import Quantity, parse_ohms, parse_share, si
+from hexanalog.basics.statistics import Share
+from hexanalog.experiments.executor import Workers
+from hexanalog.games.base import Game
+from hexanalog.games.position import Position, checked_position
+from hexanalog.hardware.bench import series_choices
+from hexanalog.hardware.build import MAX_TOLERANCE, unprotected
+from hexanalog.hardware.imperfect import ImperfectMachine
+from hexanalog.machines.measured import select
+from hexanalog.machines.read import Parts, read
+from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.batch import MAX_BATCH_NODES
+from hexanalog.solvers.registry import check_solver, choose_solver, operating_point
+
+GRADES = (0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.0025, 0.001, 0.0005, 0.0001)
+MAX_BUILDS, BUILDS_FOR_A_GRADE = 10_000_000, 2_000
+USUAL_BITS = 10
+# Builds are drawn in blocks, each with a seed of its own, so results don't depend on who draws them.
+_BLOCK = 1_000
+_CHECKED_BUILDS = 3
+
+
+class PositionResult(NamedTuple):
+    position: Position
+    candidates: tuple[str, ...]
+    """The ideal machine's."""
+    agreement: Share
+    moves: dict[str, int]
+    """How many builds play each move, commonest first."""
+    gap: float | None
+    """The volts that part the move from the runner-up on the bench."""
+    bits_needed: int | None
+
+
+@dataclass(frozen=True, repr=False)
+class ToleranceStudy:
+    tolerance: float
+    builds: int
+    solver: str
+    results: tuple[PositionResult, ...]
+    every_move: Share
+    """The builds that agree in every position."""
+    grades: dict[float, Share]
+    """The agreement at each tolerance in which resistors are sold."""
+    target: float
+    checked_by: str
+    check_error: float
+    """The greatest difference from that solver in the sample, in volts."""
+
+    @property
+    def agreement(self) -> Share:
+        """Over all the positions. They share their builds, so the interval is that of one position."""
+        return Share(sum(result.agreement.hits for result in self.results) / len(self.results), self.builds)
+
+    @property
+    def loosest(self) -> float | None:
+        """The loosest grade that reaches the target, if any does."""
+        return next((grade for grade, share in self.grades.items() if share.value >= self.target), None)
+
+    def __repr__(self) -> str:
+        return f"<ToleranceStudy: {self.builds:,} builds keep the ideal move in {self.agreement}>"
+
+    def _repr_svg_(self) -> str:
+        from hexanalog.views.tolerance import tolerance_plot
+
+        return tolerance_plot(self, "svg").decode()
+
+
+def tolerance(
+    positions: Position | Iterable[Position],
+    tolerance: float | str = "5%",
+    *,
+    builds: int = 10_000,
+    seed: int = 0,
+    target: float | str = "99%",
+    ohms: Quantity = "10k",
+    supply: Quantity = 5,
+    parts: Parts | None = None,
+    contact: Quantity | None = None,
+    meter: Quantity | None = None,
+    bits: int | None = None,
+    pull_ups: Quantity | None = None,
+    solver: str = "auto",
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> ToleranceStudy:
+    """Draw builds of the kit's circuit, and read each in every one of these positions that has a move.
+
+    `contact` is the most ohms that a lead's contact adds, `meter` the meter's own resistance, `bits` a
+    converter's, and `pull_ups` a resistor from the supply to each node.
+    """
+    given = [positions] if isinstance(positions, Position | str) else list(positions)
+    unfinished = [position for position in given if not checked_position(position).winner]
+    if not unfinished or len({position.game for position in given}) > 1:
+        raise InputError("A tolerance study needs positions of one game, and one in which it isn't over.")
+    game = given[0].game
+    check_study_size(game)
+    solver = "ideal" if solver == "auto" else solver
+    check_solver(solver, machine_for(game).node_count)
+    share, wanted = parse_share(tolerance, "--tolerance", MAX_TOLERANCE), parse_share(target, "--target")
+    whole_number(builds, "--builds", 1, MAX_BUILDS)
+    whole_number(seed, "--seed", 0)
+    machine = imperfect_machine(given[0], ohms, supply, parts, contact, meter, bits, pull_ups)
+
+    bench = machine.bench
+    ideal = [
+        read(position, "ideal", ohms=bench.ohms, parts=dict(bench.parts)).candidates
+        for position in unfinished
+    ]
+    gaps = [_gap(machine, position) for position in unfinished]
+    _warn_of_resolution(machine, unfinished, gaps)
+    checked_by, check_error = _check_sample(machine, unfinished, share, seed)
+
+    graded = min(builds, BUILDS_FOR_A_GRADE)
+    blocks = [
+        (grade, block, min(_BLOCK, count - block * _BLOCK))
+        for grade, count in [(share, builds), *((grade, graded) for grade in GRADES if grade != share)]
+        for block in range(math.ceil(count / _BLOCK))
+    ]
+    played = {grade: np.zeros((len(unfinished), len(game.sites)), dtype=int) for grade in (share, *GRADES)}
+    faultless = 0
+    with Workers(jobs, scheduler) as workers:
+        work = partial(_play_block, machine, unfinished, ideal, seed, solver)
+        for done, ((grade, *_), (counts, whole)) in enumerate(
+            zip(blocks, workers.map(work, blocks), strict=True), 1
+        ):
+            played[grade] += counts
+            faultless += whole if grade == share else 0
+            if progress:
+                progress(done, len(blocks))
+
+    results = tuple(
+        _result(position, candidates, counts, gap, bench.supply)
+        for position, candidates, counts, gap in zip(unfinished, ideal, played[share], gaps, strict=True)
+    )
+    right = np.array([np.isin(game.sites, candidates) for candidates in ideal])
+    grades = {
+        grade: Share(float(played[grade][right].sum()) / len(ideal), int(played[grade][0].sum()))
+        for grade in GRADES
+    }
+    return ToleranceStudy(
+        share, builds, solver, results, Share(faultless, builds), grades, wanted, checked_by, check_error
+    )
+
+
+def check_study_size(game: Game) -> None:
+    if machine_for(game).node_count > MAX_BATCH_NODES:
+        raise TooLargeError(f"{printable(game.name)} is too large: the limit is {MAX_BATCH_NODES:,} nodes.")
+
+
+def imperfect_machine(
+    position: Position,
+    ohms: Quantity = "10k",
+    supply: Quantity = 5,
+    parts: Parts | None = None,
+    contact: Quantity | None = None,
+    meter: Quantity | None = None,
+    bits: int | None = None,
+    pull_ups: Quantity | None = None,
+) -> ImperfectMachine:
+    def optional(value: Quantity | None, what: str) -> float | None:
+        return None if value in (None, 0, "0") else parse_ohms(value or 0, what)
+
+    if bits is not None:
+        whole_number(bits, "--bits", 1, 32)
+    bench = unprotected(position, ohms, supply, parts)
+    bench = replace(bench, series_ohms=series_choices(bench)[0])
+    return ImperfectMachine(
+        bench,
+        optional(contact, "--contact") or 0.0,
+        optional(meter, "--meter"),
+        bits,
+        optional(pull_ups, "--pull-ups"),
+    )
+
+
+def _play_block(
+    machine: ImperfectMachine,
+    positions: Sequence[Position],
+    ideal: Sequence[tuple[str, ...]],
+    seed: int,
+    solver: str,
+    block: tuple[float, int, int],
+) -> tuple[Ints, int]:
+    """How many of a block's builds play each site in each position, and how many never stray."""
+    grade, number, count = block
+    ohms, sites = machine.draw(grade, count, [seed, number]), positions[0].game.sites
+    counts, faultless = [], np.ones(count, dtype=bool)
+    for position, candidates in zip(positions, ideal, strict=True):
+        moves = machine.moves(position, machine.shown(position, machine.volts(position, ohms, solver)))
+        counts.append(np.bincount(moves, minlength=len(sites)))
+        faultless &= np.isin(sites, candidates)[moves]
+    return np.array(counts), int(faultless.sum())
+
+
+def _result(
+    position: Position, candidates: tuple[str, ...], counts: Ints, gap: float | None, supply: float
+) -> PositionResult:
+    sites = position.game.sites
+    moves = {sites[site]: int(counts[site]) for site in np.argsort(-counts, kind="stable") if counts[site]}
+    agreement = Share(sum(moves.get(site, 0) for site in candidates), int(counts.sum()))
+    return PositionResult(
+        position, candidates, agreement, moves, gap, math.ceil(math.log2(supply / gap)) if gap else None
+    )
+
+
+def _gap(machine: ImperfectMachine, position: Position) -> float | None:
+    bench = machine.bench
+    solved = operating_point(bench.circuit(position), "ideal").voltages
+    volts = {node: solved[node] for node in machine_for(position.game).wiring.nodes if node in solved}
+    selection = select(position, volts, ohms=bench.ohms, parts=dict(bench.parts))
+    if selection.margin is None or machine_for(position.game).signal_unit == "V":
+        return None if selection.margin is None else float(selection.margin)
+    return float(selection.margin * machine.link_ohms[position.game.sites.index(str(selection.move))])
+
+
+def _warn_of_resolution(
+    machine: ImperfectMachine, positions: Sequence[Position], gaps: Sequence[float | None]
+) -> None:
+    bits = machine.bits or USUAL_BITS
+    step = machine.bench.supply / 2**bits
+    if close := [(gap, index) for index, gap in enumerate(gaps) if gap and gap < step]:
+        gap, index = min(close)
+        others = f" The same goes for {len(close) - 1} more of the positions." if len(close) > 1 else ""
+        notify(
+            f"In {quoted(positions[index], 120)}, the move and the runner-up differ by {si(gap, 'V')}, "
+            f"which a {bits}-bit converter can't resolve: its step is {si(step, 'V')}.{others}"
+        )
+
+
+def _check_sample(
+    machine: ImperfectMachine, positions: Sequence[Position], share: float, seed: int
+) -> tuple[str, float]:
+    solver = choose_solver("auto", len(machine.wiring.nodes))
+    ohms, error = machine.draw(share, _CHECKED_BUILDS, [seed, 0]), 0.0
+    for position in dict.fromkeys([positions[0], positions[len(positions) // 2], positions[-1]]):
+        points = [operating_point(machine.circuit(position, build), solver) for build in ohms]
+        differences = np.array([point.node_volts for point in points]) - machine.volts(position, ohms)
+        error = max(error, float(np.nanmax(np.abs(differences))))
+    if error > 1e-9 * machine.bench.supply:
+        raise SolverError(f"The batch solver differs from the {solver} solver by {si(error, 'V')}.")
+    return solver, error
