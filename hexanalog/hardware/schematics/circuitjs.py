@@ -1,5 +1,6 @@
 """A sheet for CircuitJS, Paul Falstad's simulator in the browser, as a file and as a link."""
 
+import re
 from collections.abc import Iterator
 
 from hexanalog.circuits.spice_names import spice_names
@@ -8,6 +9,7 @@ from hexanalog.hardware.schematics.sheet import LENGTH, Sheet
 
 _PAGE = "https://www.falstad.com/circuit/circuitjs.html"
 _PIXELS = 16
+_PLAIN = "[A-Za-z0-9_-]{1,30}"
 _CENTRE_OFF, _OFF = 1, 2
 _LINK_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-"
 
@@ -16,7 +18,7 @@ def circuitjs_text(kit: Kit, sheet: Sheet) -> str:
     wiring = kit.bench.wiring
     spelled = spice_names(wiring).nodes
     names = [
-        name if spelling == f"n_{name}" else spelling
+        name if re.fullmatch(_PLAIN, name) else spelling
         for name, spelling in zip(wiring.nodes, spelled, strict=True)
     ]
     if len(set(names)) < len(names):
@@ -51,9 +53,13 @@ def circuitjs_text(kit: Kit, sheet: Sheet) -> str:
     ]
     joints = {point for ends in sheet.wires for point in ends}
     for node, at, way in sheet.tags:
-        lines.append(
-            element("207", at, at + (-1 - 1j if at in joints and way == 1 else way), f"4 {names[node]}")
-        )
+        aside = -1 - 1j if at in joints and way == 1 else way
+        lines.append(element("207", at, at + 2 * aside, f"4 {names[node]}"))
+    for site, start, way, _ in sheet.switches:
+        if (name := kit.position.game.sites[site]) not in kit.probes:  # a cell has its node's label
+            caption = re.sub("[^A-Za-z0-9_-]", "_", name[:30])
+            at = start + 2 * way + (1.5 if way.imag else -1 - 1.5j)
+            lines.append(element("x", at, at + 1, f"4 18 {caption}"))
     return "\n".join([*lines, ""])
 
 
@@ -66,21 +72,26 @@ def circuitjs_link(text: str) -> str:
 
 
 def _lz_codes(text: str) -> Iterator[tuple[int, int]]:
-    """LZString's codes for ASCII text, each with its width: LZW, with a letter spelled out when first used."""
+    """LZString's codes for ASCII text, with their widths: LZW, with each letter spelled out at first use."""
     spell, end = 0, 2
-    codes: dict[str, int] = {}
-    start, known = 0, 2  # the greatest code that the reader has
+    codes = {text[0]: end + 1}
+    spelled: set[str] = set()
+    start, known = 0, end  # the greatest code that the reader has
     while start < len(text):
         stop = start + 1
         while stop < len(text) and text[start : stop + 1] in codes:
             stop += 1
         phrase = text[start:stop]
-        if phrase in codes:
+        if len(phrase) > 1 or phrase in spelled:
             yield codes[phrase], known.bit_length()
         else:
             yield spell, known.bit_length()
             yield ord(phrase), 8
-            codes[phrase] = known = known + 1
-        codes[text[start : stop + 1] + "\0" * (stop == len(text))] = known = known + 1
+            spelled.add(phrase)
+            known += 1
+        known += 1
+        # The reader numbers a new letter before the phrase that it ends.
+        for entry in (text[stop : stop + 1], text[start : stop + 1]):
+            codes.setdefault(entry, end + 1 + len(codes))
         start = stop
     yield end, known.bit_length()

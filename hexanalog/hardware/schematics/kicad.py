@@ -50,11 +50,12 @@ class _Writer:
         lines = [
             f'(kicad_sch (version {VERSION}) (generator "hexanalog") (uuid "{self._root}")',
             f'(paper "User" {max(self._size.real, 200):.2f} {self._size.imag:.2f})',
-            f'(title_block (title {_string(self._kit.position.game.name)}) (comment 1 "Verified in simulation only"))',
+            f"(title_block (title {_string(self._kit.position.game.name)}) "
+            '(comment 1 "Verified in simulation only"))',
             f"(lib_symbols\n{symbols(f'{LIBRARY}:')})",
             *self._connections(),
             *self._parts(),
-            f"(text {_string('Each switch is on-off-on. To simulate a move, set its throw to 1, 0 (off) or 3.')} "
+            '(text "Each switch is on-off-on. To simulate a move, set its throw to 1, 0 (off) or 3." '
             f"(at {self._mm(self._corner + 8 + 7j)} 0) {text_style('left', size=2)} {self._id()})",
             f'(text ".op" (at {self._mm(self._corner + 8 + 9j)} 0) {text_style("left")} {self._id()})',
             '(sheet_instances (path "/" (page "1")))',
@@ -65,7 +66,8 @@ class _Writer:
         sheet, spelled = self._sheet, spice_names(self._wiring).nodes
         wires = sheet.wires + sheet.bypasses
         for start, end in wires:
-            yield f"(wire (pts (xy {self._mm(start)}) (xy {self._mm(end)})) (stroke (width 0) (type default)) {self._id()})"
+            points = f"(pts (xy {self._mm(start)}) (xy {self._mm(end)}))"
+            yield f"(wire {points} (stroke (width 0) (type default)) {self._id()})"
         for point, meeting in Counter(chain(*wires)).items():
             if meeting > 2:
                 yield f"(junction (at {self._mm(point)}) (diameter 0) (color 0 0 0 0) {self._id()})"
@@ -74,7 +76,8 @@ class _Writer:
             if node == self._wiring.ground:
                 yield f'(global_label "GND" (shape passive) {place} {text_style(side)} {self._id()})'
             else:
-                yield f'(label "{spelled[node]}" {place} {text_style(f"{side} bottom", size=1.8)} {self._id()})'
+                style = text_style(f"{side} bottom", size=1.8)
+                yield f'(label "{spelled[node]}" {place} {style} {self._id()})'
 
     def _parts(self) -> Iterator[str]:
         kit, sheet, wiring = self._kit, self._sheet, self._wiring

@@ -23,9 +23,10 @@ R3 common three {throw == 3 ? 1e-3 : 1e14}
 
 
 def library_files() -> dict[str, str]:
-    entry = f'(lib (name "{LIBRARY}") (type "KiCad") (uri "${{KIPRJMOD}}/{LIBRARY}.kicad_sym") (options "") (descr ""))'
+    file = f"{LIBRARY}.kicad_sym"
+    entry = f'(lib (name "{LIBRARY}") (type "KiCad") (uri "${{KIPRJMOD}}/{file}") (options "") (descr ""))'
     return {
-        f"{LIBRARY}.kicad_sym": f'(kicad_symbol_lib (version 20220914) (generator "hexanalog")\n{symbols("")})\n',
+        file: f'(kicad_symbol_lib (version 20220914) (generator "hexanalog")\n{symbols("")})\n',
         "sym-lib-table": f"(sym_lib_table\n  {entry}\n)\n",
         SWITCH_MODEL: _SWITCH,
     }
