@@ -98,12 +98,13 @@ def diagnose(
     }
     parts = [*kit.parts, *added.values()]
     found = list(suspects(parts, {hole.strip for part in parts for hole in (part.start, part.end)}))
-    misfits = evidence.misfits(found)
+    misfits, levels = evidence.fits(found)
     leading = dict.fromkeys(found[index].part for index in np.argsort(misfits)[:60])
     finer = [
         value for part in leading if part.kind == "resistor" for value in other_values(part, kit.tolerance)
     ]
-    found, misfits = found + finer, np.append(misfits, evidence.misfits(finer))
+    found += finer
+    misfits, levels = np.hstack([(misfits, levels), evidence.fits(finer)])
 
     sound, level = evidence.fit(evidence.expected[None])
     # A meter that is noisier than stated must not make a fault convincing.
@@ -113,17 +114,24 @@ def diagnose(
     scores = misfits / noise / 2 + [suspect.rarity for suspect in found]
     odds = np.exp(scores.min() - scores)
 
-    faults, explained = _likeliest(found, odds) if faulty else [], not faulty
+    faults = _as_shares(_by_part(found, odds)) if faulty else []
+    explained = not faulty or misfits.min() <= limit + 0.002 * sound[0]
     if faulty:
-        best = found[int(odds.argmax())]
-        explained = misfits.min() <= limit + 0.002 * sound[0]
-        _, level = evidence.fit(evidence.expected + evidence.effects([best]))
-    # A scale that fits every reading is the supply's doing, whatever else might mimic it.
+        level = levels[[odds.argmax()]]
     free_misfit, free_level = evidence.fit(evidence.expected[None], spread=math.inf)
-    if free_misfit[0] <= min(limit, misfits.min() + _CONVINCING) and evidence.sees_supply:
+    scaled = evidence.sees_supply and free_misfit[0] <= min(limit, misfits.min() + _CONVINCING)
+    if scaled and abs(free_level[0] - 1) > _SUPPLY_LIMIT:
+        # The supply alone explains the readings. Its rivals are the faults that do so on a good supply.
+        level, explained = free_level, True
+        rivals = np.exp(np.minimum(free_misfit[0] / noise / 2 - scores, 0)) * (
+            abs(levels - 1) <= _SUPPLY_LIMIT
+        )
+        faults = _as_shares([_supply_fault(kit, float(level[0])), *_by_part(found, rivals)])
+    elif abs(level[0] - 1) > _SUPPLY_LIMIT:
+        faults = [_supply_fault(kit, float(level[0])), *faults]
+    elif scaled and not faulty:
         level = free_level
-    if abs(level[0] - 1) > _SUPPLY_LIMIT:
-        faults, explained = [_supply_fault(kit, float(level[0])), *faults], True
+    doubts_supply = any(fault.kind == "supply" for fault in faults)
 
     blind = zip(found, np.abs(misfits - sound[0]) < _CONVINCING, strict=True)
     untested = [
@@ -136,7 +144,7 @@ def diagnose(
         supply=float(level[0]) * kit.supply,
         readings=sum(map(len, given.values())),
         untested=() if faults else tuple(untested),
-        next_probe=evidence.best_probe(found, odds),
+        next_probe=(doubts_supply and evidence.supply_probe()) or evidence.best_probe(found, odds),
         moves=tuple(filter(None, (_measured_move(kit, *entry) for entry in given.items()))),
     )
 
@@ -174,7 +182,7 @@ class _Evidence:
         self._measured = measured[self._read] @ self._whiten
 
     def effects(self, found: Sequence[Suspect], *, everywhere: bool = False) -> Floats:
-        wanted = self._read.reshape(len(self._networks), -1).any(axis=1) | everywhere
+        wanted = [everywhere or read.any() for read in self._read.reshape(len(self._networks), -1)]
         return np.hstack(
             [
                 network.effects([suspect.edit(network) for suspect in found])
@@ -190,11 +198,20 @@ class _Evidence:
         level = (white @ self._measured + pull) / ((white**2).sum(axis=1) + pull)
         return ((self._measured - level[:, None] * white) ** 2).sum(axis=1) + pull * (level - 1) ** 2, level
 
-    def misfits(self, found: Sequence[Suspect]) -> Floats:
+    def fits(self, found: Sequence[Suspect]) -> Floats:
+        """Two rows: each suspect's chi-squared, and the supply's level that goes with it."""
         chunks = (found[start : start + _CHUNK] for start in range(0, len(found), _CHUNK))
-        return np.concatenate(
-            [np.zeros(0), *(self.fit(self.expected + self.effects(chunk))[0] for chunk in chunks)]
+        return np.hstack(
+            [np.zeros((2, 0)), *(self.fit(self.expected + self.effects(chunk)) for chunk in chunks)]
         )
+
+    def supply_probe(self) -> NextProbe | None:
+        """The plus rail, unless it has been read."""
+        plus = self._kit.bench.plus
+        if self._read[plus :: len(self._kit.probes)].any():
+            return None
+        name, hole = list(self._kit.probes.items())[plus]
+        return NextProbe(self._positions[0], name, str(hole))
 
     def best_probe(self, found: Sequence[Suspect], odds: Floats) -> NextProbe | None:
         """The unread probe on which the faults that are still possible disagree the most."""
@@ -215,28 +232,27 @@ class _Evidence:
         return NextProbe(self._positions[which], name, str(hole))
 
 
-def _likeliest(found: Sequence[Suspect], odds: Floats) -> list[Fault]:
-    """Each part once, with its likeliest fault."""
-    best: dict[str, tuple[Suspect, float]] = {}
-    for index in np.argsort(-odds, kind="stable").tolist():
-        best.setdefault(found[index].part.name, (found[index], float(odds[index])))
-    total = sum(weight for _, weight in best.values())
-    return [
-        Fault(
-            suspect.part.name,
-            suspect.kind,
-            _holes(suspect.part.start, suspect.part.end),
-            weight / total,
-            suspect.description,
-        )
-        for suspect, weight in best.values()
-        if weight > 1e-3
-    ]
+def _by_part(found: Sequence[Suspect], odds: Floats) -> list[Fault]:
+    """Each part once, with its likeliest fault and that one's odds, best first."""
+    best: dict[str, Fault] = {}
+    for index in np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > 1e-3)].tolist():
+        part, kind, *_ = suspect = found[index]
+        if part.name not in best:
+            holes = _holes(part.start, part.end)
+            best[part.name] = Fault(part.name, kind, holes, float(odds[index]), suspect.description)
+    return list(best.values())
+
+
+def _as_shares(faults: Sequence[Fault]) -> list[Fault]:
+    total = sum(fault.probability for fault in faults)
+    return [fault._replace(probability=fault.probability / total) for fault in faults]
 
 
 def _supply_fault(kit: Kit, level: float) -> Fault:
     part = kit.of_kind("supply")[0]
     gives = f"it gives about {si(round(level * kit.supply, 2), 'V')}, not {si(kit.supply, 'V')}"
+    if abs(level) < 0.01:
+        gives = "it is off, unplugged or shorted"
     return Fault(part.name, "supply", _holes(part.start, part.end), 1.0, gives)
 
 

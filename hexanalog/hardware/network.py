@@ -6,6 +6,7 @@ the change in the solution x as −Z U (W + Uᵀ Z U)⁻¹ Uᵀ x.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,7 @@ class Network:
         strips = [strip for strip in dict.fromkeys(hole.strip for hole in holes) if strip != ground]
         self._index = {strip: number for number, strip in enumerate(strips)} | {ground: -1}
         self._resistors = {part.name: part for part in parts if part.kind == "resistor"}
+        self._leads = {name: self._ends(part) for name, part in self._resistors.items()}
         wires = [part for part in parts if part.kind != "resistor"]
         self._wires = {part.name: len(strips) + number for number, part in enumerate(wires)}
         ohms = [part.ohms for part in self._resistors.values()] or [1.0]
@@ -68,7 +70,7 @@ class Network:
 
     @property
     def volts(self) -> Floats:
-        return self._solution[self._probed]
+        return np.asarray(self._solution[self._probed])
 
     @property
     def loading(self) -> Floats:
@@ -88,13 +90,13 @@ class Network:
 
     def opened(self, part: Part) -> Edit:
         if part.name in self._resistors:
-            return Term(*self._ends(self._resistors[part.name]), -part.ohms / self._unit), Term()
+            return Term(*self._leads[part.name], -part.ohms / self._unit), Term()
         return (Term(self._wires[part.name], -1, 0.0), Term()) if part.name in self._wires else NO_EDIT
 
     def scaled(self, part: Part, factor: float) -> Edit:
         if part.name not in self._resistors:
             return NO_EDIT
-        return Term(*self._ends(part), part.ohms / self._unit / (1 / factor - 1)), Term()
+        return Term(*self._leads[part.name], part.ohms / self._unit / (1 / factor - 1)), Term()
 
     def moved(self, part: Part, staying: Hole, to: Strip) -> Edit:
         gone, _ = self.opened(part)
@@ -105,7 +107,7 @@ class Network:
 
     def effects(self, edits: Sequence[Edit]) -> Floats:
         """How each edit changes each probe's voltage."""
-        table = np.array(edits, dtype=float).reshape(-1, 2, 3)
+        table = np.fromiter(chain.from_iterable(chain.from_iterable(edits)), float).reshape(-1, 2, 3)
         ones, others, inverse = table[..., 0].astype(int), table[..., 1].astype(int), self._inverse
 
         def coupling(row: int, column: int) -> Floats:

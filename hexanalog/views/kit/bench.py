@@ -97,12 +97,15 @@ def show_diagnosis(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
             out.print(f"  {fault.probability:4.0%}  {where}: {fault.description}.")
         if not diagnosis.explained:
             out.print(
-                "No single fault explains them all. Look near these parts, mend what you find, and measure again."
+                "No single fault explains them all. "
+                "Look near these parts, mend what you find, and measure again."
             )
     else:
         supply = si(round(diagnosis.supply, 2), "V")
         out.print(
-            f"OK: your {count} fit the parts' tolerance, with the supply at {supply}.", style="bold green"
+            f"OK: your {count} fit{'s' * (diagnosis.readings == 1)} the parts' tolerance, "
+            f"with the supply at {supply}.",
+            style="bold green",
         )
         if diagnosis.untested:
             out.print(f"They would not show the loss of {listing(diagnosis.untested)}.")
