@@ -40,6 +40,8 @@ _TITLES = {
 }
 _NO_READING = re.compile(r"|[-–—?]+|n/?a|nan|none|float(s|ing)?", re.IGNORECASE)
 _AS_BUILT = re.compile(r"[-–—]|\(?(empty|start|none|as built)\)?", re.IGNORECASE)
+# A line that is parted by spaces, and whose only comma is in its last number: `a1 2,41`.
+_SPACED = re.compile(r'^([^\n,;|\t"]*[^\s,;|"] +)([+-]?\d+),(\d+)(?= *m?v? *$)', re.IGNORECASE | re.MULTILINE)
 # A supply may be a little high, and a meter may dither round zero.
 _LOWEST, _HIGHEST = -0.05, 1.25
 _REPEATS_WITHIN = 0.01
@@ -48,7 +50,7 @@ _REPEATS_WITHIN = 0.01
 def read_readings(kit: Kit, path: Path) -> Readings:
     text = decode(read_bytes(path, MAX_BYTES), path)
     try:
-        return _collect(kit, _entries(kit, read_rows(text)))
+        return _collect(kit, _entries(kit, read_rows(_decimal_commas_quoted(kit, text))))
     except InputError as error:
         raise type(error)(f"{quoted(path, 200)}: {error}") from None
 
@@ -71,9 +73,17 @@ def checked_volts(kit: Kit, volts: float, where: str) -> float:
             f"{where}: {si(volts, 'V')} is below the supply's minus lead. Are the meter's leads reversed?"
         )
     if volts > _HIGHEST * kit.supply:
-        hint = " Write mV after millivolts." if volts > 20 * kit.supply else ""
+        hint = (
+            " Write mV after millivolts." if volts > 20 * kit.supply else " Check the value and the supply."
+        )
         raise InputError(f"{where}: {volts:g} V is impossible on a {si(kit.supply, 'V')} supply.{hint}")
     return volts
+
+
+def _decimal_commas_quoted(kit: Kit, text: str) -> str:
+    """Only the kit can tell `a1 2,41` from a reading of 41 at a node named `a1 2`."""
+    nodes = _NodeFinder(kit)
+    return _SPACED.sub(lambda m: m[0] if nodes.fits(m[1] + m[2]) else f'{m[1]}"{m[2]},{m[3]}"', text)
 
 
 def _collect(kit: Kit, entries: Iterator[tuple[str, str, str, float]]) -> Readings:
