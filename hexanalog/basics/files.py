@@ -14,6 +14,7 @@ from pathlib import Path
 from hexanalog.basics.errors import InputError, TooLargeError, quoted
 
 _FINGERPRINT = "user.hexanalog.sha256"
+_DRAFT = ".hexanalog-"
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -75,7 +76,8 @@ def check_folder(folder: Path, *, force: bool) -> None:
     try:
         if folder.exists() and not folder.is_dir():
             raise InputError(f"Can't write to {quoted(folder, 200)}: it is not a folder.")
-        if not force and folder.is_dir() and any(folder.iterdir()):
+        # A process that was killed may have left its draft.
+        if not force and folder.is_dir() and any(not p.name.startswith(_DRAFT) for p in folder.iterdir()):
             raise InputError(f"{quoted(folder, 200)} has files in it. Choose another folder, or add --force.")
     except OSError as error:
         raise InputError(f"Can't write to {quoted(folder, 200)}: {_cause(error)}.") from None
@@ -88,7 +90,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool = Fals
         folder = folder.resolve()
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(
-            prefix=".hexanalog-", dir=folder if folder.exists() else folder.parent
+            prefix=_DRAFT, dir=folder if folder.exists() else folder.parent
         ) as work:
             new, old = Path(work, "new"), Path(work, "old")
             new.mkdir()
@@ -123,7 +125,7 @@ def _exchange(names: list[str], folder: Path, new: Path, old: Path) -> None:
 
 
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".hexanalog-{secrets.token_hex(6)}")
+    draft = target.with_name(f"{_DRAFT}{secrets.token_hex(6)}")
     try:
         with draft.open("xb") as file:
             file.write(data)
