@@ -58,7 +58,8 @@ def solved_flaws(kit: Kit, positions: Iterable[Position], solver: str) -> Iterat
             (volts - volts[rails[1]]) / (volts[rails[0]] - volts[rails[1]]) for volts in (found, expected)
         )
         if len(wrong := np.flatnonzero(~np.isclose(found, expected, rtol=0, atol=1e-8, equal_nan=True))):
-            yield f"in {position}, the voltages differ from the machine's at {listing(names[node] for node in wrong)}"
+            where = listing(names[node] for node in wrong)
+            yield f"in {position}, the voltages differ from the machine's at {where}"
 
 
 def _crowding(kit: Kit) -> Iterator[str]:

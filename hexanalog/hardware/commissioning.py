@@ -20,7 +20,8 @@ def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
     """Greedily, from seeded trials: each position shows the most of what the earlier ones left dim."""
     trials = list(_trial_positions(kit.position))
     exposures = [_exposure(kit, position) for position in trials]
-    reached, chosen = _exposure(kit, kit.position), []
+    reached = _exposure(kit, kit.position)
+    chosen: list[tuple[str, ...]] = []
 
     def worth(exposure: Floats) -> float:
         return float((exposure >= _SHOWS).sum() + np.minimum(exposure / _SHOWS_WELL, 1).sum())

@@ -79,7 +79,7 @@ def parts_csv(kit: Kit) -> str:
 
 
 def manifest(kit: Kit) -> str:
-    """All that the CSV files don't say. The probes are here too, since people write readings into probes.csv."""
+    """All that the CSV files don't say, and the probes, since people write into probes.csv."""
     bench = kit.bench
     content = {
         "format": FORMAT_VERSION,

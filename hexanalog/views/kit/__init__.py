@@ -17,7 +17,7 @@ from hexanalog.views.kit.guide import guide_html
 def save_kit(
     kit: Kit, folder: str | os.PathLike[str], *, force: bool = False, solver: str = "auto"
 ) -> list[str]:
-    """Write the whole kit or nothing, and return the files' names. A folder with files in it needs `force`."""
+    """Write the whole kit or nothing, and return the files' names. A folder in use needs `force`."""
     expect(kit, Kit, "a kit, such as ha.build(position)")
     expected = {
         moves: expected_readings(kit, kit.position.play(*moves), solver) for moves in ((), *kit.commissioning)

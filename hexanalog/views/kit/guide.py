@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 
-def guide_html(kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], circuitjs_link: str, solver: str) -> str:
+def guide_html(
+    kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], circuitjs_link: str, solver: str
+) -> str:
     bench, game = kit.bench, kit.position.game
     steps = [{"step": step, "part": part} for step, part in enumerate(kit.parts, start=1)]
     feeds = next(index for index, part in enumerate(kit.parts) if part.kind != "wire")
@@ -71,7 +73,7 @@ def guide_html(kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], ci
         stress=bench.stress(kit.tolerance),
         feeds=steps[:feeds],
         boards=boards,
-        supply=steps[-1],
+        supply=steps[kit.parts.index(kit.of_kind("supply")[0])],
         node_at=lambda hole: nodes[hole.strip],
         idle_amps=amps,
         checks=checks,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hexanalog.basics.errors import printable
 from hexanalog.hardware.breadboard import (
     BODY_LENGTH,
     BODY_WIDTH,
@@ -16,7 +17,6 @@ from hexanalog.hardware.checker import strip_nodes
 from hexanalog.hardware.kit import Kit, Part
 from hexanalog.hardware.resistors import colour_bands
 from hexanalog.views.colours import ANSWER, FAINT, INK, PAPER
-from hexanalog.views.pictures.annotation import shortened
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
 
 PITCH = 16
@@ -52,7 +52,7 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
             outer, _, middle, *_ = map(_at, strip.holes)
             colour = {"+": "#fbd9c3", "−": "#cfe3f5"}.get(signs.get(node, ""), "#e3e0d2")
             scene.add(Polygon(rectangle(middle, PITCH * 0.8, PITCH * 4.8), colour))
-            text = signs.get(node, shortened(node)[:6])
+            text = signs.get(node) or _tag(node)
             # Long names on neighbouring strips take turns.
             crowded = (
                 len(text) > 1
@@ -99,6 +99,12 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
                 labels.append(Label(_at(hole) - 3.8 * PITCH, text, 11, colour, "end", bold=True))
     scene.add(*labels)
     return scene
+
+
+def _tag(node: str) -> str:
+    """A long name keeps its end, since that is where `Station 1` and `Station 2` differ."""
+    name = printable(node)
+    return name if len(name) <= 6 else f"{name[:3]}…{name[-2:]}"
 
 
 def _at(hole: Hole) -> complex:
