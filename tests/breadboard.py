@@ -1,16 +1,39 @@
-"""A kit assembled from its CSV files alone, with no code of hexanalog's: a builder and a multimeter."""
+"""A builder and a multimeter that know a kit from its CSV files alone."""
 
+import atexit
 import csv
+import re
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
+
+import hexanalog as ha
 
 ROWS = dict(zip("abcdefghij", (0, 1, 2, 3, 4, 7, 8, 9, 10, 11), strict=True))
 
 
 def table(path):
+    """As a spreadsheet shows it, without the apostrophe that keeps a formula text."""
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+        return [
+            {title: re.sub(r"^'(?='*\s*[=+\-@])", "", cell) for title, cell in row.items()}
+            for row in csv.DictReader(file)
+        ]
+
+
+def moves_in(position):
+    return [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', position)]
+
+
+def as_csv(readings):
+    rows = (
+        f"{moves},{node},{volts}\n" for moves, values in readings.items() for node, volts in values.items()
+    )
+    return "position,node,volts\n" + "".join(rows)
 
 
 def strip(hole):
@@ -26,13 +49,15 @@ def point(hole):
 
 
 class Board:
+    """`players` are in the order in which they move on the board as built."""
+
     def __init__(self, folder, players, supply=5.0):
         self.parts = {row["part"]: row for row in table(folder / "wiring.csv")}
         self.moves = table(folder / "moves.csv")
         self.probes = table(folder / "probes.csv")
         self.holes = {row["node"]: row["hole"] for row in self.probes}
         self.positions = list(dict.fromkeys(row["position"] for row in self.probes))
-        self.players, self.supply = players, supply
+        self.folder, self.players, self.supply = folder, players, supply
 
     def assembled(self, draw=None, tolerance=0.01):
         """The parts, each resistor with its own error."""
@@ -41,6 +66,13 @@ class Board:
             | {"ohms": float(row["ohms"]) * (1 + (draw.uniform(-tolerance, tolerance) if draw else 0))}
             for name, row in self.parts.items()
         }
+
+    def with_bad_resistor(self, draw, factor):
+        """A resistor's name, and the parts with it `factor` times too large. Infinity leaves it out."""
+        parts = self.assembled(draw)
+        name = draw.choice([name for name, row in parts.items() if row["kind"] == "resistor"])
+        parts[name]["ohms"] *= factor
+        return name, parts
 
     def after(self, parts, moves):
         parts = dict(parts)
@@ -79,7 +111,24 @@ class Board:
     def readings(self, parts, digits=3, supply=None):
         return {
             position: {
-                node: round(v, digits) for node, v in self.measure(parts, position.split(), supply).items()
+                node: round(v, digits) for node, v in self.measure(parts, moves_in(position), supply).items()
             }
             for position in self.positions
         }
+
+
+def built(folder, position, solver="ideal", **options):
+    """The only use of hexanalog here: its kit for a position, and a builder with that kit's files."""
+    position = ha.position(position) if isinstance(position, str) else position
+    kit = ha.build(position, solver=solver, **options)
+    ha.save_kit(kit, folder, solver=solver)
+    players = sorted(position.game.players, key=lambda player: player != position.to_play)
+    return kit, Board(folder, players, float(options.get("supply", 5)))
+
+
+@cache
+def stock(game):
+    """A kit with the default parts, built once for all the tests that only read it."""
+    folder = Path(tempfile.mkdtemp(prefix="kit-"))
+    atexit.register(shutil.rmtree, folder)
+    return built(folder, game)
