@@ -11,7 +11,7 @@ import typer
 
 from hexanalog import __version__
 from hexanalog.basics.errors import InputError, Notice, SolverError, printable
-from hexanalog.cli import build, compare, diagnose, doctor, dual, inspect, netlist, play, tolerance
+from hexanalog.cli import build, compare, diagnose, doctor, dual, export, review, gtp, inspect, netlist, play, tolerance
 
 app = typer.Typer(
     add_completion=False,
@@ -24,7 +24,8 @@ for command in (
     compare.compare,
     netlist.netlist,
     play.play,
-    dual.dual,
+    gtp.gtp,
+    dual.dual, review.review, export.export,
     build.build,
     diagnose.diagnose,
     tolerance.tolerance,

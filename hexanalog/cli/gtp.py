@@ -1,0 +1,33 @@
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated
+
+import typer
+
+from hexanalog.cli import options
+from hexanalog.cli.gtp_engine import Engine
+from hexanalog.formats.gtp import format_response, read_commands
+
+
+def gtp(
+    solver: options.Solver = "auto",
+    old_hexgui: Annotated[
+        bool,
+        typer.Option("--old-hexgui", help="For clients whose swap-pieces moves no stone, as in Benzene."),
+    ] = False,
+) -> None:
+    """Run the Hex machine as an engine for HexGui, or any other GTP client.
+
+    Example: `hexgui -program "hexanalog gtp"`
+    """
+    engine = Engine(solver, old_hexgui=old_hexgui)
+    if sys.stdin.isatty():
+        print("Waiting for GTP commands. Try list_commands, genmove black or quit.", file=sys.stderr)
+    client = sys.stdout.buffer
+    # One stray line from a library would put the client out of step for good.
+    with redirect_stdout(sys.stderr):
+        for command in read_commands(sys.stdin.buffer):
+            client.write(format_response(engine.respond(command)).encode())
+            client.flush()
+            if engine.has_quit:
+                break

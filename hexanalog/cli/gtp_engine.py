@@ -1,0 +1,252 @@
+"""What the Hex machine answers to each GTP command."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from inspect import signature
+
+import numpy as np
+
+import hexanalog as ha
+from hexanalog.basics.arrays import Ints, Number
+from hexanalog.basics.errors import HexanalogError, InputError, TooLargeError, printable
+from hexanalog.formats.gtp import Command, Response
+from hexanalog.games.coordinates import column_name, parse_point
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import FREE, PASS, SPECIAL_MOVES, SWAP_PIECES, SWAP_SIDES, Position, on_board
+from hexanalog.machines.reading import Reading
+from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.registry import check_solver
+
+DEFAULT_SIDE = 11
+MAX_SIDE = 100  # within ngspice's limit; HexGui stops at 63
+
+# Clients compare these texts, so no reason is added to them.
+_SYNTAX_ERROR, _ILLEGAL_MOVE, _UNACCEPTABLE_SIZE = "syntax error", "illegal move", "unacceptable size"
+_RESIGN = "resign"
+_CONCESSIONS = (_RESIGN, "forfeit")
+_COLOURS = {"b": 0, "black": 0, "w": 1, "white": 1}
+# Each is a way of drawing, a label and a command. HexGui replaces %m with the colour to move.
+_ANALYSES = (
+    "pspairs/Voltages/hexanalog-voltages",
+    "gfx/Field/hexanalog-field %m",
+    "plist/Best Path/hexanalog-path %m",
+    "plist/Candidates/hexanalog-candidates %m",
+    "string/Reading/hexanalog-reading %m",
+    "string/Show Board/showboard",
+    "string/Final Score/final_score",
+)
+
+
+class Engine:
+    """One client's board. A command that fails leaves it as it was."""
+
+    def __init__(self, solver: str = "auto", *, old_hexgui: bool = False) -> None:
+        self.has_quit = False
+        self._solver = solver
+        self._old_hexgui = old_hexgui
+        self._game = self._checked_game(DEFAULT_SIDE, DEFAULT_SIDE)
+        self._history = [self._game.start()]
+        # A handler's parameters are its command's arguments.
+        self._handlers: dict[str, Callable[..., str | None]] = {
+            "protocol_version": lambda: "2",
+            "name": lambda: "hexanalog",
+            "version": lambda: ha.__version__,
+            "known_command": lambda name: "true" if name in self._handlers else "false",
+            "list_commands": lambda: "\n".join(sorted(self._handlers)),
+            "quit": self._quit,
+            "boardsize": self._boardsize,
+            "clear_board": self._clear_board,
+            "play": self._play,
+            "genmove": self._genmove,
+            "reg_genmove": self._choose,
+            "undo": self._undo,
+            "showboard": lambda: "\n\n" + _diagram(self._game, self._position.board),
+            "final_score": self._final_score,
+            "all_legal_moves": lambda colour=None: " ".join(self._turn_of(colour).legal_moves),
+            "komi": lambda points: _check_numbers(points),
+            "time_settings": lambda main, overtime, stones: _check_numbers(main, overtime, stones),
+            "time_left": self._time_left,
+            "hexgui-analyze_commands": lambda: "\n".join(_ANALYSES),
+            "hexanalog-voltages": self._voltages,
+            "hexanalog-field": self._field,
+            "hexanalog-path": lambda colour=None: " ".join(self._read(colour).path or ()),
+            "hexanalog-candidates": lambda colour=None: " ".join(self._read(colour).candidates),
+            "hexanalog-reading": lambda colour=None: _summary(self._read(colour)),
+            # HexGui's Solve button falls back on this, and shows the answer in the status bar.
+            "gogui-gfx-analyze": lambda colour=None: _summary(self._read(colour)),
+        }
+
+    def respond(self, command: Command) -> Response:
+        try:
+            return Response(True, self._run(command) or "", command.id)
+        except HexanalogError as error:
+            return Response(False, printable(str(error)), command.id)
+
+    def _run(self, command: Command) -> str | None:
+        if command.overlong:
+            raise InputError("line too long")
+        handler = self._handlers.get(command.name.lower())
+        if handler is None:
+            raise InputError("unknown command")
+        arguments = [argument.lower() for argument in command.arguments]
+        try:
+            signature(handler).bind(*arguments)
+        except TypeError:
+            raise InputError(_SYNTAX_ERROR) from None
+        return handler(*arguments)
+
+    @property
+    def _position(self) -> Position:
+        return self._history[-1]
+
+    def _turn_of(self, colour: str | None) -> Position:
+        if colour is None:
+            return self._position
+        return on_board(self._game, self._position.board, _player(colour))
+
+    def _read(self, colour: str | None) -> Reading:
+        return ha.read(self._turn_of(colour), self._solver)
+
+    def _checked_game(self, columns: int, rows: int) -> Hex:
+        game = Hex(columns, rows)
+        if self._solver != "auto":
+            check_solver(self._solver, machine_for(game).node_count)
+        return game
+
+    def _quit(self) -> None:
+        self.has_quit = True
+
+    def _boardsize(self, columns: str, rows: str | None = None) -> None:
+        size = _side(columns), _side(rows or columns)
+        try:
+            self._game = self._checked_game(*size)
+        except TooLargeError:
+            raise InputError(_UNACCEPTABLE_SIZE) from None
+        self._clear_board()
+
+    def _clear_board(self) -> None:
+        self._history = [self._game.start()]
+
+    def _play(self, colour: str, move: str) -> None:
+        # Position.play is too strict here. HexGui sets a position up by playing its stones in board order,
+        # so one colour may move many times running, and stones may follow a winning chain.
+        player = _player(colour)
+        board, following = self._position.board.copy(), 1 - player
+        special = SPECIAL_MOVES.get(move)
+        if special == SWAP_PIECES and self._old_hexgui:
+            special = SWAP_SIDES
+        if special is None and move not in _CONCESSIONS:
+            board[self._free_site(move)] = player + 1
+        elif special == SWAP_PIECES:
+            mirrored = self._game.mirrored(self._opening_against(player))
+            if mirrored is None:
+                raise InputError(_ILLEGAL_MOVE)
+            board[:] = FREE
+            board[mirrored] = player + 1
+        elif special == SWAP_SIDES:
+            self._opening_against(player)
+            following = player
+        self._history.append(on_board(self._game, board, following))
+
+    def _free_site(self, move: str) -> int:
+        site = self._game.find_site(move)
+        if site is None:
+            raise InputError(_ILLEGAL_MOVE if parse_point(move) else _SYNTAX_ERROR)
+        if self._position.board[site] != FREE:
+            raise InputError(_ILLEGAL_MOVE)
+        return site
+
+    def _opening_against(self, player: int) -> int:
+        """The stone that this player may swap: the opponent's, if it is the only move so far."""
+        position = self._position
+        stones = np.flatnonzero(position.board)
+        if len(self._history) != 2 or not len(stones) or position.to_play != self._game.players[player]:
+            raise InputError(_ILLEGAL_MOVE)
+        return int(stones[0])
+
+    def _choose(self, colour: str) -> str:
+        player = self._game.players[_player(colour)]
+        if winner := self._position.winner:
+            # A resignation by the winner would go into the client's record as a loss.
+            return PASS if winner == player else _RESIGN
+        return self._read(colour).move or PASS
+
+    def _genmove(self, colour: str) -> str:
+        move = self._choose(colour)
+        # A move that the client steps back over without an undo must leave nothing to take back.
+        if move != PASS and (move != _RESIGN or self._old_hexgui):
+            self._play(colour, move)
+        return move
+
+    def _undo(self) -> None:
+        if len(self._history) == 1:
+            raise InputError("cannot undo")
+        self._history.pop()
+
+    def _final_score(self) -> str:
+        if not self._position.winner:
+            raise InputError("cannot score")
+        return f"{self._position.winner[0].upper()}+"
+
+    def _time_left(self, colour: str, seconds: str, stones: str = "0") -> None:
+        _player(colour)
+        _check_numbers(seconds, stones)
+
+    def _voltages(self, colour: str | None = None) -> str:
+        signals = self._read(colour).signals
+        return " ".join(f"{cell} {_decimal(volts)}" for cell, volts in signals.items())
+
+    def _field(self, colour: str | None = None) -> str:
+        reading = self._read(colour)
+        # HexGui wants shades from 0 to 1, and the rails are at −1 V and +1 V.
+        shades = (f"{cell} {_decimal(((volts or 0) + 1) / 2)}" for cell, volts in reading.signals.items())
+        return " ".join(("INFLUENCE", *shades, "TEXT", _summary(reading)))
+
+
+def _player(colour: str) -> int:
+    if colour not in _COLOURS:
+        raise InputError(_SYNTAX_ERROR)
+    return _COLOURS[colour]
+
+
+def _side(word: str) -> int:
+    if not re.fullmatch(r"-?[0-9]+", word):
+        raise InputError(_SYNTAX_ERROR)
+    if not 1 <= float(word) <= MAX_SIDE:  # int() raises on thousands of digits
+        raise InputError(_UNACCEPTABLE_SIZE)
+    return int(float(word))
+
+
+def _check_numbers(*words: str) -> None:
+    """For the settings that mean nothing to the machine, though referees send them."""
+    try:
+        for word in words:
+            float(word)
+    except ValueError:
+        raise InputError(_SYNTAX_ERROR) from None
+
+
+def _decimal(value: Number | None) -> str:
+    return f"{float(value or 0):z.3f}"
+
+
+def _summary(reading: Reading) -> str:
+    position = reading.position
+    if position.winner:
+        return f"{position.winner.capitalize()} has won."
+    others = len(reading.candidates) - 1
+    tie = f", tied with {others} more" if others else ""
+    player = position.game.players[position.mover].capitalize()
+    return f"{player} plays {reading.move} at {_decimal(reading.level)} V{tie} ({reading.solver})."
+
+
+def _diagram(game: Hex, board: Ints) -> str:
+    """The board as Benzene draws it, under a hash that tells positions apart."""
+    digest = hashlib.blake2b(game.name.encode() + board.tobytes(), digest_size=8).hexdigest()
+    letters = "".join(f"{column_name(column):3}" for column in range(game.columns))
+    lines = [f"  {digest}", f"  {letters}"]
+    for number, row in enumerate(board.reshape(game.rows, game.columns).tolist(), start=1):
+        cells = "  ".join(".BW"[state] for state in row)
+        lines.append(f"{number:{number + 1}}\\{cells}\\{number}")
+    return "\n".join([*lines, " " * (game.rows + 3) + letters])
