@@ -210,7 +210,7 @@ def test_a_finished_game_takes_more_stones_but_gets_no_more_moves(engine):
 def test_the_analyses_show_a_field_worked_by_hand(engine):
     # a2 has resistors to minus at a1, b1 and the bottom, and to plus at b2 and the left: (2 − 3) / 5.
     engine.do("boardsize 2; play b a1; play b b1; play w b2")
-    assert engine.do("hexanalog-voltages") == "a2 -0.200"
+    assert engine.do("hexanalog-voltages") == "a2 -.20"
     assert engine.do("hexanalog-field w") == "INFLUENCE a2 0.400 TEXT White plays a2 at -0.200 V (ideal)."
     assert engine.do("hexanalog-path w") == "a2 b2"
     assert engine.do("hexanalog-candidates b") == "a2"
@@ -220,7 +220,7 @@ def test_the_analyses_show_a_field_worked_by_hand(engine):
 def test_each_announced_analysis_has_the_form_of_its_type(engine):
     cell = r"[a-e][1-4]"
     forms = {
-        "pspairs": rf"({cell} -?0\.\d+ ?){{18}}",
+        "pspairs": rf"({cell} -?\.\d\d ?){{18}}",
         "gfx": rf"INFLUENCE ({cell} 0\.\d+ ){{18}}TEXT .+",
         "plist": rf"({cell} ?)+",
         "string": r"(?s).+",
@@ -248,9 +248,9 @@ def test_it_outlives_a_missing_solver():
     assert re.fullmatch(r"\? .*ngspice.*\n\n\? cannot undo\n\n", done.stdout)
 
 
-def test_the_old_hexgui_swaps_sides_and_takes_a_resignation_back():
-    script = "boardsize 2\nplay b b1\nplay w swap-pieces\nplay b a2\ngenmove w\nundo\nfinal_score\n"
-    assert session(script, "--old-hexgui").stdout == "= \n\n" * 4 + "= resign\n\n= \n\n= B+\n\n"
+def test_benzene_s_swap_moves_no_stone():
+    script = "boardsize 2\nplay b b1\nplay w swap-pieces\nplay b a2\nfinal_score\n"
+    assert session(script, "--benzene-swap").stdout == "= \n\n" * 4 + "= B+\n\n"
 
 
 def test_a_named_solver_limits_the_size():

@@ -11,16 +11,16 @@ from hexanalog.formats.gtp import format_response, read_commands
 
 def gtp(
     solver: options.Solver = "auto",
-    old_hexgui: Annotated[
+    benzene_swap: Annotated[
         bool,
-        typer.Option("--old-hexgui", help="For clients whose swap-pieces moves no stone, as in Benzene."),
+        typer.Option("--benzene-swap", help="Take swap-pieces to move no stone, as the older HexGui does."),
     ] = False,
 ) -> None:
     """Run the Hex machine as an engine for HexGui, or any other GTP client.
 
     Example: `hexgui -program "hexanalog gtp"`
     """
-    engine = Engine(solver, old_hexgui=old_hexgui)
+    engine = Engine(solver, benzene_swap=benzene_swap)
     if sys.stdin.isatty():
         print("Waiting for GTP commands. Try list_commands, genmove black or quit.", file=sys.stderr)
     client = sys.stdout.buffer

@@ -41,10 +41,10 @@ _ANALYSES = (
 class Engine:
     """One client's board. A command that fails leaves it as it was."""
 
-    def __init__(self, solver: str = "auto", *, old_hexgui: bool = False) -> None:
+    def __init__(self, solver: str = "auto", *, benzene_swap: bool = False) -> None:
         self.has_quit = False
         self._solver = solver
-        self._old_hexgui = old_hexgui
+        self._benzene_swap = benzene_swap
         self._game = self._checked_game(DEFAULT_SIDE, DEFAULT_SIDE)
         self._history = [self._game.start()]
         # A handler's parameters are its command's arguments.
@@ -134,7 +134,7 @@ class Engine:
         player = _player(colour)
         board, following = self._position.board.copy(), 1 - player
         special = SPECIAL_MOVES.get(move)
-        if special == SWAP_PIECES and self._old_hexgui:
+        if special == SWAP_PIECES and self._benzene_swap:
             special = SWAP_SIDES
         if special is None and move not in _CONCESSIONS:
             board[self._free_site(move)] = player + 1
@@ -174,8 +174,8 @@ class Engine:
 
     def _genmove(self, colour: str) -> str:
         move = self._choose(colour)
-        # A move that the client steps back over without an undo must leave nothing to take back.
-        if move != PASS and (move != _RESIGN or self._old_hexgui):
+        # HexGui sends no undo for these two, so they must leave nothing to take back.
+        if move not in (PASS, _RESIGN):
             self._play(colour, move)
         return move
 
@@ -195,7 +195,7 @@ class Engine:
 
     def _voltages(self, colour: str | None = None) -> str:
         signals = self._read(colour).signals
-        return " ".join(f"{cell} {_decimal(volts)}" for cell, volts in signals.items())
+        return " ".join(f"{cell} {_label(volts)}" for cell, volts in signals.items())
 
     def _field(self, colour: str | None = None) -> str:
         reading = self._read(colour)
@@ -229,6 +229,11 @@ def _check_numbers(*words: str) -> None:
 
 def _decimal(value: Number | None) -> str:
     return f"{float(value or 0):z.3f}"
+
+
+def _label(volts: Number | None) -> str:
+    """Such as -.42. HexGui clips a longer label at both ends, which loses the sign."""
+    return f"{float(volts or 0):z.2f}".replace("0.", ".")
 
 
 def _summary(reading: Reading) -> str:
