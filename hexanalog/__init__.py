@@ -15,9 +15,11 @@ from hexanalog.basics.errors import (
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.compare import Comparison, compare
+from hexanalog.experiments.review import Review, review
 from hexanalog.experiments.sampling import random_positions
 from hexanalog.experiments.tolerance import ToleranceStudy, tolerance
-from hexanalog.formats.position_text import game, position
+from hexanalog.formats.position_text import game
+from hexanalog.formats.records import position, to_record
 from hexanalog.games.base import Game
 from hexanalog.games.duality import dual, is_self_dual
 from hexanalog.games.position import Position
@@ -55,6 +57,7 @@ __all__ = [
     "Picture",
     "Position",
     "Reading",
+    "Review",
     "Selection",
     "SolverError",
     "ToleranceStudy",
@@ -77,7 +80,9 @@ __all__ = [
     "read",
     "read_deck",
     "read_many",
+    "review",
     "save_kit",
     "select",
+    "to_record",
     "tolerance",
 ]

@@ -27,7 +27,7 @@ def generated_files():
         "docs/pictures/hex.svg": svg("hex:7 d4 c5 e5 d6"),
         "docs/pictures/cage.svg": svg("birdcage:3 a5 c5", labels="fractions"),
         "docs/pictures/schematic.svg": svg("hex:3 b2", schematic=True),
-        "docs/pictures/breadboard.svg": ha.build(ha.position("birdcage:4"), solver="exact")._repr_svg_(),
+        "docs/pictures/breadboard.svg": ha.build(ha.position("birdcage:4"), solver="ideal")._repr_svg_(),
     }
 
 

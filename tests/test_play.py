@@ -3,6 +3,8 @@ import shlex
 
 import pytest
 
+import hexanalog as ha
+
 from helpers import as_json
 
 
@@ -51,3 +53,40 @@ def test_an_unfinished_game_can_be_resumed(play):
     words = shlex.split(last.partition("hexanalog play ")[2])
     resumed = as_json(play(f"{' '.join(words)} --json"))
     assert (resumed["stones"]["short"], resumed["to_play"], resumed["human"]) == (["c3"], "short", "short")
+
+
+def test_the_machine_swaps_a_strong_opening_and_not_a_weak_one(play):
+    # On 5×5, c3 wins for Black and a1 loses.
+    assert as_json(play("hex:5 --swap --json", "c3"))["moves"] == ["c3", "swap-pieces"]
+    assert "swap-pieces" not in as_json(play("hex:5 --swap --json", "a1"))["moves"]
+    assert "swap-pieces" not in as_json(play("hex:5 --json", "c3"))["moves"]
+
+
+def test_you_may_swap_only_under_the_rule(play):
+    assert as_json(play("hex:5 --swap --as white --json", "swap"))["moves"][1] == "swap-pieces"
+    assert "--swap" in play("hex:5 --as white", "swap").out
+    sides = as_json(play("hex:5x4 --swap --as white --json", "swap"))
+    assert (sides["moves"][1], sides["human"], sides["to_play"]) == ("swap-sides", "black", "black")
+    assert as_json(play("hex:5x4 --swap --as white --json", "swap", "undo"))["human"] == "white"
+
+
+@pytest.mark.parametrize(("game", "name"), [("hex:5", "game.sgf"), ("birdcage:4 --first short", "game.json")])
+def test_a_saved_game_goes_on_where_it_stopped(play, game, name):
+    whole = as_json(play(f"{game} --json", "c3", "e5"))
+    play(f"{game} --save {name}", "c3")
+    assert as_json(play(f"{name} --save {name} --json", "e5")) == whole
+    assert list(ha.position(name).moves) == whole["moves"]
+    assert "holds something else" in play(f"{game} --save {name}").err
+
+
+def test_ctrl_c_keeps_the_game(cli, monkeypatch):
+    class Interrupted(io.StringIO):
+        def readline(self):
+            if line := super().readline():
+                return line
+            raise KeyboardInterrupt
+
+    for number in (1, 2):
+        monkeypatch.setattr("sys.stdin", Interrupted("b2\n"))
+        assert cli("play hex:3 --solver ideal").status == 130
+        assert ha.position(f"hexanalog-game-{number}.sgf").moves == ("b2", "b1")

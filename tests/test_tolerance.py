@@ -44,7 +44,7 @@ def test_a_gap_that_ten_bits_cannot_resolve_is_warned_of(cli):
     assert "10-bit converter can't resolve" in outcome.err
     position = as_json(outcome)["positions"][0]
     reading = ha.read(ha.position(CLOSE), "exact")
-    assert reading.margin / reading.level == pytest.approx(2 / 7408)
+    assert reading.margin * 7408 == 2
     assert (position["bits_needed"], position["agreement"] < 0.7) == (13, True)
     assert Path("kept.png").read_bytes().startswith(b"\x89PNG")
     assert cli(f"tolerance {CLOSE} --builds 10 --bits 16").err == ""

@@ -25,6 +25,8 @@ def build(
     ] = "0.25",
     settings: options.Settings = None,
     solver: options.Solver = "auto",
+    at: options.At = None,
+    number: options.Number = None,
     first: options.First = None,
     terminals: options.Terminals = None,
     as_json: options.Json = False,
@@ -34,7 +36,7 @@ def build(
 
     Example: `hexanalog build hex:5 --out kit`
     """
-    position = ha.position(*words, terminals=terminals, first=first)
+    position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     check_folder(out, force=force)
     solver = choose_solver(solver, node_count=0)  # a kit has a lower limit of its own
     parts = options.part_values(ohms, "1", settings)["parts"]

@@ -38,6 +38,8 @@ def compare(
     ohms: options.Ohms = "1",
     volts: options.Volts = "1",
     settings: options.Settings = None,
+    at: options.At = None,
+    number: options.Number = None,
     first: options.First = None,
     terminals: options.Terminals = None,
     as_json: options.Json = False,
@@ -47,7 +49,7 @@ def compare(
 
     Example: `hexanalog compare hex:7 --random 200 --seed 1`
     """
-    position = ha.position(*words, terminals=terminals, first=first)
+    position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     values = options.part_values(ohms, volts, settings)
     solvers = choose_solvers(position, _named_solvers(solver or []))
     kind = picture_kind(plot) if plot else ""

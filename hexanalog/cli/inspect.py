@@ -62,6 +62,8 @@ def inspect(
     ohms: options.Ohms = "1",
     volts: options.Volts = "1",
     settings: options.Settings = None,
+    at: options.At = None,
+    number: options.Number = None,
     first: options.First = None,
     terminals: options.Terminals = None,
     as_json: options.Json = False,
@@ -73,7 +75,7 @@ def inspect(
     """
     kit = ha.open_kit(kit_folder) if kit_folder else None
     position, values = options.setting_up(
-        words, kit, options.part_values(ohms, volts, settings), terminals, first
+        words, kit, options.part_values(ohms, volts, settings), terminals, first, at, number
     )
     if kit and (deck or schematic):
         raise InputError(

@@ -24,6 +24,8 @@ def netlist(
     ohms: options.Ohms = "1",
     volts: options.Volts = "1",
     settings: options.Settings = None,
+    at: options.At = None,
+    number: options.Number = None,
     first: options.First = None,
     terminals: options.Terminals = None,
     as_json: options.Json = False,
@@ -33,7 +35,7 @@ def netlist(
 
     Example: `hexanalog netlist birdcage:2 -o bridge.cir`, then `ngspice -b bridge.cir`
     """
-    position = ha.position(*words, terminals=terminals, first=first)
+    position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     values = options.part_values(ohms, volts, settings)
     machine = machine_for(position.game)
     check_deck_size(machine.node_count)

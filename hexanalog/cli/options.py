@@ -1,6 +1,7 @@
 """Options that mean the same in every command, and what they turn into."""
 
 import json
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,15 +17,20 @@ from hexanalog.formats.position_text import split_moves
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.report import FORMAT_VERSION
 
-_GRAPHS, PARTS, _WORK = "Switching games", "Parts", "Where the work runs"
+_RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where the work runs"
 
 _POSITION = typer.Argument(
     metavar="POSITION",
-    help="A game and its moves: `hex:7 d4 c5`, `hex:8x5`, `birdcage:4 a1` or `graph:FILE`.",
+    help="A game and its moves (`hex:7 d4 c5`, `birdcage:4`, `graph:FILE`), or a record's path, link or `-`.",
     show_default=False,
 )
 PositionWords = Annotated[list[str], _POSITION]
 PositionOrMoves = Annotated[list[str] | None, _POSITION]
+At = Annotated[int | None, typer.Option(metavar="N", help="Stop after N moves.", rich_help_panel=_RECORDS)]
+Number = Annotated[
+    int | None,
+    typer.Option("--game", metavar="N", help="Pick a game from a file of many.", rich_help_panel=_RECORDS),
+]
 First = Annotated[
     str | None,
     typer.Option(metavar="PLAYER", help="Who starts: cut (the default) or short.", rich_help_panel=_GRAPHS),
@@ -106,22 +112,24 @@ def setting_up(
     values: Values,
     terminals: tuple[str, str] | None,
     first: str | None,
+    at: int | None,
+    number: int | None,
 ) -> tuple[ha.Position, Values]:
     """The position and the parts. A kit brings its own, and takes moves without a game before them."""
     if kit is None:
         if not words:
             raise InputError("Missing argument POSITION: a game and its moves, as in hex:7 d4 c5.")
-        return ha.position(*words, terminals=terminals, first=first), values
+        return ha.position(*words, at=at, number=number, terminals=terminals, first=first), values
     if values != Values(ohms=1, volts=1, parts={}):
         raise InputError("--kit takes its values from the kit, so it can't go with --ohms, --volts or --set.")
     game, words = kit.position.game, words or []
-    if words and ":" in words[0] and game.find_site(words[0]) is None:
-        if isinstance(game, SwitchingGame):
+    if words and re.search(r"[:/]|\.[a-z]{3,4}$|^-$", words[0]) and game.find_site(words[0]) is None:
+        if isinstance(game, SwitchingGame) and ":" in words[0]:
             first = first or game.first
             terminals = terminals or (game.terminals if words[0].lower().startswith("graph") else None)
-        position = ha.position(*words, terminals=terminals, first=first)
+        position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     else:
-        position = kit.position.play(*split_moves(game, words))
+        position = kit.position.play(*list(split_moves(game, words))[:at])
     kit.changes(position)  # refuses a position that the kit can't reach
     return position, Values(ohms=kit.bench.ohms, volts=kit.supply, parts=dict(kit.bench.parts))
 

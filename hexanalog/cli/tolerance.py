@@ -45,6 +45,8 @@ def tolerance(
     solver: options.Solver = "auto",
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
+    at: options.At = None,
+    number: options.Number = None,
     first: options.First = None,
     terminals: options.Terminals = None,
     as_json: options.Json = False,
@@ -54,13 +56,11 @@ def tolerance(
 
     Example: `hexanalog tolerance hex:7 --play-on --tolerance 5% --plot kept.svg`
     """
-    position = ha.position(*words, terminals=terminals, first=first)
+    position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     values = options.part_values(ohms, "1", settings)
     kind = picture_kind(plot) if plot else ""
     check_study_size(position.game)
-    positions = [position.origin] if each_move else [position]
-    for move in position.moves if each_move else ():
-        positions.append(positions[-1].play(move))
+    positions = position.history() if each_move else [position]
     while play_on and (reply := ha.read(positions[-1], "ideal", **values).move):
         positions.append(positions[-1].play(reply))
 

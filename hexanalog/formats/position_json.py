@@ -26,12 +26,12 @@ def position_to_json(position: Position) -> dict[str, Any]:
 
 
 def position_from_json(stored: Mapping[str, Any]) -> Position:
-    board = _game(stored)
+    board = game_from_json(stored)
     origin = board.setup(**stored["setup"]) if "setup" in stored else board.start()
     return origin.play(*stored["moves"])
 
 
-def _game(stored: Mapping[str, Any]) -> Game:
+def game_from_json(stored: Mapping[str, Any]) -> Game:
     name = stored["game"]
     if not name.strip().lower().startswith("graph"):
         return game(name, first=stored.get("first"))

@@ -1,4 +1,4 @@
-"""Games and positions as people type them: `hex:7 d4 c5`."""
+"""Games, set-ups and moves as people type them: `hex:7 d4 c5`."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,11 +10,12 @@ from hexanalog.basics.errors import InputError, quoted, suggestion
 from hexanalog.formats.graphs import game_from_file, game_from_networkx, game_from_rows
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame
-from hexanalog.games.position import Position, typed
+from hexanalog.games.position import typed
 from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
 
 _WORD = re.compile(r'"([^"]*)"|([^\s,;]+)')
+_SETUP = re.compile(r'(?<!\S)([A-Za-z_-]{1,12})=((?:"[^"]*"|,\s*|[^\s",])*+)')
 _MOVE_NUMBER = re.compile(r"\d{1,7}(?:\.+|\))")
 _RUN_TOGETHER = re.compile(r"(?:\d{1,7}(?:\.+|\)))?((?:[a-z]{1,5}\d{1,8})+)\.?", re.IGNORECASE)
 
@@ -48,13 +49,23 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
     return replace(found, first=first.strip().lower())
 
 
-def position(*words: str, terminals: Sequence[object] | None = None, first: str | None = None) -> Position:
-    """A position as the command line takes it: `position("hex:7 d4 c5")` or `position("hex:7", "d4c5")`."""
-    if not words or not words[0].strip():
-        raise InputError("A position starts with a game, as in hex:7 d4 c5.")
-    name, rest = _split_off_game(words[0].strip())
-    board = game(name, terminals=terminals, first=first)
-    return board.start().play(*split_moves(board, [rest, *words[1:]]))
+def split_setup(board: Game, texts: Sequence[str]) -> tuple[dict[str, list[str]], str | None, list[str]]:
+    """The stones of `black=a1,b2`, the player of `to_play=white`, and the texts less those words."""
+    stones: dict[str, list[str]] = {}
+    turns: list[str] = []
+
+    def take(word: re.Match[str]) -> str:
+        if board.find_site(word[0]) is not None:
+            return word[0]
+        if re.fullmatch(r"(?i)to[-_]?play|turn", word[1]):
+            turns.append(word[2])
+        else:
+            player = board.players[board.player_index(word[1])]
+            stones.setdefault(player, []).extend(split_moves(board, [word[2]]))
+        return ""
+
+    rest = [text if board.find_site(text) is not None else _SETUP.sub(take, text) for text in texts]
+    return stones, turns[-1] if turns else None, rest
 
 
 def split_moves(board: Game, texts: Iterable[str]) -> Iterator[str]:
@@ -77,21 +88,23 @@ def join_moves(moves: Iterable[str]) -> str:
     return " ".join(map(typed, moves))
 
 
-def _split_off_game(text: str) -> tuple[str, str]:
-    if text.lower().startswith("graph:"):
+def split_off_game(text: str, *, is_file: bool = False) -> tuple[str, str]:
+    """The game's or the file's name, and what follows it."""
+    if is_file or text.lower().startswith("graph:"):
         # A file's name may hold spaces, so take the longest start that names a file.
+        start = 0 if is_file else len("graph:")
         gaps = [gap.start() for gap in re.finditer(r"\s+", text[:1000])]
-        files = (end for end in (len(text), *reversed(gaps)) if _exists(text[len("graph:") : end]))
+        files = (end for end in (len(text), *reversed(gaps)) if exists(text[start:end]))
         end = next(files, gaps[0] if gaps else len(text))
     else:
         end = gap.start() if (gap := re.search(r"(?<![:\s])[\s,;]", text)) else len(text)
     return text[:end], text[end:]
 
 
-def _exists(name: str) -> bool:
+def exists(name: str) -> bool:
     try:
         return Path(name).expanduser().exists()
-    except (OSError, RuntimeError):  # too long for a file's name, or an unknown ~user
+    except (OSError, RuntimeError, ValueError):  # too long for a file's name, or an unknown ~user
         return False
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -46,6 +46,9 @@ class Position:
         """The index in `game.players` of whoever is next, even once the game is over."""
         return self.game.mover(self._turn)
 
+    def mover_after(self, stones: int) -> int:
+        return self.game.mover(self._turn + stones)
+
     @property
     def to_play(self) -> str | None:
         """Whose turn it is, or None once the game is over."""
@@ -79,6 +82,10 @@ class Position:
             else:
                 position = position._after_stones(list(run))
         return position
+
+    def history(self) -> list[Position]:
+        """The position before each move, and then this one."""
+        return list(accumulate(self.moves, Position.play, initial=self.origin))
 
     def moves_until_end(self, sites: Sequence[int]) -> int:
         """How many of these free sites are played, in order, before the game is over."""

@@ -53,7 +53,7 @@ def solved_flaws(kit: Kit, positions: Iterable[Position], solver: str) -> Iterat
         )
         point = read(position, solver, ohms=bench.ohms, parts=dict(bench.parts)).point
         assert point is not None
-        expected = np.where(bench.machine_nodes >= 0, point.node_volts, np.nan)
+        expected = np.where(bench.machine_nodes >= 0, point.node_volts.astype(float), np.nan)
         found, expected = (
             (volts - volts[rails[1]]) / (volts[rails[0]] - volts[rails[1]]) for volts in (found, expected)
         )

@@ -32,7 +32,7 @@ def reading_json(reading: Reading) -> dict[str, Any]:
         "candidates": reading.candidates,
         "path": reading.path,
     }
-    report |= _measurements(reading, _number)
+    report |= _measurements(reading, json_number)
     if reading.solver == "exact":
         report["exact"] = _measurements(reading, _fraction)
     return report
@@ -44,11 +44,11 @@ def reading_csv(reading: Reading) -> str:
     voltages = dict(reading.voltages)
     rows: list[list[object]] = [["kind", "name", "from", "to", "volts", "amps", "exact"]]
     for node, volts in voltages.items():
-        rows.append(["node", node, None, None, _number(volts), None, _spreadsheet_fraction(volts)])
+        rows.append(["node", node, None, None, json_number(volts), None, _spreadsheet_fraction(volts)])
     kinds = reading.circuit.wiring.kind[reading.circuit.closed].tolist()
     for (name, tail, head, amps), kind in zip(reading.currents, kinds, strict=False):
         high, low = voltages[tail], voltages[head]
-        drop = None if high is None or low is None else _number(high - low)
+        drop = None if high is None or low is None else json_number(high - low)
         rows.append(
             [
                 ("resistor", "short", "source")[kind],
@@ -56,7 +56,7 @@ def reading_csv(reading: Reading) -> str:
                 tail,
                 head,
                 drop,
-                _number(amps),
+                json_number(amps),
                 _spreadsheet_fraction(amps),
             ]
         )
@@ -70,10 +70,10 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
         "positions": comparison.positions,
         "solvers": comparison.solvers,
         "agree": comparison.agree,
-        "max_voltage_error": _number(greatest.volts),
-        "max_current_error": _number(greatest.amps),
-        "max_relative_voltage_error": _number(greatest.relative_volts),
-        "max_relative_current_error": _number(greatest.relative_amps),
+        "max_voltage_error": json_number(greatest.volts),
+        "max_current_error": json_number(greatest.amps),
+        "max_relative_voltage_error": json_number(greatest.relative_volts),
+        "max_relative_current_error": json_number(greatest.relative_amps),
         "relative_tolerance": AGREEMENT,
         "move_mismatches": comparison.move_mismatches,
         "mismatches": [_split_json(split) for split in comparison.mismatches],
@@ -101,7 +101,7 @@ def _split_json(split: Split) -> dict[str, Any]:
     return {"moves": split.position.moves, "candidates": split.candidates}
 
 
-def _number(value: Number | None) -> float | None:
+def json_number(value: Number | None) -> float | None:
     """JSON has no infinity."""
     return None if value is None or math.isinf(value) else float(value)
 

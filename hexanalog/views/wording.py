@@ -62,7 +62,8 @@ def position_title(position: Position, most_moves: int = 8) -> str:
     played = (
         f" after {' '.join(moves) if len(moves) <= most_moves else f'{len(moves)} moves'}" if moves else ""
     )
-    return printable(position.game.name + played)
+    set_up = " from a set-up" if position.origin != position.game.start() else ""
+    return printable(position.game.name + set_up + played)
 
 
 def state(position: Position) -> str:

@@ -1,0 +1,63 @@
+import sys
+import warnings
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError, Notice
+from hexanalog.cli import options
+from hexanalog.formats.records import kind_for, open_records
+from hexanalog.formats.records.record import LazyRecord
+from hexanalog.views.report import position_json
+
+
+def export(
+    words: options.PositionWords,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write it here, and not to the screen."),
+    ] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="KIND", help="sgf, link (hexworld) or json (any game).", parser=str.lower
+        ),
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="List the games in a file of many.")] = False,
+    at: options.At = None,
+    number: options.Number = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Write a game as SGF, as a hexworld link or as JSON.
+
+    Example: `hexanalog export hex:7 d4 c5 --format link`
+    """
+    if listing:
+        games = [_entry(*entry) for entry in enumerate(open_records(words[0]), start=1)]
+        if as_json:
+            options.print_json({"games": games})
+        for entry in [] if as_json else games:
+            print("{number:>6}  {game:<9} {moves:>3} moves  {title}".format(**entry).rstrip())
+        return
+    position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
+    text = ha.to_record(position, kind or kind_for(output, position.game))
+    if output:
+        options.write_outputs([(output, text.encode())], force=force)
+    if as_json:
+        options.print_json(position_json(position) | {"record": text})
+    elif not output:
+        sys.stdout.write(text)
+
+
+def _entry(number: int, lazy: LazyRecord) -> dict[str, Any]:
+    try:
+        with warnings.catch_warnings(action="ignore", category=Notice):
+            record = lazy()
+    except InputError as error:
+        return {"number": number, "game": "?", "moves": 0, "title": str(error)}
+    return {"number": number, "game": record.game.name, "moves": record.length, "title": record.title}

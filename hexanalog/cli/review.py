@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError, quoted
+from hexanalog.cli import options
+from hexanalog.formats.records import check_hex_record
+from hexanalog.views import terminal
+from hexanalog.views.pictures import check_picture_size, picture_kind
+from hexanalog.views.review import (
+    animation,
+    annotated_sgf,
+    check_frames,
+    review_json,
+    review_plot,
+    show_review,
+)
+
+
+def review(
+    words: options.PositionWords,
+    plot: options.Chart = None,
+    sgf: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the game with the machine's comments.")
+    ] = None,
+    animate: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .gif of the field.")] = None,
+    solver: options.Solver = "auto",
+    ohms: options.Ohms = "1",
+    volts: options.Volts = "1",
+    settings: options.Settings = None,
+    at: options.At = None,
+    number: options.Number = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Go through a game, with the machine's choice beside each move played.
+
+    Example: `hexanalog review game.sgf --plot saddle.svg --animate field.gif`
+    """
+    position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
+    kind = picture_kind(plot) if plot else ""
+    if sgf:
+        check_hex_record(position.game)
+    if animate:
+        if animate.suffix.lower() != ".gif":
+            raise InputError(f"Can't animate to {quoted(animate, 200)}: the name must end in .gif.")
+        check_picture_size(position.game, schematic=False)
+        check_frames(position)
+
+    with terminal.progress("Reviewing") as progress:
+        result = ha.review(position, solver, **options.part_values(ohms, volts, settings), progress=progress)
+        outputs = [(plot, review_plot(result, kind))] if plot else []
+        outputs += [(sgf, annotated_sgf(result).encode())] if sgf else []
+        outputs += [(animate, animation(result, progress))] if animate else []
+    options.write_outputs(outputs, force=force)
+    if as_json:
+        options.print_json(review_json(result))
+    else:
+        show_review(terminal.console(), result)

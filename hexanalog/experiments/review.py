@@ -1,0 +1,70 @@
+"""A whole game, move by move, beside what the machine would have played."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hexanalog.basics.errors import TooLargeError
+from hexanalog.basics.quantities import Quantity
+from hexanalog.basics.statistics import Share
+from hexanalog.games.position import Position, checked_position
+from hexanalog.machines.read import Parts, read
+from hexanalog.machines.reading import Reading
+from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.registry import choose_solver
+
+# Every reading is kept, so moves times nodes bounds the memory.
+MAX_REVIEW_WORK = 2_000_000
+
+
+class Turn(NamedTuple):
+    reading: Reading
+    """Of the position before the move."""
+    played: str
+
+    @property
+    def agrees(self) -> bool:
+        return self.played in self.reading.candidates
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    turns: tuple[Turn, ...]
+    final: Reading
+
+    def agreement(self, player: str) -> Share:
+        """How many of the player's stones were among the machine's candidates."""
+        own = [
+            t for t in self.turns if t.reading.position.to_play == player and t.played in t.reading.signals
+        ]
+        return Share(sum(turn.agrees for turn in own), len(own))
+
+    def __repr__(self) -> str:
+        return f"<Review of {len(self.turns)} moves of {self.final.position.game.name}>"
+
+    def _repr_svg_(self) -> str:
+        from hexanalog.views.review import review_plot
+
+        return review_plot(self, "svg").decode()
+
+
+def review(
+    position: Position,
+    solver: str = "auto",
+    *,
+    ohms: Quantity = 1,
+    volts: Quantity = 1,
+    parts: Parts | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Review:
+    """Read the machine before each of the position's moves, and after the last."""
+    nodes = machine_for(checked_position(position).game).node_count
+    solver = choose_solver(solver, nodes)
+    if nodes * len(position.moves) > MAX_REVIEW_WORK:
+        raise TooLargeError(f"Too large to review: moves times nodes may be {MAX_REVIEW_WORK:,}. Use --at N.")
+    readings = []
+    for before in position.history():
+        readings.append(read(before, solver, ohms=ohms, volts=volts, parts=parts))
+        if progress:
+            progress(len(readings), len(position.moves) + 1)
+    return Review(tuple(map(Turn, readings, position.moves)), readings[-1])

@@ -1,0 +1,176 @@
+"""Records of games, told apart by their content."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from hexanalog.basics.errors import InputError, TooLargeError, notify, printable, quoted
+from hexanalog.basics.files import decode, read_bytes
+from hexanalog.formats.position_text import exists, game, split_moves, split_off_game, split_setup
+from hexanalog.formats.records import json_records, links, sgf_syntax
+from hexanalog.formats.records.diagram import read_diagrams
+from hexanalog.formats.records.move_list import read_move_list
+from hexanalog.formats.records.record import MAX_SIDE, LazyRecord, Record
+from hexanalog.formats.records.sgf import read_sgf, write_sgf
+from hexanalog.games.base import Game
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import SPECIAL_MOVES, Position, checked_position, on_board
+from hexanalog.games.registry import GAMES
+
+MAX_RECORD_BYTES = 50_000_000
+KINDS = ("sgf", "link", "json")
+
+
+def position(
+    *words: str | Path,
+    at: int | None = None,
+    number: int | None = None,
+    terminals: Sequence[object] | None = None,
+    first: str | None = None,
+) -> Position:
+    """A position as the command line takes it: a game or a record, then any set-up, then any moves.
+
+    As in `position("hex:7 d4 c5")`, `position("game.sgf", at=20)` or `position("hex:5 black=a1 white=c3")`.
+    `at` stops a record after so many moves, and `number` picks a game from a file of many, counting from 1.
+    """
+    board, source, rest = _split([str(word) for word in words], terminals, first)
+    if source is None:
+        assert board is not None
+        if number not in (None, 1):
+            raise InputError("--game picks a game from a file of records.")
+        stones, to_play, rest = split_setup(board, rest)
+        start = board.setup(stones, to_play) if stones or to_play else board.start()
+        moves = list(split_moves(board, rest))
+        if at is not None and not 0 <= at <= len(moves):
+            raise InputError(f"--at must be from 0 to {len(moves)}, the number of moves, not {at}.")
+        return start.play(*moves[:at])
+
+    found = open_records(source, board)
+    try:
+        record = _chosen(found, number)
+        if (board and board.name != record.game.name) or (not board and (terminals or first)):
+            raise InputError(
+                f"it is a game of {printable(record.game.name)}, which the other arguments contradict."
+            )
+        stones, to_play, rest = split_setup(record.game, rest)
+        start = record.replay(at, to_play)
+    except InputError as error:
+        raise _from(source, error) from None
+    if stones:
+        start = record.game.setup(
+            {p: [*sites, *stones.get(p, ())] for p, sites in start.stones.items()}, to_play
+        )
+    elif to_play and record.game.player_index(to_play) != start.mover:
+        start = on_board(record.game, start.board, 1 - start.mover)
+    return start.play(*split_moves(record.game, rest))
+
+
+def to_record(position: Position, kind: str = "sgf") -> str:
+    """Text that `position` reads back: `sgf` or a hexworld `link` for Hex, or `json` for any game."""
+    board = checked_position(position).game
+    if kind not in KINDS:
+        raise InputError(f"--format must be one of {', '.join(KINDS)}, not {quoted(kind)}.")
+    if kind == "json":
+        return json_records.write_json(position)
+    check_hex_record(board)
+    return write_sgf(position) if kind == "sgf" else links.write_link(position) + "\n"
+
+
+def check_hex_record(board: Game) -> None:
+    if type(board) is not Hex:
+        raise InputError(f"SGF and links are for Hex. Save {printable(board.name)} as .json.")
+    if max(board.columns, board.rows) > MAX_SIDE:
+        raise TooLargeError(
+            f"{board.name} is too large: SGF and links go up to {MAX_SIDE} a side. Save it as .json."
+        )
+
+
+def kind_for(path: Path | None, board: Game) -> str:
+    suffix = path.suffix.lower() if path else ""
+    by_suffix = {".sgf": "sgf", ".json": "json", ".url": "link"}
+    return by_suffix.get(suffix, "sgf" if type(board) is Hex else "json")
+
+
+def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
+    """The games in a file, in standard input (`-`), or in the text itself if it is a link or a record."""
+    if source == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("`-` reads a record from standard input, so pipe one in.")
+        data = sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)
+        if len(data) > MAX_RECORD_BYTES:
+            raise TooLargeError(f"Standard input is larger than the limit of {MAX_RECORD_BYTES // 10**6} MB.")
+        text = decode(data, Path("standard input"))
+    elif _is_inline(source):
+        text = source.replace("\r\n", "\n")
+    else:
+        text = decode(read_bytes(Path(source), MAX_RECORD_BYTES), Path(source))
+    try:
+        return _records_in(text, board)
+    except InputError as error:
+        raise _from(source, error) from None
+
+
+def _records_in(text: str, board: Game | None) -> list[LazyRecord]:
+    if not text.strip():
+        raise InputError("it is empty.")
+    # Whichever starts first, since each may quote the other.
+    sgf, json = sgf_syntax.START.search(text), json_records.START.search(text)
+    if json and not (sgf and sgf.start() < json.start()):
+        return json_records.read_json(text)
+    if sgf:
+        return read_sgf(text)
+    if re.match(r"\s*\(\s*(;\s*\w*\s*)?$", text):
+        raise InputError("line 1: the record is cut short.")
+    if found := read_diagrams(text) or links.read_links(text):
+        return found
+    if re.match(r"\s*https?://", text, re.IGNORECASE):
+        raise InputError(
+            "only links to hexworld.org and trmph.com hold a game. Others aren't fetched: download it."
+        )
+    return [lambda: read_move_list(text, board)]
+
+
+def _chosen(found: Sequence[LazyRecord], number: int | None) -> Record:
+    if number is None and len(found) > 1:
+        notify(f"There are {len(found):,} games, and this is the first. See --game N, and `export --list`.")
+    if number is not None and not 1 <= number <= len(found):
+        raise InputError(f"--game must be from 1 to {len(found):,}, the number of games, not {number}.")
+    return found[(number or 1) - 1]()
+
+
+def _is_inline(text: str) -> bool:
+    return not exists(text) and bool(
+        "\n" in text or re.match(r"(?i)\s*(https?://|\(\s*;|\{)", text) or links.LINK.search(text)
+    )
+
+
+def _from(source: str, error: InputError) -> InputError:
+    name = "Standard input" if source == "-" else quoted(source, 60 if _is_inline(source) else 200)
+    return type(error)(f"{name}: {error}")
+
+
+def _split(
+    words: list[str], terminals: Sequence[object] | None, first: str | None
+) -> tuple[Game | None, str | None, list[str]]:
+    """The game if it is named, the record if there is one, and the words that follow."""
+    if not words or not words[0].strip():
+        raise InputError("A position starts with a game or a record, as in hex:7 d4 c5.")
+    head = words[0].strip()
+    family = head.partition(":")[0].strip().lower()
+    if not (":" in head and family in (*GAMES, "graph") and "\n\n" not in head):
+        if head == "-" or exists(head) or (_is_inline(head) and not re.match(r"\S+#\S+ +\S", head)):
+            return None, words[0] if "\n" in head else head, words[1:]
+        name, rest = split_off_game(head, is_file=True)
+        if exists(name) or _is_inline(name) or (re.search(r"[/\\]|\.\w+$", name) and ":" not in name[2:]):
+            return None, name, [rest, *words[1:]]
+    name, rest = split_off_game(head)
+    board = game(name, terminals=terminals, first=first)
+    after = [word for word in (rest.strip(), *words[1:]) if word]
+    if (
+        after
+        and board.find_site(after[0]) is None
+        and (after[0] == "-" or (exists(after[0]) and after[0] not in SPECIAL_MOVES))
+    ):
+        return board, after[0], after[1:]
+    return board, None, after

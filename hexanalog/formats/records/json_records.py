@@ -1,0 +1,82 @@
+"""Games in JSON: PlayHex's, our own saved games, and what `inspect --json` prints."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from hexanalog.basics.errors import InputError, quoted
+from hexanalog.formats.position_json import game_from_json, position_to_json
+from hexanalog.formats.records.record import LazyRecord, Move, Record, Setup, hex_board
+from hexanalog.games.base import Game
+from hexanalog.games.position import Position
+
+FORMAT_VERSION = 1
+START = re.compile(r'^[ \t]*+(?:\[\s*+)?\{\s*+"', re.MULTILINE)
+
+
+def read_json(text: str) -> list[LazyRecord]:
+    """One object, a list of them, or one on each line."""
+    games: list[Any] = []
+    at = 0
+    while start := START.search(text, at):
+        try:
+            value, at = json.JSONDecoder().raw_decode(text, start.end() - len(start[0].lstrip()))
+        except json.JSONDecodeError as error:
+            cause = (
+                "is cut short"
+                if error.pos >= len(text.rstrip()) or "Unterminated" in error.msg
+                else "is broken"
+            )
+            raise InputError(f"line {error.lineno}, column {error.colno}: the JSON {cause}.") from None
+        except (RecursionError, ValueError):
+            raise InputError("the JSON is nested too deeply, or holds a number that is too long.") from None
+        games += value if isinstance(value, list) else [value]
+    return [partial(_checked, game) for game in games]
+
+
+def write_json(position: Position) -> str:
+    return json.dumps({"format": FORMAT_VERSION, **position_to_json(position)}) + "\n"
+
+
+def _checked(stored: Any) -> Record:
+    try:
+        return _record({key.lower(): value for key, value in stored.items()})
+    except InputError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise InputError(
+            "this JSON is no game. It needs `boardsize` and `moves`, as PlayHex writes them."
+        ) from None
+
+
+def _record(stored: Mapping[str, Any]) -> Record:
+    listed = stored["moves"] or []
+    words = listed.replace(",", " ").split() if isinstance(listed, str) else [word + "" for word in listed]
+    if "boardsize" in stored:
+        return Record(hex_board(stored["boardsize"]), [Move(word.lower()) for word in words])
+    if stored.get("format", 0) > FORMAT_VERSION:
+        raise InputError(f"it has format {quoted(stored['format'])}, which needs a newer hexanalog.")
+    game = game_from_json(stored)
+    record = Record(
+        game, [*([_setup(game, stored["setup"])] if "setup" in stored else []), *map(Move, words)]
+    )
+    if "stones" not in stored:
+        return record
+    with suppress(InputError):  # a report doesn't say how its position was set up
+        position = record.replay()
+        if (json.loads(json.dumps(position.stones)), position.to_play) == (
+            stored["stones"],
+            stored["to_play"],
+        ):
+            return record
+    return Record(game, [_setup(game, stored)])
+
+
+def _setup(game: Game, stored: Mapping[str, Any]) -> Setup:
+    sites = {
+        game.player_index(player) + 1: list(map(str, names)) for player, names in stored["stones"].items()
+    }
+    return Setup(sites, game.player_index(stored["to_play"]) if stored["to_play"] else None)

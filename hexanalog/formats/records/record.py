@@ -1,0 +1,139 @@
+"""A game as a record tells it, in any dialect, and its replay under the rules."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, notify, quoted
+from hexanalog.games.base import Game
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import FREE, PASS, SPECIAL_MOVES, Position, on_board
+
+MAX_SIDE, MAX_MOVES = 128, 20_000
+ENDINGS = ("resign", "forfeit")
+
+
+class Move(NamedTuple):
+    """`mover` is an index in the game's players, where the record names one."""
+
+    text: str
+    where: str = ""
+    mover: int | None = None
+
+
+class Setup(NamedTuple):
+    """Sites by their new state, and the side to move if the record says it."""
+
+    sites: Mapping[int, Sequence[str]]
+    mover: int | None = None
+    where: str = ""
+
+
+@dataclass(frozen=True)
+class Record:
+    game: Game
+    steps: Sequence[Move | Setup]
+    title: str = ""
+    cursor: int | None = None
+    """The number of moves at which the record was left, if not its end."""
+
+    def __post_init__(self) -> None:
+        if len(self.steps) > MAX_MOVES:
+            raise TooLargeError(f"the game is too long: the limit is {MAX_MOVES:,} moves.")
+
+    @property
+    def length(self) -> int:
+        return sum(isinstance(step, Move) and step.text not in ENDINGS for step in self.steps)
+
+    def replay(self, at: int | None = None, to_play: str | None = None) -> Position:
+        """The position after `at` moves. `to_play` settles a set-up that doesn't say whose turn it is."""
+        at = self.cursor if at is None else at
+        if at is not None and not 0 <= at <= self.length:
+            raise InputError(f"--at must be from 0 to {self.length}, the number of moves, not {at}.")
+        position, run, made = self.game.start(), list[Move](), 0
+        for index, step in enumerate(self.steps):
+            if isinstance(step, Setup):
+                following = next(
+                    (s.mover for s in self.steps[index + 1 : index + 50] if s.mover is not None), None
+                )
+                hint = self.game.player_index(to_play) if following is None and to_play else following
+                position, run = _set_up(_played(position, run), step, hint), []
+            elif made == at:
+                break
+            elif step.text in ENDINGS:
+                self._check_last(index)
+            else:
+                made += 1
+                if step.text in SPECIAL_MOVES or step.mover not in (None, position.mover_after(len(run))):
+                    position, run = _played(position, run), []
+                    position = _played(_in_turn(position, step), [step])
+                else:
+                    run.append(step)
+        return _played(position, run)
+
+    def _check_last(self, index: int) -> None:
+        for step in self.steps[index + 1 : index + 2]:
+            if isinstance(step, Move) and step.text not in ENDINGS:
+                raise IllegalMoveError(
+                    f"{_at(step.where)}{quoted(step.text)} comes after a player has resigned."
+                )
+
+
+# A file of many games gives one of these for each, and only the chosen one is read.
+LazyRecord = Callable[[], Record]
+
+
+def hex_board(columns: str | int, rows: str | int | None = None) -> Hex:
+    sides = [str(side).strip() for side in (columns, rows or columns)]
+    if not all(side.isdecimal() for side in sides):
+        raise InputError(f"{quoted(columns)} is not a board's size.")
+    if any(len(side) > 9 or int(side) > MAX_SIDE for side in sides):
+        raise TooLargeError(f"the board is too large: records go up to {MAX_SIDE} a side.")
+    return Hex(*map(int, sides))
+
+
+def _at(where: str) -> str:
+    return f"{where}: " if where else ""
+
+
+def _played(position: Position, run: Sequence[Move]) -> Position:
+    """All at once, since looking for a winner after each stone would be slow."""
+    try:
+        return position.play(*(move.text for move in run))
+    except InputError as error:
+        if len(run) == 1:
+            raise type(error)(f"{_at(run[0].where)}{error}") from None
+    return _played(_played(position, run[: len(run) // 2]), run[len(run) // 2 :])
+
+
+def _in_turn(position: Position, move: Move) -> Position:
+    """Editors let either colour move. A swap's own tag is no guide, since dialects differ on it."""
+    if move.mover in (None, position.mover) or move.text.startswith("swap") or position.winner:
+        return position
+    player = position.game.players[1 - position.mover]
+    if not position.moves:
+        return on_board(position.game, position.board, 1 - position.mover)
+    notify(
+        f"{player.capitalize()} moves twice in a row ({move.where}), which is read as a pass by the other."
+    )
+    return position.play(PASS)
+
+
+def _set_up(position: Position, setup: Setup, hint: int | None) -> Position:
+    game, board = position.game, position.board.copy()
+    try:
+        changed = game.setup(
+            {game.players[state - 1]: sites for state, sites in setup.sites.items() if state}, game.players[0]
+        ).board
+        board[game.setup({game.players[0]: setup.sites.get(FREE, ())}, game.players[0]).board != FREE] = FREE
+        board = np.where(changed, changed, board)
+        mover = hint if setup.mover is None else setup.mover
+        if np.array_equal(board, position.board) and mover in (None, position.mover):
+            return position
+        if mover is not None:
+            return on_board(game, board, mover)
+        return game.setup(on_board(game, board, 0).stones)
+    except InputError as error:
+        raise type(error)(f"{_at(setup.where)}{error}") from None

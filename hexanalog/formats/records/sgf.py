@@ -1,0 +1,134 @@
+"""Hex in SGF, as HexGui, PlayHex, Benzene and Little Golem write it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+
+from hexanalog.basics.errors import InputError, notify, printable, quoted
+from hexanalog.formats.records.record import MAX_MOVES, LazyRecord, Move, Record, Setup, hex_board
+from hexanalog.formats.records.sgf_syntax import Node, Tree, escaped, main_line, trees
+from hexanalog.games.coordinates import point_name
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import FREE, PASS, SWAP_PIECES, SWAP_SIDES, Position
+
+_HEX = "11"
+_OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon", "21": "TwixT"}
+_TWO_LETTERS = re.compile("[a-z]{2}")
+_OURS = "hexanalog"
+
+
+def read_sgf(text: str) -> list[LazyRecord]:
+    return [partial(_record, tree) for tree in trees(text)]
+
+
+def write_sgf(position: Position, notes: Sequence[Mapping[str, Sequence[str]]] = ()) -> str:
+    """`notes` has more properties for the root and then for each move's node."""
+    game, at = position.game, position.origin
+    assert isinstance(game, Hex)
+    size = str(game.columns) + ("" if game.columns == game.rows else f":{game.rows}")
+    nodes: list[dict[str, Sequence[str]]] = [
+        {"FF": ["4"], "GM": [_HEX], "CA": ["UTF-8"], "AP": [f"{_OURS}:1"], "SZ": [size]}
+    ]
+    if position.winner:
+        nodes[0]["RE"] = [f"{position.winner[0].upper()}+"]
+    if at != game.start():  # in a node of its own, where HexGui expects it
+        nodes.append({"AB": at.stones["black"], "AW": at.stones["white"], "PL": ["BW"[at.mover]]})
+    first = len(nodes) - 1
+    for move in position.moves:
+        nodes.append({"BW"[at.mover]: [move]})
+        at = at.play(move)
+    for node, more in zip(nodes[first:], notes, strict=False):
+        node.update(more)
+    texts = (
+        "".join(
+            name + "".join(f"[{escaped(value)}]" for value in values)
+            for name, values in node.items()
+            if values
+        )
+        for node in nodes
+    )
+    return "(" + "\n".join(f";{text}" for text in texts) + ")\n"
+
+
+def _record(tree: Tree) -> Record:
+    nodes = list(islice(main_line(tree), 2 * MAX_MOVES))
+    root = {name: values[0].strip() for name, values in nodes[0].properties.items()}
+    tagged = [
+        (tag, values[0].strip().lower())
+        for node in nodes
+        for tag, values in node.properties.items()
+        if tag in ("B", "W")
+    ]
+    golem = _is_golem(root, tagged, nodes[0].line)
+    game = hex_board(*(root.get("SZ") or "11").split(":", 1))
+    steps = [step for node in nodes for step in _steps(node, golem)]
+    _settle_swap(steps, golem, trusted=bool(re.match(f"(?i){_OURS}|hexgui|playhex", root.get("AP", ""))))
+    names = " v. ".join(root[key] for key in ("PB", "PW") if root.get(key))
+    return Record(
+        game, steps, printable(", ".join(filter(None, [names, *map(root.get, ("GN", "GC", "DT"))])))
+    )
+
+
+def _is_golem(root: Mapping[str, str], moves: Sequence[tuple[str, str]], line: int) -> bool:
+    """Raises InputError for another game. Without GM, SGF means Go, but Little Golem leaves it out."""
+    number = root.get("GM", "").lstrip("0")
+    by_letters = any(_TWO_LETTERS.fullmatch(move) for _, move in moves)
+    from_golem = "littlegolem" in root.get("SO", "").lower()
+    if not number and (
+        {"KM", "RU", "HA"} & set(root) or (by_letters and moves[0][0] == "B" and not from_golem)
+    ):
+        number = "1"
+    if event := re.match(r"(?i)twixt|havannah|reversi|go\d", root.get("EV", "") if from_golem else ""):
+        raise InputError(
+            f"line {line}: this is a record of {event[0].rstrip('0123456789').capitalize()}, not of Hex."
+        )
+    if number not in ("", _HEX):
+        name = _OTHER_GAMES.get(number, f"the game GM{quoted(number)}")
+        raise InputError(f"line {line}: this is a record of {name}, not of Hex, which is GM[11].")
+    return by_letters and moves[0][0] == "W"
+
+
+def _steps(node: Node, golem: bool) -> Iterator[Move | Setup]:
+    where, found = f"line {node.line}", node.properties
+
+    def mover(colour: str) -> int:
+        if colour not in ("B", "W"):
+            raise InputError(f"{where}: PL must be B or W, not {quoted(colour)}.")
+        return "BW".index(colour) ^ golem
+
+    if {"AB", "AW", "AE", "PL"} & set(found):
+        states = {"AE": FREE, "AB": mover("B") + 1, "AW": mover("W") + 1}
+        sites = {
+            state: [_cell(text) for text in found.get(tag, ()) if text.strip()]
+            for tag, state in states.items()
+        }
+        yield Setup(sites, mover(found["PL"][0].strip().upper()[:1]) if "PL" in found else None, where)
+    for tag in (tag for tag in found if tag in ("B", "W")):
+        yield from (Move(_cell(text) or PASS, where, mover(tag)) for text in found[tag])
+
+
+def _cell(text: str) -> str:
+    text = text.strip().lower()
+    return point_name(*(ord(letter) - ord("a") for letter in text)) if _TWO_LETTERS.fullmatch(text) else text
+
+
+def _settle_swap(steps: list[Move | Setup], golem: bool, *, trusted: bool) -> None:
+    """Dialects give the swaps each other's names. Who moves next tells which was meant."""
+    moves = list(islice(((index, step) for index, step in enumerate(steps) if isinstance(step, Move)), 3))
+    if len(moves) < 2 or moves[1][1].text not in ("swap", SWAP_PIECES):
+        return
+    index, swap = moves[1]
+    written = SWAP_PIECES if golem or swap.text == SWAP_PIECES else SWAP_SIDES
+    # A player may resign out of turn.
+    if len(moves) > 2 and moves[2][1].text not in ("resign", "forfeit") and not golem:
+        meant = SWAP_PIECES if moves[2][1].mover == moves[0][1].mover else SWAP_SIDES
+        if meant != written == SWAP_SIDES:
+            notify(f"`swap` ({swap.where}) is read as swap-pieces, since the first colour moves next.")
+        written = meant
+    elif written == SWAP_PIECES and not (golem or trusted):
+        notify(
+            f"The last move, swap-pieces ({swap.where}), can be read two ways: Benzene writes it for "
+            "swap-sides. It is taken at its word."
+        )
+    steps[index] = swap._replace(text=written)

@@ -1,0 +1,166 @@
+"""A review as a table, JSON, a chart, an annotated SGF and an animation."""
+
+import io
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from rich.console import Console
+
+from hexanalog.basics.errors import TooLargeError, listing
+from hexanalog.experiments.review import Review, Turn
+from hexanalog.formats.records.sgf import write_sgf
+from hexanalog.games.position import Position
+from hexanalog.machines.reading import Reading
+from hexanalog.machines.registry import machine_for
+from hexanalog.views import wording
+from hexanalog.views.charts import BLUE, GREEN, chart, finished
+from hexanalog.views.colours import INK, PAPER
+from hexanalog.views.pictures import picture
+from hexanalog.views.pictures.scene import Polygon, Scene
+from hexanalog.views.report import json_number, position_json
+from hexanalog.views.terminal import show_table
+
+MAX_FRAMES = 400
+_FRAME_PIXELS, _FRAME_MS = 800, 700
+
+
+def review_json(review: Review) -> dict[str, Any]:
+    final = review.final
+    return position_json(final.position) | {
+        "solver": final.solver,
+        "agreement": {
+            player: dict(zip(("same", "moves"), review.agreement(player), strict=True))
+            for player in final.position.game.players
+        },
+        "review": [
+            {
+                "number": number,
+                "player": turn.reading.position.to_play,
+                "played": turn.played,
+                "move": turn.reading.move,
+                "candidates": turn.reading.candidates,
+                "agrees": turn.agrees,
+                "level": json_number(turn.reading.level),
+                "played_signal": json_number(turn.reading.signals.get(turn.played)),
+            }
+            for number, turn in enumerate(review.turns, start=1)
+        ],
+        "move": final.move,
+        "level": json_number(final.level),
+    }
+
+
+def show_review(out: Console, review: Review) -> None:
+    position = review.final.position
+    out.print(f"{wording.position_title(position, 0)}  ({wording.setting(review.final)})\n", style="bold")
+
+    def row(number: int, turn: Turn) -> list[str]:
+        reading, signal = turn.reading, turn.reading.signals.get(turn.played)
+        machine = "the same" if turn.agrees else listing(reading.candidates, 3)
+        values = (
+            "" if value is None else wording.signal_text(reading, float(value))
+            for value in (reading.level, signal)
+        )
+        return [str(number), str(reading.position.to_play), turn.played, machine, *values]
+
+    headers = ["move", "player", "played", "machine", _level_name(position), "at the move played"]
+    show_table(
+        out, headers, (row(*entry) for entry in enumerate(review.turns, start=1)), len(review.turns), 4
+    )
+    out.print()
+    for player in position.game.players:
+        same, moves = review.agreement(player)
+        out.print(f"{player.capitalize()} played as the machine would in {same} of {moves} moves.")
+    out.print(wording.answer(review.final), style="bold")
+
+
+def review_plot(review: Review, suffix: str) -> bytes:
+    position = review.final.position
+    name, unit = _level_name(position), machine_for(position.game).signal_unit
+    figure, (axes,) = chart(f"The {name}, move by move: {wording.position_title(position.game.start())}")
+    levels = [reading.level for reading in _readings(review) if reading.level is not None]
+    axes.plot(range(1, len(levels) + 1), list(map(float, levels)), color=BLUE, linewidth=1.5, zorder=1)
+    for player, fill in zip(position.game.players, (INK, PAPER), strict=True):
+        own = [
+            number for number, turn in enumerate(review.turns, 1) if turn.reading.position.to_play == player
+        ]
+        axes.scatter(
+            own, [float(levels[n - 1]) for n in own], 28, fill, edgecolors=INK, label=f"{player} to play"
+        )
+    same = [number for number, turn in enumerate(review.turns, 1) if turn.agrees]
+    axes.scatter(
+        same,
+        [float(levels[n - 1]) for n in same],
+        110,
+        "none",
+        edgecolors=GREEN,
+        label="played the machine's move",
+    )
+    axes.axhline(0, color="0.4", linewidth=0.8, zorder=0)
+    favours = "\n(below zero favours Black)" if unit == "V" else ""
+    axes.set(xlabel="before move", ylabel=f"{name} ({unit}){favours}")
+    axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+    figure.legend(loc="outside lower center", ncols=4, frameon=False)
+    return finished(figure, suffix)
+
+
+def annotated_sgf(review: Review) -> str:
+    """Each node's comment says what the machine would have played, and a label marks it."""
+    notes = []
+    for turn, reading in zip([None, *review.turns], _readings(review), strict=True):
+        lines = []
+        if turn:
+            verdict = "agrees" if turn.agrees else f"would have played {listing(turn.reading.candidates)}"
+            lines.append(f"The machine {verdict}.")
+        notes.append(
+            {
+                "C": ["\n".join([*lines, wording.answer(reading)])],
+                "LB": [f"{site}:M" for site in reading.candidates],
+            }
+        )
+    return write_sgf(review.final.position, notes)
+
+
+def check_frames(position: Position) -> None:
+    if len(position.moves) > MAX_FRAMES:
+        raise TooLargeError(f"Too long to animate: the limit is {MAX_FRAMES} moves. Use --at N.")
+
+
+def animation(review: Review, progress: Callable[[int, int], None]) -> bytes:
+    """A GIF of the field after each move."""
+    from PIL import Image
+
+    from hexanalog.views.pictures.figure import to_figure
+
+    readings = _readings(review)
+
+    def scenes() -> Iterator[Scene]:
+        return (picture(reading, labels="none")._scene for reading in readings)
+
+    # One page for every frame, so that the board stands still while its caption changes.
+    page = Polygon([corner for scene in scenes() for corner in scene.bounds()], "none")
+    frames = []
+    for scene in scenes():
+        scene.add(page)
+        figure, png = to_figure(scene), io.BytesIO()
+        figure.savefig(
+            png,
+            format="png",
+            dpi=_FRAME_PIXELS / max(figure.get_size_inches()),
+            pil_kwargs={"compress_level": 0},
+        )
+        frames.append(Image.open(png).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
+        figure.clear()
+        progress(len(frames), len(readings))
+    out = io.BytesIO()
+    pauses = [_FRAME_MS] * (len(frames) - 1) + [4 * _FRAME_MS]
+    frames[0].save(out, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
+    return out.getvalue()
+
+
+def _readings(review: Review) -> list[Reading]:
+    return [*(turn.reading for turn in review.turns), review.final]
+
+
+def _level_name(position: Position) -> str:
+    return "saddle voltage" if machine_for(position.game).signal_unit == "V" else "greatest current"

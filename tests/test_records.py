@@ -1,0 +1,231 @@
+import codecs
+import io
+import json
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sgfmill import sgf_grammar
+
+import hexanalog as ha
+
+from helpers import ROOT, as_json, graph_games, hex_games, positions, switching_games
+
+SAMPLES = ROOT / "tests/data/records"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+GOLEM = (SAMPLES / "golem.hsgf").read_text()
+SAVED_AS = {
+    "as it is": lambda data: data,
+    "with a mark": lambda data: codecs.BOM_UTF8 + data.removeprefix(codecs.BOM_UTF8),
+    "CRLF": lambda data: data.replace(b"\r", b"").replace(b"\n", b"\r\n"),
+    "a Latin-1 line before it": lambda data: b"Voil\xe0 (my game):\n" + data.removeprefix(codecs.BOM_UTF8),
+    "upper case": bytes.upper,
+    "lower case": bytes.lower,
+}
+
+
+@pytest.fixture
+def load(tmp_path):
+    def position(content, *words, **options):
+        path = tmp_path / "my game.txt"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return ha.position(path, *words, **options)
+
+    return position
+
+
+def facts(position):
+    stones = {player: sorted(sites) for player, sites in position.stones.items()}
+    return {"game": position.game.name, **stones, "to_play": position.to_play}
+
+
+@pytest.mark.parametrize("saved", SAVED_AS)
+@pytest.mark.parametrize("name", EXPECTED)
+def test_each_dialect_gives_its_position_however_it_is_saved(load, name, saved):
+    data = SAVED_AS[saved]((SAMPLES / name).read_bytes())
+    if b"5:S" in data:
+        with pytest.raises(ha.InputError, match="two ways"):
+            load(data)
+    else:
+        assert facts(load(data)) == EXPECTED[name]
+
+
+def test_a_record_comes_from_a_link_or_standard_input_and_takes_more_moves(cli, monkeypatch):
+    link = (SAMPLES / "trmph.txt").read_text().strip()
+    assert as_json(cli(f"inspect {link} a1 --at 2 --solver ideal --json"))["moves"] == ["c5", "j1", "a1"]
+    assert ha.position(f"{link.replace(',', '%2C')} a1").moves[-2:] == ("b12", "a1")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(GOLEM.encode())))
+    assert "Position: hex:13 c5 j1 j2" in cli("netlist -").out
+
+
+def test_at_reaches_past_a_link_s_cursor(load):
+    link = (SAMPLES / "hexworld-swap-cursor.txt").read_text()
+    assert [load(link, at=at).moves[-1:] for at in (0, 2, 13)] == [(), ("swap-pieces",), ("b12",)]
+    with pytest.raises(ha.InputError, match="from 0 to 13"):
+        load(link, at=14)
+
+
+def test_a_file_of_many_games_lets_you_pick(cli):
+    Path("all.hsgf").write_text(GOLEM * 9_999 + (SAMPLES / "golem-swap-names.hsgf").read_text())
+    assert "10,000 games" in cli("export all.hsgf").err
+    assert facts(ha.position("all.hsgf", number=10_000)) == EXPECTED["golem-swap-names.hsgf"]
+    assert "from 1 to 10,000" in cli("export all.hsgf --game 0").err
+    Path("two.sgf").write_text(GOLEM + "\n(;GM[1])")
+    listed = cli("export two.sgf --list").out.splitlines()
+    assert ("12 moves  one v. two" in listed[0], "record of Go" in listed[1]) == (True, True)
+
+
+@pytest.mark.parametrize("name", ["end\\", "a]b", "x];y", "(smile:])", "[[]]"])
+def test_little_golem_s_names_may_hold_anything(load, name):
+    assert facts(load(GOLEM.replace("one", name).replace("two", name))) == EXPECTED["golem.hsgf"]
+
+
+@pytest.mark.parametrize(
+    ("content", "same_as"),
+    [
+        ("(;GM[11]SZ[5];B[c3];W[pass];B[a1];W[resign])", "hex:5 c3 pass a1"),
+        ("(;GM[11]SZ[5];B[c3];W[];B[a1];B[forfeit])", "hex:5 c3 pass a1"),
+        ("(;GM[11]SZ[5];W[c3];B[a1])", "hex:5 to_play=white c3 a1"),
+        ("(;GM[11]SZ[5]AB[a1][a2];W[c3])", "hex:5 black=a1,a2 to_play=white c3"),
+        ("(;GM[11]SZ[5];B[a1];W[b1];AE[a1]AB[b1]PL[W])", "hex:5 black=b1 to_play=white"),
+        ("(;GaMe[11]SiZe[5](;Black[c3](;W[a1](;B[a2]))(;W[b1])))", "hex:5 c3 a1 a2"),
+        ("hexworld.org/board/#5nc1,b1:Sc3:rb", "hex:5 b1 swap-sides c3"),
+        ("See <https://hexworld.org/board/#5,b1:sc3>.", "hex:5 b1 swap c3"),
+        ('{"boardsize": 5, "moves": ["b1", "swap-pieces", "c3"]}', "hex:5 b1 swap c3"),
+        ("Friday's game\nhex:5\n1. c3 b2\n2. a1 resign", "hex:5 c3 b2 a1"),
+        ("boardsize 5 4\nplay b c3\nplay w b2\n", "hex:5x4 c3 b2"),
+        ("5x5: B c3, W b2", "hex:5 c3 b2"),
+        (
+            "# a puzzle\nbirdcage:3 cut=a1 short=c3,a3 to_play=cut\nb2",
+            "birdcage:3 cut=a1 short=c3,a3 turn=cut b2",
+        ),
+    ],
+)
+def test_other_records(load, content, same_as):
+    assert load(content) == ha.position(same_as)
+
+
+def test_what_can_be_read_two_ways_says_so(load, tmp_path):
+    with pytest.warns(ha.Notice, match="two ways"):
+        assert load("(;GM[11]SZ[5];B[b1];W[swap-pieces])").stones["white"] == ("a2",)
+    with pytest.warns(ha.Notice, match="twice in a row"):
+        assert load("(;GM[11]SZ[5];B[b1];B[c1])").moves == ("b1", "pass", "c1")
+    with pytest.raises(ha.InputError, match="either's turn"):
+        load(diagram := " a b\n1\\B B\\1\n 2\\. .\\2")
+    assert load(diagram, "to_play=white").to_play == "white"
+    with pytest.raises(ha.InputError, match="any size"):
+        load("c3 b2")
+    assert ha.position("hex:5", tmp_path / "my game.txt").moves == ("c3", "b2")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("(;FF[4]GM[1]SZ[19];B[pd];W[dp])", "record of Go"),
+        ("(;FF[4]SZ[19];B[pd];W[dp])", "record of Go"),
+        ("(;GM[11]\n;B[a1];W[a", r"line 2: the record is cut short"),
+        (GOLEM[:-1], "cut short"),
+        ("(;GM[11]SZ[5]\n;B[a1]\n;W[b1]\n;B[a1])", "line 4: Move 3, 'a1', is already occupied"),
+        ("(;GM[11]SZ[5];B[f1])", "Move 1, 'f1', is no site"),
+        ("(;GM[11]SZ[1];B[a1];W[pass])", "after the end"),
+        ("(;GM[11]SZ[5];B[a1];W[b1];B[swap-pieces])", "Move 3.*answer to the first stone"),
+        ("(;GM[11]SZ[5:4];B[a1];W[swap-pieces];B[b1])", "square"),
+        ("(;GM[11]SZ[big])", "'big' is not a board's size"),
+        ("(;GM[11]SZ[99999])", "too large"),
+        ("(;GM[11] hello)", "not SGF|cut short"),
+        ("https://hexworld.org/board/#5,a1b", "'b' is no move"),
+        ("https://hexworld.org/board/", "holds no game"),
+        ("https://example.org/game.sgf", "aren't fetched"),
+        ('{"boardsize": 13, "moves": "c5', "cut short"),
+        ('{"size": 13}', "no game"),
+        ('{"format": 2, "game": "hex:3", "moves": []}', "newer hexanalog"),
+        ("  a b c\n1\\. . .\\1\n 2\\. B\\2", "line 3: this should be row 2, with 3 cells"),
+        ("  a b c\n1\\. . .\\1\n", "cut short"),
+        ("", "empty"),
+        ("Dear Sir,", "no record"),
+        pytest.param("(;GM[11]" + "(;" * 100_000, "nested too deeply", id="deep"),
+        pytest.param('{"a":' * 100_000, "nested too deeply", id="deep JSON"),
+        pytest.param("(;GM[11]" + ";B[];W[]" * 20_000 + ")", "too long", id="long"),
+        pytest.param("(;C[" + "]x" * 300_000, "cut short", id="stray brackets"),
+    ],
+)
+def test_a_bad_record_names_the_cause_and_the_place(load, content, words):
+    with pytest.raises(ha.InputError, match=words):
+        load(content)
+
+
+@st.composite
+def games_with_anything(draw, games):
+    """With a set-up, passes and swaps."""
+    position = draw(positions(games, unfinished=True))
+    moves, cut = list(position.moves), draw(st.sampled_from([0, 0, 1, 3]))
+    game = position.game
+    position = game.setup(game.start().play(*moves[:cut]).stones, draw(st.sampled_from(game.players)))
+    for move in moves[cut:]:
+        for step in (move, *draw(st.sampled_from([(), (), ("pass",), ("swap",), ("swap-sides",)]))):
+            with suppress(ha.IllegalMoveError):
+                position = position.play(step)
+    return position
+
+
+@given(games_with_anything(hex_games(6)))
+def test_sgf_and_links_read_back(position):
+    text = ha.to_record(position, "sgf")
+    assert ha.position(text) == position
+    nodes = sgf_grammar.parse_sgf_game(text.encode()).sequence
+    assert [value[0].decode() for node in nodes for tag, value in node.items() if tag in "BW"] == [
+        *position.moves
+    ]
+    if position.origin == position.game.start():
+        assert ha.position(ha.to_record(position, "link")) == position
+    elif not any(move.startswith("swap") for move in position.moves):
+        assert facts(ha.position(ha.to_record(position, "link"))) == facts(position)
+
+
+@given(games_with_anything(hex_games() | switching_games() | graph_games([None, 4.7])))
+def test_any_game_reads_back_from_json_and_from_its_own_words(position):
+    assert ha.position(ha.to_record(position, "json")) == eval(repr(position), {"ha": ha}) == position
+    if position.game.name != "graph":
+        assert ha.position(str(position)) == position
+
+
+@pytest.mark.parametrize("options", ["", "--solver exact", "--json", "--hide-answer"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hex:3 b2",
+        "hex:12x4 a1 b1 c1 d1 e1 f1 g1 h1 i1",
+        "hex:4 black=a1,b1 to_play=black",
+        "birdcage:3 a5 c5 b2 d2",
+        "birdcage:3 cut=a1,c1 short=b2 to_play=short",
+    ],
+)
+def test_our_own_printed_board_reads_back(cli, load, text, options):
+    assert facts(load(cli(f"inspect {text} --solver ideal {options}").out)) == facts(ha.position(text))
+
+
+def test_stones_can_be_set_up_in_any_game(cli):
+    report = as_json(cli("inspect birdcage:3 cut=a1,c1 short=b2 to_play=cut e5 --solver ideal --json"))
+    assert (report["stones"], report["to_play"]) == ({"cut": ["a1", "c1", "e5"], "short": ["b2"]}, "short")
+    assert "both players" in cli("inspect hex:3 black=a1 white=A1").err
+    assert "black and white, not 'red'" in cli("inspect hex:3 red=a1").err
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(sorted(EXPECTED)), st.data())
+def test_a_damaged_record_is_read_or_refused_plainly(name, data):
+    text = (SAMPLES / name).read_text(encoding="latin-1")
+    for _ in range(data.draw(st.integers(1, 4))):
+        at, width = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 6))
+        text = text[:at] + data.draw(st.text('();[]\\:,#"{}BWAPLsz019a \n²', max_size=3)) + text[at + width :]
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            position = ha.position("\n" + text)
+        except ha.InputError as error:
+            refusal = str(error)
+        else:
+            refusal = None
+    assert "\n" not in refusal if refusal else ha.position(ha.to_record(position, "json")) == position
