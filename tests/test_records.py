@@ -61,6 +61,21 @@ def test_a_record_comes_from_a_link_or_standard_input_and_takes_more_moves(cli, 
     assert "Position: hex:13 c5 j1 j2" in cli("netlist -").out
 
 
+def test_games_keep_their_numbers_when_one_repeats_or_the_last_is_cut(load):
+    links = "".join(f"hexworld.org/board/#5,{move}\n" for move in ("a1", "a1", "b1"))
+    assert load(links, number=3) == ha.position("hex:5", "hexworld.org/board/#5,b1")
+    with pytest.raises(ha.InputError, match="line 2: the record is cut short"):
+        load(GOLEM + "\n(;F", number=2)
+
+
+@pytest.mark.parametrize("name", ["golem-swap-names.hsgf", "variations.sgf", "playhex.json"])
+def test_a_record_that_is_cut_anywhere_is_refused(load, name):
+    data = (SAMPLES / name).read_bytes().rstrip()
+    for length in range(1, len(data)):
+        with pytest.raises(ha.InputError, match="cut short"):
+            load(data[:length])
+
+
 def test_at_reaches_past_a_link_s_cursor(load):
     link = (SAMPLES / "hexworld-swap-cursor.txt").read_text()
     assert [load(link, at=at).moves[-1:] for at in (0, 2, 13)] == [(), ("swap-pieces",), ("b12",)]
@@ -97,6 +112,21 @@ def test_little_golem_s_names_may_hold_anything(load, name):
         ('{"boardsize": 5, "moves": ["b1", "swap-pieces", "c3"]}', "hex:5 b1 swap c3"),
         ("Friday's game\nhex:5\n1. c3 b2\n2. a1 resign", "hex:5 c3 b2 a1"),
         ("boardsize 5 4\nplay b c3\nplay w b2\n", "hex:5x4 c3 b2"),
+        ("(;GM[11];SZ[5];B[a1])", "hex:5 a1"),
+        ("(;GM[11]SZ[5];W[aa];B[bb])", "hex:5 to_play=white a1 b2"),
+        ("(;FF[4]EV[null]PB[a]PW[b\\]SZ[13];W[ce])", "hex:13 c5"),
+        ("(;GM[11]SZ[5]C[see [1\\] or ;B[b1\\]];B[a1])", "hex:5 a1"),
+        ("Well played (;)\n(;GM[11]SZ[5];B[a1])", "hex:5 a1"),
+        ('Game: {"games": [{"boardsize": 5, "moves": "a1b2"}]}', "hex:5 a1 b2"),
+        ("From hexworld.org\nhex:5 a1 b2", "hex:5 a1 b2"),
+        ("https://playhex.org/games/1\nhex:5 a1 b2", "hex:5 a1 b2"),
+        ("[hexworld.org/board/#5,a1](https://hexworld.org/board/#5,a1)", "hex:5 a1"),
+        ("`http://www.trmph.com/hex/board#5,a1,b2`", "hex:5 a1 b2"),
+        ("#5,a1b2 1", "hex:5 a1 b2"),
+        ("5\na1 b2 # a poor start\nc3 1-0", "hex:5 a1 b2 c3"),
+        ("11x11 was too long\nhex:5 a1", "hex:5 a1"),
+        ("Hex 5x5\n== The one with the a2 opening ==\nb1swapc3", "hex:5 b1 swap c3 resign"),
+        ("hex:5 black=a1, white=b2", "hex:5 black=a1 white=b2"),
         ("5x5: B c3, W b2", "hex:5 c3 b2"),
         (
             "# a puzzle\nbirdcage:3 cut=a1 short=c3,a3 to_play=cut\nb2",
@@ -111,6 +141,8 @@ def test_other_records(load, content, same_as):
 def test_what_can_be_read_two_ways_says_so(load, tmp_path):
     with pytest.warns(ha.Notice, match="two ways"):
         assert load("(;GM[11]SZ[5];B[b1];W[swap-pieces])").stones["white"] == ("a2",)
+    with pytest.warns(ha.Notice, match="two ways"):
+        load("(;AP[HexGui:0.2]GM[11]SZ[5];B[b1];W[swap-pieces])")
     with pytest.warns(ha.Notice, match="twice in a row"):
         assert load("(;GM[11]SZ[5];B[b1];B[c1])").moves == ("b1", "pass", "c1")
     with pytest.raises(ha.InputError, match="either's turn"):
@@ -126,6 +158,16 @@ def test_what_can_be_read_two_ways_says_so(load, tmp_path):
     [
         ("(;FF[4]GM[1]SZ[19];B[pd];W[dp])", "record of Go"),
         ("(;FF[4]SZ[19];B[pd];W[dp])", "record of Go"),
+        ("(;SZ[19]AB[dd][pp];W[dp];B[pd])", "record of Go"),
+        ("(;SZ[9]AB[dd][ee]AW[cc])", "record of Go"),
+        ("(;FF[4]EV[connect6.ch.1]SO[http://www.littlegolem.com];B[j10])", "record of Connect6"),
+        ("(;GM[11];B[a1]\nC[x],;W[b2];B[c3])", "line 2: this is not SGF"),
+        ("(;GM[11](;B[a1]));W[b2])", "closes too early"),
+        ("hex:2x3 after a1\n a b\n1 B .\n 2 . .\n", "cut short after row 2"),
+        ('{"boardsize": 5, "allowSwap": tr', "cut short"),
+        pytest.param("(;" + "PB[]PW[]" * 200_000, "cut short", id="names"),
+        pytest.param("hex:5\n" + "-\n" * 400_000, "too long", id="lines"),
+        pytest.param("[" + '{"a":1},' * 500_000 + "{}]", "500,000 games", id="games"),
         ("(;GM[11]\n;B[a1];W[a", r"line 2: the record is cut short"),
         (GOLEM[:-1], "cut short"),
         ("(;GM[11]SZ[5]\n;B[a1]\n;W[b1]\n;B[a1])", "line 4: Move 3, 'a1', is already occupied"),

@@ -15,9 +15,10 @@ from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
 
 _WORD = re.compile(r'"([^"]*)"|([^\s,;]+)')
-_SETUP = re.compile(r'(?<!\S)([A-Za-z_-]{1,12})=((?:"[^"]*"|,\s*|[^\s",])*+)')
+_SETUP = re.compile(r'(?<!\S)([A-Za-z_-]{1,12})=((?:"[^"]*"|,(?:\s++(?![A-Za-z_-]{1,12}=))?|[^\s",])*+)')
 _MOVE_NUMBER = re.compile(r"\d{1,7}(?:\.+|\))")
-_RUN_TOGETHER = re.compile(r"(?:\d{1,7}(?:\.+|\)))?((?:[a-z]{1,5}\d{1,8})+)\.?", re.IGNORECASE)
+_ONE_MOVE = r"swap(?:-pieces|-sides)?|pass|resign|[a-z]{1,5}\d{1,8}"
+_RUN_TOGETHER = re.compile(rf"(?:\d{{1,7}}(?:\.+|\)))?((?:{_ONE_MOVE})++)\.?", re.IGNORECASE)
 
 
 def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | None = None) -> Game:
@@ -78,7 +79,7 @@ def split_moves(board: Game, texts: Iterable[str]) -> Iterator[str]:
             if in_quotes or board.find_site(word) is not None:
                 yield in_quotes or word
             elif not isinstance(board, GraphGame) and (run := _RUN_TOGETHER.fullmatch(word)):
-                yield from re.findall(r"\D+\d+", run[1])
+                yield from re.findall(_ONE_MOVE, run[1], re.IGNORECASE)
             elif unnumbered := word[number.end() :] if (number := _MOVE_NUMBER.match(word)) else word:
                 yield unnumbered
 

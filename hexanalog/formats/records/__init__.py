@@ -11,7 +11,7 @@ from hexanalog.formats.position_text import exists, game, split_moves, split_off
 from hexanalog.formats.records import json_records, links, sgf_syntax
 from hexanalog.formats.records.diagram import read_diagrams
 from hexanalog.formats.records.move_list import read_move_list
-from hexanalog.formats.records.record import MAX_SIDE, LazyRecord, Record
+from hexanalog.formats.records.record import ENDINGS, MAX_SIDE, LazyRecord, Record
 from hexanalog.formats.records.sgf import read_sgf, write_sgf
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
@@ -42,6 +42,8 @@ def position(
         stones, to_play, rest = split_setup(board, rest)
         start = board.setup(stones, to_play) if stones or to_play else board.start()
         moves = list(split_moves(board, rest))
+        if moves and moves[-1].lower() in ENDINGS and board.find_site(moves[-1]) is None:
+            del moves[-1]  # as in a record, only the stones decide
         if at is not None and not 0 <= at <= len(moves):
             raise InputError(f"--at must be from 0 to {len(moves)}, the number of moves, not {at}.")
         return start.play(*moves[:at])
@@ -120,14 +122,8 @@ def _records_in(text: str, board: Game | None) -> list[LazyRecord]:
         return json_records.read_json(text)
     if sgf:
         return read_sgf(text)
-    if re.match(r"\s*\(\s*(;\s*\w*\s*)?$", text):
-        raise InputError("line 1: the record is cut short.")
     if found := read_diagrams(text) or links.read_links(text):
         return found
-    if re.match(r"\s*https?://", text, re.IGNORECASE):
-        raise InputError(
-            "only links to hexworld.org and trmph.com hold a game. Others aren't fetched: download it."
-        )
     return [lambda: read_move_list(text, board)]
 
 
@@ -170,7 +166,11 @@ def _split(
     if (
         after
         and board.find_site(after[0]) is None
-        and (after[0] == "-" or (exists(after[0]) and after[0] not in SPECIAL_MOVES))
+        and (
+            after[0] == "-"
+            or links.LINK.search(after[0])
+            or (exists(after[0]) and after[0] not in SPECIAL_MOVES)
+        )
     ):
         return board, after[0], after[1:]
     return board, None, after

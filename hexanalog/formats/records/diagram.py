@@ -52,16 +52,13 @@ def _hex(lines: Sequence[str], top: int) -> Record:
                 raise InputError(f"line {number}: {quoted(cell)} is no cell. A cell is B, W or a dot.")
         rows += 1
     after = "\n".join(lines[top + rows + 1 : top + rows + 9])
-    # Only a board's foot tells a short rectangle from a square that has lost its last rows.
-    if rows < columns and not (
-        _LETTERS.search(after) or "joins top to bottom" in after or _names(lines, top, rows, columns)
-    ):
+    before = "\n".join(lines[max(top - 3, 0) : top])
+    # Only a board's title or foot tells a short rectangle from a square that has lost its last rows.
+    named = re.search(rf"(?m)^hex:{columns}(?:x(\d{{1,3}}))?(?: after |  |$)", before)
+    has_foot = _LETTERS.search(after) or "joins top to bottom" in after
+    if not has_foot and rows < (int(named[1] or columns) if named else columns):
         raise InputError(f"line {top + rows + 1}: the diagram is cut short after row {rows}.")
-    return _record([hex_board(columns, rows)], stones, "\n".join(lines[max(top - 3, 0) : top]), after)
-
-
-def _names(lines: Sequence[str], top: int, rows: int, columns: int) -> bool:
-    return any(f"hex:{columns}x{rows}" in line for line in lines[max(top - 3, 0) : top])
+    return _record([hex_board(columns, rows)], stones, before, after)
 
 
 def _cage(lines: Sequence[str], foot: int) -> Record:

@@ -7,33 +7,34 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError, printable, quoted
 from hexanalog.formats.position_json import game_from_json, position_to_json
-from hexanalog.formats.records.record import LazyRecord, Move, Record, Setup, hex_board
+from hexanalog.formats.position_text import split_moves
+from hexanalog.formats.records.record import LazyRecord, Move, Record, Setup, check_game_count, hex_board
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position
 
 FORMAT_VERSION = 1
-START = re.compile(r'^[ \t]*+(?:\[\s*+)?\{\s*+"', re.MULTILINE)
+START = re.compile(r'(?:\[\s*+)?\{\s*+(?:"|\Z)')
 
 
 def read_json(text: str) -> list[LazyRecord]:
     """One object, a list of them, or one on each line."""
     games: list[Any] = []
-    at = 0
+    at, decoder = 0, json.JSONDecoder()
     while start := START.search(text, at):
         try:
-            value, at = json.JSONDecoder().raw_decode(text, start.end() - len(start[0].lstrip()))
+            value, at = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
-            cause = (
-                "is cut short"
-                if error.pos >= len(text.rstrip()) or "Unterminated" in error.msg
-                else "is broken"
-            )
+            ends = "Unterminated" in error.msg or not re.search(r"[\]}]", text[error.pos :])
+            cause = "is cut short" if ends else "is broken"
             raise InputError(f"line {error.lineno}, column {error.colno}: the JSON {cause}.") from None
         except (RecursionError, ValueError):
             raise InputError("the JSON is nested too deeply, or holds a number that is too long.") from None
+        if isinstance(value, dict) and isinstance(value.get("games"), list) and value["games"]:
+            value = value["games"]
         games += value if isinstance(value, list) else [value]
+        check_game_count(len(games))
     return [partial(_checked, game) for game in games]
 
 
@@ -56,7 +57,9 @@ def _record(stored: Mapping[str, Any]) -> Record:
     listed = stored["moves"] or []
     words = listed.replace(",", " ").split() if isinstance(listed, str) else [word + "" for word in listed]
     if "boardsize" in stored:
-        return Record(hex_board(stored["boardsize"]), [Move(word.lower()) for word in words])
+        board = hex_board(stored["boardsize"])
+        names = " v. ".join(str(stored[key]) for key in ("playerred", "playerblue") if stored.get(key))
+        return Record(board, [Move(word.lower()) for word in split_moves(board, words)], printable(names))
     if stored.get("format", 0) > FORMAT_VERSION:
         raise InputError(f"it has format {quoted(stored['format'])}, which needs a newer hexanalog.")
     game = game_from_json(stored)

@@ -6,18 +6,38 @@ from itertools import zip_longest
 from urllib.parse import unquote
 
 from hexanalog.basics.errors import InputError, quoted
-from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, LazyRecord, Move, Record, hex_board
+from hexanalog.formats.records.record import (
+    ENDINGS,
+    MAX_MOVES,
+    LazyRecord,
+    Move,
+    Record,
+    check_game_count,
+    hex_board,
+)
 from hexanalog.games.position import PASS, SWAP_PIECES, SWAP_SIDES, Position
 
-LINK = re.compile(r"(hexworld\.org|trmph\.com)([^\s<>\"'()\[\]]*+)", re.IGNORECASE)
+_REST = r"[^\s<>\"'`*|()\[\]]*+"
+LINK = re.compile(rf"(hexworld\.org|trmph\.com)({_REST})", re.IGNORECASE)
+# Collections of games often keep only what follows the address.
+_FRAGMENT = re.compile(r"^()(#\d{1,3}(?:x\d{1,3})?[a-z\d]{0,12},[a-z:]\S*+)", re.IGNORECASE | re.MULTILINE)
 _CODES = {":s": SWAP_PIECES, ":S": SWAP_SIDES, ":p": PASS}
 _MOVE = re.compile(r"swap|:[rf][bw]|:[sp]|[a-z]{1,2}\d{1,3}", re.IGNORECASE)
 
 
 def read_links(text: str) -> list[LazyRecord]:
-    found = dict.fromkeys((site.lower(), rest.rstrip(".!?;")) for site, rest in LINK.findall(text))
-    with_games = [link for link in found if "#" in unquote(link[1])]
-    return [partial(_record, *link) for link in with_games or list(found)[:1]]
+    """The links that hold a game. If the text is one link alone, that link, so that its fault is named."""
+    found: list[tuple[str, str]] = []
+    alone, end = len(text.split(maxsplit=1)) == 1, 0
+    for match in (LINK if LINK.search(text) else _FRAGMENT).finditer(text):
+        link = match[1].lower(), match[2].rstrip(".!?;")
+        # Markdown and HTML give a link twice on one line. On another line it is another game.
+        repeated = found[-1:] == [link] and text.find("\n", end, match.start()) < 0
+        if (alone or "#" in unquote(link[1])) and not repeated:
+            found.append(link)
+            check_game_count(len(found))
+        end = match.end()
+    return [partial(_record, *link) for link in found]
 
 
 def write_link(position: Position) -> str:
@@ -38,6 +58,8 @@ def _record(site: str, rest: str) -> Record:
     if site == "trmph.com" and not path.lower().startswith("/hex"):
         raise InputError(f"{quoted(site + path)} is not trmph's Hex board.")
     head, *parts = fragment.split(",")
+    if site == "trmph.com":  # which has no cursor
+        parts = ["".join(parts)]
     size = re.fullmatch(r"(\d+)(?:x(\d+))?(?:[a-z]\d*)*", head[:40], re.IGNORECASE)
     if not size:
         raise InputError("the address holds no game. It needs a size and moves after its #, as in #11,a1b2.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.formats.position_text import game as named_game
 from hexanalog.formats.position_text import split_moves, split_off_game, split_setup
 from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, Move, Record, Setup, hex_board
@@ -12,10 +12,14 @@ from hexanalog.games.position import SPECIAL_MOVES
 from hexanalog.games.registry import GAMES
 
 _SIZE = re.compile(
-    r"(?:board ?)?size\W{0,3}(\d+)(?:\s*[x× ]\s*(\d+)(?![.)\w]))?|(\d+) ?[x×] ?(\d+)\b", re.IGNORECASE
+    r"(?:board ?)?size\W{0,3}(\d+)(?:\s*[x× ]\s*(\d+)(?![.)\w]))?|(?:hex )?(\d+) ?[x×] ?(\d+)\b",
+    re.IGNORECASE,
 )
+_BARE_SIZE = re.compile(r"([2-9]|[1-9]\d)(?:$|[\s,;:]+(?=[a-z]{1,2}\d))", re.IGNORECASE)
+_COMMENT = re.compile(r'("[^"]*")|(?<!\S)#(?!\S).*')
+_SETUP = re.compile(r"([a-z_-]{1,12})=", re.IGNORECASE)
 _NAMED = re.compile(rf"(?:{'|'.join(GAMES)}):\s*\d|graph:", re.IGNORECASE)
-_FILLER = re.compile(r"play|clear_board|moves?:?|\d+|-+", re.IGNORECASE)
+_FILLER = re.compile(r"play|clear_board|moves?:?|\d+|-+|1-0|0-1|[bw]\+\w*", re.IGNORECASE)
 _MAX_CHARACTERS, _HEAD_LINES = 1_000_000, 20
 
 
@@ -24,31 +28,29 @@ def read_move_list(text: str, given: Game | None) -> Record:
     if len(text) > _MAX_CHARACTERS:
         raise InputError("it is no record that hexanalog knows, and too large for a list of moves.")
     lines = [
-        (n, line.strip())
-        for n, line in enumerate(text.split("\n"), 1)
-        if line.strip() and not line.lstrip().startswith("#")
+        (number, _COMMENT.sub(lambda found: found[1] or "", line) if "#" in line else line)
+        for number, line in enumerate(map(str.strip, text.split("\n")), 1)
+        if line and not line.startswith("#")
     ]
-    game = given
-    for index, (number, line) in enumerate(lines[:_HEAD_LINES]):
-        if _NAMED.match(line):
-            name, rest = split_off_game(line)
-            game = given if given and name.lower() == given.name.lower() else named_game(name)
-        elif size := _SIZE.match(line):
-            game, rest = hex_board(size[1] or size[3], size[2] or size[4]), line[size.end() :].lstrip(":")
-        else:
-            continue
-        lines = [(number, rest), *lines[index + 1 :]]
-        break
+    if len(lines) > 2 * MAX_MOVES:
+        raise TooLargeError(f"it is too long for a list of moves: the limit is {MAX_MOVES:,}.")
+    if heading := _heading([line for _, line in lines[:_HEAD_LINES]], given):
+        index, game, rest = heading
+        lines = ([(lines[index][0], rest)] if rest.strip() else []) + lines[index + 1 :]
+    elif given:
+        game = given
+    elif re.search(r"(?im)^[^\w\n]*+(?:\w{1,7}[^\w\n]++)?[a-z]\d", text):
+        raise InputError(
+            "its moves could be on a board of any size. Name the game first, as in: hex:11 FILE."
+        )
+    elif re.match(r"(?i)\s*https?://", text):
+        raise InputError(
+            "only links to hexworld.org and trmph.com hold a game. Others aren't fetched: download it."
+        )
     else:
-        if game is None:
-            moves = bool(re.search(r"(?im)^\W*(\d+\W+)?[a-z]\d+", text))
-            raise InputError(
-                "its moves could be on a board of any size. Name the game first, as in: hex:11 FILE."
-                if moves
-                else "it is no record that hexanalog knows: not SGF, a link, JSON, a diagram or moves."
-            )
-        if len(lines) > 1 and _is_title(game, lines[0][1]):
-            del lines[0]
+        raise InputError("it is no record that hexanalog knows: not SGF, a link, JSON, a diagram or moves.")
+    if len(lines) > 1 and _is_title(game, lines[0][1]):
+        del lines[0]
     steps: list[Move | Setup] = []
     for number, line in lines:
         stones, to_play, others = split_setup(game, [line])
@@ -61,13 +63,33 @@ def read_move_list(text: str, given: Game | None) -> Record:
     return Record(game, steps)
 
 
+def _heading(lines: list[str], given: Game | None) -> tuple[int, Game, str] | None:
+    """The line that tells the game, the game, and the rest of that line. A name outranks a size."""
+    for index, line in enumerate(lines):
+        if _NAMED.match(line):
+            name, rest = split_off_game(line)
+            return index, given if given and name.lower() == given.name.lower() else named_game(name), rest
+    for index, line in enumerate(lines):
+        if size := _SIZE.match(line):
+            return index, hex_board(size[1] or size[3], size[2] or size[4]), line[size.end() :].lstrip(":")
+    for index, line in enumerate([] if given else lines[:2]):
+        if size := _BARE_SIZE.match(line):
+            return index, hex_board(size[1]), line[size.end() :]
+        if re.match(r"(?i)(?:\d+\W+)?[a-z]\d", line):  # the moves have begun, so a number counts them
+            break
+    return None
+
+
 def _is_title(game: Game, line: str) -> bool:
+    """Prose may mention a cell, but doesn't start with one or hold many."""
+    if any(key.lower() in (*game.players, "to_play", "to-play", "turn") for key in _SETUP.findall(line)):
+        return False
     known = (*SPECIAL_MOVES, *ENDINGS)
-    words = [move.text for move in _moves(game, [line], "")]
-    return "=" not in line and not any(
-        word in known or re.fullmatch(r"[a-z]{1,2}\d+", word) or game.find_site(word) is not None
-        for word in words
-    )
+    is_move = [
+        word in known or bool(re.fullmatch(r"[a-z]{1,2}\d+", word)) or game.find_site(word) is not None
+        for word, _, _ in _moves(game, [line], "")
+    ]
+    return not is_move or (not is_move[0] and 2 * sum(is_move) < len(is_move))
 
 
 def _moves(game: Game, texts: list[str], where: str) -> Iterator[Move]:

@@ -11,7 +11,7 @@ from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, PASS, SPECIAL_MOVES, Position, on_board
 
-MAX_SIDE, MAX_MOVES = 128, 20_000
+MAX_SIDE, MAX_MOVES, MAX_GAMES = 128, 20_000, 500_000
 ENDINGS = ("resign", "forfeit")
 
 
@@ -92,6 +92,11 @@ def hex_board(columns: str | int, rows: str | int | None = None) -> Hex:
     if any(len(side) > 9 or int(side) > MAX_SIDE for side in sides):
         raise TooLargeError(f"the board is too large: records go up to {MAX_SIDE} a side.")
     return Hex(*map(int, sides))
+
+
+def check_game_count(count: int) -> None:
+    if count > MAX_GAMES:
+        raise TooLargeError(f"it is too large: the limit is {MAX_GAMES:,} games and variations.")
 
 
 def _at(where: str) -> str:

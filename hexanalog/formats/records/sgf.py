@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, takewhile
 
 from hexanalog.basics.errors import InputError, notify, printable, quoted
 from hexanalog.formats.records.record import MAX_MOVES, LazyRecord, Move, Record, Setup, hex_board
@@ -15,6 +15,9 @@ from hexanalog.games.position import FREE, PASS, SWAP_PIECES, SWAP_SIDES, Positi
 _HEX = "11"
 _OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon", "21": "TwixT"}
 _TWO_LETTERS = re.compile("[a-z]{2}")
+_GOLEM_GAMES = re.compile(
+    r"(?i)(twixt|havannah|reversi|gomoku|connect6|conhex|amazons|breakthrough|dvonn|chess|go(?=\d))"
+)
 _OURS = "hexanalog"
 
 
@@ -53,7 +56,8 @@ def write_sgf(position: Position, notes: Sequence[Mapping[str, Sequence[str]]] =
 
 def _record(tree: Tree) -> Record:
     nodes = list(islice(main_line(tree), 2 * MAX_MOVES))
-    root = {name: values[0].strip() for name, values in nodes[0].properties.items()}
+    head = [nodes[0], *takewhile(lambda node: not {"B", "W"} & set(node.properties), nodes[1:])]
+    root = {name: values[0].strip() for node in head[::-1] for name, values in node.properties.items()}
     tagged = [
         (tag, values[0].strip().lower())
         for node in nodes
@@ -63,7 +67,8 @@ def _record(tree: Tree) -> Record:
     golem = _is_golem(root, tagged, nodes[0].line)
     game = hex_board(*(root.get("SZ") or "11").split(":", 1))
     steps = [step for node in nodes for step in _steps(node, golem)]
-    _settle_swap(steps, golem, trusted=bool(re.match(f"(?i){_OURS}|hexgui|playhex", root.get("AP", ""))))
+    # Benzene's tournament files claim to come from HexGui, so that name vouches for nothing.
+    _settle_swap(steps, golem, trusted=bool(re.match(f"(?i){_OURS}|playhex", root.get("AP", ""))))
     names = " v. ".join(root[key] for key in ("PB", "PW") if root.get(key))
     return Record(
         game, steps, printable(", ".join(filter(None, [names, *map(root.get, ("GN", "GC", "DT"))])))
@@ -75,18 +80,18 @@ def _is_golem(root: Mapping[str, str], moves: Sequence[tuple[str, str]], line: i
     number = root.get("GM", "").lstrip("0")
     by_letters = any(_TWO_LETTERS.fullmatch(move) for _, move in moves)
     from_golem = "littlegolem" in root.get("SO", "").lower()
-    if not number and (
-        {"KM", "RU", "HA"} & set(root) or (by_letters and moves[0][0] == "B" and not from_golem)
-    ):
+    if from_golem and (event := _GOLEM_GAMES.match(root.get("EV", ""))):
+        raise InputError(f"line {line}: this is a record of {event[0].capitalize()}, not of Hex.")
+    # Little Golem sets no stones up in Hex, and its first move is White's.
+    like_go = (by_letters and moves[0][0] == "B") or any(
+        _TWO_LETTERS.fullmatch(root.get(tag, "").lower()) for tag in ("AB", "AW")
+    )
+    if not number and ({"KM", "RU", "HA"} & set(root) or (like_go and not from_golem)):
         number = "1"
-    if event := re.match(r"(?i)twixt|havannah|reversi|go\d", root.get("EV", "") if from_golem else ""):
-        raise InputError(
-            f"line {line}: this is a record of {event[0].rstrip('0123456789').capitalize()}, not of Hex."
-        )
     if number not in ("", _HEX):
         name = _OTHER_GAMES.get(number, f"the game GM{quoted(number)}")
         raise InputError(f"line {line}: this is a record of {name}, not of Hex, which is GM[11].")
-    return by_letters and moves[0][0] == "W"
+    return by_letters and moves[0][0] == "W" and (from_golem or not number)
 
 
 def _steps(node: Node, golem: bool) -> Iterator[Move | Setup]:

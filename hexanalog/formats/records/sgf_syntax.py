@@ -8,17 +8,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hexanalog.basics.errors import InputError, TooLargeError, quoted
+from hexanalog.formats.records.record import check_game_count
 
-MAX_DEPTH, MAX_TREES, MAX_GAME_CHARACTERS = 5_000, 500_000, 2_000_000
-START = re.compile(r"\(\s*+;\s*+(?:[A-Za-z]++\s*+\[|[;()])")
+MAX_DEPTH, MAX_GAME_CHARACTERS = 5_000, 2_000_000
+START = re.compile(r"\(\s*+(?:;\s*+(?:[A-Za-z]++\s*+(?:\[|\Z)|[;(]|\Z)|\Z)")
 
 # A `]` ends a value only if what follows could follow one.
 _VALUE = r"\[(?:[^\]\\]++|\\.|\](?!\s*+(?:[\[;()]|[A-Za-z]++\s*+(?:\[|\Z)|\Z)))*+\]"
 _TO_BRACKET = re.compile(rf"(?:[^()\[]++|{_VALUE})*+([()])", re.DOTALL)
 _TOKEN = re.compile(rf"\s*+(?:([;()])|([A-Za-z]++)((?:\s*+{_VALUE})++))", re.DOTALL)
 _VALUES = re.compile(_VALUE, re.DOTALL)
-_GOLEM_NAMES = re.compile(
-    r"PB\[(.{0,80}?)\]PW\[(.{0,80}?)\](?=SZ\[\d+\][^\n]{0,200}?littlegolem)", re.IGNORECASE
+_SWALLOWED_MOVE = re.compile(r"\][^\]]*?;\s*+[BW]\s*+\[", re.IGNORECASE)
+_STRAY_NODE = re.compile(r"\s*+;\s*+[A-Za-z]++\s*+\[")
+_NAME = r"((?:(?![\];][A-Z]{2}\[).){0,80}?)"
+_GOLEM_HEAD = re.compile(
+    rf"(\(;(?:(?:FF|EV)\[[^\]]{{0,80}}+\]){{0,2}})PB\[{_NAME}\]PW\[{_NAME}\](?=SZ\[)", re.IGNORECASE
 )
 
 
@@ -28,11 +32,11 @@ class Node(NamedTuple):
 
 
 class Tree(NamedTuple):
-    """One game's text, and the line on which it starts. `whole` is False if the file ends inside it."""
+    """One game's text, and the line on which it starts. `fault` says what is wrong with its end."""
 
     text: str
     line: int
-    whole: bool
+    fault: str
 
 
 def escaped(text: str) -> str:
@@ -41,12 +45,14 @@ def escaped(text: str) -> str:
 
 def trees(text: str) -> list[Tree]:
     """Each game of a collection. Text before and between them is passed over."""
-    text = _GOLEM_NAMES.sub(lambda names: f"PB[{escaped(names[1])}]PW[{escaped(names[2])}]", text)
     found: list[Tree] = []
     at, counted, line, opened = 0, 0, 1, 0
     while start := START.search(text, at):
         line, counted = line + text.count("\n", counted, start.start()), start.start()
-        at, depth = start.start() + 1, 1
+        head, at, depth = "(", start.start() + 1, 1
+        if golem := _GOLEM_HEAD.match(text, start.start()):
+            head, at = f"{golem[1]}PB[{escaped(golem[2])}]PW[{escaped(golem[3])}]", golem.end()
+        body = at
         opened += 1
         while depth and (bracket := _TO_BRACKET.match(text, at)):
             at, depth = bracket.end(), depth + (1 if bracket[1] == "(" else -1)
@@ -55,19 +61,19 @@ def trees(text: str) -> list[Tree]:
                 raise TooLargeError(
                     f"line {line}: variations are nested too deeply. The limit is {MAX_DEPTH:,}."
                 )
-            if opened > MAX_TREES:
-                raise TooLargeError(f"it is too large: the limit is {MAX_TREES:,} games and variations.")
+            check_game_count(opened)
         at = len(text) if depth else at
-        found.append(Tree(text[start.start() : at], line, not depth))
+        fault = "is cut short" if depth else "closes too early," if _STRAY_NODE.match(text, at) else ""
+        found.append(Tree(head + text[body:at], line, fault))
     return found
 
 
 def main_line(tree: Tree) -> Iterator[Node]:
     """The nodes up to the first closing bracket, which is where the first variation ends."""
     text, line = tree.text, tree.line
-    if not tree.whole:
+    if tree.fault:
         last = line + text.rstrip().count("\n")
-        raise InputError(f"line {last}: the record is cut short after {quoted(text.rstrip()[-20:])}.")
+        raise InputError(f"line {last}: the record {tree.fault} after {quoted(text.rstrip()[-20:])}.")
     if len(text) > MAX_GAME_CHARACTERS:
         raise TooLargeError(
             f"line {line}: the game is too large. The limit is {MAX_GAME_CHARACTERS // 10**6} MB."
@@ -78,10 +84,12 @@ def main_line(tree: Tree) -> Iterator[Node]:
         if token[2] and node:
             # Old files pad a name with small letters, as in GaMe.
             name = re.sub("[a-z]", "", token[2]) or token[2].upper()
-            values = (
-                re.sub(r"\\(.)", r"\1", value[1:-1], flags=re.DOTALL) for value in _VALUES.findall(token[3])
-            )
-            node.properties.setdefault(name, []).extend(values)
+            for value in _VALUES.findall(token[3]):
+                # A stray `]` is forgiven, but not at the price of a move.
+                if _SWALLOWED_MOVE.search(re.sub(r"(?s)\\.", "", value)):
+                    line += text.count("\n", counted, token.start(2))
+                    raise InputError(f"line {line}: this is not SGF at {quoted(token[2] + value, 30)}.")
+                node.properties.setdefault(name, []).append(re.sub(r"(?s)\\(.)", r"\1", value[1:-1]))
         elif token[1] in (";", ")"):
             if node:
                 yield node
