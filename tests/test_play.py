@@ -79,6 +79,15 @@ def test_a_saved_game_goes_on_where_it_stopped(play, game, name):
     assert "holds something else" in play(f"{game} --save {name}").err
 
 
+def test_your_move_is_saved_even_if_no_reply_comes(play, monkeypatch):
+    def fail(self, position):
+        raise ha.SolverError("The solver stopped.")
+
+    monkeypatch.setattr("hexanalog.cli.opponents.Simulation.reply", fail)
+    assert play("hex:3 --save game.sgf", "b2").status == 3
+    assert ha.position("game.sgf").moves == ("b2",)
+
+
 def test_ctrl_c_keeps_the_game(cli, monkeypatch):
     class Interrupted(io.StringIO):
         def readline(self):

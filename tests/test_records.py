@@ -61,6 +61,16 @@ def test_a_record_comes_from_a_link_or_standard_input_and_takes_more_moves(cli, 
     assert "Position: hex:13 c5 j1 j2" in cli("netlist -").out
 
 
+def test_a_link_that_would_not_read_back_is_not_written():
+    with pytest.raises(ha.InputError, match="Use SGF"):
+        ha.to_record(ha.position("hex:3 to_play=white a1 swap"), "link")
+
+
+def test_a_list_of_moves_is_listed_under_the_game_named(cli):
+    Path("moves.txt").write_text("a1 b2")
+    assert cli("export hex:7 moves.txt --list").out.split() == ["1", "hex:7", "2", "moves"]
+
+
 def test_games_keep_their_numbers_when_one_repeats_or_the_last_is_cut(load):
     links = "".join(f"hexworld.org/board/#5,{move}\n" for move in ("a1", "a1", "b1"))
     assert load(links, number=3) == ha.position("hex:5", "hexworld.org/board/#5,b1")
@@ -117,7 +127,7 @@ def test_little_golem_s_names_may_hold_anything(load, name):
         ("(;FF[4]EV[null]PB[a]PW[b\\]SZ[13];W[ce])", "hex:13 c5"),
         ("(;GM[11]SZ[5]C[see [1\\] or ;B[b1\\]];B[a1])", "hex:5 a1"),
         ("Well played (;)\n(;GM[11]SZ[5];B[a1])", "hex:5 a1"),
-        ('Game: {"games": [{"boardsize": 5, "moves": "a1b2"}]}', "hex:5 a1 b2"),
+        ('Game: {"games": [{"boardsize": 5.0, "moves": "a1b2"}]}', "hex:5 a1 b2"),
         ("From hexworld.org\nhex:5 a1 b2", "hex:5 a1 b2"),
         ("https://playhex.org/games/1\nhex:5 a1 b2", "hex:5 a1 b2"),
         ("[hexworld.org/board/#5,a1](https://hexworld.org/board/#5,a1)", "hex:5 a1"),

@@ -8,7 +8,7 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, Notice
 from hexanalog.cli import options
-from hexanalog.formats.records import kind_for, open_records
+from hexanalog.formats.records import kind_for, listed_records
 from hexanalog.formats.records.record import LazyRecord
 from hexanalog.views.report import position_json
 
@@ -38,7 +38,7 @@ def export(
     Example: `hexanalog export hex:7 d4 c5 --format link`
     """
     if listing:
-        games = [_entry(*entry) for entry in enumerate(open_records(words[0]), start=1)]
+        games = [_entry(*entry) for entry in enumerate(listed_records(words), start=1)]
         if as_json:
             options.print_json({"games": games})
         for entry in [] if as_json else games:

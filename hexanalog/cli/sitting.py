@@ -59,7 +59,7 @@ class Sitting:
             force = force or (path == self.file and path.read_bytes() == self._saved)
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
             raise InputError(
-                f"{quoted(path, 200)} holds something else. Choose another name, or add --force."
+                f"{quoted(path, 200)} holds something else. Choose another name, or start with --save and --force."
             )
         write_atomically(path, data, force=force)
         self.file, self._saved = path, data
@@ -146,6 +146,8 @@ class Sitting:
 
     def _answer_and_show(self) -> None:
         answers = []
+        if self.file:  # the reply may never come: the solver can fail, or the meter's user quit
+            self.save_to(self.file)
         while self.position.to_play not in (None, self.human):
             self._opponent.follow(self.position)
             move, answer = self._reply()
@@ -161,7 +163,7 @@ class Sitting:
             self._out.print(f"The game: {self.position}", soft_wrap=True)
         elif self._swap_is_open:
             self._out.print("Type swap to take that move over.")
-        if self.file:
+        if self.file and answers:
             self.save_to(self.file)
 
     def _show(self) -> None:

@@ -113,6 +113,14 @@ def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
         raise _from(source, error) from None
 
 
+def listed_records(words: Sequence[str]) -> list[LazyRecord]:
+    """Every game of the record that a position's words name."""
+    board, source, _ = _split(list(words), None, None)
+    if source is None:
+        raise InputError("--list lists the games in a file of records.")
+    return open_records(source, board)
+
+
 def _records_in(text: str, board: Game | None) -> list[LazyRecord]:
     if not text.strip():
         raise InputError("it is empty.")

@@ -57,7 +57,7 @@ def _record(stored: Mapping[str, Any]) -> Record:
     listed = stored["moves"] or []
     words = listed.replace(",", " ").split() if isinstance(listed, str) else [word + "" for word in listed]
     if "boardsize" in stored:
-        board = hex_board(stored["boardsize"])
+        board = hex_board(str(stored["boardsize"]).removesuffix(".0"))
         names = " v. ".join(str(stored[key]) for key in ("playerred", "playerblue") if stored.get(key))
         return Record(board, [Move(word.lower()) for word in split_moves(board, words)], printable(names))
     if stored.get("format", 0) > FORMAT_VERSION:

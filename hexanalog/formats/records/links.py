@@ -48,6 +48,8 @@ def write_link(position: Position) -> str:
         raise InputError("A link can't hold a set-up that is already won. Use SGF.")
     if origin.mover:
         moves = moves[:-1] if moves[-1:] == [PASS] else [*moves, PASS]
+    if moves and {SWAP_PIECES, SWAP_SIDES} & set(position.moves):
+        raise InputError("A link can't hold a swap after a set-up or White's opening. Use SGF.")
     codes = {move: code for code, move in _CODES.items()}
     played = "".join(codes.get(move, move) for move in (*moves, *position.moves))
     return f"https://hexworld.org/board/#{position.game.name.removeprefix('hex:')}c1,{played}"
