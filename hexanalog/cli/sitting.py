@@ -59,7 +59,7 @@ class Sitting:
             force = force or (path == self.file and path.read_bytes() == self._saved)
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
             raise InputError(
-                f"{quoted(path, 200)} holds something else. Choose another name, or start with --save and --force."
+                f"{quoted(path, 200)} holds something else. Choose another name, or use --save with --force."
             )
         write_atomically(path, data, force=force)
         self.file, self._saved = path, data
