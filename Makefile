@@ -21,7 +21,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/lint-imports
 
 bench: ngspice
-	$(BIN)/python tests/benchmarks/readings.py
+	$(BIN)/python tests/benchmarks/speed.py
 
 # Rewrites netlists/, the manual's pictures and the notebooks' outputs.
 examples: ngspice $(VENV)/.has-test

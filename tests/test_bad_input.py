@@ -70,7 +70,7 @@ def test_bad_input_gets_one_message_that_names_the_cause(cli, line, cause):
         "inspect birdcage:1000 --solver exact",
         "inspect hex:1400",
         "inspect hex:99999999999",
-        "inspect hex:1000 --plot big.svg",
+        "inspect hex:1000 --plot big.svg --schematic",
         "compare hex:1000 --random 5",
         "netlist hex:1000",
         "dual birdcage:1000",

@@ -1,3 +1,4 @@
+import base64
 import io
 from pathlib import Path
 from xml.etree import ElementTree
@@ -99,8 +100,20 @@ def test_any_position_can_be_drawn(position, schematic):
         assert b"nan" not in svg
 
 
-def test_notebooks_get_pictures_unless_the_board_is_huge():
+def test_notebooks_get_pictures_unless_the_graph_is_huge():
     position = ha.position("hex:3 b2")
     assert "White to play" in position._repr_svg_()
     assert "White plays b1" in ha.read(position, "ideal")._repr_svg_()
-    assert ha.game("hex:500").start()._repr_svg_() is None
+    assert (
+        ha.game([("alpha", "beta"), *(("alpha", node) for node in range(400))]).start()._repr_svg_() is None
+    )
+
+
+@pytest.mark.parametrize("text", ["hex:150x90 c3 bb40", "birdcage:90 a1"])
+def test_a_large_board_gets_a_picture_and_a_summary(cli, text):
+    out = cli(f"inspect {text} --solver ideal --plot big.svg").out
+    assert (len(out.splitlines()) < 40, "A sample of the field" in out) == (True, True)
+    image = ElementTree.parse("big.svg").find("{*}image")
+    pixels = imread(io.BytesIO(base64.b64decode(image.get("href").partition(",")[2])))
+    top = pixels[2, pixels.shape[1] // 3]
+    assert (top[2] > top[0]) == text.startswith("hex")  # minus is blue, and the supply orange

@@ -101,7 +101,7 @@ def test_intervals_are_wilson_s(trials, data):
         ("hex:3 --builds 0", "--builds"),
         ("hex:3 --bits 0", "--bits"),
         ("hex:3 --meter -1", "--meter"),
-        ("hex:2 a1 b1 a2", "isn't over"),
+        ("hex:2 a1 b1 a2", "is over"),
         ("hex:500 --play-on", "too large"),
     ],
 )

@@ -1,7 +1,7 @@
 """Names, and values looked up by name, that cost no object until they are asked for."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Self, SupportsIndex
@@ -63,9 +63,24 @@ class NamedValues(Mapping[str, Number | None]):
     def __iter__(self) -> Iterator[str]:
         return (self._names[index] for index in np.flatnonzero(self._shown).tolist())
 
+    def items(self) -> ItemsView[str, Number | None]:
+        return _Items(self)
+
+    def pairs(self) -> Iterator[tuple[str, Number | None]]:
+        return zip(self, map(plain, self._array[self._shown].tolist()), strict=True)
+
     def __len__(self) -> int:
         return int(np.count_nonzero(self._shown))
 
     def __repr__(self) -> str:
         head = dict(islice(self.items(), 1000))
         return repr(head) if len(head) == len(self) else repr(head)[:-1] + ", ...}"
+
+
+class _Items(ItemsView[str, Number | None]):
+    """Walks the array, where the stock view would parse each name to look it up."""
+
+    _mapping: NamedValues
+
+    def __iter__(self) -> Iterator[tuple[str, Number | None]]:
+        return self._mapping.pairs()

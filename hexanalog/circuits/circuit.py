@@ -30,7 +30,7 @@ class Circuit:
     wiring: Wiring
     closed: Mask
     value: Floats
-    heading: tuple[str, ...] = ("a circuit",)
+    heading: Iterable[str] = ("a circuit",)
 
     @classmethod
     def from_branches(cls, branches: Iterable[tuple[str, str, str, Quantity]], ground: str = "0") -> Self:

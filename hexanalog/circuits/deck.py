@@ -4,14 +4,15 @@ import json
 import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hexanalog.basics.arrays import Ints
+from hexanalog.basics.arrays import Floats, Ints, Numbers
 from hexanalog.basics.errors import InputError, TooLargeError, printable, quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.spice_names import spice_names
-from hexanalog.circuits.wiring import Kind
+from hexanalog.circuits.wiring import Kind, Wiring
 
 FORMAT_VERSION = 1
 FORMAT_LINE = "* Format: hexanalog deck "
@@ -19,6 +20,8 @@ MAX_DECK_NODES = 120_000
 # KLU is faster from a few hundred nodes on, and fifty times faster on 100×100. Before 42 it is ignored.
 _KLU_FROM_NODES = 400
 _WIDTH = 100
+_SECTION = np.array([(Kind.SOURCE, Kind.RESISTOR, Kind.SHORT).index(kind) for kind in Kind])
+_known_lines: WeakKeyDictionary[Wiring, tuple[Floats, Numbers]] = WeakKeyDictionary()
 
 
 class Card(NamedTuple):
@@ -59,6 +62,22 @@ def ties(circuit: Circuit) -> list[Card]:
     while anchors and any(name.lower().startswith(prefix.lower()) for name in names):
         prefix += "_"
     return [Card(f"{prefix}_{nodes[node]}", nodes[node], "0", 0.0) for node in anchors]
+
+
+def statements(circuit: Circuit) -> list[str]:
+    """The deck's lines less its title, its comments and `.end`: all that a simulator reads."""
+    live = simulated(circuit)
+    in_order = live[np.argsort(_SECTION[circuit.wiring.kind[live]], kind="stable")]
+    return [*_lines(circuit, in_order), *map(str, ties(circuit)), *_analysis(circuit, "ngspice")]
+
+
+def _lines(circuit: Circuit, branches: Ints) -> list[str]:
+    """A game's positions share their lines, so the last values' are kept for each wiring."""
+    value, lines = _known_lines.get(circuit.wiring, (None, None))
+    if lines is None or value is None or not np.array_equal(value, circuit.value):
+        lines = np.array([str(card) for card in cards(circuit, np.arange(len(circuit.value)))], dtype=object)
+        _known_lines[circuit.wiring] = circuit.value, lines
+    return list(lines[branches].tolist())
 
 
 def write_deck(circuit: Circuit, dialect: str = "ngspice") -> str:

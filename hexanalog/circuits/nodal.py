@@ -24,16 +24,17 @@ def exact_values(circuit: Circuit) -> Numbers:
     return np.array([as_written(value) for value in distinct], dtype=object)[which]
 
 
+def couplings(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Numbers]:
+    """For each resistor between two groups: their unknowns (-1 if held), and its conductance."""
+    unknown, resistors = circuit.reduction.unknowns()[1].astype(np.int32), circuit.resistors
+    tails, heads = unknown[circuit.wiring.tail[resistors]], unknown[circuit.wiring.head[resistors]]
+    crossing = tails != heads
+    return tails[crossing], heads[crossing], 1 / value[resistors[crossing]]
+
+
 def matrix_entries(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Numbers]:
     """Rows, columns and conductances. Entries in the same place add up."""
-    _, unknown = circuit.reduction.unknowns()
-    unknown = unknown.astype(np.int32)
-    tails, heads = (
-        unknown[circuit.wiring.tail[circuit.resistors]],
-        unknown[circuit.wiring.head[circuit.resistors]],
-    )
-    crossing = tails != heads
-    tails, heads, siemens = tails[crossing], heads[crossing], 1 / value[circuit.resistors[crossing]]
+    tails, heads, siemens = couplings(circuit, value)
     rows = np.concatenate([tails, heads, tails, heads])
     columns = np.concatenate([tails, heads, heads, tails])
     inside = (rows >= 0) & (columns >= 0)

@@ -1,8 +1,8 @@
 """What a solver finds: every node's voltage and every branch's current."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -38,16 +38,16 @@ class OperatingPoint:
     @cached_property
     def currents(self) -> tuple[Current, ...]:
         """The current in each resistor, source and short."""
-        wiring = self.circuit.wiring
-        return tuple(
-            Current(
-                wiring.names[branch],
-                wiring.nodes[wiring.tail[branch]],
-                wiring.nodes[wiring.head[branch]],
-                plain(self.branch_amps[branch]),
-            )
-            for branch in np.flatnonzero(self.circuit.closed).tolist()
-        )
+        return tuple(self.each_current())
+
+    def each_current(self) -> Iterator[Current]:
+        """The same one by one, since a large board has millions."""
+        wiring, closed = self.circuit.wiring, np.flatnonzero(self.circuit.closed)
+        node = lru_cache(maxsize=8192)(wiring.nodes.__getitem__)
+        for some in np.array_split(closed, len(closed) // 4096 + 1):
+            columns = (some, wiring.tail[some], wiring.head[some], self.branch_amps[some])
+            for branch, tail, head, amps in zip(*(column.tolist() for column in columns), strict=True):
+                yield Current(wiring.names[branch], node(tail), node(head), plain(amps))
 
     @property
     def exact(self) -> bool:

@@ -16,7 +16,7 @@ import numpy as np
 from hexanalog.basics.arrays import Ints, Mask, Numbers
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError, listing
-from hexanalog.circuits.wiring import Kind
+from hexanalog.circuits.wiring import FIXED, Kind, Wiring
 
 if TYPE_CHECKING:
     from hexanalog.circuits.circuit import Circuit
@@ -35,10 +35,19 @@ class Twig(NamedTuple):
     sign: int
 
 
+class Leaves(NamedTuple):
+    """Branches that are the only constraint on their tails, as Hex's stones are. There may be a million."""
+
+    children: Ints
+    parents: Ints
+    branches: Ints
+
+
 @dataclass(frozen=True, eq=False)
 class Reduction:
     root: Ints  # for each node, the node that stands for its group
     forest: list[Twig]  # parents come before their children
+    leaves: Leaves  # the rest of the forest
     closing: list[int]  # the constraints outside the forest
     looped: list[int]  # every constraint that lies in a loop
     floating: Mask  # the nodes with no path to ground
@@ -50,6 +59,8 @@ class Reduction:
         offset = np.zeros(len(self.root), dtype=value.dtype)
         for child, parent, branch, sign in self.forest:
             offset[child] = offset[parent] + sign * value[branch]
+        children, parents, branches = self.leaves
+        offset[children] = offset[parents] + value[branches]
         return offset
 
     def unknowns(self) -> tuple[Ints, Ints]:
@@ -61,6 +72,9 @@ class Reduction:
     def fill_forest_currents(self, amps: Numbers, outflow: Numbers) -> None:
         """Set the forest's currents in `amps`, given what leaves each node through resistors."""
         outflow = outflow.copy()
+        children, parents, branches = self.leaves
+        amps[branches] = -outflow[children]
+        np.add.at(outflow, parents, outflow[children])
         for child, parent, branch, sign in reversed(self.forest):
             amps[branch] = -sign * outflow[child]
             outflow[parent] += outflow[child]
@@ -69,26 +83,34 @@ class Reduction:
 def reduce(circuit: Circuit) -> Reduction:
     wiring = circuit.wiring
     node_count = len(wiring.nodes)
-    forest, closing = _spanning_forest(circuit)
+    tails, heads = wiring.tail[circuit.constraints], wiring.head[circuit.constraints]
+    is_leaf = (np.bincount(np.concatenate([tails, heads]))[tails] == 1) & (tails != wiring.ground)
+    leaves = Leaves(tails[is_leaf], heads[is_leaf], circuit.constraints[is_leaf])
+    forest, closing = _spanning_forest(wiring, circuit.constraints[~is_leaf])
     root = np.arange(node_count)
     for twig in forest:
         root[twig.child] = root[twig.parent]
+    root[leaves.children] = root[leaves.parents]
 
-    island = components(node_count, wiring.tail[circuit.closed], wiring.head[circuit.closed])
+    if wiring.always_joined and circuit.closed[wiring.site == FIXED].all():
+        island: Ints = np.zeros(node_count, dtype=np.intp)
+    else:
+        island = components(node_count, wiring.tail[circuit.closed], wiring.head[circuit.closed])
     floating = island != island[wiring.ground]
     anchors = np.append(wiring.ground, root[floating & (island == np.arange(node_count))])
     driven = np.zeros(node_count, dtype=bool)
     driven[island[wiring.tail[circuit.sources]]] = True
 
     looped = _looped(circuit, forest, closing)
-    reduction = Reduction(root, forest, closing, looped, floating, anchors, floating & ~driven[island])
+    reduction = Reduction(
+        root, forest, leaves, closing, looped, floating, anchors, floating & ~driven[island]
+    )
     if closing:
         _check_loops(circuit, reduction)
     return reduction
 
 
-def _spanning_forest(circuit: Circuit) -> tuple[list[Twig], list[int]]:
-    wiring, constraints = circuit.wiring, circuit.constraints
+def _spanning_forest(wiring: Wiring, constraints: Ints) -> tuple[list[Twig], list[int]]:
     reach: dict[int, list[Twig]] = {wiring.ground: []}  # ground comes first, to be its group's root
     ends = zip(wiring.tail[constraints].tolist(), wiring.head[constraints].tolist(), strict=True)
     for branch, (tail, head) in zip(constraints.tolist(), ends, strict=True):

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.connectivity import components
 from hexanalog.basics.names import Names
 
 FIXED = -1
@@ -79,6 +80,12 @@ class Wiring:
             site=column([bank.site for bank in banks], np.int32),
             closed_in=column([sum(1 << state for state in bank.closed_in) for bank in banks], np.int8),
         )
+
+    @cached_property
+    def always_joined(self) -> bool:
+        """Whether the fixed branches alone join every node, so that none can ever float."""
+        fixed = self.site == FIXED
+        return not components(len(self.nodes), self.tail[fixed], self.head[fixed]).any()
 
     def closed_by(self, board: Ints) -> Mask:
         """Which branches are in the circuit when the switches stand as on this board."""

@@ -16,6 +16,7 @@ from hexanalog.views.pictures import check_labels, check_picture_size, picture_k
 from hexanalog.views.report import reading_csv, reading_json
 
 _SHOW, _PICTURE = "What to show", "Picture"
+_SLOW_SITES = 2_000
 
 
 def inspect(
@@ -96,7 +97,8 @@ def inspect(
         _refuse_beside_deck(solver, values, equations or latex)
         reading = ha.read_deck(position, deck)
     else:
-        reading = read_kit(kit, position, solver) if kit else ha.read(position, solver, **values)
+        with terminal.progress("Solving", shown=len(position.game.site_names) > _SLOW_SITES):
+            reading = read_kit(kit, position, solver) if kit else ha.read(position, solver, **values)
     probes = ha.expected_readings(kit, position, reading.solver) if kit else []
     system = ha.equations(reading.circuit) if (equations or latex) and reading.point else None
 

@@ -1,6 +1,5 @@
 """Options that mean the same in every command, and what they turn into."""
 
-import json
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -15,7 +14,7 @@ from hexanalog.basics.files import check_writable, write_atomically
 from hexanalog.basics.quantities import parse_ohms, parse_volts
 from hexanalog.formats.position_text import split_moves
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.views.report import FORMAT_VERSION
+from hexanalog.views.report import json_pieces
 
 _RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where the work runs"
 
@@ -135,7 +134,7 @@ def setting_up(
 
 
 def print_json(report: Mapping[str, Any]) -> None:
-    print(json.dumps({"format": FORMAT_VERSION, **report}, allow_nan=False))
+    sys.stdout.writelines(json_pieces(report))
 
 
 def write_outputs(outputs: Sequence[tuple[Path, bytes]], *, force: bool) -> None:

@@ -112,8 +112,10 @@ def tolerance(
     """
     given = [positions] if isinstance(positions, Position | str) else list(positions)
     unfinished = [position for position in given if not checked_position(position).winner]
-    if not unfinished or len({position.game for position in given}) > 1:
-        raise InputError("A tolerance study needs positions of one game, and one in which it isn't over.")
+    if len({position.game for position in given}) != 1:
+        raise InputError("A tolerance study needs positions, all of one game.")
+    if not unfinished:
+        raise InputError("The game is over, so there is no move to study. Use --at N or --each-move.")
     game = given[0].game
     check_study_size(game)
     solver = "ideal" if solver == "auto" else solver

@@ -1,10 +1,12 @@
 """Names such as `a1` and `aa12` for the points of a grid. Columns and rows count from 0 here."""
 
 import re
+from functools import lru_cache
 
 _POINT = re.compile(r"([a-z]{1,5})([1-9][0-9]{0,7})")
 
 
+@lru_cache(maxsize=4096)
 def column_name(column: int) -> str:
     letters = ""
     column += 1

@@ -2,7 +2,7 @@
 
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -21,7 +21,7 @@ from hexanalog.games.position import FREE, Position
 TIE_TOLERANCE = 1e-9
 GAME_NOTE = "Game: "
 # From here on, loading the compiled selector is quicker than running the plain one.
-_COMPILED_FROM_SITES = 60_000
+_COMPILED_FROM_SITES = 30_000
 
 GameT = TypeVar("GameT", bound=Game, covariant=True)
 
@@ -128,17 +128,8 @@ class Machine(ABC, Generic[GameT]):
         return self.wire()
 
     def circuit(self, position: Position, ohms: float, volts: float) -> Circuit:
-        state = f"{position.winner} has won" if position.winner else f"{position.to_play} to play"
-        heading = (
-            f"{self.game.name}, {state}",
-            f"{GAME_NOTE}{self.game.name}",
-            f"Position: {' '.join([str(position), *map(shlex.quote, self.game.options)])}",
-            "After editing, run: hexanalog inspect POSITION --deck THIS_FILE",
-            self.switch_note,
-        )
-        return Circuit(
-            self.wiring, self.wiring.closed_by(position.board), self.wiring.values(ohms, volts), heading
-        )
+        closed, value = self.wiring.closed_by(position.board), self.wiring.values(ohms, volts)
+        return Circuit(self.wiring, closed, value, _Heading(position, self.switch_note))
 
     def full_scale(self, volts: float, amps: float) -> float:
         return volts if self.signal_unit == "V" else amps
@@ -190,6 +181,23 @@ class Machine(ABC, Generic[GameT]):
         if gaps[others].min() <= choice.tolerance:
             return plain(gaps[choice.decisive])
         return plain(gaps[list(self.runners_up(choice)) or others].min())
+
+
+@dataclass(frozen=True)
+class _Heading:
+    """A deck's first lines, which are worked out only if a deck is written."""
+
+    position: Position
+    note: str
+
+    def __iter__(self) -> Iterator[str]:
+        position, game = self.position, self.position.game
+        state = f"{position.winner} has won" if position.winner else f"{position.to_play} to play"
+        yield f"{game.name}, {state}"
+        yield f"{GAME_NOTE}{game.name}"
+        yield f"Position: {' '.join([str(position), *map(shlex.quote, game.options)])}"
+        yield "After editing, run: hexanalog inspect POSITION --deck THIS_FILE"
+        yield self.note
 
 
 def _ranks(values: Numbers) -> Floats:

@@ -80,7 +80,7 @@ class HexMachine(Machine[Hex]):
     def path(self, choice: Choice) -> Sequence[int]:
         heights, graph = self._terrain(choice)
         level = heights[choice.decisive] if choice.candidates else OWN
-        return self.suited(best_paths)(heights, *graph, level, float(choice.tolerance))[1]
+        return list(self.suited(best_paths)(heights, *graph, level, float(choice.tolerance))[1].tolist())
 
     def runners_up(self, choice: Choice) -> Sequence[int]:
         """The weakest link if the candidates were the mover's, and if they were the opponent's."""

@@ -9,7 +9,6 @@ START and the second with GOAL.
 """
 
 import math
-from heapq import heappop, heappush
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from hexanalog.basics.arrays import Floats, Ints, Mask
 OWN = -math.inf
 BLOCKED = math.inf
 START, GOAL = 1, 2
-_UNREACHED = 1 << 61
+_UNREACHED = 2.0**61
 
 
 def select_weakest_links(
@@ -119,39 +118,62 @@ def _pop(queue: Ints, base: int, size: int, heights: Floats) -> int:
 
 def best_paths(
     heights: Floats, first: Ints, neighbours: Ints, sides: Ints, level: float, tolerance: float
-) -> tuple[list[int], list[int]]:
+) -> tuple[Ints, Ints]:
     """The candidates in order, and a best path through the first. At level OWN: a winning chain."""
+    count = len(heights)
     # One cell at the level outweighs any number of lower ones, which only make the path short.
-    heavy = 4 * len(heights) + 4
-    lower = np.where(heights == OWN, 1, np.where(heights >= level - tolerance, heavy, 2))
-    costs = np.where(heights <= level + tolerance, lower, 0)
-    from_start, towards_start = _cheapest(costs, first, neighbours, sides & START)
-    from_goal, towards_goal = _cheapest(costs, first, neighbours, sides & GOAL)
+    heavy = 4.0 * count + 4
+    costs = np.zeros(count)
+    for cell in range(count):
+        if heights[cell] == OWN:
+            costs[cell] = 1
+        elif heights[cell] <= level + tolerance:
+            costs[cell] = heavy if heights[cell] >= level - tolerance else 2
+    total, before = np.empty((2, count)), np.empty((2, count), dtype=np.intp)
+    for way in range(2):
+        _cheapest(costs, first, neighbours, sides, START + way, total[way], before[way])
 
-    through = int(np.argmin(np.where(sides & GOAL, from_start, _UNREACHED)))
-    crossed = from_start // heavy + from_goal // heavy - 1
-    best = np.flatnonzero((costs == heavy) & (crossed == from_start[through] // heavy))
-    candidates = [int(cell) for cell in best]
-    path = [candidates[0] if candidates else through]
-    while towards_start[path[-1]] >= 0:
-        path.append(int(towards_start[path[-1]]))
-    path.reverse()
-    while towards_goal[path[-1]] >= 0:
-        path.append(int(towards_goal[path[-1]]))
-    return candidates, path
+    through = -1
+    for cell in range(count):
+        if sides[cell] & GOAL and (through < 0 or total[0, cell] < total[0, through]):
+            through = cell
+    candidates, found = np.empty(count, dtype=np.intp), 0
+    for cell in range(count):
+        crossed = total[0, cell] // heavy + total[1, cell] // heavy - 1
+        if costs[cell] == heavy and crossed == total[0, through] // heavy:
+            candidates[found] = cell
+            found += 1
+
+    # The path grows both ways from the middle of its array.
+    path = np.empty(2 * count + 1, dtype=np.intp)
+    path[count] = candidates[0] if found else through
+    start = end = count
+    while before[0, path[start]] >= 0:
+        path[start - 1] = before[0, path[start]]
+        start -= 1
+    while before[1, path[end]] >= 0:
+        path[end + 1] = before[1, path[end]]
+        end += 1
+    return candidates[:found], path[start : end + 1]
 
 
-def _cheapest(costs: Ints, first: Ints, neighbours: Ints, side: Ints) -> tuple[Ints, Ints]:
-    """Each cell's least total cost from a side, and the cell before it. A cost of zero bars a cell."""
-    total = np.where((side > 0) & (costs > 0), costs, _UNREACHED)
-    before = np.full(len(costs), -1)
-    queue = sorted([(int(costs[cell]), int(cell)) for cell in np.flatnonzero(total != _UNREACHED)])
-    while queue:
-        cost, cell = heappop(queue)
-        for neighbour in neighbours[first[cell] : first[cell + 1]]:
+def _cheapest(
+    costs: Floats, first: Ints, neighbours: Ints, sides: Ints, side: int, total: Floats, before: Ints
+) -> None:
+    """Fill in each cell's least cost from a side, and the cell before it. A cost of zero bars a cell."""
+    count, size = len(costs), 0
+    queue = np.empty(2 * count + 1, dtype=np.uint32)
+    for cell in range(count):
+        total[cell], before[cell] = _UNREACHED, -1
+        if sides[cell] & side and costs[cell]:
+            total[cell] = costs[cell]
+            size = _push(queue, count, size, total, cell)
+    while size:
+        cell = queue[count]
+        size = _pop(queue, count, size, total)
+        for edge in range(first[cell], first[cell + 1]):
+            neighbour = neighbours[edge]
             # Costs lie on cells, not on steps, so the first way into a cell is the cheapest.
             if costs[neighbour] and total[neighbour] == _UNREACHED:
-                total[neighbour] = cost + costs[neighbour]
-                before[neighbour] = cell
-                heappush(queue, (int(total[neighbour]), int(np.int64(neighbour))))
-    return total, before
+                total[neighbour], before[neighbour] = total[cell] + costs[neighbour], cell
+                size = _push(queue, count, size, total, neighbour)

@@ -1,8 +1,10 @@
 """Readings and comparisons as JSON and CSV."""
 
+import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from hexanalog.basics.arrays import Number
@@ -13,6 +15,24 @@ from hexanalog.games.position import Position
 from hexanalog.machines.reading import Reading
 
 FORMAT_VERSION = 1
+_STREAMED_FROM = 100_000
+
+
+def json_pieces(report: Mapping[str, Any]) -> Iterator[str]:
+    """One JSON object with the format's version. A value that is an iterator is written as a list."""
+    yield f'{{"format": {FORMAT_VERSION}'
+    for key, value in report.items():
+        yield f", {json.dumps(key)}: "
+        if isinstance(value, Iterator):
+            yield "["
+            gap = ""
+            while some := list(islice(value, 4096)):
+                yield gap + json.dumps(some, allow_nan=False)[1:-1]
+                gap = ", "
+            yield "]"
+        else:
+            yield json.dumps(value, allow_nan=False)
+    yield "}\n"
 
 
 def position_json(position: Position) -> dict[str, Any]:
@@ -82,6 +102,8 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
 
 
 def _measurements(reading: Reading, write: Callable[[Number | None], object]) -> dict[str, Any]:
+    # A large board's currents stay an iterator, for `json_pieces` to write as they come.
+    listed: Callable[[Iterator[Any]], Any] = iter if len(reading.circuit.closed) > _STREAMED_FROM else list
     return {
         "level": write(reading.level),
         "margin": write(reading.margin),
@@ -90,10 +112,10 @@ def _measurements(reading: Reading, write: Callable[[Number | None], object]) ->
         "resistance": write(reading.resistance),
         "voltages": {node: write(volts) for node, volts in reading.voltages.items()},
         "signals": {site: write(signal) for site, signal in reading.signals.items()},
-        "currents": [
+        "currents": listed(
             {"name": name, "from": tail, "to": head, "amps": write(amps)}
-            for name, tail, head, amps in reading.currents
-        ],
+            for name, tail, head, amps in (reading.point.each_current() if reading.point else ())
+        ),
     }
 
 

@@ -78,24 +78,24 @@ def review_plot(review: Review, suffix: str) -> bytes:
     position = review.final.position
     name, unit = _level_name(position), machine_for(position.game).signal_unit
     figure, (axes,) = chart(f"The {name}, move by move: {wording.position_title(position.game.start())}")
-    levels = [reading.level for reading in _readings(review) if reading.level is not None]
+    unfinished = [reading for reading in _readings(review) if reading.level is not None]
+    levels = [reading.level or 0 for reading in unfinished]
     axes.plot(range(1, len(levels) + 1), list(map(float, levels)), color=BLUE, linewidth=1.5, zorder=1)
     for player, fill in zip(position.game.players, (INK, PAPER), strict=True):
-        own = [
-            number for number, turn in enumerate(review.turns, 1) if turn.reading.position.to_play == player
-        ]
+        own = [number for number, reading in enumerate(unfinished, 1) if reading.position.to_play == player]
         axes.scatter(
             own, [float(levels[n - 1]) for n in own], 28, fill, edgecolors=INK, label=f"{player} to play"
         )
     same = [number for number, turn in enumerate(review.turns, 1) if turn.agrees]
-    axes.scatter(
-        same,
-        [float(levels[n - 1]) for n in same],
-        110,
-        "none",
-        edgecolors=GREEN,
-        label="played the machine's move",
-    )
+    if same:
+        axes.scatter(
+            same,
+            [float(levels[n - 1]) for n in same],
+            110,
+            "none",
+            edgecolors=GREEN,
+            label="played the machine's move",
+        )
     axes.axhline(0, color="0.4", linewidth=0.8, zorder=0)
     favours = "\n(below zero favours Black)" if unit == "V" else ""
     axes.set(xlabel="before move", ylabel=f"{name} ({unit}){favours}")

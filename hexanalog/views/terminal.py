@@ -18,6 +18,7 @@ from hexanalog.games.position import FREE, Position
 from hexanalog.machines.reading import Reading
 from hexanalog.views import wording
 from hexanalog.views.board_text import board_text
+from hexanalog.views.overview import overview_text
 
 MAX_TABLE_ROWS = 3_000
 _GRAPH_ROWS = 60
@@ -34,10 +35,10 @@ def console(*, stderr: bool = False) -> Console:
 
 
 @contextmanager
-def progress(what: str) -> Iterator[Callable[[int, int], None]]:
+def progress(what: str, *, shown: bool = True) -> Iterator[Callable[[int, int], None]]:
     """A bar on stderr, if that is a terminal. Call what it gives with the steps done and their total."""
     errors = console(stderr=True)
-    if not errors.is_terminal:
+    if not (shown and errors.is_terminal):
         yield lambda done, total: None
         return
     from rich.progress import Progress, SpinnerColumn
@@ -65,6 +66,8 @@ def show_board(
         )
     else:
         text = board_text(position, reading, out.width, show_answer=show_answer)
+        if text is None and reading and reading.point and len(position.game.site_names) > 5:
+            text = overview_text(reading, out.width)
         out.print(
             text or Text("The board is too wide for this terminal. --plot and --csv show it whole.", "dim")
         )
@@ -90,10 +93,12 @@ def show_reading(out: Console, reading: Reading, *, tables: bool = False, show_a
     if reading.point and tables:
         scale = reading.point.full_scale_amps
         amps = (
-            [*current[:3], number(current.amps, "undetermined", full_scale=scale)]
-            for current in reading.currents
+            [*each[:3], number(each.amps, "undetermined", full_scale=scale)]
+            for each in reading.point.each_current()
         )
-        show_table(out, ["branch", "from", "to", "amps"], amps, len(reading.currents), numeric_from=3)
+        show_table(
+            out, ["branch", "from", "to", "amps"], amps, int(reading.circuit.closed.sum()), numeric_from=3
+        )
         out.print()
     shown = show_answer or bool(position.winner)
     out.print(Text(wording.answer(reading) if shown else f"{wording.state(position)}.", "bold"))

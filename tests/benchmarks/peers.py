@@ -3,8 +3,12 @@
 import logging
 import time
 
+import numpy as np
+
 import hexanalog as ha
 from hexanalog.circuits.deck import cards, simulated
+from hexanalog.circuits.wiring import Kind
+from hexanalog.machines.registry import machine_for
 
 
 def mid_game(name, count):
@@ -41,3 +45,26 @@ def seconds_each(work, items, rounds=3):
             work(item)
         times.append(time.perf_counter() - began)
     return min(times) / len(items)
+
+
+def numpy_loop(game):
+    """For one board: cut the matrix down and call numpy.linalg.solve. There is no selector."""
+    wiring = machine_for(game).wiring
+    resistors = np.flatnonzero(wiring.kind == Kind.RESISTOR)
+    incidence = np.zeros((len(resistors), len(wiring.nodes)))
+    incidence[np.arange(len(resistors)), wiring.tail[resistors]] = 1
+    incidence[np.arange(len(resistors)), wiring.head[resistors]] = -1
+    laplacian, stone_volts = incidence.T @ incidence, np.array([0.0, -1.0, 1.0])
+    fed_by_sides = laplacian[:-3, -2] - laplacian[:-3, -3]
+    cells, inner, siemens = laplacian[:-3, :-3], incidence[:, 1:-1], np.array([1.0, 1e-6, 1e6])
+
+    def hex_board(board):
+        free = board == 0
+        rows = cells[free]
+        return np.linalg.solve(rows[:, free], fed_by_sides[free] - rows @ stone_volts[board])
+
+    def cage(board):
+        weighted = inner.T * siemens[board]
+        return np.linalg.solve(weighted @ inner, -weighted @ incidence[:, -1])
+
+    return hex_board if game.name.startswith("hex") else cage

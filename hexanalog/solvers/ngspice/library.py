@@ -5,6 +5,7 @@ behind one lock. It only ever gets decks that we wrote: a bad `{param}` would br
 """
 
 import contextlib
+import importlib
 import logging
 import os
 import signal
@@ -14,12 +15,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from hexanalog.basics.errors import SolverError
 from hexanalog.solvers.ngspice.locate import find_library
 from hexanalog.solvers.ngspice.messages import check_messages, is_harmless
 
 _INIT_FILES = (".spiceinit", "spice.rc")
 _INIT_SETTING = "SPICE_USERINIT_DIR"
+
+# The `signal` module's wrappers look each handler up in an enum, which costs a tenth of a solve.
+_signal: Any = importlib.import_module("_signal")
+_SIGINT = int(signal.SIGINT)
 
 _lock = threading.RLock()
 _loaded: "Library | SolverError | None" = None
@@ -40,13 +47,15 @@ class Library:
         self.version = str(self._shared.ngspice_version)
 
     def run(self, deck: str, wanted: Iterable[str]) -> dict[str, float]:
-        """Solve a deck, and return those of the wanted vectors that exist."""
-        title, *lines = deck.splitlines()
-        statements = [line for line in lines if line and not line.startswith("*")]
-        texts = [self._ffi.new("char[]", line.encode()) for line in (title, *statements)]
+        """Solve a deck that ends in a line break, and return those of the wanted vectors that exist."""
+        # One buffer holds every line, since a C string for each would cost as much as the solve.
+        text = np.frombuffer(bytearray(deck.replace("\n", "\0").encode()), dtype=np.uint8)
+        starts = np.append(0, np.flatnonzero(text == 0) + 1) + text.ctypes.data
+        starts[-1] = 0
+        lines = starts.astype(np.uintp)
         with _lock, _interrupt_deferred():
             try:
-                self._call(self._api.ngSpice_Circ, self._ffi.new("char *[]", [*texts, self._ffi.NULL]))
+                self._call(self._api.ngSpice_Circ, self._ffi.cast("char **", lines.ctypes.data))
                 self._call(self._api.ngSpice_Command, b"op")
                 return self._vectors(wanted)
             finally:
@@ -62,15 +71,13 @@ class Library:
             raise SolverError(f"ngspice failed with status {status}.")
 
     def _vectors(self, wanted: Iterable[str]) -> dict[str, float]:
-        # Only the plot's own list tells what exists: asking for an absent `c`, `e` or `pi` gives a constant.
         plot = self._ffi.string(self._api.ngSpice_CurPlot())
-        listed = self._api.ngSpice_AllVecs(plot) if plot.startswith(b"op") else self._ffi.NULL
-        present = set(self._shared._convert_string_array(listed)) if listed != self._ffi.NULL else set()
-        vectors = {}
-        for name in present.intersection(wanted):
-            vector = self._api.ngGet_Vec_Info(name.encode())
-            if vector != self._ffi.NULL and vector.v_length == 1 and vector.v_realdata != self._ffi.NULL:
-                vectors[name] = float(vector.v_realdata[0])
+        vectors, find = {}, self._api.ngGet_Vec_Info
+        for name in wanted if plot.startswith(b"op") else ():
+            # An absent `c`, `e` or `pi` gives a constant, which has no type, and any other name gives NULL.
+            vector = find(name.encode())
+            if vector and vector.v_type and vector.v_length == 1 and vector.v_realdata:
+                vectors[name] = vector.v_realdata[0]
         return vectors
 
 
@@ -138,16 +145,14 @@ def _away_from_init_files() -> Iterator[None]:
 @contextlib.contextmanager
 def _interrupt_deferred() -> Iterator[None]:
     """Hold Ctrl-C back: raised inside one of ngspice's callbacks, it would be printed and lost."""
-    if threading.current_thread() is not threading.main_thread() or not callable(
-        signal.getsignal(signal.SIGINT)
-    ):
+    if threading.current_thread() is not threading.main_thread() or not callable(_signal.getsignal(_SIGINT)):
         yield
         return
     caught: list[int] = []
-    previous = signal.signal(signal.SIGINT, lambda number, _frame: caught.append(number))
+    previous = _signal.signal(_SIGINT, lambda number, _frame: caught.append(number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        _signal.signal(_SIGINT, previous)
         if caught:
             signal.raise_signal(signal.SIGINT)

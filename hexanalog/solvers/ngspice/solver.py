@@ -1,4 +1,4 @@
-"""A circuit's operating point from ngspice, which runs the very deck that `netlist` exports."""
+"""A circuit's operating point from ngspice, which runs the deck that `netlist` exports, less its comments."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -9,7 +9,7 @@ import numpy as np
 from hexanalog.basics.arrays import Floats
 from hexanalog.basics.errors import SolverError
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import Card, simulated, write_deck
+from hexanalog.circuits.deck import Card, simulated, statements
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Kind
 from hexanalog.solvers.ngspice.library import load_library
@@ -55,7 +55,7 @@ def is_available() -> bool:
 
 def solve(circuit: Circuit, run: Runner | None = None) -> tuple[Floats, Floats]:
     run = run or choose_runner(len(circuit.wiring.nodes))
-    return sharpen(circuit, *_solve_deck(circuit, write_deck(circuit), run), run)
+    return sharpen(circuit, *_solve_deck(circuit, statements(circuit), run), run)
 
 
 def sharpen(circuit: Circuit, volts: Floats, amps: Floats, run: Runner) -> tuple[Floats, Floats]:
@@ -70,11 +70,12 @@ def _respond(circuit: Circuit, run: Runner, fed: Floats) -> Floats:
     quiet = replace(circuit, value=np.where(circuit.wiring.kind == Kind.SOURCE, 0.0, circuit.value))
     nodes = spice_names(circuit.wiring).nodes
     roots = [root for root in circuit.reduction.unknowns()[0].tolist() if not circuit.reduction.idle[root]]
-    feeds = "".join(f"{Card(f'I_{nodes[root]}', '0', nodes[root], float(fed[root]))}\n" for root in roots)
-    return _solve_deck(quiet, write_deck(quiet).removesuffix(".end\n") + feeds + ".end\n", run)[0]
+    feeds = [str(Card(f"I_{nodes[root]}", "0", nodes[root], float(fed[root]))) for root in roots]
+    return _solve_deck(quiet, feeds + statements(quiet), run)[0]
 
 
-def _solve_deck(circuit: Circuit, deck: str, run: Runner) -> tuple[Floats, Floats]:
+def _solve_deck(circuit: Circuit, lines: list[str], run: Runner) -> tuple[Floats, Floats]:
+    deck = "\n".join(["* hexanalog", *lines, ".end", ""])
     wiring = circuit.wiring
     node_names, branch_names, _ = spice_names(wiring)
     nodes = [node for node in np.flatnonzero(~circuit.reduction.idle).tolist() if node != wiring.ground]

@@ -9,6 +9,7 @@ from hexanalog.basics.errors import InputError, TooLargeError, notify, quoted
 from hexanalog.basics.files import write_atomically
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.games.base import Game
+from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position, checked_position
 from hexanalog.games.switching import SwitchingGame
@@ -18,11 +19,12 @@ from hexanalog.views.pictures.annotation import Subject
 from hexanalog.views.pictures.graph_field import draw_graph_field
 from hexanalog.views.pictures.graph_layout import check_drawable
 from hexanalog.views.pictures.hex_field import draw_hex_field
+from hexanalog.views.pictures.large_field import draw_large_field
 from hexanalog.views.pictures.scene import Scene
 from hexanalog.views.pictures.schematic import graph_schematic, hex_schematic
 
 LABELS = ("values", "fractions", "names", "none")
-MAX_FIELD_SITES = 40_000
+MAX_FIELD_SITES = 10_000
 MAX_SCHEMATIC_SITES = 400
 _LONGEST_DRAWN_INTEGER = 13
 
@@ -62,6 +64,8 @@ def picture(
     game = position.game
     check_picture_size(game, schematic=schematic)
     subject = Subject(position, reading, _usable_labels(labels, reading), hide_answer)
+    if len(game.site_names) > MAX_FIELD_SITES and isinstance(game, Hex | BirdCage):
+        return Picture(draw_large_field(game, subject))
     if not schematic:
         return Picture(
             draw_hex_field(game, subject)
@@ -97,7 +101,7 @@ def picture_kind(path: Path) -> str:
 
 def check_picture_size(game: Game, *, schematic: bool) -> None:
     what, most = ("schematics", MAX_SCHEMATIC_SITES) if schematic else ("pictures", MAX_FIELD_SITES)
-    if len(game.site_names) > most:
+    if len(game.site_names) > most and (schematic or not isinstance(game, Hex | BirdCage)):
         raise TooLargeError(
             f"Too large to draw: the board has {len(game.site_names):,} sites, and {what} go up to {most:,}."
         )

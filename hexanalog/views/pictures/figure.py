@@ -10,7 +10,17 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 from hexanalog.basics.errors import printable
-from hexanalog.views.pictures.scene import BASELINE, Circle, Label, Line, Polygon, Scene, dashes
+from hexanalog.views.pictures.scene import (
+    BASELINE,
+    Circle,
+    Label,
+    Line,
+    Pixels,
+    Polygon,
+    Scene,
+    Shape,
+    dashes,
+)
 
 _PIXELS_PER_INCH = 72  # so that a pixel of the scene is one point
 _LONGEST_SIDE = 4000  # of a PNG, in pixels
@@ -25,10 +35,13 @@ def to_figure(scene: Scene) -> Figure:
     # Neighbouring shapes of one sort go into one collection, which draws far faster than single patches.
     for layer, (_, run) in enumerate(groupby(scene.shapes, _sort)):
         shapes = list(run)
-        if drawn := [_patch(shape) for shape in shapes if not isinstance(shape, Label)]:
+        if drawn := [_patch(shape) for shape in shapes if not isinstance(shape, Label | Pixels)]:
             collection = PatchCollection(drawn, match_original=True, zorder=layer, joinstyle="round")
             collection.set_capstyle("round" if _sort(shapes[0]) == "round" else "butt")
             axes.add_collection(collection, autolim=False)
+        for corner, size, colours in (shape for shape in shapes if isinstance(shape, Pixels)):
+            extent = (corner.real, (corner + size).real, (corner + size).imag, corner.imag)
+            axes.imshow(colours, extent=extent, aspect="auto", zorder=layer - 0.5)
         for label in (shape for shape in shapes if isinstance(shape, Label)):
             axes.text(
                 label.at.real,
@@ -56,7 +69,7 @@ def save_figure(figure: Figure, suffix: str) -> bytes:
     return out.getvalue()
 
 
-def _sort(shape: Line | Polygon | Circle | Label) -> str:
+def _sort(shape: Shape) -> str:
     if isinstance(shape, Label):
         return "text"
     return "round" if isinstance(shape, Line) and shape.round_ends and not shape.dashed else "butt"

@@ -3,10 +3,15 @@
 Points are complex numbers, x + yj, which keeps the geometry short.
 """
 
+import base64
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from hexanalog.basics.errors import printable
 from hexanalog.views.colours import INK, PAPER
@@ -56,7 +61,13 @@ class Label(NamedTuple):
         return len(printable(self.text)) * self.size * GLYPH_WIDTH * (1.1 if self.bold else 1)
 
 
-Shape = Line | Polygon | Circle | Label
+class Pixels(NamedTuple):
+    corner: complex
+    size: complex
+    colours: NDArray[np.uint8]  # rows, columns, and red, green and blue
+
+
+Shape = Line | Polygon | Circle | Label | Pixels
 
 
 @dataclass
@@ -107,6 +118,8 @@ def _corners(shape: Shape) -> Sequence[complex]:
     match shape:
         case Circle():
             return [shape.centre - shape.radius * (1 + 1j), shape.centre + shape.radius * (1 + 1j)]
+        case Pixels():
+            return [shape.corner, shape.corner + shape.size]
         case Label():
             left = shape.at - shape.extent * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
             return [left - 0.6j * shape.size, left + shape.extent + 0.6j * shape.size]
@@ -114,7 +127,21 @@ def _corners(shape: Shape) -> Sequence[complex]:
             return shape.points
 
 
+def _svg_image(shape: Pixels) -> str:
+    from PIL import Image
+
+    png = io.BytesIO()
+    Image.fromarray(shape.colours).save(png, "PNG")
+    return (
+        f'<image x="{shape.corner.real:.1f}" y="{shape.corner.imag:.1f}" width="{shape.size.real:.1f}" '
+        f'height="{shape.size.imag:.1f}" preserveAspectRatio="none" '
+        f'href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'
+    )
+
+
 def _svg_element(shape: Shape) -> str:
+    if isinstance(shape, Pixels):
+        return _svg_image(shape)
     if isinstance(shape, Label):
         weight = ' font-weight="bold"' if shape.bold else ""
         return (

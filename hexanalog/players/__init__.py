@@ -1,0 +1,1 @@
+"""Anything that chooses a move, and the solvers behind perfect play."""

@@ -1,0 +1,143 @@
+"""Every speed figure of the manual, each beside its peer in the same run. All run on one core but one."""
+
+import os
+
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ[name] = "1"
+
+import multiprocessing
+import resource
+import subprocess
+import sys
+import time
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.linalg import spsolve
+
+import hexanalog as ha
+from hexanalog.circuits.nodal import matrix_entries
+from hexanalog.experiments.tolerance import imperfect_machine
+from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.batch.plan import plan_for
+
+from peers import mid_game, numpy_loop, parts_of, seconds_each, stock_pyspice
+
+
+def megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def row(work, seconds, beside):
+    unit, scale = next(
+        pair for pair in (("s", 1), ("ms", 1e3), ("µs", 1e6)) if seconds * pair[1] >= 1 or pair[0] == "µs"
+    )
+    print(f"{work:<44}{seconds * scale:7.3g} {unit:<3}{megabytes():6.0f} MB   {beside}", flush=True)
+
+
+def stock_seconds(positions):
+    ha.read(positions[0], "ngspice")  # stock PySpice can't find Debian's library by itself
+    return seconds_each(stock_pyspice, [parts_of(ha.circuit(p)) for p in positions[:20]])
+
+
+def single_readings(name):
+    positions = mid_game(name, 100)
+    ours = seconds_each(lambda position: ha.read(position, "ngspice").move, positions, 5)
+    row(f"read, ngspice, {name}", ours, f"{stock_seconds(positions) / ours:.1f}× stock PySpice")
+
+
+def growth(count):
+    positions = mid_game("hex:7", 100)
+    ha.read(positions[0], "ngspice")
+    before, began = megabytes(), time.perf_counter()
+    for position in islice(cycle(positions), count):
+        ha.read(position, "ngspice")
+    row(f"{count:,} ngspice readings", time.perf_counter() - began, f"grew by {megabytes() - before:.1f} MB")
+
+
+def cold_start(_):
+    def cold(*arguments):
+        return seconds_each(
+            lambda _: subprocess.run([sys.executable, *arguments], capture_output=True, check=True), [0]
+        )
+
+    peer = cold("-c", "import PySpice.Spice.Netlist, PySpice.Spice.NgSpice.Shared")
+    ours = cold("-m", "hexanalog", "inspect", "hex:7", "d4", "c5")
+    row("inspect hex:7, from cold", ours, f"{ours / peer:.1f}× the time to import PySpice")
+    game = next(p for p in ha.random_positions(ha.position("hex:13"), 500) if len(p.moves) > 100)
+    ours = cold("-m", "hexanalog", "review", "hex:13", *game.moves[:100])
+    row("review, 100 moves of hex:13, from cold", ours, f"{ours / peer:.1f}× the time to import PySpice")
+
+
+def batches(name):
+    positions = mid_game(name, 2000)
+    game = positions[0].game
+    boards = np.tile([position.board for position in positions], (100, 1))
+    one, two = (
+        seconds_each(lambda jobs: ha.read_many(game, boards, game.players[0], jobs=jobs), [jobs], 5)
+        / len(boards)
+        for jobs in (1, 2)
+    )
+    loop = seconds_each(numpy_loop(game), [position.board for position in positions])
+    row(
+        f"read_many, {name}",
+        one,
+        f"{stock_seconds(positions) / one:,.0f}× stock PySpice, {loop / one:.0f}× the numpy loop",
+    )
+    row(f"read_many, {name}, two cores", two, f"{one / two:.2f}× one core")
+    plan = plan_for(machine_for(game).wiring)
+    print(f"  its elimination takes {len(plan.fills) + 5 * len(plan.later):,} multiply-adds and adds")
+
+
+def large_board(case):
+    side, stones = case
+    game = ha.game(f"hex:{side}")
+    ha.read(ha.position("hex:210"), "ideal")  # loads the libraries
+    cells = np.random.default_rng(0).choice(side * side, int(stones * side * side) // 2 * 2, replace=False)
+    position = game.start().play(*(game.site_names[cell] for cell in cells))
+    began = time.perf_counter()
+    reading = ha.read(position, "ideal")
+    ours, used = time.perf_counter() - began, megabytes()
+    rows, columns, siemens = matrix_entries(reading.circuit, reading.circuit.value)
+    matrix = coo_array((siemens, (rows, columns))).tocsc()
+    began = time.perf_counter()
+    spsolve(matrix, np.ones(matrix.shape[0]))
+    peer = time.perf_counter() - began
+    work = f"read, ideal, hex:{side}, {stones:.0%} stones"
+    print(f"{work:<44}{ours:7.3g} s  {used:6.0f} MB   {ours / peer:.2f}× spsolve's time", flush=True)
+
+
+def tolerance(builds):
+    position = mid_game("hex:7", 1)[0]
+    warnings.simplefilter("ignore", ha.Notice)
+    ours = seconds_each(lambda _: ha.tolerance(position, builds=builds), [0])
+    machine = imperfect_machine(position)
+    peer = seconds_each(
+        stock_pyspice, [parts_of(machine.circuit(position, b)) for b in machine.draw(0.05, 20, [0, 0])]
+    )
+    row(
+        f"tolerance, {builds:,} builds of hex:7",
+        ours,
+        f"{peer * builds / ours:,.0f}× the same draws in stock PySpice",
+    )
+
+
+CASES = [
+    *((single_readings, name) for name in ("hex:7", "hex:11")),
+    (growth, 20_000),
+    (cold_start, None),
+    *((batches, name) for name in ("hex:7", "hex:11", "birdcage:4")),
+    (tolerance, 100_000),
+    *((large_board, case) for case in ((111, 0), (333, 0), (1000, 0), (1000, 0.3))),
+]
+
+if __name__ == "__main__":
+    print(f"{'work':<44}{'time':>10}{'peak':>10}   beside its peer")
+    for measure, case in CASES:
+        if measure.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            # A process for each, so that each has its own peak of memory.
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                pool.submit(measure, case).result()
