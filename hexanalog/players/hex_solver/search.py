@@ -1,0 +1,93 @@
+"""Depth-first search in which every result comes with the cells that prove it.
+
+A player who loses after a move loses to a strategy with some carrier, and that strategy also beats every
+other move outside the carrier. So each refutation narrows the *must-play region*, and when the region is
+empty the union of the carriers proves the loss. The recursion stays in Python, where the clock and Ctrl-C are
+seen at every position; the work on each position is compiled.
+"""
+
+import time
+from collections.abc import Iterator
+
+from hexanalog.basics.arrays import Ints
+from hexanalog.basics.errors import TooLargeError
+from hexanalog.games.hex import Hex
+from hexanalog.players.hex_solver.analysis import UNDECIDED, Analyser
+from hexanalog.players.hex_solver.bitboards import MAX_CELLS, as_set
+from hexanalog.players.hex_solver.table import Proof, Table
+
+
+class HexSolver:
+    """Solves unfinished positions of one board, keeping at most `megabytes` of proofs between calls.
+
+    A board has 0 for a free cell, 1 for black and 2 for white, and the mover is 0 for Black or 1 for White.
+    Past the deadline, a `time.monotonic()` value, a call raises TimeoutError and keeps what it has proved.
+    Answers never depend on earlier calls or on the budget. Give each thread a solver of its own.
+    """
+
+    def __init__(self, game: Hex, megabytes: float) -> None:
+        self._cells = game.rows * game.columns
+        if self._cells > MAX_CELLS:
+            raise TooLargeError(f"{game.name} has {self._cells} cells, and the solver takes {MAX_CELLS}.")
+        self._analyser = Analyser(game)
+        self._table = Table(megabytes)
+        self._deadline = 0.0
+
+    def winning_move(self, board: Ints, mover: int, deadline: float) -> int:
+        """A winning cell, or -1 if the mover loses. A move that ends the game comes before any other."""
+        return next(self._winning_moves(board, mover, deadline), -1)
+
+    def winning_moves(self, board: Ints, mover: int, deadline: float) -> list[int]:
+        """Every winning cell, in board order."""
+        return sorted(self._winning_moves(board, mover, deadline))
+
+    def _winning_moves(self, board: Ints, mover: int, deadline: float) -> Iterator[int]:
+        self._deadline = deadline
+        black, white, region = as_set(board == 1), as_set(board == 2), as_set(board == 0)
+        moves = [cell for cell in range(self._cells) if region >> cell & 1]
+        for move in sorted(moves, key=lambda move: self._rank(*_after(black, white, mover, move))):
+            if region >> move & 1:
+                winner, carrier = self._solve(*_after(black, white, mover, move))
+                if winner == mover:
+                    yield move
+                else:
+                    region &= carrier
+
+    def _rank(self, black: int, white: int, mover: int) -> tuple[int, float]:
+        """Less for a position that looks worse for the mover. The table has no say, so nor has history."""
+        self._check_clock()
+        analysis = self._analyser.analyse(black, white, mover)
+        if analysis.winner == UNDECIDED:
+            return 1, analysis.advantage
+        return 2 if analysis.winner == mover else 0, analysis.carrier.bit_count()
+
+    def _solve(self, black: int, white: int, mover: int) -> Proof:
+        self._check_clock()
+        black, white, turned, by_black, by_white = self._analyser.filled_in(black, white)
+        key = (black << self._cells | white) << 1 | mover
+        proof = self._table.get(key)
+        if proof is None:
+            proof = self._search(black, white, mover)
+            self._table.put(key, proof)
+        carrier = int(f"{proof.carrier:0{self._cells}b}"[::-1], 2) if turned else proof.carrier
+        return Proof(proof.winner, carrier | (by_white if proof.winner else by_black))
+
+    def _search(self, black: int, white: int, mover: int) -> Proof:
+        winner, needed, moves, _ = self._analyser.analyse(black, white, mover)
+        if winner != UNDECIDED:
+            return Proof(winner, needed)
+        while moves:
+            winner, carrier = self._solve(*_after(black, white, mover, moves[0]))
+            if winner == mover:
+                return Proof(mover, carrier | 1 << moves[0])
+            needed |= carrier
+            moves = [move for move in moves[1:] if carrier >> move & 1]
+        return Proof(1 - mover, needed)
+
+    def _check_clock(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise TimeoutError("The position was not solved in time.")
+
+
+def _after(black: int, white: int, mover: int, move: int) -> tuple[int, int, int]:
+    return (black, white | 1 << move, 0) if mover else (black | 1 << move, white, 1)
