@@ -48,7 +48,7 @@ def room_for(cells: int) -> Connections:
         combined_count=np.zeros((nodes, nodes), np.uint8),
         semis=np.zeros((nodes, nodes, MAX_SEMIS), np.uint64),
         semi_count=np.zeros((nodes, nodes), np.uint8),
-        queue=np.zeros((nodes * nodes * MAX_FULLS // 2, 2), np.uint8),
+        queue=np.zeros((nodes * nodes * MAX_FULLS // 2, 2), np.int64),
     )
 
 
@@ -89,28 +89,26 @@ def connect(found: Connections, nodes: int, moves_first: bool) -> Cells:
                 queued += 1
     taken = 0
     while taken < queued:
-        x, z = np.intp(queue[taken, 0]).item(), np.intp(queue[taken, 1]).item()
+        x, z = queue[taken, 0], queue[taken, 1]
         taken += 1
         first = fulls[x, z, combined_count[x, z]]
         combined_count[x, z] += 1
         combined_count[z, x] += 1
         if first == NO_CARRIER:
             continue
-        for _ in range(2):
+        for _ in range(2):  # either end may be the midpoint z
             x, z = z, x
-            if z < SIDES:
+            if z < SIDES:  # connections through a side are many, and seldom help
                 continue
             for y in range(nodes):
                 if not combined_count[z, y] or y == x or first & cell[y]:
-                    continue
-                if cell[x] and cell[y] and cell[z]:  # such connections cost more time than they save
                     continue
                 low, high = min(x, y), max(x, y)
                 for index in range(combined_count[z, y]):
                     second = fulls[z, y, index]
                     if second & (first | cell[x]) or second == NO_CARRIER:
                         continue
-                    carrier = first | second | cell[z]
+                    carrier: Cells = first | second | cell[z]
                     if _holds_subset(fulls, full_count, low, high, carrier):
                         continue
                     if cell[z]:
