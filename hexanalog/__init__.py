@@ -15,7 +15,10 @@ from hexanalog.basics.errors import (
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.compare import Comparison, compare
+from hexanalog.experiments.match import Match, match
+from hexanalog.experiments.refute import Refutation, refute
 from hexanalog.experiments.review import Review, review
+from hexanalog.experiments.roster import player
 from hexanalog.experiments.sampling import random_positions
 from hexanalog.experiments.tolerance import ToleranceStudy, tolerance
 from hexanalog.formats.position_text import game
@@ -34,6 +37,8 @@ from hexanalog.machines.edited import read_deck
 from hexanalog.machines.measured import select
 from hexanalog.machines.read import circuit, read
 from hexanalog.machines.reading import Reading
+from hexanalog.players.base import Player
+from hexanalog.players.perfect import Solution, solve
 from hexanalog.solvers.registry import operating_point
 from hexanalog.views.equations import Equations, equations
 from hexanalog.views.kit import save_kit
@@ -52,13 +57,17 @@ __all__ = [
     "IllegalMoveError",
     "InputError",
     "Kit",
+    "Match",
     "Notice",
     "OperatingPoint",
     "Picture",
+    "Player",
     "Position",
     "Reading",
+    "Refutation",
     "Review",
     "Selection",
+    "Solution",
     "SolverError",
     "ToleranceStudy",
     "TooLargeError",
@@ -72,17 +81,21 @@ __all__ = [
     "expected_readings",
     "game",
     "is_self_dual",
+    "match",
     "open_kit",
     "operating_point",
     "picture",
+    "player",
     "position",
     "random_positions",
     "read",
     "read_deck",
     "read_many",
+    "refute",
     "review",
     "save_kit",
     "select",
+    "solve",
     "to_record",
     "tolerance",
 ]

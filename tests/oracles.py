@@ -1,5 +1,7 @@
 """The rules and the selector written again from their definitions, by brute force and with no shared code."""
 
+from functools import cache
+
 import networkx as nx
 
 STEPS = [(0, 1), (0, -1), (1, 0), (-1, 0), (-1, 1), (1, -1)]
@@ -80,3 +82,47 @@ def switching_winner(links, stones):
     if joined(stones["short"]):
         return "short"
     return None if joined(set(links) - set(stones["cut"])) else "cut"
+
+
+def winning_moves(position):
+    """By trying everything. Only the rules are hexanalog's."""
+
+    @cache
+    def winner(board, made):
+        now = reached[board, made]
+        if now.winner:
+            return now.winner
+        others = set(now.game.players) - {now.to_play}
+        return now.to_play if any(wins(now, move) for move in now.legal_moves) else others.pop()
+
+    def wins(now, move):
+        after = now.play(move)
+        key = after.board.tobytes(), len(after.moves)
+        reached[key] = after
+        return winner(*key) == now.to_play
+
+    reached = {}
+    return tuple(move for move in position.legal_moves if wins(position, move))
+
+
+def short_wins(links, short_to_play):
+    """The switching game by brute force, on a tuple of links that are pairs of nodes."""
+
+    @cache
+    def wins(links, short_to_play):
+        if not links:
+            return False
+        for index, ends in enumerate(links):
+            rest = links[:index] + links[index + 1 :]
+            if short_to_play:
+                if set(ends) == {"alpha", "beta"}:
+                    return True
+                keep, drop = sorted(ends, key=lambda node: node not in ("alpha", "beta"))
+                rest = tuple(
+                    sorted(tuple(sorted(keep if node == drop else node for node in link)) for link in rest)
+                )
+            if wins(rest, not short_to_play) == short_to_play:
+                return short_to_play
+        return not short_to_play
+
+    return wins(tuple(links), short_to_play)

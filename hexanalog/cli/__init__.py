@@ -11,7 +11,23 @@ import typer
 
 from hexanalog import __version__
 from hexanalog.basics.errors import InputError, Notice, SolverError, printable
-from hexanalog.cli import build, compare, diagnose, doctor, dual, export, review, gtp, inspect, netlist, play, tolerance
+from hexanalog.cli import (
+    build,
+    compare,
+    diagnose,
+    doctor,
+    dual,
+    export,
+    gtp,
+    inspect,
+    match,
+    netlist,
+    play,
+    refute,
+    review,
+    solve,
+    tolerance,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -25,7 +41,12 @@ for command in (
     netlist.netlist,
     play.play,
     gtp.gtp,
-    dual.dual, review.review, export.export,
+    dual.dual,
+    review.review,
+    export.export,
+    solve.solve,
+    match.match,
+    refute.refute,
     build.build,
     diagnose.diagnose,
     tolerance.tolerance,

@@ -38,6 +38,8 @@ def compare(
     ohms: options.Ohms = "1",
     volts: options.Volts = "1",
     settings: options.Settings = None,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
     at: options.At = None,
     number: options.Number = None,
     first: options.First = None,
@@ -57,7 +59,7 @@ def compare(
         raise InputError(f"--random needs a game that can go on, but {position.winner} has won.")
 
     positions = _with_progress(ha.random_positions(position, random, seed), random) if random else [position]
-    comparison = ha.compare(positions, solvers, **values)
+    comparison = ha.compare(positions, solvers, **values, jobs=jobs, scheduler=scheduler)
     if as_json:
         options.print_json(comparison_json(comparison))
     else:

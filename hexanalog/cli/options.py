@@ -78,6 +78,8 @@ Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the sa
 Chart = Annotated[
     Path | None, typer.Option("--plot", metavar="FILE", help="Write a chart: .svg, .png or .pdf.")
 ]
+Seconds = Annotated[float, typer.Option(metavar="S", help="Give up with `unknown` after this long.")]
+Megabytes = Annotated[int, typer.Option(metavar="MB", help="The memory that the search may use.")]
 Jobs = Annotated[int, typer.Option(metavar="J", help="Processes to share the work.", rich_help_panel=_WORK)]
 Scheduler = Annotated[
     str | None,

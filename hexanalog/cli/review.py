@@ -26,6 +26,7 @@ def review(
         Path | None, typer.Option(metavar="FILE", help="Write the game with the machine's comments.")
     ] = None,
     animate: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .gif of the field.")] = None,
+    seconds: Annotated[float, typer.Option(metavar="S", help="How long to look for losing moves.")] = 10.0,
     solver: options.Solver = "auto",
     ohms: options.Ohms = "1",
     volts: options.Volts = "1",
@@ -52,7 +53,9 @@ def review(
         check_frames(position)
 
     with terminal.progress("Reviewing") as progress:
-        result = ha.review(position, solver, **options.part_values(ohms, volts, settings), progress=progress)
+        result = ha.review(
+            position, solver, **options.part_values(ohms, volts, settings), seconds=seconds, progress=progress
+        )
         outputs = [(plot, review_plot(result, kind))] if plot else []
         outputs += [(sgf, annotated_sgf(result).encode())] if sgf else []
         outputs += [(animate, animation(result, progress))] if animate else []

@@ -1,15 +1,17 @@
 """The solvers side by side."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations
-from typing import NamedTuple
+from functools import partial
+from itertools import chain, combinations, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import Quantity
+from hexanalog.experiments.executor import Workers
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.read import Parts, read, tie_tolerance
 from hexanalog.machines.reading import Reading
@@ -18,6 +20,7 @@ from hexanalog.solvers.registry import SOLVERS, check_solver
 
 # The solvers must agree to this share of full scale.
 AGREEMENT = 1e-9
+_BLOCK = 8
 
 
 class Errors(NamedTuple):
@@ -85,6 +88,8 @@ def compare(
     ohms: Quantity = 1,
     volts: Quantity = 1,
     parts: Parts | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
 ) -> Comparison:
     """Read each position with each solver. By default: all three, less `exact` if the board is too large."""
     remaining = iter([positions] if isinstance(positions, Position) else positions)
@@ -92,22 +97,44 @@ def compare(
     if first is None:
         raise InputError("There are no positions to compare.")
     names = choose_solvers(first, solvers)
+    read_all = partial(_read_all, names, {"ohms": ohms, "volts": volts, "parts": parts})
     errors: dict[tuple[str, str], list[Errors]] = {pair: [] for pair in combinations(names, 2)}
     mismatches: list[Split] = []
     near_ties: list[Split] = []
-    worst: tuple[Reading, ...] = ()
-    count, worst_share = 0, -1.0
-    for position in chain([first], remaining):
-        count += 1
-        readings = {name: read(position, name, ohms=ohms, volts=volts, parts=parts) for name in names}
-        for one, other in errors:
-            errors[one, other].append(_errors(readings[one], readings[other]))
-        if (share := max(_share(found[-1]) for found in errors.values())) > worst_share:
-            worst, worst_share = tuple(readings.values()), share
-        if len({reading.candidates for reading in readings.values()}) > 1:
-            split = Split(position, {name: reading.candidates for name, reading in readings.items()})
-            (near_ties if _is_near_tie(readings) else mismatches).append(split)
-    return Comparison(names, count, errors, mismatches, near_ties, worst)
+    every = chain([first], remaining)
+    count, worst, worst_share = 0, first, -1.0
+    with Workers(jobs, scheduler) as workers:
+        blocks = iter(lambda: list(islice(every, _BLOCK)), [])
+        for position, found, candidates, is_near in chain.from_iterable(
+            workers.map(partial(_judge, read_all), blocks)
+        ):
+            count += 1
+            for listed, error in zip(errors.values(), found, strict=True):
+                listed.append(error)
+            if (share := max(map(_share, found))) > worst_share:
+                worst, worst_share = position, share
+            if len(set(candidates.values())) > 1:
+                (near_ties if is_near else mismatches).append(Split(position, candidates))
+    return Comparison(names, count, errors, mismatches, near_ties, tuple(read_all(worst).values()))
+
+
+def _read_all(solvers: Sequence[str], values: dict[str, Any], position: Position) -> dict[str, Reading]:
+    return {name: read(position, name, **values) for name in solvers}
+
+
+def _judge(
+    read_all: Callable[[Position], dict[str, Reading]], positions: Sequence[Position]
+) -> list[tuple[Position, list[Errors], dict[str, tuple[str, ...]], bool]]:
+    """For each position: each pair's errors, each solver's candidates, and whether a split is a near tie."""
+    judged = []
+    for position in positions:
+        readings = read_all(position)
+        candidates = {name: reading.candidates for name, reading in readings.items()}
+        errors = [_errors(*pair) for pair in combinations(readings.values(), 2)]
+        judged.append(
+            (position, errors, candidates, len(set(candidates.values())) > 1 and _is_near_tie(readings))
+        )
+    return judged
 
 
 def choose_solvers(position: Position, wanted: Sequence[str] | None) -> tuple[str, ...]:

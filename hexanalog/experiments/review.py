@@ -11,6 +11,7 @@ from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.read import Parts, read
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
+from hexanalog.players.perfect import losing_moves
 from hexanalog.solvers.registry import choose_solver
 
 # Every reading is kept, so moves times nodes bounds the memory.
@@ -21,6 +22,8 @@ class Turn(NamedTuple):
     reading: Reading
     """Of the position before the move."""
     played: str
+    losing: bool | None = None
+    """Whether the move threw a win away; None where perfect play is out of reach."""
 
     @property
     def agrees(self) -> bool:
@@ -55,9 +58,13 @@ def review(
     ohms: Quantity = 1,
     volts: Quantity = 1,
     parts: Parts | None = None,
+    seconds: float = 10.0,
     progress: Callable[[int, int], None] | None = None,
 ) -> Review:
-    """Read the machine before each of the position's moves, and after the last."""
+    """Read the machine before each of the position's moves, and after the last.
+
+    `seconds` is how long perfect play may take to find the losing moves.
+    """
     nodes = machine_for(checked_position(position).game).node_count
     solver = choose_solver(solver, nodes)
     if nodes * len(position.moves) > MAX_REVIEW_WORK:
@@ -67,4 +74,4 @@ def review(
         readings.append(read(before, solver, ohms=ohms, volts=volts, parts=parts))
         if progress:
             progress(len(readings), len(position.moves) + 1)
-    return Review(tuple(map(Turn, readings, position.moves)), readings[-1])
+    return Review(tuple(map(Turn, readings, position.moves, losing_moves(position, seconds))), readings[-1])

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
+from hexanalog.basics.compiled import compiled
 from hexanalog.basics.errors import (
     IllegalMoveError,
     InputError,
@@ -16,6 +17,7 @@ from hexanalog.basics.errors import (
     quoted,
 )
 from hexanalog.basics.names import Names
+from hexanalog.games.goal import Rules, find_winners
 from hexanalog.games.position import FREE, Position, on_board
 
 MAX_SITES = 2_200_000
@@ -41,6 +43,17 @@ class Game(ABC):
     @abstractmethod
     def winner_on(self, board: Ints) -> str | None:
         """Who has won on this board. More stones never take a win away."""
+
+    @property
+    @abstractmethod
+    def rules(self) -> Rules:
+        """The same again as tables, for code that is compiled."""
+
+    def winners_on(self, boards: Ints) -> Ints:
+        """For many boards: the winner's state, or 0 while the game goes on."""
+        winners = np.empty(len(boards), dtype=np.int8)
+        compiled(find_winners)(self.rules, boards, winners)
+        return winners
 
     @abstractmethod
     def site_hint(self, name: str) -> str:

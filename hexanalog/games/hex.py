@@ -13,6 +13,7 @@ from hexanalog.basics.errors import InputError, quoted
 from hexanalog.basics.names import Names
 from hexanalog.games.base import Game, check_site_count
 from hexanalog.games.coordinates import parse_point, point_name
+from hexanalog.games.goal import Goal, Rules
 
 
 class Side(NamedTuple):
@@ -88,6 +89,20 @@ class Hex(Game):
                 if not set(chain[first].tolist()).isdisjoint(chain[second].tolist()):
                     return player
         return None
+
+    @cached_property
+    def side_marks(self) -> Ints:
+        """For each player and cell: 1 on the player's first side, plus 2 on the second."""
+        marks = np.zeros((2, self.columns * self.rows), dtype=np.int8)
+        for index, player in enumerate(self.players):
+            for mark, side in enumerate(self.sides_of(player), start=1):
+                marks[index, side] |= mark
+        return marks
+
+    @cached_property
+    def rules(self) -> Rules:
+        black, white = (Goal.of(marks, *self.neighbours) for marks in self.side_marks)
+        return Rules((black, white), (1, 2, 0))
 
     def mirrored(self, site: int) -> int | None:
         row, column = divmod(site, self.columns)

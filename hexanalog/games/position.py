@@ -29,7 +29,7 @@ class Position:
     game: Game
     _board: bytes
     moves: tuple[str, ...] = ()
-    _turn: int = 0
+    turn: int = 0
     _setup: Position | None = None
 
     @property
@@ -44,10 +44,10 @@ class Position:
     @property
     def mover(self) -> int:
         """The index in `game.players` of whoever is next, even once the game is over."""
-        return self.game.mover(self._turn)
+        return self.game.mover(self.turn)
 
     def mover_after(self, stones: int) -> int:
-        return self.game.mover(self._turn + stones)
+        return self.game.mover(self.turn + stones)
 
     @property
     def to_play(self) -> str | None:
@@ -99,19 +99,19 @@ class Position:
         if self.winner:
             raise self._too_late(move)
         if special == PASS:
-            return self._then(self._board, (special,), self._turn + 1)
+            return self._then(self._board, (special,), self.turn + 1)
         where = f"Move {len(self.moves) + 1}, {quoted(move)}"
         taken = np.flatnonzero(self.board)
         if len(self.moves) != 1 or len(taken) != 1 or self.moves[0] == PASS:
             raise IllegalMoveError(f"{where}, can only be the answer to the first stone.")
         if special == SWAP_SIDES:
-            return self._then(self._board, (special,), self._turn)
+            return self._then(self._board, (special,), self.turn)
         mirrored = self.game.mirrored(int(taken[0]))
         if mirrored is None:
             raise IllegalMoveError(f"{where}, needs a square Hex board. Use swap-sides.")
         board = bytearray(len(self._board))
         board[mirrored] = self.mover + 1
-        return self._then(bytes(board), (special,), self._turn + 1)
+        return self._then(bytes(board), (special,), self.turn + 1)
 
     def _after_stones(self, moves: Sequence[str]) -> Position:
         sites, fault = self._sites_of(moves)
@@ -146,18 +146,18 @@ class Position:
         if not sites:
             return self
         board = bytearray(self._board)
-        for turn, site in enumerate(sites, start=self._turn):
+        for turn, site in enumerate(sites, start=self.turn):
             board[site] = self.game.mover(turn) + 1
         names = self.game.site_names
-        return self._then(bytes(board), tuple(names[site] for site in sites), self._turn + len(sites))
+        return self._then(bytes(board), tuple(names[site] for site in sites), self.turn + len(sites))
 
     def _then(self, board: bytes, moves: tuple[str, ...], turn: int) -> Position:
         setup = self._setup if self.moves else self if self._is_set_up else None
-        return replace(self, _board=board, moves=self.moves + moves, _turn=turn, _setup=setup)
+        return replace(self, _board=board, moves=self.moves + moves, turn=turn, _setup=setup)
 
     @property
     def _is_set_up(self) -> bool:
-        return bool(self._turn) or bool(self.board.any())
+        return bool(self.turn) or bool(self.board.any())
 
     def _sites_in(self, state: int) -> tuple[str, ...]:
         names = self.game.site_names
@@ -199,7 +199,10 @@ def typed(site: str) -> str:
 
 def on_board(game: Game, board: Ints, mover: int) -> Position:
     """The position that is set up with these stones, for the player of this index."""
-    turn = next(turn for turn in range(4) if game.mover(turn) == mover)
+    return at_turn(game, board, next(turn for turn in range(4) if game.mover(turn) == mover))
+
+
+def at_turn(game: Game, board: Ints, turn: int) -> Position:
     return Position(game, board.astype(np.int8).tobytes(), (), turn)
 
 

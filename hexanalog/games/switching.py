@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError, quoted
 from hexanalog.basics.names import Names
 from hexanalog.games.base import Game
+from hexanalog.games.goal import Goal, Rules
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,6 +64,16 @@ class SwitchingGame(Game):
         if self.joins_terminals(board == self.state_of("short")):
             return "short"
         return None if self.joins_terminals(board != self.state_of("cut")) else "cut"
+
+    @cached_property
+    def rules(self) -> Rules:
+        """Short owns the nodes from the start, and a link joins its two."""
+        links = np.arange(len(self.site_names))
+        marks = np.zeros(len(links) + len(self.node_names), dtype=np.int32)
+        marks[len(links) + np.array(self.terminal_nodes)] = 1, 2
+        goal = Goal.of(marks, np.tile(links, 2), len(links) + np.concatenate(self.ends))
+        short = self.state_of("short")
+        return Rules((goal, goal), (short, short, self.state_of("cut")))
 
     def joins_terminals(self, links: Mask) -> bool:
         if not links.any():

@@ -120,6 +120,10 @@ class Machine(ABC, Generic[GameT]):
         """The sites that could take the candidates' place. If none is named, any free site could."""
         return ()
 
+    @abstractmethod
+    def outlook(self, signals: Floats, moves: Ints) -> Floats:
+        """For each of a batch's readings, how good things look for the first player, to guide a search."""
+
     def shorts_supply(self, position: Position) -> bool:
         return False
 

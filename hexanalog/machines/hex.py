@@ -13,9 +13,7 @@ from hexanalog.games.position import Position
 from hexanalog.machines.base import Choice, Machine
 from hexanalog.machines.weakest_link import (
     BLOCKED,
-    GOAL,
     OWN,
-    START,
     best_paths,
     fill_heights,
     saddle_cell,
@@ -71,11 +69,11 @@ class HexMachine(Machine[Hex]):
         earlier, later = self.game.neighbours
         cells, others = np.concatenate([later, earlier]), np.concatenate([earlier, later])
         first = np.append(0, np.cumsum(np.bincount(cells, minlength=self._cell_count)))
-        sides = np.zeros((2, self._cell_count), dtype=np.int8)
-        for mover, player in enumerate(self.game.players):
-            for mark, side in zip((START, GOAL), self.game.sides_of(player), strict=True):
-                sides[mover, side] |= mark
-        return first.astype(np.uint32), others[np.argsort(cells, kind="stable")].astype(np.uint32), sides
+        return (
+            first.astype(np.uint32),
+            others[np.argsort(cells, kind="stable")].astype(np.uint32),
+            self.game.side_marks,
+        )
 
     def path(self, choice: Choice) -> Sequence[int]:
         heights, graph = self._terrain(choice)
@@ -99,6 +97,9 @@ class HexMachine(Machine[Hex]):
         heights = np.empty(self._cell_count)
         self.suited(fill_heights)(heights, choice.signals, position.board, mover)
         return heights, (first, neighbours, sides[mover])
+
+    def outlook(self, signals: Floats, moves: Ints) -> Floats:
+        return np.asarray(-signals[np.arange(len(moves)), moves])
 
     def reason(self, position: Position, level: str) -> str:
         if position.to_play == "black":

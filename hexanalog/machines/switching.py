@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from hexanalog.basics.arrays import Ints
+from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.circuits.wiring import Bank, Kind, Wiring
 from hexanalog.games.position import FREE, Position
 from hexanalog.games.switching import SwitchingGame
@@ -52,6 +52,11 @@ class SwitchingMachine(Machine[SwitchingGame]):
     def selector_tables(self) -> tuple[Ints, ...]:
         facts = [self.node_count, *self.rails, self.game.state_of("short")]
         return tuple(np.array(table, dtype=np.uint32) for table in (*self.game.ends, facts))
+
+    def outlook(self, signals: Floats, moves: Ints) -> Floats:
+        """The power, which Short wants high and Cut low."""
+        watts = signals**2 @ np.nan_to_num(self.game.link_ohms, nan=1.0)
+        return np.asarray(watts if self.game.first == "short" else -watts)
 
     def reason(self, position: Position, level: str) -> str:
         return f"the free link with the greatest current, {level}"

@@ -14,7 +14,7 @@ from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
 from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, GREEN, chart, finished
-from hexanalog.views.colours import INK, PAPER
+from hexanalog.views.colours import ANSWER, INK, PAPER
 from hexanalog.views.pictures import picture
 from hexanalog.views.pictures.scene import Polygon, Scene
 from hexanalog.views.report import json_number, position_json
@@ -40,6 +40,7 @@ def review_json(review: Review) -> dict[str, Any]:
                 "move": turn.reading.move,
                 "candidates": turn.reading.candidates,
                 "agrees": turn.agrees,
+                "losing": turn.losing,
                 "level": json_number(turn.reading.level),
                 "played_signal": json_number(turn.reading.signals.get(turn.played)),
             }
@@ -61,7 +62,13 @@ def show_review(out: Console, review: Review) -> None:
             "" if value is None else wording.signal_text(reading, float(value))
             for value in (reading.level, signal)
         )
-        return [str(number), str(reading.position.to_play), turn.played, machine, *values]
+        return [
+            str(number),
+            str(reading.position.to_play),
+            turn.played + " (loses)" * bool(turn.losing),
+            machine,
+            *values,
+        ]
 
     headers = ["move", "player", "played", "machine", _level_name(position), "at the move played"]
     show_table(
@@ -71,6 +78,9 @@ def show_review(out: Console, review: Review) -> None:
     for player in position.game.players:
         same, moves = review.agreement(player)
         out.print(f"{player.capitalize()} played as the machine would in {same} of {moves} moves.")
+    judged = sum(turn.losing is not None for turn in review.turns)
+    if judged:
+        out.print(f"Perfect play judged the last {judged} moves, and marks those that threw a win away.")
     out.print(wording.answer(review.final), style="bold")
 
 
@@ -96,6 +106,10 @@ def review_plot(review: Review, suffix: str) -> bytes:
             edgecolors=GREEN,
             label="played the machine's move",
         )
+    if losing := [number for number, turn in enumerate(review.turns, 1) if turn.losing]:
+        axes.scatter(
+            losing, [float(levels[n - 1]) for n in losing], 150, ANSWER, marker="x", label="threw a win away"
+        )
     axes.axhline(0, color="0.4", linewidth=0.8, zorder=0)
     favours = "\n(below zero favours Black)" if unit == "V" else ""
     axes.set(xlabel="before move", ylabel=f"{name} ({unit}){favours}")
@@ -111,7 +125,7 @@ def annotated_sgf(review: Review) -> str:
         lines = []
         if turn:
             verdict = "agrees" if turn.agrees else f"would have played {listing(turn.reading.candidates)}"
-            lines.append(f"The machine {verdict}.")
+            lines.append(f"The machine {verdict}." + " This move throws a win away." * bool(turn.losing))
         notes.append(
             {
                 "C": ["\n".join([*lines, wording.answer(reading)])],

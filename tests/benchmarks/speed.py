@@ -22,6 +22,7 @@ import hexanalog as ha
 from hexanalog.circuits.nodal import matrix_entries
 from hexanalog.experiments.tolerance import imperfect_machine
 from hexanalog.machines.registry import machine_for
+from hexanalog.solvers.batch import BatchSolver
 from hexanalog.solvers.batch.plan import plan_for
 
 from peers import mid_game, numpy_loop, parts_of, seconds_each, stock_pyspice
@@ -88,8 +89,27 @@ def batches(name):
         f"{stock_seconds(positions) / one:,.0f}× stock PySpice, {loop / one:.0f}× the numpy loop",
     )
     row(f"read_many, {name}, two cores", two, f"{one / two:.2f}× one core")
-    plan = plan_for(machine_for(game).wiring)
-    print(f"  its elimination takes {len(plan.fills) + 5 * len(plan.later):,} multiply-adds and adds")
+
+
+def arithmetic(name):
+    """The solve alone, beside a product of large matrices, which runs near the processor's limit."""
+    positions = mid_game(name, 2000)
+    wiring, boards = (
+        machine_for(positions[0].game).wiring,
+        np.array([position.board for position in positions]),
+    )
+    solver, volts = (
+        BatchSolver(wiring, wiring.values(1, 1), np.array([[0, wiring.ground]])),
+        np.empty((2000, 1)),
+    )
+    ours = seconds_each(lambda _: solver.solve(boards, volts), [0], 30) / len(boards)
+    plan, square = plan_for(wiring), np.ones((1000, 1000))
+    steps, limit = len(plan.fills) + 5 * len(plan.later), 1e9 / seconds_each(lambda _: square @ square, [0])
+    row(
+        f"the kernel's solve alone, {name}",
+        ours,
+        f"{steps:,} multiply-adds, at {steps / ours / limit:.0%} of dgemm's rate",
+    )
 
 
 def large_board(case):
@@ -125,12 +145,23 @@ def tolerance(builds):
     )
 
 
+def self_play(games):
+    game = ha.game("hex:7")
+    ours = seconds_each(lambda _: ha.match(game, "machine", "machine", games=games), [0]) / games
+    sample = ha.match(game, "machine", "machine", games=6)
+    before = [position for number in range(0, 6, 2) for position in sample.position(number).history()[2:-1]]
+    peer = stock_seconds(before) * len(before) / 3
+    row("match, a game of machines on hex:7", ours, f"{peer / ours:,.0f}× the same games in stock PySpice")
+
+
 CASES = [
     *((single_readings, name) for name in ("hex:7", "hex:11")),
     (growth, 20_000),
     (cold_start, None),
     *((batches, name) for name in ("hex:7", "hex:11", "birdcage:4")),
+    (arithmetic, "hex:7"),
     (tolerance, 100_000),
+    (self_play, 10_000),
     *((large_board, case) for case in ((111, 0), (333, 0), (1000, 0), (1000, 0.3))),
 ]
 

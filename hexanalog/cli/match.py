@@ -1,0 +1,104 @@
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError, SolverError, printable
+from hexanalog.basics.files import check_writable
+from hexanalog.cli import options
+from hexanalog.experiments.match import MatchStoppedError
+from hexanalog.experiments.results_file import ResultsFile
+from hexanalog.formats.records import kind_for
+from hexanalog.players.engine import DEFAULT_MOVE_SECONDS
+from hexanalog.views import terminal
+from hexanalog.views.match import match_json, match_plot, match_records, show_match
+from hexanalog.views.pictures import picture_kind
+
+_PLAYERS = "`machine`, `perfect`, `random`, `mcts:PLAYOUTS` or `gtp:COMMAND`."
+
+
+def match(
+    name: Annotated[str, typer.Argument(metavar="GAME", help="A game, or a position in quotation marks.")],
+    a: Annotated[str, typer.Argument(metavar="A", help=_PLAYERS)],
+    b: Annotated[str, typer.Argument(metavar="B", help="The other player.")],
+    games: Annotated[int, typer.Option(metavar="N", help="How many games.")] = 100,
+    seed: options.Seed = 0,
+    opening: Annotated[
+        int | None,
+        typer.Option(metavar="K", help="Random moves to start with: 2, or 0 if a player uses chance."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="FILE", help="Append each game here. Run again to resume."),
+    ] = None,
+    records: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the games: .sgf or .json.")
+    ] = None,
+    plot: options.Chart = None,
+    move_seconds: Annotated[
+        float, typer.Option(metavar="S", help="How long an engine may think.")
+    ] = DEFAULT_MOVE_SECONDS,
+    solver: options.Solver = "auto",
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Play seeded games between two players, who take turns to start.
+
+    Example: `hexanalog match hex:7 machine mcts:1000 --games 100 --plot match.svg`
+    """
+    start = ha.position(name, terminals=terminals, first=first)
+    picture, dialect = picture_kind(plot) if plot else "", kind_for(records, start.game)
+    if records:
+        ha.to_record(start, dialect)
+    # Before the games, which may take hours.
+    for path in filter(None, (plot, records)):
+        if out and path.resolve() == out.resolve():
+            raise InputError("--out needs a file of its own.")
+        check_writable(path, b"", force=True)
+
+    failure = None
+    try:
+        with terminal.progress("Playing") as progress:
+            result = ha.match(
+                start,
+                a,
+                b,
+                games=games,
+                seed=seed,
+                opening=opening,
+                solver=solver,
+                out=out,
+                jobs=jobs,
+                scheduler=scheduler,
+                move_seconds=move_seconds,
+                progress=progress,
+            )
+    except MatchStoppedError as error:
+        result, failure = error.match, f"{error}{_keep(error.match, out)}"
+    if as_json:
+        options.print_json(match_json(result) | ({"error": failure} if failure else {}))
+    elif result.games:
+        show_match(terminal.console(), result)
+    outputs = [(plot, match_plot(result, picture))] if plot else []
+    outputs += [(records, match_records(result, dialect).encode())] if records else []
+    options.write_outputs(outputs if result.games else [], force=force)
+    if failure:
+        raise SolverError(failure)
+
+
+def _keep(result: ha.Match, out: Path | None) -> str:
+    if not result.games:
+        return ""
+    if out is None:
+        out = next(
+            path for number in count(1) if not (path := Path(f"hexanalog-match-{number}.jsonl")).exists()
+        )
+        with ResultsFile(out, result.settings) as file:
+            file.append(result.played)
+    return f" The games so far are kept: resume with --out {printable(str(out))}"

@@ -1,0 +1,92 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError, printable
+from hexanalog.cli import options
+from hexanalog.formats.records import kind_for
+from hexanalog.players.perfect import DEFAULT_MEGABYTES
+from hexanalog.views import terminal, wording
+
+_SENSES = {
+    "first": "under the default tie rule",
+    "some": "for some way that its ties can fall",
+    "every": "however its ties fall",
+}
+_NEGATIONS = _SENSES | {"some": "however its ties fall", "every": "if its ties fall well"}
+
+
+def refute(
+    words: options.PositionWords,
+    ties: Annotated[
+        str,
+        typer.Option(
+            metavar="SENSE", help="Beat it if ties fall: first, some way, or every way.", parser=str.lower
+        ),
+    ] = "first",
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the lost game: .sgf or .json."),
+    ] = None,
+    seconds: options.Seconds = 300.0,
+    megabytes: options.Megabytes = DEFAULT_MEGABYTES,
+    solver: options.Solver = "auto",
+    at: options.At = None,
+    number: options.Number = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Search for a way to beat the machine when it moves first.
+
+    Example: `hexanalog refute birdcage:4 --ties every`
+    """
+    start = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
+    if solver not in ("auto", "ideal"):
+        raise InputError(
+            "--solver: refute searches with the ideal solver. It replays a loss in exact and in ngspice."
+        )
+    with terminal.progress("Searching") as progress:
+        found = ha.refute(start, ties, seconds=seconds, megabytes=megabytes, progress=progress)
+    if as_json:
+        names = ("verdict", "ties", "line", "losing_move", "blame_is_complete", "searched", "replayed_by")
+        strategy = [{"after": moves, "play": move} for moves, move in found.strategy.items()]
+        facts = {"game": start.game.name, "machine": start.to_play, "solver": "ideal"}
+        options.print_json(facts | {name: getattr(found, name) for name in names} | {"strategy": strategy})
+    else:
+        _show(terminal.console(), start, found)
+    if output and found.position:
+        options.write_outputs(
+            [(output, ha.to_record(found.position, kind_for(output, start.game)).encode())], force=force
+        )
+
+
+def _show(out: Console, start: ha.Position, found: ha.Refutation) -> None:
+    machine = f"{wording.position_title(start)}: the machine, moving first as {start.to_play},"
+    if found.position is None:
+        if found.verdict == "unbeaten":
+            out.print(f"{machine} is unbeaten {_NEGATIONS[found.ties]}.", style="bold")
+            out.print(f"The search was complete, with {found.searched:,} positions.")
+        else:
+            out.print(f"{machine} has an unknown fate.", style="bold")
+            out.print(f"{found.searched:,} positions settled nothing. Raise --seconds or --megabytes.")
+        return
+    out.print(f"{machine} is beaten {_SENSES[found.ties]}.\n", style="bold")
+    terminal.show_board(out, found.position, None)
+    out.print(f"\nThe game: {found.position}", soft_wrap=True)
+    if found.losing_move:
+        move = printable(found.position.moves[found.losing_move - 1])
+        doubt = "" if found.blame_is_complete else " Its earliest moves are beyond the solver's reach."
+        out.print(f"Its first losing move is number {found.losing_move}, {move}.{doubt}")
+    else:
+        out.print(
+            "It was lost from the start."
+            if found.blame_is_complete
+            else "Its losing move is beyond the solver's reach."
+        )
+    whole = f" The strategy has {len(found.strategy):,} positions: see --json." * (found.ties == "every")
+    out.print(f"Replayed by: {', '.join(found.replayed_by)}.{whole}")

@@ -1,0 +1,43 @@
+from dataclasses import asdict
+
+import hexanalog as ha
+from hexanalog.basics.errors import listing
+from hexanalog.cli import options
+from hexanalog.players.perfect import DEFAULT_MEGABYTES, DEFAULT_SECONDS
+from hexanalog.views import terminal, wording
+from hexanalog.views.report import position_json
+
+
+def solve(
+    words: options.PositionWords,
+    seconds: options.Seconds = DEFAULT_SECONDS,
+    megabytes: options.Megabytes = DEFAULT_MEGABYTES,
+    at: options.At = None,
+    number: options.Number = None,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say who wins with perfect play, and by which moves.
+
+    Example: `hexanalog solve hex:5 a1`
+    """
+    position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
+    with terminal.progress("Solving"):
+        solution = ha.solve(position, seconds=seconds, megabytes=megabytes)
+    if as_json:
+        options.print_json(position_json(position) | asdict(solution))
+        return
+    out = terminal.console()
+    out.print(f"{wording.position_title(position)}: {wording.state(position).lower()}.\n")
+    if solution.winning_moves is None:
+        out.print(f"The winner is unknown. {solution.reason}", style="bold")
+    elif solution.winning_moves:
+        out.print(
+            f"{solution.winner.capitalize()} wins, by {listing(solution.winning_moves, 400)}.", style="bold"
+        )
+        move = ha.read(position, "ideal").move
+        verdict = "wins" if move in solution.winning_moves else "loses"
+        out.print(f"The machine's move, {listing([str(move)])}, {verdict}.")
+    elif not position.winner:
+        out.print(f"{solution.winner.capitalize()} wins, whatever {position.to_play} plays.", style="bold")

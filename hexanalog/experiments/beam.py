@@ -1,0 +1,100 @@
+"""A search for the machine's defeat, a move at a time over whole layers of positions.
+
+Where a layer is too wide, only the positions that look worst for the machine go on. The rest count as
+unknown, so a verdict never rests on a guess, and a beam that cuts nothing is a complete search.
+"""
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.games.base import Game
+from hexanalog.games.position import FREE, Position
+from hexanalog.machines.batch import read_many
+from hexanalog.machines.registry import machine_for
+
+BEATEN, UNKNOWN, UNBEATEN = 1, 0, -1
+_CHUNK = 20_000
+
+
+class Layer(NamedTuple):
+    """Each position's verdict, and the moves from it to the next layer, sorted by position."""
+
+    verdicts: Ints
+    parents: Ints
+    sites: Ints
+    children: Ints
+
+    def moves_from(self, node: int) -> list[tuple[int, int]]:
+        found = slice(*np.searchsorted(self.parents, [node, node + 1]))
+        return list(zip(self.sites[found].tolist(), self.children[found].tolist(), strict=True))
+
+
+def search(start: Position, ties: str, width: int, deadline: float) -> list[Layer]:
+    """The machine is to move at `start`. The verdict is the first layer's. Raises TimeoutError."""
+    game, machine = start.game, start.mover
+    boards, layers = start.board[None].copy(), list[Layer]()
+    while True:
+        mover, winners = start.mover_after(len(layers)), game.winners_on(boards)
+        verdicts: Ints = np.select(
+            [winners == 0, winners == machine + 1], [UNKNOWN, UNBEATEN], BEATEN
+        ).astype(np.int8)
+        going = np.flatnonzero(winners == 0)
+        if not len(going) or (ties != "every" and (verdicts == BEATEN).any()):
+            layers.append(Layer(verdicts, *[np.zeros(0, np.int32)] * 3))
+            break
+        if mover != machine and len(going) > width:
+            outlook = _outlook(game, boards[going], mover, deadline)
+            going = np.sort(going[np.argsort(outlook * (1 - 2 * machine), kind="stable")[:width]])
+        allowed = (
+            _machine_moves(game, boards[going], mover, ties, deadline)
+            if mover == machine
+            else boards[going] == FREE
+        )
+        rows, sites = np.nonzero(allowed)
+        after = boards[going[rows]]
+        after[np.arange(len(rows)), sites] = mover + 1
+        boards, children = _distinct(after)
+        layers.append(Layer(verdicts, going[rows].astype(np.int32), sites.astype(np.int16), children))
+
+    for made in reversed(range(len(layers) - 1)):
+        verdicts, parents, _, children = layers[made]
+        nodes, firsts = np.unique(parents, return_index=True)
+        choose = np.minimum if ties == "every" and start.mover_after(made) == machine else np.maximum
+        verdicts[nodes] = choose.reduceat(layers[made + 1].verdicts[children], firsts)
+    return layers
+
+
+def _chunks(boards: Ints, deadline: float) -> list[Ints]:
+    if time.monotonic() > deadline:
+        raise TimeoutError
+    return np.array_split(boards, len(boards) // _CHUNK + 1)
+
+
+def _machine_moves(game: Game, boards: Ints, mover: int, ties: str, deadline: float) -> Ints:
+    batches = (read_many(game, chunk, game.players[mover]) for chunk in _chunks(boards, deadline))
+    sites = np.arange(boards.shape[1])
+    return np.concatenate(
+        [batch.move[:, None] == sites if ties == "first" else batch.candidates for batch in batches]
+    )
+
+
+def _outlook(game: Game, boards: Ints, mover: int, deadline: float) -> Floats:
+    batches = (read_many(game, chunk, game.players[mover]) for chunk in _chunks(boards, deadline))
+    # Rounded, so that the beam doesn't depend on a processor's last digit.
+    return np.concatenate([machine_for(game).outlook(batch.signals, batch.move) for batch in batches]).round(
+        9
+    )
+
+
+def _distinct(boards: Ints) -> tuple[Ints, Ints]:
+    """The distinct boards, and each given board's place among them."""
+    bits = np.hstack([np.packbits(boards == state, axis=1) for state in (1, 2)])
+    words = np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
+    order = np.lexsort(words.T)
+    is_new = np.append(True, (words[order[1:]] != words[order[:-1]]).any(axis=1))
+    places = np.empty(len(boards), dtype=np.int32)
+    places[order] = np.cumsum(is_new) - 1
+    return boards[order[is_new]], places

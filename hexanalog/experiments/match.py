@@ -1,0 +1,143 @@
+"""Seeded games between two players."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, printable, whole_number
+from hexanalog.basics.statistics import Share
+from hexanalog.experiments.executor import Workers
+from hexanalog.experiments.results_file import ResultsFile
+from hexanalog.experiments.table import Played, Table, leave_table
+from hexanalog.formats.position_json import position_to_json
+from hexanalog.games.base import Game
+from hexanalog.games.position import Position, checked_position
+from hexanalog.players.base import Player
+from hexanalog.players.engine import DEFAULT_MOVE_SECONDS
+from hexanalog.solvers.batch import MAX_BATCH_NODES
+from hexanalog.solvers.registry import check_solver
+
+MAX_GAMES = 2_000_000
+_BLOCK_SITES = 25_000
+
+
+@dataclass(frozen=True, repr=False)
+class Match:
+    start: Position
+    players: tuple[str, str]
+    solver: str
+    played: tuple[Played, ...]
+    settings: dict[str, Any]
+    """All that decides the games, as a result file keeps it."""
+
+    @property
+    def games(self) -> int:
+        return len(self.played)
+
+    @property
+    def wins(self) -> tuple[int, int]:
+        first, second = (sum(game.winner == seat for game in self.played) for seat in (0, 1))
+        return first, second
+
+    @property
+    def draws(self) -> int:
+        return self.games - sum(self.wins)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the share of games that A wins."""
+        return self.share(0).interval
+
+    def share(self, seat: int, starter: int | None = None) -> Share:
+        """What player A (0) or B (1) wins: of all the games, or of those that `starter` began."""
+        games = [game for game in self.played if starter in (None, game.starter)]
+        return Share(sum(game.winner == seat for game in games), len(games))
+
+    def position(self, number: int) -> Position:
+        """The end of a game, counting from 0."""
+        return self.start.play(*self.played[number].moves)
+
+    def __repr__(self) -> str:
+        return f"<Match: {self.players[0]} {self.wins[0]}, {self.players[1]} {self.wins[1]}>"
+
+    def _repr_svg_(self) -> str:
+        from hexanalog.views.match import match_plot
+
+        return match_plot(self, "svg").decode()
+
+
+class MatchStoppedError(SolverError):
+    """A player or a worker failed. `match` has the games before that."""
+
+    def __init__(self, message: str, match: Match) -> None:
+        super().__init__(message)
+        self.match = match
+
+
+def match(
+    start: Game | Position,
+    a: str | Player,
+    b: str | Player,
+    *,
+    games: int = 100,
+    seed: int = 0,
+    opening: int | None = None,
+    solver: str = "auto",
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = 1,
+    scheduler: str | None = None,
+    move_seconds: float = DEFAULT_MOVE_SECONDS,
+    progress: Callable[[int, int], None] | None = None,
+) -> Match:
+    """A and B take turns to start. With `out`, each game is appended there, and a second call resumes.
+
+    `opening` is how many random moves come first: by default two, or none if a player uses chance anyway.
+    """
+    start = start.start() if isinstance(start, Game) else checked_position(start)
+    if start.winner:
+        raise InputError(f"A match needs a game that can go on, but {start.winner} has won.")
+    if len(start.game.site_names) > MAX_BATCH_NODES:
+        raise TooLargeError(
+            f"{printable(start.game.name)} is too large: matches go up to {MAX_BATCH_NODES:,} sites."
+        )
+    whole_number(games, "--games", 1, MAX_GAMES)
+    opening = opening if opening is None else whole_number(opening, "--opening", 0)
+    solver = "ideal" if solver == "auto" else solver
+    check_solver(solver, 0)
+    table = Table(start, (a, b), whole_number(seed, "--seed", 0), opening, solver, move_seconds)
+    first, second = (spec.strip() if isinstance(spec, str) else type(spec).__name__ for spec in (a, b))
+
+    with ExitStack() as stack:
+        stack.callback(leave_table)
+        seated = table.seated()
+        if opening is None and any(player.uses_chance for player in seated):
+            table = replace(table, opening=0)
+        settings = {
+            "position": position_to_json(start),
+            "players": [first, second],
+            "seed": seed,
+            "opening": table.opening,
+            "solver": solver,
+        }
+        workers = stack.enter_context(Workers(jobs, scheduler))
+        file = stack.enter_context(ResultsFile(Path(out), settings)) if out else None
+        played = file.games[:games] if file else []
+
+        size = (
+            max(_BLOCK_SITES // len(start.game.sites), 1) if all(player.batched for player in seated) else 1
+        )
+        blocks = (range(begin, min(begin + size, games)) for begin in range(len(played), games, size))
+        try:
+            for block in workers.map(table.play, blocks):
+                played += block
+                if file:
+                    file.append(block)
+                if progress:
+                    progress(len(played), games)
+        except SolverError as error:
+            so_far = Match(start, (first, second), solver, tuple(played), settings)
+            raise MatchStoppedError(f"Game {len(played) + 1:,}: {error}", so_far) from None
+    return Match(start, (first, second), solver, tuple(played), settings)

@@ -1,0 +1,102 @@
+"""A match's games on disk: a line of JSON with the settings, then a line for each game, in order."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import IO, Any, Self
+
+from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.files import write_atomically
+from hexanalog.experiments.table import Played
+
+FORMAT_VERSION = 1
+_KIND = "hexanalog match"
+_LONGEST_LINE = 20_000_000
+
+
+class ResultsFile:
+    """Opens a file to go on with, or starts one. One from other settings is refused, and left as it was."""
+
+    def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
+        path = path.expanduser()
+        self._name, self.games = quoted(path, 200), list[Played]()
+        header = json.dumps({"format": FORMAT_VERSION, "kind": _KIND, **settings})
+        if not path.is_file() or not path.stat().st_size:
+            write_atomically(path, f"{header}\n".encode())
+        try:
+            self._file: IO[bytes] = path.open("r+b")
+        except OSError as error:
+            raise InputError(f"Can't write {self._name}: {str(error.strerror).lower()}.") from None
+        try:
+            self._lock()
+            self._read(json.loads(header))
+        except BaseException:
+            self._file.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._file:
+            self._file.flush()
+            os.fsync(self._file.fileno())
+
+    def append(self, games: Iterable[Played]) -> None:
+        self._file.write("".join(json.dumps(game._asdict()) + "\n" for game in games).encode())
+        self._file.flush()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(f"Another match is writing to {self._name}.") from None
+
+    def _read(self, wanted: Mapping[str, Any]) -> None:
+        line = self._file.readline(_LONGEST_LINE)
+        stored = _parsed(line)
+        if stored.get("kind") != _KIND or not isinstance(stored.get("format"), int):
+            raise InputError(f"{self._name} is not a match's result file. Choose another name.")
+        if stored["format"] > FORMAT_VERSION:
+            raise InputError(f"{self._name} has format {stored['format']}, which needs a newer hexanalog.")
+        for key, value in wanted.items():
+            if stored.get(key) != value:
+                was, now = (quoted(json.dumps(setting)) for setting in (stored.get(key), value))
+                raise InputError(f"{self._name} is from other settings: its {key} is {was}, not {now}.")
+        end, ends_line, number = self._file.tell(), line.endswith(b"\n"), 1
+        while line := self._file.readline(_LONGEST_LINE):
+            number += 1
+            if game := self._next_game(_parsed(line)):
+                self.games.append(game)
+                end, ends_line = self._file.tell(), line.endswith(b"\n")
+            elif line.strip() and (line.endswith(b"\n") or self._file.read(1)):
+                raise InputError(f"{self._name}, line {number}: this should be game {len(self.games)}.")
+        # A run that was killed may have left half a line, and that game is played again.
+        self._file.seek(end)
+        self._file.truncate()
+        self._file.write(b"" if ends_line else b"\n")
+
+    def _next_game(self, stored: Mapping[str, Any]) -> Played | None:
+        number, moves = len(self.games), stored.get("moves")
+        if (
+            stored.get("number") == number
+            and stored.get("winner", 2) in (0, 1, None)
+            and isinstance(moves, list)
+        ):
+            return Played(
+                number, number % 2, stored["winner"], tuple(sys.intern(str(move)) for move in moves)
+            )
+        return None
+
+
+def _parsed(line: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

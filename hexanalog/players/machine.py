@@ -1,0 +1,33 @@
+"""The analog machine as a player."""
+
+import numpy as np
+
+from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.games.base import Game
+from hexanalog.games.position import Position
+from hexanalog.machines.batch import read_many
+from hexanalog.machines.read import read
+from hexanalog.players.base import Player, pick_marked
+
+# How far through the candidates each tie rule picks. None leaves it to chance.
+TIE_RULES = {"first": 0.0, "last": 1 - 1e-12, "random": None}
+
+
+class MachinePlayer(Player):
+    def __init__(self, solver: str = "ideal", ties: str = "first") -> None:
+        self._solver, self._share = solver, TIE_RULES[ties]
+        self.batched, self.uses_chance = solver == "ideal", self._share is None
+
+    def choose(self, position: Position, chance: float = 0.0) -> str:
+        candidates = read(position, self._solver).candidates
+        return candidates[int((chance if self._share is None else self._share) * len(candidates))]
+
+    def choose_many(self, game: Game, boards: Ints, turn: int, chances: Floats) -> Ints:
+        if not self.batched:
+            return super().choose_many(game, boards, turn, chances)
+        batch = read_many(game, boards, game.players[game.mover(turn)], jobs=1)
+        if self._share == 0:
+            return batch.move
+        return pick_marked(
+            batch.candidates, chances if self._share is None else np.full(len(boards), self._share)
+        )

@@ -1,0 +1,170 @@
+"""Perfect play, within a budget. Past it there is no answer, and never a guess."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from hexanalog.basics.errors import InputError, SolverError, printable, quoted, whole_number
+from hexanalog.games.base import Game
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import Position, checked_position
+from hexanalog.games.switching import SwitchingGame
+from hexanalog.machines.read import read
+from hexanalog.players.base import Player
+from hexanalog.players.hex_solver import MAX_CELLS, HexSolver
+from hexanalog.players.lehman import Lehman
+
+DEFAULT_SECONDS, DEFAULT_MEGABYTES = 600.0, 1_000
+MAX_LINKS = 50_000
+
+
+class Oracle(ABC):
+    """Answers for unfinished positions of one game. Each raises TimeoutError past the deadline."""
+
+    @abstractmethod
+    def mover_wins(self, position: Position, deadline: float) -> bool: ...
+
+    def winner(self, position: Position, deadline: float) -> str:
+        """For a finished position too."""
+        return (
+            position.winner
+            or position.game.players[position.mover ^ (not self.mover_wins(position, deadline))]
+        )
+
+    def winning_move(self, position: Position, deadline: float) -> str | None:
+        if not self.mover_wins(position, deadline):
+            return None
+        signals = read(position, "ideal").signals
+        likeliest = sorted(signals, key=lambda site: -round(float(signals[site] or 0), 9))
+        return next(self._winning(position, likeliest, deadline))
+
+    def winning_moves(self, position: Position, deadline: float) -> list[str]:
+        wins = self.mover_wins(position, deadline)
+        return list(self._winning(position, position.legal_moves, deadline)) if wins else []
+
+    def _winning(self, position: Position, moves: Sequence[str], deadline: float) -> Iterator[str]:
+        for move in moves:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if self.winner(position.play(move), deadline) == position.to_play:
+                yield move
+
+
+class _SwitchingOracle(Oracle):
+    def __init__(self, game: SwitchingGame) -> None:
+        self._lehman = Lehman(game)
+
+    def mover_wins(self, position: Position, deadline: float) -> bool:
+        is_short = position.to_play == "short"
+        return self._lehman.short_wins(position.board, is_short, deadline) == is_short
+
+
+class _HexOracle(Oracle):
+    def __init__(self, game: Hex, megabytes: int) -> None:
+        self._solver = HexSolver(game, megabytes)
+
+    def mover_wins(self, position: Position, deadline: float) -> bool:
+        return self.winning_move(position, deadline) is not None
+
+    def winning_move(self, position: Position, deadline: float) -> str | None:
+        cell = self._solver.winning_move(position.board, position.mover, deadline)
+        return position.game.sites[cell] if cell >= 0 else None
+
+    def winning_moves(self, position: Position, deadline: float) -> list[str]:
+        return [
+            position.game.sites[cell]
+            for cell in self._solver.winning_moves(position.board, position.mover, deadline)
+        ]
+
+
+def oracle_for(game: Game, megabytes: int = DEFAULT_MEGABYTES) -> Oracle | None:
+    """None if the board is past every solver's reach."""
+    sites = len(game.site_names)
+    if isinstance(game, SwitchingGame):
+        return _SwitchingOracle(game) if sites <= MAX_LINKS else None
+    if type(game) is Hex and sites <= MAX_CELLS:
+        return _HexOracle(game, megabytes)
+    return None
+
+
+def out_of_reach(game: Game) -> str:
+    return f"{printable(game.name)} is too large to solve: up to {MAX_CELLS} cells or {MAX_LINKS:,} links."
+
+
+def deadline_in(seconds: float, what: str = "--seconds") -> float:
+    if not (isinstance(seconds, int | float) and 0 <= seconds <= math.inf):
+        raise InputError(f"{what} must be zero or more, not {quoted(seconds)}.")
+    return time.monotonic() + seconds
+
+
+@dataclass(frozen=True)
+class Solution:
+    winner: str
+    """A player, or `unknown`."""
+    winning_moves: tuple[str, ...] | None
+    """All of them, in board order; None if unknown."""
+    reason: str = ""
+    """Why it is unknown, and what was found on the way."""
+
+
+def solve(
+    position: Position, *, seconds: float = DEFAULT_SECONDS, megabytes: int = DEFAULT_MEGABYTES
+) -> Solution:
+    """Who wins with perfect play, and by which moves."""
+    deadline = deadline_in(seconds)
+    whole_number(megabytes, "--megabytes", 1, 10**6)
+    if winner := checked_position(position).winner:
+        return Solution(winner, ())
+    game = position.game
+    if (oracle := oracle_for(game, megabytes)) is None:
+        return Solution("unknown", None, out_of_reach(game))
+    found = ""
+    with suppress(TimeoutError):
+        if (move := oracle.winning_move(position, deadline)) is None:
+            return Solution(game.players[1 - position.mover], ())
+        found = f" {printable(move)} wins for {position.to_play}, but other moves may too."
+        return Solution(game.players[position.mover], tuple(oracle.winning_moves(position, deadline)))
+    return Solution("unknown", None, f"The search ran out of its {seconds:g} seconds.{found}")
+
+
+def losing_moves(position: Position, seconds: float) -> list[bool | None]:
+    """For each move, whether it threw a win away; None if out of reach. The last are tried first."""
+    deadline = deadline_in(seconds)
+    history = position.history()
+    winners: list[str | None] = [None] * len(history)
+    oracle = oracle_for(position.game) if seconds else None
+    with suppress(TimeoutError):
+        for index in reversed(range(len(history))) if oracle else ():
+            assert oracle
+            winners[index] = oracle.winner(history[index], deadline)
+    return [
+        None if winners[index] is None else winners[index] == before.to_play != winners[index + 1]
+        for index, before in enumerate(history[:-1])
+    ]
+
+
+class PerfectPlayer(Player):
+    """When it is lost, it plays the machine's move."""
+
+    uses_chance = False
+
+    def __init__(self, seconds: float = 60.0) -> None:
+        self._seconds = seconds
+        self._oracles: dict[Game, Oracle | None] = {}
+
+    def new_game(self) -> None:
+        self._oracles.clear()  # a solver's table could change which winning move it finds
+
+    def choose(self, position: Position, chance: float = 0.0) -> str | None:
+        game = position.game
+        if (oracle := self._oracles.get(game) or self._oracles.setdefault(game, oracle_for(game))) is None:
+            raise InputError(out_of_reach(game))
+        try:
+            return oracle.winning_move(position, deadline_in(self._seconds)) or read(position, "ideal").move
+        except TimeoutError:
+            raise SolverError(
+                f"perfect found no answer in {self._seconds:g} seconds, and won't guess. Try perfect:SECONDS."
+            ) from None

@@ -1,0 +1,107 @@
+"""A match in the terminal, as JSON, as a chart and as records."""
+
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+
+from hexanalog.basics.errors import printable
+from hexanalog.basics.statistics import Share
+from hexanalog.experiments.match import Match
+from hexanalog.formats.records import to_record
+from hexanalog.formats.records.sgf import write_sgf
+from hexanalog.views import wording
+from hexanalog.views.charts import BLUE, ORANGE, chart, finished
+from hexanalog.views.terminal import show_table
+
+_STARTERS = {None: "all games", 0: "A starts", 1: "B starts"}
+
+
+def match_json(match: Match) -> dict[str, Any]:
+    return {
+        "game": match.start.game.name,
+        "players": match.players,
+        "seed": match.settings["seed"],
+        "solver": match.solver,
+        "games": match.games,
+        "wins": match.wins,
+        "draws": match.draws,
+        "interval": match.interval,
+        "distinct_games": _distinct(match),
+        "by_starter": [
+            {
+                "games": match.share(0, starter).trials,
+                "wins": [match.share(seat, starter).hits for seat in (0, 1)],
+                "interval": match.share(0, starter).interval,
+            }
+            for starter in (0, 1)
+        ],
+    }
+
+
+def show_match(out: Console, match: Match) -> None:
+    out.print(f"{_title(match)}\n", style="bold")
+
+    def cell(share: Share) -> str:
+        return f"{share.hits:,}: {share}" if share.trials else ""
+
+    rows = (
+        [label, f"{match.share(0, starter).trials:,}", *(cell(match.share(seat, starter)) for seat in (0, 1))]
+        for starter, label in _STARTERS.items()
+    )
+    show_table(out, ["", "games", "A wins (95% interval)", "B wins"], rows, 0, 1)
+    draws = f"{match.draws:,} were drawn. " * bool(match.draws)
+    out.print(f"\n{draws}{_distinct(match):,} of the games differ. Solver: {match.solver}.", style="dim")
+
+
+def match_plot(match: Match, suffix: str) -> bytes:
+    figure, (bars, running) = chart(_title(match), 2, sharey=True)
+    for seat, colour in enumerate((BLUE, ORANGE)):
+        shares = [match.share(seat, starter) for starter in _STARTERS]
+        values = 100 * np.nan_to_num([share.value for share in shares])
+        reach = np.abs(100 * np.array([share.interval for share in shares]).T - values)
+        bars.bar(
+            np.arange(3) + 0.4 * seat - 0.2,
+            values,
+            0.38,
+            yerr=reach,
+            color=colour,
+            capsize=3,
+            label="AB"[seat],
+        )
+    bars.set_xticks(range(3), list(_STARTERS.values()))
+    bars.set(ylabel="games won (%), with 95% intervals", ylim=(0, 102))
+    won = np.cumsum([game.winner == 0 for game in match.played])
+    counts = np.unique(np.linspace(1, match.games, 300).astype(int)) if match.games else np.zeros(0, int)
+    so_far = [Share(won[count - 1], count) for count in counts.tolist()]
+    running.fill_between(
+        counts,
+        *100 * np.array([s.interval for s in so_far]).reshape(-1, 2).T,
+        color=BLUE,
+        alpha=0.2,
+        linewidth=0,
+    )
+    running.plot(counts, [100 * share.value for share in so_far], color=BLUE)
+    running.set(xlabel="games played", title="A's share so far")
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    return finished(figure, suffix)
+
+
+def match_records(match: Match, kind: str) -> str:
+    """One file of many games."""
+    texts = []
+    for game in match.played:
+        black, white = (match.players[game.starter ^ match.start.mover ^ side] for side in (0, 1))
+        position = match.position(game.number)
+        names = [{"PB": [black], "PW": [white], "GN": [f"game {game.number + 1}"]}]
+        texts.append(write_sgf(position, names) if kind == "sgf" else to_record(position, kind))
+    return "".join(texts)
+
+
+def _distinct(match: Match) -> int:
+    return len({(game.starter, game.moves) for game in match.played})
+
+
+def _title(match: Match) -> str:
+    a, b = (printable(name if len(name) < 32 else name[:30] + "…") for name in match.players)
+    return f"{wording.position_title(match.start)}: {a} (A) against {b} (B)"

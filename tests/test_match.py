@@ -1,0 +1,198 @@
+import json
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import hexanalog as ha
+
+from helpers import as_json
+
+ENGINE = """
+import sys, time
+games = 0
+for line in sys.stdin:
+    games += line.startswith("clear_board")
+    if line.startswith("genmove") and games > 2:
+        {misdeed}
+    print("= resign" if line.startswith("genmove") else "=", end="\\n\\n", flush=True)
+"""
+
+
+def test_games_are_legal_alternate_and_count_up(cli):
+    report = as_json(cli("match hex:5 machine random --games 41 --json --records games.sgf --plot m.png"))
+    ends = [ha.position("games.sgf", number=number + 1) for number in range(41)]
+    machine_won = [(end.winner == "black") == (number % 2 == 0) for number, end in enumerate(ends)]
+    assert all(end.winner for end in ends)
+    assert (report["games"], report["wins"], report["draws"]) == (
+        41,
+        [sum(machine_won), 41 - sum(machine_won)],
+        0,
+    )
+    assert [side["wins"][0] for side in report["by_starter"]] == [
+        sum(machine_won[::2]),
+        sum(machine_won[1::2]),
+    ]
+    assert 0.8 < report["interval"][0] < report["wins"][0] / 41 <= report["interval"][1]
+    assert [ha.read(p, "ideal").move for p in ends[1].history()[1:-1:2]] == list(ends[1].moves[1::2])
+    assert Path("m.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_deterministic_players_never_repeat_an_opening():
+    result = ha.match(ha.game("hex:4"), "machine", "machine", games=2 * 240 + 20)
+    assert len({game.moves[:2] for game in result.played[:480]}) == 240
+    assert len({game.moves[:3] for game in result.played[480:]}) == 10
+    assert result.wins == (250, 250)
+    assert (
+        len({game.moves for game in ha.match(ha.game("hex:4"), "machine", "machine", opening=0).played}) == 1
+    )
+
+
+def test_a_match_can_start_from_a_position_and_take_a_player_of_your_own():
+    class First(ha.Player):
+        def choose(self, position, chance):
+            return position.legal_moves[0]
+
+    result = ha.match(ha.position("hex:3 b2"), First(), "perfect", games=2)
+    assert result.played[0].moves[0] == "a1"
+    assert (result.played[0].winner, result.position(0).winner) == (1, "black")
+
+
+def test_results_follow_the_seed_and_not_the_workers():
+    def played(**options):
+        return ha.match(ha.game("birdcage:3"), "mcts:30", "machine:random", games=30, **options).played
+
+    assert played(seed=1) == played(seed=1, jobs=2) != played(seed=2)
+
+
+def test_a_killed_run_resumes_with_no_game_lost_or_counted_twice(cli):
+    line = "match hex:5 mcts:300 machine --games 300 --out run.jsonl"
+    path = Path("run.jsonl")
+    with subprocess.Popen(
+        [sys.executable, "-m", "hexanalog", *line.split()], stdout=subprocess.DEVNULL
+    ) as run:
+        while run.poll() is None and (not path.exists() or path.read_text().count("\n") < 5):
+            time.sleep(0.01)
+        run.send_signal(signal.SIGSTOP)
+        busy = cli(line)
+        run.kill()
+    assert "Another match" in busy.err
+    assert path.read_text().count("\n") < 301
+    path.write_text(path.read_text()[:-9])
+    assert as_json(cli(f"{line} --json")) == as_json(cli(f"{line.replace('run.', 'whole.')} --json"))
+    assert path.read_text() == Path("whole.jsonl").read_text()
+
+
+def test_a_file_of_format_1_opens(cli):
+    Path("old.jsonl").write_text(
+        '{"format": 1, "kind": "hexanalog match", "position": {"game": "hex:1", "moves": []}, '
+        '"players": ["random", "random"], "seed": 0, "opening": 0, "solver": "ideal"}\n'
+        '{"number": 0, "starter": 0, "winner": 0, "moves": ["a1"]}\n'
+    )
+    assert as_json(cli("match hex:1 random random --games 3 --out old.jsonl --json"))["wins"] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("hex:3 machine random --seed 1", "its seed is '0', not '1'"),
+        ("hex:4 machine random", "other settings"),
+        ("hex:3 random machine", "its players"),
+        ("hex:3 machin random", "Did you mean 'machine'?"),
+        ("hex:3 mcts:lots random", "'lots'"),
+        ("hex:3 machine:colour=red random", "no setting"),
+        ("hex:3 gtp:no-such-engine random", "no-such-engine"),
+        ("birdcage:3 gtp:cat random", "plays Hex"),
+        ("hex:11 perfect random", "too large"),
+        ("hex:3 machine random --games 0", "--games"),
+    ],
+)
+def test_bad_input_leaves_the_file_as_it_was(cli, line, cause):
+    cli("match hex:3 machine random --games 4 --out run.jsonl")
+    before = Path("run.jsonl").read_bytes()
+    outcome = cli(f"match {line} --out run.jsonl")
+    assert (outcome.status, cause in outcome.err, Path("run.jsonl").read_bytes()) == (2, True, before)
+
+
+def test_another_kind_of_file_is_left_alone(cli):
+    Path("notes.txt").write_text("mine")
+    assert "not a match's" in cli("match hex:3 random random --out notes.txt").err
+    assert Path("notes.txt").read_text() == "mine"
+
+
+def test_our_own_engine_plays_as_the_machine_does():
+    engine = f"gtp:{shlex.quote(sys.executable)} -m hexanalog gtp --solver ideal"
+    outside, inside = (ha.match(ha.game("hex:5x4"), spec, "random", games=4) for spec in (engine, "machine"))
+    assert outside.played == inside.played
+
+
+@pytest.mark.parametrize(
+    ("misdeed", "cause"),
+    [
+        ("sys.exit(1)", "crashed"),
+        ("time.sleep(60)", "no answer"),
+        ("print('= z9', end='\\n\\n', flush=True); continue", "illegal move 'z9'"),
+        ("print('? busy', end='\\n\\n', flush=True); continue", "refused"),
+    ],
+)
+def test_a_failing_engine_is_reported_and_the_games_are_kept(cli, misdeed, cause):
+    Path("engine.py").write_text(ENGINE.format(misdeed=misdeed))
+    outcome = cli(
+        "match hex:3 random --json --move-seconds 2", f"gtp:{shlex.quote(sys.executable)} engine.py"
+    )
+    assert (outcome.status, cause in outcome.err, json.loads(outcome.out)["wins"]) == (3, True, [2, 0])
+    assert len(Path("hexanalog-match-1.jsonl").read_text().splitlines()) == 3
+
+
+def test_a_scheduler_that_is_not_there(cli):
+    pytest.importorskip("distributed")
+    with socket.socket() as ours:  # bound, so that nothing else can be listening there
+        ours.bind(("127.0.0.1", 0))
+        address = "tcp://{}:{}".format(*ours.getsockname())
+        outcome = cli(f"match hex:3 random random --scheduler {address} --out run.jsonl")
+    assert (outcome.status, address in outcome.err, Path("run.jsonl").exists()) == (3, True, False)
+
+
+@pytest.mark.needs("ngspice")
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_port=0
+    ) as cluster:
+        address = cluster.scheduler_address
+        command = [
+            sys.executable,
+            "-m",
+            "distributed.cli.dask_worker",
+            address,
+            "--no-nanny",
+            "--no-dashboard",
+        ]
+        workers = [
+            subprocess.Popen([*command, "--nthreads=1", "--host=127.0.0.1"], stderr=subprocess.DEVNULL)
+            for _ in range(2)
+        ]
+        try:
+            cluster.wait_for_workers(2, timeout=60)
+
+            def kill_one(done, total):
+                if done == 10:
+                    workers[0].kill()
+
+            match = ha.game("hex:4"), "mcts:100", "machine"
+            assert (
+                ha.match(*match, games=60, scheduler=address, progress=kill_one).played
+                == ha.match(*match, games=60).played
+            )
+            assert workers[0].wait(10) == -signal.SIGKILL
+            for line in ("tolerance hex:4 b2 --builds 1500 --json", "compare hex:4 --random 70 --json"):
+                assert as_json(cli(f"{line} --scheduler {address}")) == as_json(cli(line))
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
