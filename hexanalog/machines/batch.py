@@ -60,7 +60,7 @@ def read_many(
     boards = _checked_boards(game, boards)
     movers = _movers(game, boards, to_play)
     jobs = available_cores() if jobs is None else whole_number(jobs, "jobs", 1)
-    fixed, varied = _part_values(parts or {}, len(boards))
+    fixed, varied = _part_values({} if parts is None else parts, len(boards))
     reader = _reader(game, parse_ohms(ohms), parse_volts(volts), fixed, tuple(varied))
     count = len(boards)
     batch = Batch(np.empty(count, np.intp), np.empty(boards.shape), np.zeros(boards.shape, bool))
@@ -73,7 +73,8 @@ def read_many(
         reader.read(np.require(boards[rows], np.int8, ["C", "W"]), np.array(movers[rows]), own, chunk)
 
     starts = range(0, count, step)
-    threads = min(jobs, len(starts))
+    # Single readings gain nothing from threads, which would each hold a large board and delay Ctrl-C.
+    threads = 1 if reader.reads_singly(list(varied.values())) else min(jobs, len(starts))
     if threads <= 1:
         for start in starts:
             fill(start)
@@ -121,11 +122,19 @@ class _Reader:
             self._solver = BatchSolver(wiring, self._value, np.column_stack(ends), self._varied)
         self._range = circuit.ohms_range
 
+    def reads_singly(self, own: Sequence[Floats]) -> bool:
+        least, most = self._range_with(own)
+        return self._solver is None or (self._by_current and most > _WIDEST_RATIO * least)
+
+    def _range_with(self, own: Sequence[Floats]) -> tuple[float, float]:
+        least, most = self._range
+        for values in own:
+            least, most = values.min(initial=least), values.max(initial=most)
+        return least, most
+
     def read(self, boards: Ints, movers: Ints, own: Floats | None, batch: Batch) -> None:
-        least, most = (
-            self._range if own is None else (min(self._range[0], own.min()), max(self._range[1], own.max()))
-        )
-        if self._solver is None or (self._by_current and most > _WIDEST_RATIO * least):
+        least, most = self._range_with([] if own is None else [own])
+        if self._solver is None or self.reads_singly([] if own is None else [own]):
             self._read_singly(boards, movers, own, batch)
             return
         self._solver.solve(boards, batch.signals, own)
@@ -180,6 +189,8 @@ def _reader(
 
 def _checked_boards(game: Game, given: Any) -> Ints:
     sites = len(game.site_names)
+    if np.ma.is_masked(given):
+        raise InputError("boards has masked values, but a site's value must be 0, 1 or 2.")
     try:
         boards = np.asarray(given)
     except ValueError:
@@ -209,9 +220,11 @@ def _movers(game: Game, boards: Ints, to_play: Any) -> Ints:
         by_count = np.array([game.mover(made) for made in range(boards.shape[1] + 1)], dtype=np.int8)
         starts = range(0, len(boards) + 1, 4096)
         return np.concatenate([by_count[np.count_nonzero(boards[at : at + 4096], axis=1)] for at in starts])
-    names = np.asarray(to_play)
+    names = _array(to_play)
     if names.shape != (len(boards),):
         raise InputError(f"to_play must be one player, or one for each of the {len(boards):,} boards.")
+    if names.dtype.kind not in "UOT":
+        names = names.astype(object)  # so that each is refused by its value
     known = [names == player for player in game.players]
     movers: Ints = known[1].astype(np.int8)
     for index in np.flatnonzero(~(known[0] | known[1])):
@@ -219,16 +232,25 @@ def _movers(game: Game, boards: Ints, to_play: Any) -> Ints:
     return movers
 
 
+def _array(given: Any) -> Any:
+    """Ragged lists get a shape that no check accepts."""
+    try:
+        return np.asarray(given)
+    except ValueError:
+        return np.zeros((0, 0))
+
+
 def _part_values(
     parts: Mapping[str, Any], count: int
 ) -> tuple[tuple[tuple[str, float], ...], dict[str, Floats]]:
+    if not isinstance(parts, Mapping) or not all(isinstance(name, str) for name in parts):
+        raise InputError("parts must map resistors' names to their values.")
     fixed, varied = [], {}
     for name, value in parts.items():
         what = f"The value for {quoted(name)}"
-        if np.ndim(value) == 0:
+        if (values := _array(value)).ndim == 0:
             fixed.append((name, parse_ohms(value, what)))
             continue
-        values = np.asarray(value)
         if values.shape != (count,) or values.dtype.kind not in "iuf":
             raise InputError(f"{what} must be one resistance, or a number for each of the {count:,} boards.")
         for extreme in (values.min(initial=1), values.max(initial=1)):
