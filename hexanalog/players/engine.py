@@ -6,8 +6,10 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
+from collections import deque
 from contextlib import suppress
 from typing import IO
 
@@ -21,16 +23,16 @@ from hexanalog.players.base import Player
 
 DEFAULT_MOVE_SECONDS = 30.0
 _MAX_LINES = 1_000
+# Leads the engine's process group, and ends the group when its input closes: also if we are killed.
+_GUARD = "import os, signal; os.read(0, 1); os.killpg(0, signal.SIGKILL)"
 
 
 class EnginePlayer(Player):
     """The command is split into words as a shell would, but no shell runs it."""
 
-    uses_chance = False
-
     def __init__(self, command: str, seconds: float = DEFAULT_MOVE_SECONDS) -> None:
         try:
-            self._words = shlex.split(command)
+            self._words = [os.path.expanduser(word) for word in shlex.split(command)]  # noqa: PTH111
         except ValueError as error:
             raise InputError(
                 f"Can't read the engine's command {quoted(command)}: {str(error).lower()}."
@@ -40,7 +42,7 @@ class EnginePlayer(Player):
                 f"gtp:COMMAND needs a program, and {quoted(''.join(self._words[:1]), 200)} is none."
             )
         self._name, self._seconds = f"The engine {quoted(command)}", seconds
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: _Process | None = None
         self._board = b""
 
     def new_game(self) -> None:
@@ -60,7 +62,7 @@ class EnginePlayer(Player):
             (turn, owner, cell) for owner in (0, 1) for turn, cell in enumerate(new[owner])
         ):
             self._ask(f"play {game.players[side]} {game.sites[stone]}")
-        move = self._ask(f"genmove {position.to_play}").strip().lower()
+        move = self._ask(f"genmove {position.to_play}").strip().partition("\n")[0].strip().lower()
         if move == "resign":
             return None
         if (site := game.find_site(move)) is None or board[site] != FREE:
@@ -71,37 +73,30 @@ class EnginePlayer(Player):
 
     def close(self) -> None:
         process, self._process, self._board = self._process, None, b""
-        if process and process.stdin:
-            with suppress(OSError, subprocess.TimeoutExpired):
-                with process.stdin:
-                    process.stdin.write(b"quit\n")
-                process.wait(0.5)
-            if process.poll() is None:
-                # Its own group, which also holds whatever a wrapper script started.
-                os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-                process.wait()
+        if process:
+            process.close()
 
     def _ask(self, command: str) -> str:
-        process = self._process or self._start()
-        assert process.stdin
-        with suppress(OSError):  # a dead engine shows below, as the end of its output
-            process.stdin.write(f"{command}\n".encode())
-            process.stdin.flush()
+        try:
+            process = self._process = self._process or _Process(self._words)
+        except OSError as error:
+            raise SolverError(f"{self._name} can't be started: {error.strerror}.") from None
+        process.send(command)
         lines: list[str] = []
         deadline = time.monotonic() + self._seconds
         while len(lines) < _MAX_LINES:
             try:
-                line = self._output.get(timeout=min(max(deadline - time.monotonic(), 0), 1e6))
+                line = process.output.get(timeout=min(max(deadline - time.monotonic(), 0), 1e6))
             except queue.Empty:
                 line = None
             if line is None or (time.monotonic() > deadline and not lines):
                 raise self._failure(f"gave no answer to `{command}` in {self._seconds:g} seconds")
             if not line:
-                raise self._failure(f"crashed or quit at `{command}`")
+                raise self._failure(f"crashed or quit at `{command}`{process.last_words()}")
             if lines and not line.strip():
                 break
             # Some engines chatter on their standard output.
-            if lines or line.startswith(("=", "?")):
+            if lines or (line.startswith(("=", "?")) and not line.startswith(("==", "??"))):
                 lines.append(line)
         try:
             response = parse_response("".join(lines))
@@ -111,28 +106,75 @@ class EnginePlayer(Player):
             raise self._failure(f"refused `{command}`: {quoted(response.text)}")
         return response.text
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        try:
-            self._process = process = subprocess.Popen(
-                self._words,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise SolverError(f"{self._name} can't be started: {error.strerror}.") from None
-        self._output: queue.Queue[str] = queue.Queue(_MAX_LINES)
-        threading.Thread(target=_relay, args=(process.stdout, self._output), daemon=True).start()
-        return process
-
     def _failure(self, what: str) -> SolverError:
         self.close()
         return SolverError(f"{self._name} {what}.")
 
 
-def _relay(stream: IO[bytes], lines: "queue.Queue[str]") -> None:
-    with stream:
-        while line := stream.readline(MAX_LINE_BYTES):
-            lines.put(line.decode(errors="replace"))
-    lines.put("")
+class _Process:
+    """A running engine. Neither it nor what it starts outlives this process."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.output: queue.Queue[str] = queue.Queue(_MAX_LINES)
+        self._errors: deque[bytes] = deque(maxlen=1)
+        self._closed = False
+        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+        self._guard = None
+        if sys.platform != "win32":
+            guard = [sys.executable, "-I", "-S", "-c", _GUARD]
+            self._guard = subprocess.Popen(guard, stdin=pipe, stdout=nowhere, stderr=nowhere, process_group=0)
+        try:
+            group = self._guard.pid if self._guard else None
+            self._engine = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, process_group=group)
+        except BaseException:
+            self._end_group()
+            raise
+        self._listener = threading.Thread(target=self._listen, args=(self._engine.stderr,), daemon=True)
+        self._listener.start()
+        threading.Thread(target=self._relay, args=(self._engine.stdout,), daemon=True).start()
+
+    def send(self, command: str) -> None:
+        assert self._engine.stdin
+        with suppress(OSError):  # a dead engine shows as the end of its output
+            self._engine.stdin.write(f"{command}\n".encode())
+            self._engine.stdin.flush()
+
+    def last_words(self) -> str:
+        self._listener.join(0.5)
+        return "".join(
+            f", saying {quoted(line.decode(errors='replace').strip(), 200)}" for line in self._errors.copy()
+        )
+
+    def close(self) -> None:
+        assert self._engine.stdin
+        self._closed = True
+        try:
+            self.send("quit")
+            with suppress(OSError):
+                self._engine.stdin.close()
+            with suppress(subprocess.TimeoutExpired):
+                self._engine.wait(0.5)
+        finally:
+            self._end_group()
+            self._engine.kill()
+            self._engine.wait()
+
+    def _end_group(self) -> None:
+        if self._guard:
+            with self._guard, suppress(OSError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+
+    def _relay(self, stream: IO[bytes]) -> None:
+        with stream:
+            while not self._closed:
+                line = stream.readline(MAX_LINE_BYTES).decode(errors="replace")
+                while not self._closed:  # an engine that floods us fills the queue
+                    with suppress(queue.Full):
+                        self.output.put(line, timeout=0.2)
+                        break
+                if not line:
+                    return
+
+    def _listen(self, stream: IO[bytes]) -> None:
+        with stream:
+            self._errors.extend(filter(bytes.strip, iter(lambda: stream.readline(MAX_LINE_BYTES), b"")))
