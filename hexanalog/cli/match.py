@@ -1,3 +1,5 @@
+import os
+import sys
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -5,10 +7,10 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, SolverError, printable
+from hexanalog.basics.errors import InputError, SolverError, printable, quoted
 from hexanalog.basics.files import check_writable
 from hexanalog.cli import options
-from hexanalog.experiments.match import MatchStoppedError
+from hexanalog.experiments.match import MatchInterrupted, MatchStoppedError
 from hexanalog.experiments.results_file import ResultsFile
 from hexanalog.formats.records import kind_for
 from hexanalog.players.engine import DEFAULT_MOVE_SECONDS
@@ -27,7 +29,7 @@ def match(
     seed: options.Seed = 0,
     opening: Annotated[
         int | None,
-        typer.Option(metavar="K", help="Random moves to start with: 2, or 0 if a player uses chance."),
+        typer.Option(metavar="K", help="Random moves to start with: 2, or 0 if `random` or `mcts` plays."),
     ] = None,
     out: Annotated[
         Path | None,
@@ -56,11 +58,11 @@ def match(
     picture, dialect = picture_kind(plot) if plot else "", kind_for(records, start.game)
     if records:
         ha.to_record(start, dialect)
-    # Before the games, which may take hours.
+    paths = [path.resolve() for path in (plot, records, out) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("--out, --plot and --records each need a file of their own.")
     for path in filter(None, (plot, records)):
-        if out and path.resolve() == out.resolve():
-            raise InputError("--out needs a file of its own.")
-        check_writable(path, b"", force=True)
+        check_early(path, force=force)
 
     failure = None
     try:
@@ -79,6 +81,11 @@ def match(
                 move_seconds=move_seconds,
                 progress=progress,
             )
+    except MatchInterrupted as stop:
+        print(
+            f"Stopped after {stop.match.games:,} of {games:,} games.{_keep(stop.match, out)}", file=sys.stderr
+        )
+        raise
     except MatchStoppedError as error:
         result, failure = error.match, f"{error}{_keep(error.match, out)}"
     if as_json:
@@ -92,6 +99,14 @@ def match(
         raise SolverError(failure)
 
 
+def check_early(path: Path, *, force: bool) -> None:
+    """Refuse an output before the work, which may take hours."""
+    check_writable(path, b"", force=force)
+    is_device = path.exists() and not path.is_file()
+    if not os.access(path if is_device else path.resolve().parent, os.W_OK):
+        raise InputError(f"Can't write {quoted(path, 200)}: permission denied.")
+
+
 def _keep(result: ha.Match, out: Path | None) -> str:
     if not result.games:
         return ""
@@ -99,6 +114,9 @@ def _keep(result: ha.Match, out: Path | None) -> str:
         out = next(
             path for number in count(1) if not (path := Path(f"hexanalog-match-{number}.jsonl")).exists()
         )
-        with ResultsFile(out, result.settings) as file:
-            file.append(result.played)
+        try:
+            with ResultsFile(out, result.settings, result.start.game) as file:
+                file.append(result.played)
+        except (InputError, OSError) as error:  # which must not hide why the match stopped
+            return f" The games so far could not be kept. {error}"
     return f" The games so far are kept: resume with --out {printable(str(out))}"

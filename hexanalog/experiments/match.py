@@ -1,8 +1,8 @@
 """Seeded games between two players."""
 
 import os
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -77,6 +77,14 @@ class MatchStoppedError(SolverError):
         self.match = match
 
 
+class MatchInterrupted(KeyboardInterrupt):
+    """Ctrl-C. `match` has the games before that."""
+
+    def __init__(self, match: Match) -> None:
+        super().__init__()
+        self.match = match
+
+
 def match(
     start: Game | Position,
     a: str | Player,
@@ -94,7 +102,7 @@ def match(
 ) -> Match:
     """A and B take turns to start. With `out`, each game is appended there, and a second call resumes.
 
-    `opening` is how many random moves come first: by default two, or none if a player uses chance anyway.
+    `opening` is how many random moves come first: by default two, or none if `random` or `mcts` plays.
     """
     start = start.start() if isinstance(start, Game) else checked_position(start)
     if start.winner:
@@ -110,7 +118,13 @@ def match(
     table = Table(start, (a, b), whole_number(seed, "--seed", 0), opening, solver, move_seconds)
     first, second = (spec.strip() if isinstance(spec, str) else type(spec).__name__ for spec in (a, b))
 
-    with ExitStack() as stack:
+    played: list[Played] = []
+    settings: dict[str, Any] = {}
+
+    def so_far() -> Match:
+        return Match(start, (first, second), solver, tuple(played), settings)
+
+    with _on_interrupt(so_far), ExitStack() as stack:
         stack.callback(leave_table)
         seated = table.seated()
         if opening is None and any(player.uses_chance for player in seated):
@@ -123,7 +137,7 @@ def match(
             "solver": solver,
         }
         workers = stack.enter_context(Workers(jobs, scheduler))
-        file = stack.enter_context(ResultsFile(Path(out), settings)) if out else None
+        file = stack.enter_context(ResultsFile(Path(out), settings, start.game)) if out else None
         played = file.games[:games] if file else []
 
         size = (
@@ -131,13 +145,21 @@ def match(
         )
         blocks = (range(begin, min(begin + size, games)) for begin in range(len(played), games, size))
         try:
-            for block in workers.map(table.play, blocks):
+            for block in workers.map(table.play_and_leave if scheduler else table.play, blocks):
                 played += block
                 if file:
                     file.append(block)
                 if progress:
                     progress(len(played), games)
         except SolverError as error:
-            so_far = Match(start, (first, second), solver, tuple(played), settings)
-            raise MatchStoppedError(f"Game {len(played) + 1:,}: {error}", so_far) from None
-    return Match(start, (first, second), solver, tuple(played), settings)
+            raise MatchStoppedError(f"Game {len(played) + 1:,}: {error}", so_far()) from None
+    return so_far()
+
+
+@contextmanager
+def _on_interrupt(so_far: Callable[[], Match]) -> Iterator[None]:
+    """Outside the clean-up, which a second Ctrl-C may cut short."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise MatchInterrupted(so_far()) from None

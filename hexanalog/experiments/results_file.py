@@ -4,12 +4,14 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
 
 from hexanalog.basics.errors import InputError, quoted
-from hexanalog.basics.files import write_atomically
+from hexanalog.basics.files import check_writable, write_atomically
 from hexanalog.experiments.table import Played
+from hexanalog.games.base import Game
 
 FORMAT_VERSION = 1
 _KIND = "hexanalog match"
@@ -19,11 +21,15 @@ _LONGEST_LINE = 20_000_000
 class ResultsFile:
     """Opens a file to go on with, or starts one. One from other settings is refused, and left as it was."""
 
-    def __init__(self, path: Path, settings: Mapping[str, Any]) -> None:
+    def __init__(self, path: Path, settings: Mapping[str, Any], game: Game) -> None:
         path = path.expanduser()
+        self._sites = {site: site for site in game.sites}  # so that a million games share their strings
         self._name, self.games = quoted(path, 200), list[Played]()
         header = json.dumps({"format": FORMAT_VERSION, "kind": _KIND, **settings})
-        if not path.is_file() or not path.stat().st_size:
+        check_writable(path, b"", force=True)
+        if path.exists() and not path.is_file():
+            raise InputError(f"{self._name} is not a plain file, so a match could not resume from it.")
+        if not path.exists() or not path.stat().st_size:
             write_atomically(path, f"{header}\n".encode())
         try:
             self._file: IO[bytes] = path.open("r+b")
@@ -65,6 +71,8 @@ class ResultsFile:
         if stored["format"] > FORMAT_VERSION:
             raise InputError(f"{self._name} has format {stored['format']}, which needs a newer hexanalog.")
         for key, value in wanted.items():
+            if key == "position" and stored.get(key) != value:
+                raise InputError(f"{self._name} is from other settings: its game or its position differs.")
             if stored.get(key) != value:
                 was, now = (quoted(json.dumps(setting)) for setting in (stored.get(key), value))
                 raise InputError(f"{self._name} is from other settings: its {key} is {was}, not {now}.")
@@ -83,14 +91,14 @@ class ResultsFile:
 
     def _next_game(self, stored: Mapping[str, Any]) -> Played | None:
         number, moves = len(self.games), stored.get("moves")
+        winner = stored.get("winner", "")
         if (
-            stored.get("number") == number
-            and stored.get("winner", 2) in (0, 1, None)
+            (stored.get("number"), stored.get("starter")) == (number, number % 2)
+            and (winner is None or (type(winner) is int and winner in (0, 1)))
             and isinstance(moves, list)
         ):
-            return Played(
-                number, number % 2, stored["winner"], tuple(sys.intern(str(move)) for move in moves)
-            )
+            with suppress(KeyError, TypeError):
+                return Played(number, number % 2, winner, tuple(map(self._sites.__getitem__, moves)))
         return None
 
 

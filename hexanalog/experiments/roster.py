@@ -23,8 +23,6 @@ _FLAWS = ("tolerance", "seed", "contact", "meter", "bits", "pull_ups")
 class BuildPlayer(Player):
     """One build of real parts."""
 
-    uses_chance = False
-
     def __init__(self, machine: ImperfectMachine, tolerance: float, seed: int, solver: str) -> None:
         self._machine, self._solver = machine, solver
         self._ohms = machine.draw(tolerance, 1, [seed, 0])

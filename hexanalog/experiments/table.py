@@ -81,8 +81,8 @@ class Table:
             resigned = moves[going, made] == RESIGN
             winners[going[resigned]], going = 2 - mover, going[~resigned]
             sites = moves[going, made]
-            if (sites >= boards.shape[1]).any() or boards[going, sites].any():
-                raise SolverError(f"A player made an illegal move in game {numbers[0] + 1}.")
+            if ((sites < 0) | (sites >= boards.shape[1])).any() or boards[going, sites].any():
+                raise SolverError("A player made an illegal move.")
             boards[going, sites] = mover + 1
             lengths[going] += 1
             winners[going] = game.winners_on(boards[going])
@@ -99,6 +99,13 @@ class Table:
                 numbers, seats, winners, moves.tolist(), lengths, strict=True
             )
         ]
+
+    def play_and_leave(self, numbers: range) -> list[Played]:
+        """For a cluster's worker, which outlives the match and must not keep its engines running."""
+        try:
+            return self.play(numbers)
+        finally:
+            leave_table()
 
     def _opening(self, free: list[int], pair: int) -> list[int]:
         """Two games share each opening, one for each starter. None comes again until all have."""

@@ -14,7 +14,8 @@ RESIGN = -1
 class Player(ABC):
     """Subclass it and write `choose`. All luck must come from `chance`, so that a match can be repeated."""
 
-    uses_chance = True
+    uses_chance = False
+    """Whether chance alone makes its games differ. If neither player's does, a match varies the openings."""
     batched = False
     """Whether `choose_many` is far quicker than `choose` for each."""
 
@@ -28,7 +29,7 @@ class Player(ABC):
             self.choose(at_turn(game, board, turn), chance)
             for board, chance in zip(boards, chances.tolist(), strict=True)
         )
-        found = [RESIGN if move is None else game.find_site(move) for move in moves]
+        found = [RESIGN if move is None else game.find_site(str(move)) for move in moves]
         return np.array([len(game.sites) if site is None else site for site in found])
 
     def new_game(self) -> None:  # noqa: B027 (most players keep nothing)
@@ -39,7 +40,7 @@ class Player(ABC):
 
 
 class RandomPlayer(Player):
-    batched = True
+    batched = uses_chance = True
 
     def choose(self, position: Position, chance: float) -> str:
         return (free := position.legal_moves)[int(chance * len(free))]

@@ -14,9 +14,11 @@ TIE_RULES = {"first": 0.0, "last": 1 - 1e-12, "random": None}
 
 
 class MachinePlayer(Player):
+    """Ties are too rare to make games differ, so even with random ties it needs varied openings."""
+
     def __init__(self, solver: str = "ideal", ties: str = "first") -> None:
         self._solver, self._share = solver, TIE_RULES[ties]
-        self.batched, self.uses_chance = solver == "ideal", self._share is None
+        self.batched = solver == "ideal"
 
     def choose(self, position: Position, chance: float = 0.0) -> str:
         candidates = read(position, self._solver).candidates

@@ -16,6 +16,8 @@ _MOVE, _CHILD, _SIBLING, _CHILDREN, _VISITS, _WINS, _DECIDES = range(7)
 
 
 class TreeSearchPlayer(Player):
+    uses_chance = True
+
     def __init__(self, playouts: int = DEFAULT_PLAYOUTS) -> None:
         self._playouts = playouts
 

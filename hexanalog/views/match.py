@@ -81,8 +81,11 @@ def match_plot(match: Match, suffix: str) -> bytes:
         alpha=0.2,
         linewidth=0,
     )
-    running.plot(counts, [100 * share.value for share in so_far], color=BLUE)
-    running.set(xlabel="games played", title="A's share so far")
+    running.plot(
+        counts, [100 * share.value for share in so_far], ".-", color=BLUE, markevery=[-1] * len(so_far[:1])
+    )
+    running.set(xlabel="games played", title="A's share so far", xlim=(0, 1.03 * max(match.games, 1)))
+    running.locator_params(axis="x", integer=True, nbins=5)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return finished(figure, suffix)
 
@@ -94,6 +97,8 @@ def match_records(match: Match, kind: str) -> str:
         black, white = (match.players[game.starter ^ match.start.mover ^ side] for side in (0, 1))
         position = match.position(game.number)
         names = [{"PB": [black], "PW": [white], "GN": [f"game {game.number + 1}"]}]
+        if game.winner is not None and not position.winner:
+            names[0]["RE"] = ["BW"[game.winner ^ game.starter ^ match.start.mover] + "+Resign"]
         texts.append(write_sgf(position, names) if kind == "sgf" else to_record(position, kind))
     return "".join(texts)
 
