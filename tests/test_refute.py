@@ -1,3 +1,4 @@
+import tracemalloc
 from functools import cache
 
 import pytest
@@ -88,3 +89,15 @@ def test_a_search_that_was_cut_short_says_unknown(cli):
         assert (report["verdict"], report["line"]) == ("unknown", None)
     assert "unbeaten if its ties fall well" in cli("refute birdcage:3 --ties every").out
     assert cli("refute hex:3 --ties none").status == 2
+
+
+def test_ties_stay_within_the_memory_budget():
+    game = ha.game([("alpha", "beta")] * 40)  # every move is a tie
+    ha.refute(game, "every", seconds=0.1, megabytes=1)  # loads the kernel
+    chain = ha.game([(f"n{i}" if i else "alpha", f"n{i + 1}" if i < 14 else "beta") for i in range(15)] * 4)
+    tracemalloc.start()
+    try:
+        ha.refute(chain, "every", seconds=5, megabytes=8)
+        assert tracemalloc.get_traced_memory()[1] < 8e6
+    finally:
+        tracemalloc.stop()

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from rich.console import Console
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, printable
 from hexanalog.cli import options
+from hexanalog.cli.match import check_early
 from hexanalog.formats.records import kind_for
 from hexanalog.players.perfect import DEFAULT_MEGABYTES
 from hexanalog.views import terminal, wording
@@ -50,6 +52,10 @@ def refute(
         raise InputError(
             "--solver: refute searches with the ideal solver. It replays a loss in exact and in ngspice."
         )
+    dialect = kind_for(output, start.game)
+    if output:
+        ha.to_record(start, dialect)
+        check_early(output, force=force)
     with terminal.progress("Searching") as progress:
         found = ha.refute(start, ties, seconds=seconds, megabytes=megabytes, progress=progress)
     if as_json:
@@ -60,9 +66,9 @@ def refute(
     else:
         _show(terminal.console(), start, found)
     if output and found.position:
-        options.write_outputs(
-            [(output, ha.to_record(found.position, kind_for(output, start.game)).encode())], force=force
-        )
+        options.write_outputs([(output, ha.to_record(found.position, dialect).encode())], force=force)
+    elif output:
+        print(f"There is no lost game to write to {printable(str(output))}.", file=sys.stderr)
 
 
 def _show(out: Console, start: ha.Position, found: ha.Refutation) -> None:
@@ -73,7 +79,7 @@ def _show(out: Console, start: ha.Position, found: ha.Refutation) -> None:
             out.print(f"The search was complete, with {found.searched:,} positions.")
         else:
             out.print(f"{machine} has an unknown fate.", style="bold")
-            out.print(f"{found.searched:,} positions settled nothing. Raise --seconds or --megabytes.")
+            out.print("The search ran out of time or memory. Raise --seconds or --megabytes.")
         return
     out.print(f"{machine} is beaten {_SENSES[found.ties]}.\n", style="bold")
     terminal.show_board(out, found.position, None)

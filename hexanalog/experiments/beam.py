@@ -5,6 +5,7 @@ unknown, so a verdict never rests on a guess, and a beam that cuts nothing is a 
 """
 
 import time
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,10 @@ from hexanalog.machines.batch import read_many
 from hexanalog.machines.registry import machine_for
 
 BEATEN, UNKNOWN, UNBEATEN = 1, 0, -1
-_CHUNK = 20_000
+# Few enough that the deadline is heard even where boards are read singly, and that signals take little room.
+_CHUNK, _CHUNK_VALUES = 2_000, 250_000
+# For each move in a layer, beside its board.
+_KEPT_BYTES, _WORKING_BYTES = 10, 70
 
 
 class Layer(NamedTuple):
@@ -32,8 +36,11 @@ class Layer(NamedTuple):
         return list(zip(self.sites[found].tolist(), self.children[found].tolist(), strict=True))
 
 
-def search(start: Position, ties: str, width: int, deadline: float) -> list[Layer]:
-    """The machine is to move at `start`. The verdict is the first layer's. Raises TimeoutError."""
+def search(start: Position, ties: str, width: int, deadline: float, room: int) -> list[Layer]:
+    """The machine is to move at `start`. The verdict is the first layer's.
+
+    Raises TimeoutError past the deadline, and MemoryError if it would need more than `room` bytes.
+    """
     game, machine = start.game, start.mover
     boards, layers = start.board[None].copy(), list[Layer]()
     while True:
@@ -53,10 +60,15 @@ def search(start: Position, ties: str, width: int, deadline: float) -> list[Laye
             if mover == machine
             else boards[going] == FREE
         )
+        # The width doesn't bound this, since each of the machine's ties multiplies a layer.
+        room -= verdicts.nbytes + _KEPT_BYTES * (count := int(np.count_nonzero(allowed)))
+        if boards.nbytes + allowed.nbytes + count * (3 * boards.shape[1] + _WORKING_BYTES) > room:
+            raise MemoryError
         rows, sites = np.nonzero(allowed)
         after = boards[going[rows]]
         after[np.arange(len(rows)), sites] = mover + 1
         boards, children = _distinct(after)
+        del after
         layers.append(Layer(verdicts, going[rows].astype(np.int32), sites.astype(np.int16), children))
 
     for made in reversed(range(len(layers) - 1)):
@@ -67,10 +79,12 @@ def search(start: Position, ties: str, width: int, deadline: float) -> list[Laye
     return layers
 
 
-def _chunks(boards: Ints, deadline: float) -> list[Ints]:
-    if time.monotonic() > deadline:
-        raise TimeoutError
-    return np.array_split(boards, len(boards) // _CHUNK + 1)
+def _chunks(boards: Ints, deadline: float) -> Iterator[Ints]:
+    step = min(_CHUNK, _CHUNK_VALUES // boards.shape[1])
+    for begin in range(0, len(boards), step):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        yield boards[begin : begin + step]
 
 
 def _machine_moves(game: Game, boards: Ints, mover: int, ties: str, deadline: float) -> Ints:

@@ -66,24 +66,26 @@ def refute(
             f"{printable(start.game.name)} is too large: refute goes up to {MAX_REFUTE_SITES:,} sites."
         )
     # A layer holds a few copies of each successor's board, and every layer keeps its moves.
-    widest = max(whole_number(megabytes, "--megabytes", 1, 10**6) * 10**6 // (sites * (8 * sites + 100)), 1)
+    room = whole_number(megabytes, "--megabytes", 1, 10**6) * 10**6
+    widest = max(room // (sites * (8 * sites + 100)), 1)
     widths = [
         min(_FIRST_WIDTH * _GROWTH**step, widest)
         for step in range(20)
-        if _FIRST_WIDTH * _GROWTH ** (step - 1) < widest
+        if not step or _FIRST_WIDTH * _GROWTH ** (step - 1) < widest
     ]
 
     searched = 0
-    with suppress(TimeoutError):
+    with suppress(TimeoutError, MemoryError):
         for step, width in enumerate(widths):
             if progress:
                 progress(step, len(widths))
-            layers = search(start, ties, width, deadline)
+            layers = search(start, ties, width, deadline, room)
             searched = sum(len(layer.verdicts) for layer in layers)
             if layers[0].verdicts[0] == UNBEATEN:
                 return Refutation("unbeaten", ties, searched)
             if layers[0].verdicts[0] == BEATEN:
                 return _proved(start, ties, layers, searched, min(seconds, _BLAME_SECONDS))
+            del layers
     return Refutation("unknown", ties, searched)
 
 
