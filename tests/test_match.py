@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import signal
 import socket
@@ -58,7 +59,7 @@ def test_a_match_can_start_from_a_position_and_take_a_player_of_your_own():
         def choose(self, position, chance):
             return position.legal_moves[0]
 
-    result = ha.match(ha.position("hex:3 b2"), First(), "perfect", games=2)
+    result = ha.match(ha.position("hex:3 b2"), First(), "perfect", games=2, opening=0)
     assert result.played[0].moves[0] == "a1"
     assert (result.played[0].winner, result.position(0).winner) == (1, "black")
 
@@ -135,7 +136,9 @@ def test_our_own_engine_plays_as_the_machine_does():
     ("misdeed", "cause"),
     [
         ("sys.exit(1)", "crashed"),
+        ("sys.exit('no book')", "saying 'no book'"),
         ("time.sleep(60)", "no answer"),
+        ("while True: print('thinking')", "no answer"),
         ("print('= z9', end='\\n\\n', flush=True); continue", "illegal move 'z9'"),
         ("print('? busy', end='\\n\\n', flush=True); continue", "refused"),
     ],
@@ -143,10 +146,99 @@ def test_our_own_engine_plays_as_the_machine_does():
 def test_a_failing_engine_is_reported_and_the_games_are_kept(cli, misdeed, cause):
     Path("engine.py").write_text(ENGINE.format(misdeed=misdeed))
     outcome = cli(
-        "match hex:3 random --json --move-seconds 2", f"gtp:{shlex.quote(sys.executable)} engine.py"
+        "match hex:3 random --json --move-seconds 1.5", f"gtp:{shlex.quote(sys.executable)} engine.py"
     )
     assert (outcome.status, cause in outcome.err, json.loads(outcome.out)["wins"]) == (3, True, [2, 0])
     assert len(Path("hexanalog-match-1.jsonl").read_text().splitlines()) == 3
+
+
+def test_an_engine_may_chatter_and_a_resignation_is_recorded(cli):
+    Path("engine.py").write_text(
+        "print('=== Mock 1.0 ===')"
+        + ENGINE.format(misdeed="print('= resign\\nbye\\n', flush=True); continue")
+    )
+    outcome = cli(
+        "match hex:3 random --games 4 --records g.sgf", f"gtp:{shlex.quote(sys.executable)} engine.py"
+    )
+    results = [text[:8] for text in Path("g.sgf").read_text().split("RE[")[1:]]
+    assert (outcome.status, results) == (0, ["B+Resign", "W+Resign"] * 2)
+
+
+@pytest.mark.parametrize(
+    ("stop", "jobs"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 1), (signal.SIGKILL, 2)]
+)
+def test_a_stopped_match_leaves_no_engine_running(cli, stop, jobs):
+    # The engine and its child hold a pipe open for as long as they live.
+    os.mkfifo("alive")
+    misdeed = "import os; pipe = open('alive', 'w'); os.fork(); time.sleep(30); os._exit(0)"
+    Path("engine.py").write_text(ENGINE.format(misdeed=misdeed))
+    line = ["match", "hex:3", "random", f"gtp:{shlex.quote(sys.executable)} engine.py", f"--jobs={jobs}"]
+    with (
+        subprocess.Popen(
+            [sys.executable, "-m", "hexanalog", *line], stderr=subprocess.PIPE, text=True
+        ) as run,
+        Path("alive").open() as alive,
+    ):
+        began = time.monotonic()
+        run.send_signal(stop)
+        errors = run.communicate()[1]
+        alive.read()
+    assert time.monotonic() - began < 10
+    assert (run.returncode, "Traceback" in errors) == (130 if stop == signal.SIGINT else -stop, False)
+    if (stop, jobs) == (signal.SIGINT, 1):
+        assert "Stopped after 2 of 100" in errors
+        assert len(Path("hexanalog-match-1.jsonl").read_text().splitlines()) == 3
+
+
+def test_jobs_work_from_a_plain_script_with_a_player_of_its_own(cli):
+    Path("script.py").write_text("""
+import hexanalog as ha
+class Last(ha.Player):
+    def choose(self, position, chance):
+        return position.legal_moves[-1]
+one, two = (ha.match(ha.game("hex:4"), Last(), "machine", games=8, jobs=jobs).played for jobs in (1, 2))
+print(one == two, len({game.moves[:2] for game in two}))
+""")
+    assert subprocess.check_output([sys.executable, "script.py"], text=True) == "True 4\n"
+
+
+def test_random_ties_still_get_varied_openings():
+    result = ha.match(ha.game("hex:5"), "machine:random", "machine", games=40)
+    assert len({game.moves[:2] for game in result.played}) == 20
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("match hex:3 random random --plot mine.svg", "--force"),
+        ("match hex:3 random random --records mine.svg", "--force"),
+        ("match hex:3 random random --plot a.svg --records a.svg", "of their own"),
+        ("refute hex:3 -o mine.svg", "--force"),
+        ("refute hex:3 -o nowhere/lost.sgf", "folder"),
+        ("refute birdcage:3 -o lost.sgf", "SGF"),
+    ],
+)
+def test_outputs_are_refused_before_the_work(cli, monkeypatch, line, cause):
+    Path("mine.svg").write_text("mine")
+    monkeypatch.setattr(ha, line.split()[0], None)
+    outcome = cli(line)
+    assert (outcome.status, cause in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"a1"', '"z9"'), ('"winner": 1', '"winner": 1.0'), ('"starter": 1', '"starter": 0')]
+)
+def test_a_damaged_result_file_is_refused(cli, old, new):
+    line, path = "match hex:1 random random --games 2 --out run.jsonl", Path("run.jsonl")
+    cli(line)
+    path.write_text(damaged := path.read_text().replace(old, new))
+    assert ("should be game" in cli(line).err, path.read_text()) == (True, damaged)
+
+
+def test_a_result_file_knows_a_graphs_resistances(cli):
+    for ohms, status in ((1, 0), (1, 0), (2, 2)):
+        Path("g.edges").write_text(f"alpha a {ohms}\na beta 5\nalpha beta 3\n")
+        assert cli("match graph:g.edges machine random --games 2 --out run.jsonl").status == status
 
 
 def test_a_scheduler_that_is_not_there(cli):
