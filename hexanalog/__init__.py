@@ -14,6 +14,7 @@ from hexanalog.basics.errors import (
 )
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
+from hexanalog.experiments.claims import Claim, claims
 from hexanalog.experiments.compare import Comparison, compare
 from hexanalog.experiments.match import Match, match
 from hexanalog.experiments.refute import Refutation, refute
@@ -38,6 +39,7 @@ from hexanalog.machines.measured import select
 from hexanalog.machines.read import circuit, read
 from hexanalog.machines.reading import Reading
 from hexanalog.players.base import Player
+from hexanalog.players.pairing import Pairing, pairing
 from hexanalog.players.perfect import Solution, solve
 from hexanalog.solvers.registry import operating_point
 from hexanalog.views.equations import Equations, equations
@@ -49,6 +51,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Batch",
     "Circuit",
+    "Claim",
     "Comparison",
     "Diagnosis",
     "Equations",
@@ -60,6 +63,7 @@ __all__ = [
     "Match",
     "Notice",
     "OperatingPoint",
+    "Pairing",
     "Picture",
     "Player",
     "Position",
@@ -74,6 +78,7 @@ __all__ = [
     "UnknownSiteError",
     "build",
     "circuit",
+    "claims",
     "compare",
     "diagnose",
     "dual",
@@ -84,6 +89,7 @@ __all__ = [
     "match",
     "open_kit",
     "operating_point",
+    "pairing",
     "picture",
     "player",
     "position",

@@ -1,11 +1,13 @@
 """The generated files that the project ships. `make examples` rewrites them; a test keeps them current."""
 
+import re
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
 import hexanalog as ha
+from hexanalog.views.claims import claims_markdown
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -27,6 +29,7 @@ def generated_files():
         "docs/pictures/hex.svg": svg("hex:7 d4 c5 e5 d6"),
         "docs/pictures/cage.svg": svg("birdcage:3 a5 c5", labels="fractions"),
         "docs/pictures/schematic.svg": svg("hex:3 b2", schematic=True),
+        "docs/pictures/torus.svg": svg("torus:5 a1 c2 a2 d3 e3 c4"),
         "docs/pictures/breadboard.svg": ha.build(ha.position("birdcage:4"), solver="ideal")._repr_svg_(),
     }
 
@@ -42,5 +45,7 @@ def run_notebook(path):
 if __name__ == "__main__":
     for name, text in generated_files().items():
         (ROOT / name).write_text(text, encoding="utf-8")
+    page, table = ROOT / "docs/findings.md", claims_markdown(ha.claims())
+    page.write_text(re.sub(r"\| Claim \|.*\n(\|.*\n)*", lambda _: table, page.read_text("utf-8")), "utf-8")
     for path in NOTEBOOKS:
         nbformat.write(run_notebook(path), path)

@@ -13,7 +13,7 @@ from hexanalog.basics.connectivity import components
 from hexanalog.basics.names import Names
 
 FIXED = -1
-STANDARD = np.nan
+STANDARD = -1.0
 STATES = 3  # free, the first player's, the second's
 
 
@@ -26,8 +26,8 @@ class Kind(IntEnum):
 class Bank(NamedTuple):
     """Branches of one kind that are wired by one rule.
 
-    `value` is a resistor's ohms (or STANDARD), or a source's tail above its head as a multiple of the
-    supply. A branch with a `site` is in the circuit only while that site's state is in `closed_in`.
+    `value` is a resistor's ohms or a multiple of STANDARD, or a source's tail above its head as a multiple
+    of the supply. A branch with a `site` is closed only while that site's state is in `closed_in`.
     """
 
     kind: Kind
@@ -94,7 +94,7 @@ class Wiring:
 
     def values(self, ohms: float, volts: float) -> Floats:
         """Each branch's ohms or volts, for this standard resistor and this supply."""
-        resistances = np.where(np.isnan(self.value), ohms, self.value)
+        resistances = np.where(self.value < 0, self.value / STANDARD * ohms, self.value)
         return np.where(self.kind == Kind.SOURCE, self.value * volts, resistances)
 
 

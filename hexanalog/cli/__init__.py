@@ -13,6 +13,7 @@ from hexanalog import __version__
 from hexanalog.basics.errors import InputError, Notice, SolverError, printable
 from hexanalog.cli import (
     build,
+    claims,
     compare,
     diagnose,
     doctor,
@@ -22,6 +23,7 @@ from hexanalog.cli import (
     inspect,
     match,
     netlist,
+    pairing,
     play,
     refute,
     review,
@@ -47,6 +49,8 @@ for command in (
     solve.solve,
     match.match,
     refute.refute,
+    pairing.pairing,
+    claims.claims,
     build.build,
     diagnose.diagnose,
     tolerance.tolerance,

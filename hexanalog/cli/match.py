@@ -1,4 +1,3 @@
-import os
 import sys
 from itertools import count
 from pathlib import Path
@@ -7,8 +6,7 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, SolverError, printable, quoted
-from hexanalog.basics.files import check_writable
+from hexanalog.basics.errors import InputError, SolverError, printable
 from hexanalog.cli import options
 from hexanalog.experiments.match import MatchInterrupted, MatchStoppedError
 from hexanalog.experiments.results_file import ResultsFile
@@ -62,7 +60,7 @@ def match(
     if len(set(paths)) < len(paths):
         raise InputError("--out, --plot and --records each need a file of their own.")
     for path in filter(None, (plot, records)):
-        check_early(path, force=force)
+        options.check_early(path, force=force)
 
     failure = None
     try:
@@ -97,14 +95,6 @@ def match(
     options.write_outputs(outputs if result.games else [], force=force)
     if failure:
         raise SolverError(failure)
-
-
-def check_early(path: Path, *, force: bool) -> None:
-    """Refuse an output before the work, which may take hours."""
-    check_writable(path, b"", force=force)
-    is_device = path.exists() and not path.is_file()
-    if not os.access(path if is_device else path.resolve().parent, os.W_OK):
-        raise InputError(f"Can't write {quoted(path, 200)}: permission denied.")
 
 
 def _keep(result: ha.Match, out: Path | None) -> str:

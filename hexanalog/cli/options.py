@@ -1,5 +1,6 @@
 """Options that mean the same in every command, and what they turn into."""
 
+import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -137,6 +138,14 @@ def setting_up(
 
 def print_json(report: Mapping[str, Any]) -> None:
     sys.stdout.writelines(json_pieces(report))
+
+
+def check_early(path: Path, *, force: bool) -> None:
+    """Refuse an output before the work, which may take hours."""
+    check_writable(path, b"", force=force)
+    is_device = path.exists() and not path.is_file()
+    if not os.access(path if is_device else path.resolve().parent, os.W_OK):
+        raise InputError(f"Can't write {quoted(path, 200)}: permission denied.")
 
 
 def write_outputs(outputs: Sequence[tuple[Path, bytes]], *, force: bool) -> None:

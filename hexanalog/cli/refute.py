@@ -8,7 +8,6 @@ from rich.console import Console
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, printable
 from hexanalog.cli import options
-from hexanalog.cli.match import check_early
 from hexanalog.formats.records import kind_for
 from hexanalog.players.perfect import DEFAULT_MEGABYTES
 from hexanalog.views import terminal, wording
@@ -55,7 +54,7 @@ def refute(
     dialect = kind_for(output, start.game)
     if output:
         ha.to_record(start, dialect)
-        check_early(output, force=force)
+        options.check_early(output, force=force)
     with terminal.progress("Searching") as progress:
         found = ha.refute(start, ties, seconds=seconds, megabytes=megabytes, progress=progress)
     if as_json:

@@ -13,10 +13,11 @@ from hexanalog.players.base import Player, RandomPlayer
 from hexanalog.players.engine import DEFAULT_MOVE_SECONDS, EnginePlayer
 from hexanalog.players.machine import TIE_RULES, MachinePlayer
 from hexanalog.players.mcts import DEFAULT_PLAYOUTS, MAX_PLAYOUTS, TreeSearchPlayer
+from hexanalog.players.pairing import PairingPlayer
 from hexanalog.players.perfect import PerfectPlayer, deadline_in, oracle_for, out_of_reach
 from hexanalog.solvers.registry import SOLVERS, check_solver
 
-PLAYERS = ("machine", "perfect", "random", "mcts", "gtp")
+PLAYERS = ("machine", "perfect", "random", "mcts", "pairing", "gtp")
 _FLAWS = ("tolerance", "seed", "contact", "meter", "bits", "pull_ups")
 
 
@@ -44,6 +45,8 @@ def player(
             return _machine(game, _settings(settings), "ideal" if solver == "auto" else solver)
         case "random" if not settings:
             return RandomPlayer()
+        case "pairing" if not settings:
+            return PairingPlayer(game)
         case "mcts":
             playouts = _whole(
                 settings.removeprefix("playouts=") or str(DEFAULT_PLAYOUTS),

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -25,6 +26,11 @@ MAX_SITES = 2_200_000
 
 class Game(ABC):
     """A board and its rules. Games are immutable, and equal when their rules and boards are."""
+
+    period: ClassVar[int] = 2
+    """After so many moves the order of turns repeats."""
+    is_race: ClassVar[bool] = False
+    """Whether both players could reach their goals on one board, so that it matters who is first."""
 
     @property
     @abstractmethod

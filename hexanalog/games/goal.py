@@ -9,9 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
+from hexanalog.basics.compiled import compiled
 
 ABSENT = -1
 PARENT, WINDING, MARKS = range(3)
+_COMPILED_FROM = 120
 
 
 class Goal(NamedTuple):
@@ -97,3 +99,24 @@ def find_winners(rules: Rules, boards: Ints, winners: Ints) -> None:
                 break
             if by_default and not reaches(rules.goals[player], boards[index], player + 1, 0, forest):
                 winners[index] = by_default
+
+
+def smallest_chain(goal: Goal, sites: list[int], site_count: int) -> list[int]:
+    """Of sites that reach the goal, some that do so with none to spare, in the order of a walk through them.
+
+    The earlier in the list, the sooner a site is dropped.
+    """
+    board, forest = np.zeros(site_count, dtype=np.int8), np.empty((len(goal.marks), 3), dtype=np.int32)
+    board[sites] = 1
+    check = compiled(reaches) if len(sites) > _COMPILED_FROM else reaches
+    for site in sites:
+        board[site] = 0
+        board[site] = not check(goal, board, 1, ABSENT, forest)
+    kept = np.flatnonzero(board).tolist()
+    walk, waiting = [], [max(kept, key=lambda site: bool(goal.marks[site]))]
+    while waiting:
+        if board[site := waiting.pop()]:
+            board[site] = 0
+            walk.append(site)
+            waiting += goal.others[goal.first[site] : goal.first[site + 1]].tolist()
+    return walk

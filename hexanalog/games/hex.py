@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -11,21 +11,18 @@ from hexanalog.basics.arrays import Ints
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError, quoted
 from hexanalog.basics.names import Names
-from hexanalog.games.base import Game, check_site_count
+from hexanalog.games.base import check_site_count
+from hexanalog.games.cells import CellGame, Side
 from hexanalog.games.coordinates import parse_point, point_name
 from hexanalog.games.goal import Goal, Rules
 
 
-class Side(NamedTuple):
-    name: str
-    player: str
-    cells: Ints
-
-
 @dataclass(frozen=True, repr=False)
-class Hex(Game):
+class Hex(CellGame):
     columns: int
     rows: int
+    family: ClassVar[str] = "hex"
+    aim: ClassVar[str] = "Black joins top to bottom, and White left to right"
 
     def __post_init__(self) -> None:
         if min(self.columns, self.rows) < 1:
@@ -37,17 +34,14 @@ class Hex(Game):
         match = re.fullmatch(r"(\d{1,18})(?:[x×](\d{1,18}))?", size.lower())
         if not match:
             raise InputError(
-                f"{quoted('hex:' + size)} needs a size, as in hex:7 or hex:8x5 (columns, then rows)."
+                f"{quoted(f'{cls.family}:{size}')} needs a size, as in {cls.family}:7 or "
+                f"{cls.family}:8x5 (columns, then rows)."
             )
         return cls(int(match[1]), int(match[2] or match[1]))
 
     @property
     def name(self) -> str:
-        return f"hex:{self.columns}" + ("" if self.columns == self.rows else f"x{self.rows}")
-
-    @property
-    def players(self) -> tuple[str, str]:
-        return "black", "white"
+        return f"{self.family}:{self.columns}" + ("" if self.columns == self.rows else f"x{self.rows}")
 
     @cached_property
     def site_names(self) -> Names:
@@ -79,6 +73,10 @@ class Hex(Game):
         return first, second
 
     def winner_on(self, board: Ints) -> str | None:
+        return self.joined_on(board)
+
+    def joined_on(self, board: Ints) -> str | None:
+        """Whose sides are joined."""
         for state, player in enumerate(self.players, start=1):
             own = board == state
             first, second = (cells[own[cells]] for cells in self.sides_of(player))
@@ -100,9 +98,13 @@ class Hex(Game):
         return marks
 
     @cached_property
-    def rules(self) -> Rules:
+    def goals(self) -> tuple[Goal, Goal]:
         black, white = (Goal.of(marks, *self.neighbours) for marks in self.side_marks)
-        return Rules((black, white), (1, 2, 0))
+        return black, white
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(self.goals, (1, 2, 0))
 
     def mirrored(self, site: int) -> int | None:
         row, column = divmod(site, self.columns)

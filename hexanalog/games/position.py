@@ -199,7 +199,8 @@ def typed(site: str) -> str:
 
 def on_board(game: Game, board: Ints, mover: int) -> Position:
     """The position that is set up with these stones, for the player of this index."""
-    return at_turn(game, board, next(turn for turn in range(4) if game.mover(turn) == mover))
+    turns = (int(np.count_nonzero(board)) % game.period, *range(game.period))
+    return at_turn(game, board, next(turn for turn in turns if game.mover(turn) == mover))
 
 
 def at_turn(game: Game, board: Ints, turn: int) -> Position:

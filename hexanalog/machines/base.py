@@ -26,10 +26,10 @@ _COMPILED_FROM_SITES = 30_000
 GameT = TypeVar("GameT", bound=Game, covariant=True)
 
 
+Tables = tuple[Any, ...]
 # From signals, boards, movers, tolerances and the machine's tables, it marks each board's candidates, and
-# gives a site whose signal is the level, or -1 in a finished game. It may use only the signals' order and the
-# tolerance.
-Selector = Callable[[Floats, Ints, Ints, Floats, tuple[Ints, ...], Mask, Ints], None]
+# gives a site whose signal is the level, or -1 in a finished game.
+Selector = Callable[[Floats, Ints, Ints, Floats, Tables, Mask, Ints], None]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 
@@ -80,6 +80,9 @@ class Machine(ABC, Generic[GameT]):
     """Fixed wiring with a switch for each site, and a selector that reads the meters."""
 
     signal_unit: ClassVar[str]
+    level_name: ClassVar[str]
+    historical: ClassVar[bool] = True
+    """False for a machine of this project's own design."""
     selector: ClassVar[Selector]
     switch_note: ClassVar[str]
     by_hand: ClassVar[tuple[str, ...]]
@@ -107,7 +110,7 @@ class Machine(ABC, Generic[GameT]):
         """For each site, the node whose voltage is its signal, or the branch whose current is."""
 
     @abstractmethod
-    def selector_tables(self) -> tuple[Ints, ...]: ...
+    def selector_tables(self) -> Tables: ...
 
     @abstractmethod
     def reason(self, position: Position, level: str) -> str:
@@ -115,6 +118,14 @@ class Machine(ABC, Generic[GameT]):
 
     def path(self, choice: Choice) -> Sequence[int] | None:
         return None
+
+    def ranked(self, position: Position, signals: Numbers) -> Floats:
+        """Floats on which the selector decides as it would on these Fractions."""
+        return ranks(signals)
+
+    def gaps(self, choice: Choice, signals: Numbers) -> Numbers:
+        """How far each site lies behind the candidates."""
+        return np.asarray(np.abs(signals - signals[choice.decisive]))
 
     def runners_up(self, choice: Choice) -> Sequence[int]:
         """The sites that could take the candidates' place. If none is named, any free site could."""
@@ -139,7 +150,7 @@ class Machine(ABC, Generic[GameT]):
         return volts if self.signal_unit == "V" else amps
 
     @cached_property
-    def tables(self) -> tuple[Ints, ...]:
+    def tables(self) -> Tables:
         return self.selector_tables()
 
     def signals(self, node_volts: Numbers, branch_amps: Numbers) -> Numbers:
@@ -153,7 +164,7 @@ class Machine(ABC, Generic[GameT]):
     def select(self, position: Position, signals: Numbers, tolerance: float) -> Selection:
         """Fractions are compared exactly if the tolerance is zero."""
         exactly = signals.dtype == object and not tolerance
-        order = _ranks(signals) if exactly else signals.astype(np.float64)
+        order = self.ranked(position, signals) if exactly else signals.astype(np.float64)
         marked, decisive = np.zeros((1, len(order)), dtype=bool), np.zeros(1, dtype=np.intp)
         given = (
             order[None],
@@ -181,7 +192,7 @@ class Machine(ABC, Generic[GameT]):
         others[choice.candidates] = False
         if not (choice.candidates and others.any()):
             return None
-        gaps = np.abs(signals - signals[choice.decisive])
+        gaps = self.gaps(choice, signals)
         if gaps[others].min() <= choice.tolerance:
             return plain(gaps[choice.decisive])
         return plain(gaps[list(self.runners_up(choice)) or others].min())
@@ -204,7 +215,7 @@ class _Heading:
         yield self.note
 
 
-def _ranks(values: Numbers) -> Floats:
+def ranks(values: Numbers) -> Floats:
     """Floats in the same order as these Fractions, however close they lie."""
     rank = {value: index for index, value in enumerate(sorted(set(values.tolist())))}
     return np.array([rank[value] for value in values.tolist()], dtype=np.float64)

@@ -5,14 +5,22 @@ from functools import lru_cache
 from typing import Any
 
 from hexanalog.games.base import Game
+from hexanalog.games.cells import ShapedGame
 from hexanalog.games.hex import Hex
+from hexanalog.games.misere import Misere
 from hexanalog.games.switching import SwitchingGame
+from hexanalog.games.tate import Tate
 from hexanalog.machines.base import Machine
-from hexanalog.machines.hex import HexMachine
+from hexanalog.machines.hex import HexMachine, TateMachine
+from hexanalog.machines.influence import InfluenceMachine
+from hexanalog.machines.misere import MisereMachine
 from hexanalog.machines.switching import SwitchingMachine
 
 MACHINES: dict[type, Callable[[Any], Machine[Game]]] = {
     Hex: HexMachine,
+    Misere: MisereMachine,
+    Tate: TateMachine,
+    ShapedGame: InfluenceMachine,
     SwitchingGame: SwitchingMachine,
 }
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
-from hexanalog.circuits.wiring import Bank, Kind, Wiring
+from hexanalog.circuits.wiring import STANDARD, Bank, Kind, Wiring
 from hexanalog.games.position import FREE, Position
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.base import Machine
@@ -14,6 +14,7 @@ from hexanalog.machines.greatest_current import select_greatest_currents
 
 class SwitchingMachine(Machine[SwitchingGame]):
     signal_unit = "A"
+    level_name = "greatest current"
     selector = select_greatest_currents
     switch_note = "Cut takes a link's resistor out. Short puts the link's short in its place."
     by_hand = (
@@ -34,10 +35,11 @@ class SwitchingMachine(Machine[SwitchingGame]):
         game = self.game
         alpha, beta = self.rails
         links = np.arange(len(game.site_names), dtype=np.int32)
+        own_ohms = np.nan_to_num(game.link_ohms, nan=STANDARD)
         solid = game.state_of("short")
         banks = [
             Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [alpha], beta, 1.0),
-            Bank(Kind.RESISTOR, partial(self._part_name, "R"), *game.ends, game.link_ohms, links, (FREE,)),
+            Bank(Kind.RESISTOR, partial(self._part_name, "R"), *game.ends, own_ohms, links, (FREE,)),
             Bank(Kind.SHORT, partial(self._part_name, "V"), *game.ends, site=links, closed_in=(solid,)),
         ]
         return Wiring.from_banks(game.node_names, beta, banks)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from hexanalog.basics.errors import InputError, SolverError, printable, quoted, whole_number
 from hexanalog.games.base import Game
+from hexanalog.games.cells import CellGame
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position, checked_position
 from hexanalog.games.switching import SwitchingGame
@@ -16,9 +17,14 @@ from hexanalog.machines.read import read
 from hexanalog.players.base import Player
 from hexanalog.players.hex_solver import MAX_CELLS, HexSolver
 from hexanalog.players.lehman import Lehman
+from hexanalog.players.small_solver import MAX_FREE, SmallSolver
 
 DEFAULT_SECONDS, DEFAULT_MEGABYTES = 600.0, 1_000
 MAX_LINKS = 50_000
+
+
+class OutOfReachError(TimeoutError):
+    """No time would be enough."""
 
 
 class Oracle(ABC):
@@ -80,6 +86,19 @@ class _HexOracle(Oracle):
         ]
 
 
+class _SmallOracle(Oracle):
+    def __init__(self, megabytes: int) -> None:
+        self._megabytes = megabytes
+        self._solver: SmallSolver | None = None
+
+    def mover_wins(self, position: Position, deadline: float) -> bool:
+        if len(position.legal_moves) > MAX_FREE:
+            raise OutOfReachError(f"It has more than {MAX_FREE} free cells, which is too many to search.")
+        if not (self._solver and self._solver.covers(position)):
+            self._solver = SmallSolver(position, self._megabytes)
+        return self._solver.winner(position, deadline) == position.mover + 1
+
+
 def oracle_for(game: Game, megabytes: int = DEFAULT_MEGABYTES) -> Oracle | None:
     """None if the board is past every solver's reach."""
     sites = len(game.site_names)
@@ -87,7 +106,7 @@ def oracle_for(game: Game, megabytes: int = DEFAULT_MEGABYTES) -> Oracle | None:
         return _SwitchingOracle(game) if sites <= MAX_LINKS else None
     if type(game) is Hex and sites <= MAX_CELLS:
         return _HexOracle(game, megabytes)
-    return None
+    return _SmallOracle(megabytes) if isinstance(game, CellGame) and sites <= MAX_CELLS else None
 
 
 def out_of_reach(game: Game) -> str:
@@ -122,12 +141,15 @@ def solve(
     if (oracle := oracle_for(game, megabytes)) is None:
         return Solution("unknown", None, out_of_reach(game))
     found = ""
-    with suppress(TimeoutError):
+    try:
         if (move := oracle.winning_move(position, deadline)) is None:
             return Solution(game.players[1 - position.mover], ())
         found = f" {printable(move)} wins for {position.to_play}, but other moves may too."
         return Solution(game.players[position.mover], tuple(oracle.winning_moves(position, deadline)))
-    return Solution("unknown", None, f"The search ran out of its {seconds:g} seconds.{found}")
+    except OutOfReachError as error:
+        return Solution("unknown", None, str(error))
+    except TimeoutError:
+        return Solution("unknown", None, f"The search ran out of its {seconds:g} seconds.{found}")
 
 
 def losing_moves(position: Position, seconds: float) -> list[bool | None]:
@@ -149,8 +171,6 @@ def losing_moves(position: Position, seconds: float) -> list[bool | None]:
 class PerfectPlayer(Player):
     """When it is lost, it plays the machine's move."""
 
-    uses_chance = False
-
     def __init__(self, seconds: float = 60.0) -> None:
         self._seconds = seconds
         self._oracles: dict[Game, Oracle | None] = {}
@@ -164,6 +184,8 @@ class PerfectPlayer(Player):
             raise InputError(out_of_reach(game))
         try:
             return oracle.winning_move(position, deadline_in(self._seconds)) or read(position, "ideal").move
+        except OutOfReachError as error:
+            raise InputError(f"perfect can't play {printable(game.name)}. {error}") from None
         except TimeoutError:
             raise SolverError(
                 f"perfect found no answer in {self._seconds:g} seconds, and won't guess. Try perfect:SECONDS."

@@ -9,8 +9,8 @@ from rich.text import Text
 from hexanalog.basics.arrays import Number
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.games.birdcage import BirdCage
+from hexanalog.games.cells import CellGame
 from hexanalog.games.coordinates import column_name, point_name
-from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, Position
 from hexanalog.machines.reading import Reading
 from hexanalog.views.colours import ANSWER, INK, PAPER, ink_on
@@ -35,14 +35,14 @@ def board_text(
 ) -> Text | None:
     """The board with the reading's field on it, in the fullest notation that fits; None if none does."""
     game = position.game
-    if not isinstance(game, Hex | BirdCage) or len(game.site_names) > width * width // 8:
+    if not isinstance(game, CellGame | BirdCage) or len(game.site_names) > width * width // 8:
         return None
     if reading is not None and reading.point is None:
         reading = None
     marked = frozenset(reading.candidates if reading and show_answer else ())
     notations: list[Notation | None] = [*_notations(reading)] if reading else [None]
     for notation in notations:
-        if isinstance(game, Hex):
+        if isinstance(game, CellGame):
             path = frozenset(reading.path or () if reading and show_answer else ())
             lines, key = _hex_lines(game, position, reading, notation, marked, path)
         else:
@@ -86,7 +86,7 @@ def _notations(reading: Reading) -> list[Notation]:
 
 
 def _hex_lines(
-    game: Hex,
+    game: CellGame,
     position: Position,
     reading: Reading | None,
     notation: Notation | None,
@@ -110,15 +110,25 @@ def _hex_lines(
             text, style = ".", ""
         cells.append((text, f"{style} underline" if name in path else style, name in marked))
 
+    drawn = {game.point(cell): entry for cell, entry in enumerate(cells)}
+    for point, cell in game.ghosts.items():
+        drawn[point] = (cells[cell][0].lower() if position.board[cell] else "~", "dim", False)
+    columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*drawn, strict=True))
+    own_columns, own_rows = map(set, zip(*map(game.point, range(len(cells))), strict=True))
+
     # An odd width and one space between cells let each row shift by exactly half a cell.
-    size = max(len(column_name(game.columns - 1)), 3, *(len(text) for text, _, _ in cells)) | 1
-    margin, shift = len(str(game.rows)), (size + 1) // 2
-    letters = " ".join(column_name(column).center(size) for column in range(game.columns)).rstrip()
+    size = max(len(column_name(columns[-1])), 3, *(len(text) for text, _, _ in cells)) | 1
+    margin, shift = len(str(rows[-1] + 1)), (size + 1) // 2
+    letters = " ".join(
+        (column_name(column) if column in own_columns else "").center(size) for column in columns
+    ).rstrip()
     lines = [Text(" " * (margin + 2) + letters, "dim")]
-    for row in range(game.rows):
-        line = Text.assemble((f"{' ' * (row * shift)}{row + 1:>{margin}} ", "dim"))
+    for row in rows:
+        line = Text.assemble(
+            (f"{' ' * ((row - rows[0]) * shift)}{row + 1 if row in own_rows else '':>{margin}} ", "dim")
+        )
         was_marked = False
-        for text, style, is_marked in cells[row * game.columns : (row + 1) * game.columns]:
+        for text, style, is_marked in (drawn.get((column, row), (" ", "", False)) for column in columns):
             line.append(" []|"[2 * was_marked + is_marked], "bold")
             line.append(
                 text.rjust(size)
@@ -128,9 +138,10 @@ def _hex_lines(
             )
             was_marked = is_marked
         line.append("]" if was_marked else "", "bold")
+        line.rstrip()
         lines.append(line)
-    key = "B joins top to bottom, W left to right"
-    return lines, f"Voltages in {notation.volts_unit}; {key}" if notation else key
+    key = game.aim + "; ~, b and w are copies" * bool(game.ghosts)
+    return lines, f"Voltages in {notation.volts_unit}. {key}" if notation else key
 
 
 def _cage_lines(

@@ -9,6 +9,7 @@ FAINT = "#6b7280"
 PAPER = "#ffffff"
 EMPTY = "#eceef1"
 ANSWER = "#d1106b"
+WINNING = "#009e73"
 CURRENT = "#5b7fa6"
 
 
@@ -38,6 +39,10 @@ _STOPS = [
     (229, 130, 32),
     (176, 84, 8),
 ]
+
+
+def paled(colour: str) -> str:
+    return "#" + bytes(round(0.4 * band + 0.6 * 255) for band in bytes.fromhex(colour[1:])).hex()
 
 
 def ink_on(colour: str) -> str:

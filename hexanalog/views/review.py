@@ -111,7 +111,7 @@ def review_plot(review: Review, suffix: str) -> bytes:
             losing, [float(levels[n - 1]) for n in losing], 150, ANSWER, marker="x", label="threw a win away"
         )
     axes.axhline(0, color="0.4", linewidth=0.8, zorder=0)
-    favours = "\n(below zero favours Black)" if unit == "V" else ""
+    favours = "\n(below zero favours Black)" if name == "saddle voltage" else ""
     axes.set(xlabel="before move", ylabel=f"{name} ({unit}){favours}")
     axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
     figure.legend(loc="outside lower center", ncols=4, frameon=False)
@@ -177,4 +177,4 @@ def _readings(review: Review) -> list[Reading]:
 
 
 def _level_name(position: Position) -> str:
-    return "saddle voltage" if machine_for(position.game).signal_unit == "V" else "greatest current"
+    return machine_for(position.game).level_name

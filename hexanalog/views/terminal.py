@@ -13,7 +13,9 @@ from rich.text import Text
 from hexanalog.basics.arrays import Number
 from hexanalog.basics.errors import printable
 from hexanalog.basics.quantities import fraction_text
+from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.graph import GraphGame
+from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, Position
 from hexanalog.machines.reading import Reading
 from hexanalog.views import wording
@@ -66,7 +68,13 @@ def show_board(
         )
     else:
         text = board_text(position, reading, out.width, show_answer=show_answer)
-        if text is None and reading and reading.point and len(position.game.site_names) > 5:
+        if (
+            text is None
+            and reading
+            and reading.point
+            and isinstance(position.game, Hex | BirdCage)
+            and len(position.board) > 5
+        ):
             text = overview_text(reading, out.width)
         out.print(
             text or Text("The board is too wide for this terminal. --plot and --csv show it whole.", "dim")

@@ -98,9 +98,7 @@ def details(reading: Reading) -> list[tuple[str, str]]:
     if margin := reading.margin:
         lines.append(("Margin", f"{signal_text(reading, margin)} to the runner-up"))
     elif margin is not None:
-        lines.append(
-            ("Margin", "0: other cells are at this level, but on no path that crosses so few of them")
-        )
+        lines.append(("Margin", "0: other cells are at this level, and only the tie rule parts them"))
     if reading.path:
         shown = " ".join(reading.path) if len(reading.path) <= 60 else f"{len(reading.path):,} cells"
         lines.append(("Path" if reading.move else "Chain", shown))
@@ -123,4 +121,5 @@ def setting(reading: Reading) -> str:
     scale = voltage_scale(reading)
     volts = f"{'±' if scale.low < 0 else ''}{si(reading.circuit.full_scale_volts, 'V')}"
     parts = f"{ohms} resistors, {volts}" if len(reading.circuit.resistors) else volts
-    return f"{parts}, solver: {reading.solver}"
+    ours = "" if machine_for(reading.position.game).historical else "; a machine of our own design"
+    return f"{parts}, solver: {reading.solver}{ours}"

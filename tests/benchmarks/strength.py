@@ -12,6 +12,8 @@ from hexanalog.basics.statistics import Share
 
 
 class OpenSpielSearch(ha.Player):
+    uses_chance = True
+
     def __init__(self, playouts):
         self.playouts = playouts
 

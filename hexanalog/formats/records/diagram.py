@@ -18,12 +18,18 @@ _LETTERS = re.compile(r"^[ \t]*+a(?:[ \t]++[a-z]{1,2})*+[ \t]*+$", re.MULTILINE)
 _HEX_ROW = re.compile(r"\s*(\d{1,3})(?:\\|(?=[\s\[]))(.*?)(?:\\\d*\s*)?")
 _FREE = re.compile(r"[.*]|[+-]?\d+(?:[./]\d+)?")
 _TITLE = re.compile(r"^(?:hex|birdcage):\S+ after ([a-z0-9 -]+?)(?:  |$)", re.MULTILINE)
+_OTHER_GAME = re.compile(r"^(?!hex:|birdcage:|graph:)([a-z]+:\d\w*) .*solver: ", re.MULTILINE)
+_HEAD_LINES = 20
 _TURN = re.compile(r"^(black|white|cut|short)(?: to play|>| plays (\w+):)", re.MULTILINE)
 _MAX_CHARACTERS = 1_000_000
 
 
 def read_diagrams(text: str) -> list[LazyRecord]:
     lines = re.sub(r"\x1b\[[\d;]*m", "", text[:_MAX_CHARACTERS]).lower().split("\n")
+    if other := _OTHER_GAME.search("\n".join(lines[:_HEAD_LINES])):
+        raise InputError(
+            f"this is a board of {other[1]}, and only Hex and cages are read from diagrams. Use `export`."
+        )
     found: list[LazyRecord] = []
     for index, line in enumerate(lines):
         letters = line.split()

@@ -10,6 +10,7 @@ from hexanalog.basics.files import write_atomically
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.games.base import Game
 from hexanalog.games.birdcage import BirdCage
+from hexanalog.games.cells import CellGame
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position, checked_position
 from hexanalog.games.switching import SwitchingGame
@@ -69,7 +70,7 @@ def picture(
     if not schematic:
         return Picture(
             draw_hex_field(game, subject)
-            if isinstance(game, Hex)
+            if isinstance(game, CellGame)
             else draw_graph_field(_switching(game), subject)
         )
     wired = reading.circuit if reading else circuit(position)
@@ -104,6 +105,10 @@ def check_picture_size(game: Game, *, schematic: bool) -> None:
     if len(game.site_names) > most and (schematic or not isinstance(game, Hex | BirdCage)):
         raise TooLargeError(
             f"Too large to draw: the board has {len(game.site_names):,} sites, and {what} go up to {most:,}."
+        )
+    if schematic and not isinstance(game, Hex | SwitchingGame):
+        raise InputError(
+            f"--schematic can't draw {game.name}. `build` gives its schematic for KiCad and CircuitJS."
         )
     if isinstance(game, SwitchingGame):
         check_drawable(game)

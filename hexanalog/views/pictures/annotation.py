@@ -40,6 +40,7 @@ class Subject:
     reading: Reading | None
     labels: str
     hide_answer: bool
+    caption: str = ""
 
     @cached_property
     def solved(self) -> Reading | None:
@@ -120,7 +121,7 @@ def annotate(scene: Scene, subject: Subject, keys: Sequence[Key], note: str = ""
     left = (start.real + end.real - width) / 2
     reading, position = subject.reading, subject.position
     scene.title = wording.position_title(position)
-    says = (
+    says = subject.caption or (
         wording.answer(reading)
         if reading and (position.winner or not subject.hide_answer)
         else f"{wording.state(position)}."

@@ -9,12 +9,12 @@ from hexanalog.views.pictures.graph_layout import Layout, lay_out
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
 from hexanalog.views.wording import Meter
 
-SMALLEST_LABELLED = 80
+PITCH, SMALLEST_LABELLED = 150, 80
 _IDLE = "#b6bcc6"
 
 
 def draw_graph_field(game: SwitchingGame, subject: Subject) -> Scene:
-    layout = lay_out(game, 170 if subject.labels == "fractions" else 150)
+    layout = lay_out(game, 170 if subject.labels == "fractions" else PITCH)
     amps, ammeter = link_currents(game, subject)
     greatest = max((abs(float(value)) for value in amps.values()), default=0.0)
     # Once Cut has won, what is left is rounding noise, which must not be scaled up to full width.

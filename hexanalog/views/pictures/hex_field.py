@@ -1,13 +1,14 @@
-"""The Hex board, coloured by voltage, with its stones, the path and the weakest link."""
+"""A board of hexagons, coloured by voltage, with its stones, the path and the weakest link."""
 
 import cmath
 import math
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from hexanalog.games.cells import FORWARD, CellGame, Point
 from hexanalog.games.coordinates import column_name
-from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE
-from hexanalog.views.colours import FAINT, INK, PAPER, ink_on
+from hexanalog.views.colours import FAINT, INK, PAPER, WINNING, ink_on, paled
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, fitted, ring_keys
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape
 
@@ -18,29 +19,38 @@ STONE_COLOURS = {"black": INK, "white": PAPER}
 _CORNERS = [cmath.rect(1 / math.sqrt(3), math.pi / 6 + turn * math.pi / 3) for turn in range(6)]
 # The corners that a side's edge passes on each of its cells, in the order of the cells.
 _EDGE_CORNERS = {"top": (3, 4, 5), "bottom": (2, 1, 0), "left": (3, 2, 1), "right": (4, 5, 0)}
+_SLOPE_CORNERS = (5, 0, 1)  # on a triangle's right side
 _SMALLEST_LABELLED = 40
 
 
-def cell_centre(game: Hex, cell: int, pitch: float) -> complex:
-    row, column = divmod(cell, game.columns)
-    return (column + row * DOWN) * pitch
+def cell_centre(game: CellGame, cell: int, pitch: float) -> complex:
+    return _place(game.point(cell)) * pitch
 
 
-def draw_hex_field(game: Hex, subject: Subject) -> Scene:
-    widest = 84.0 if subject.labels == "fractions" else 66.0
-    pitch = min(widest, 1500 / (game.columns + game.rows / 2))
+def pitch_for(game: CellGame, labels: str) -> float:
+    across = [cell_centre(game, cell, 1).real for cell in range(len(game.site_names))]
+    return min(84.0 if labels == "fractions" else 66.0, 1500 / (max(across) - min(across) + 1.5))
+
+
+def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
+    cell_at = {game.point(cell): cell for cell in range(len(game.site_names))}
+    pitch = pitch_for(game, subject.labels)
     weight = max(pitch / 66, 0.45)
-    centres = {name: cell_centre(game, cell, pitch) for cell, name in enumerate(game.site_names)}
+    centres = {game.sites[cell]: _place(point) * pitch for point, cell in cell_at.items()}
     scene = Scene()
     _draw_sides(scene, game, pitch)
+    _draw_coordinates(scene, game, cell_at, pitch)
+    _draw_ghosts(scene, game, subject, pitch)
     for name, centre in centres.items():
         outline = [centre + corner * pitch for corner in _CORNERS]
         fill = subject.fill(name)
         scene.add(Polygon(outline, fill, "#8a919c" if pitch > 16 else fill, 0.8))
 
-    path, radius = [centres[name] for name in subject.path], pitch * 0.395
-    if path:
-        scene.add(Line(path, PAPER, 8 * weight), Line(path, INK, 4.5 * weight))
+    path, radius = _path_lines(game, cell_at, subject.path), pitch * 0.395
+    # A winning chain lies under its stones, so it is drawn wide enough to show round them.
+    strokes = ((PAPER, 8), (INK, 4.5)) if subject.candidates else ((WINNING, 20),)
+    for colour, width in strokes:
+        scene.add(*(Line([end * pitch for end in line], colour, width * weight) for line in path))
     on_path = set(subject.path if pitch >= _SMALLEST_LABELLED else ())
     for (name, centre), state in zip(centres.items(), subject.position.board.tolist(), strict=True):
         if state != FREE:
@@ -65,20 +75,25 @@ def draw_hex_field(game: Hex, subject: Subject) -> Scene:
             )
         )
 
-    keys: list[Key] = ring_keys(subject, "weakest link: the move")
+    keys: list[Key] = ring_keys(subject, "the move")
     if path:
         keys.append(
             (
-                lambda at: [Line([at - 11, at + 11], INK, 4)],
-                "best path" if subject.candidates else "winning chain",
+                lambda at: [Line([at - 11, at + 11], strokes[-1][0], 4)],
+                "best path" if subject.candidates else "winning loop" if game.ghosts else "the chain",
             )
         )
     values = (
-        f"Labels in {subject.unit(subject.voltmeter)}; "
+        f"labels in {subject.unit(subject.voltmeter)}"
         if subject.shows_values and pitch >= _SMALLEST_LABELLED
         else ""
     )
-    annotate(scene, subject, keys, f"{values}Black joins top to bottom")
+    annotate(
+        scene,
+        subject,
+        keys,
+        game.aim + f"; {values}" * bool(values) + "; pale cells are copies" * bool(game.ghosts),
+    )
     return scene
 
 
@@ -89,30 +104,75 @@ def _cell_label(subject: Subject, name: str, centre: complex, pitch: float) -> l
     return [fitted(centre, name, pitch * 0.7, pitch * 0.23, ink)] if subject.labels == "names" else []
 
 
-def _draw_sides(scene: Scene, game: Hex, pitch: float) -> None:
-    """A band in each player's colour along their sides, and the coordinates beyond it."""
-    band = max(pitch * 0.26, 9)
-    for name, player, cells in sorted(game.sides, key=lambda side: side.player == "black"):
-        centres = [cell_centre(game, cell, pitch) for cell in cells.tolist()]
-        edge = [centre + _CORNERS[corner] * pitch for centre in centres for corner in _EDGE_CORNERS[name]]
-        # The two sides at an obtuse corner share one edge of its cell, and each takes half.
-        halves = [(one + other) / 2 for one, other in pairwise(edge)]
-        edge = [*edge[:-1], halves[-1]] if name in ("top", "left") else [halves[0], *edge[1:]]
-        scene.add(Line(edge, INK, band, round_ends=player == "white"))
-        if player == "white":
-            scene.add(Line(edge, PAPER, band - 2.4))
-    every = math.ceil(26 / pitch)
-    size, gap = min(max(pitch * 0.24, 11), 16), pitch * 0.55 + band / 2 + 12
-    for column in range(0, game.columns, every):
+def _place(point: Point) -> complex:
+    return point[0] + point[1] * DOWN
+
+
+def _path_lines(game: CellGame, cell_at: Mapping[Point, int], path: Sequence[str]) -> list[list[complex]]:
+    """A step wherever two of the path's cells, or their copies, touch on the page."""
+    on_path = set(map(game.find_site, path))
+    shown = {point for point, cell in {**cell_at, **game.ghosts}.items() if cell in on_path}
+    steps = (
+        (point, (point[0] + right, point[1] + down)) for point in sorted(shown) for right, down in FORWARD
+    )
+    return [[_place(one), _place(other)] for one, other in steps if other in shown]
+
+
+def _draw_ghosts(scene: Scene, game: CellGame, subject: Subject, pitch: float) -> None:
+    for point, cell in game.ghosts.items():
+        name, centre, state = game.sites[cell], _place(point) * pitch, subject.position.board[cell]
         scene.add(
-            Label(
-                cell_centre(game, column, pitch) - 1j * (gap + 2) - pitch * 0.12,
-                column_name(column),
-                size,
-                FAINT,
+            Polygon(
+                [centre + corner * pitch for corner in _CORNERS], paled(subject.fill(name)), "#c9cdd4", 0.8
             )
         )
-    for row in range(0, game.rows, every):
-        scene.add(
-            Label(cell_centre(game, row * game.columns, pitch) - gap + 4, str(row + 1), size, FAINT, "end")
-        )
+        if state != FREE:
+            scene.add(
+                Circle(
+                    centre,
+                    pitch * 0.355,
+                    paled(STONE_COLOURS[game.players[state - 1]]),
+                    FAINT,
+                    1,
+                    dashed=True,
+                )
+            )
+        if pitch >= _SMALLEST_LABELLED and subject.labels != "none":
+            scene.add(fitted(centre + 0.2j * pitch, name, pitch * 0.6, pitch * 0.18, "#4b5260"))
+
+
+def _draw_sides(scene: Scene, game: CellGame, pitch: float) -> None:
+    """A band in each player's colour along their sides, and a grey one where a side is everyone's."""
+    band = max(pitch * 0.26, 9)
+    for name, player, cells in sorted(game.sides, key=lambda side: side.player == "black"):
+        corners = _SLOPE_CORNERS if (name, player) == ("right", None) else _EDGE_CORNERS[name]
+        edge = [
+            cell_centre(game, cell, pitch) + _CORNERS[corner] * pitch
+            for cell in cells.tolist()
+            for corner in corners
+        ]
+        if player:  # The two sides at an obtuse corner share one edge of its cell, and each takes half.
+            halves = [(one + other) / 2 for one, other in pairwise(edge)]
+            edge = [*edge[:-1], halves[-1]] if name in ("top", "left") else [halves[0], *edge[1:]]
+        scene.add(Line(edge, INK if player else FAINT, band, round_ends=player != "black"))
+        if player == "white":
+            scene.add(Line(edge, PAPER, band - 2.4))
+
+
+def _draw_coordinates(scene: Scene, game: CellGame, cell_at: Mapping[Point, int], pitch: float) -> None:
+    """Beyond the first cell of each column and row."""
+    points, every = [*cell_at, *game.ghosts], math.ceil(26 / pitch)
+    size, gap = min(max(pitch * 0.24, 11), 16), pitch * 0.55 + max(pitch * 0.13, 4.5) + 12
+    tops, lefts = (
+        dict(sorted(points, reverse=True)),
+        dict(sorted((point[::-1] for point in points), reverse=True)),
+    )
+    for column in sorted({column for column, _ in cell_at})[::every]:
+        at = _place((column, tops[column])) * pitch - 1j * (gap + 2) - pitch * (0.12 if game.sides else 0.42)
+        scene.add(Label(at, column_name(column), size, FAINT))
+    for row in sorted({row for _, row in cell_at})[::every]:
+        if tops[min(cell_at)[0]] > 0:  # the letters have taken the left
+            at = max(_place(point).real for point in points if point[1] == row) + row * DOWN.imag * 1j
+            scene.add(Label(at * pitch + gap - 4, str(row + 1), size, FAINT, "start"))
+        else:
+            scene.add(Label(_place((lefts[row], row)) * pitch - gap + 4, str(row + 1), size, FAINT, "end"))

@@ -49,7 +49,7 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
         along = 1 if player == "black" else DOWN
         first, last = (centres[cell] + OUTWARDS[name] * pitch * 0.85 for cell in (cells[0], cells[-1]))
         tag = last + along * 30 if name in ("bottom", "right") else first - along * 30
-        scene.add(Line([first, last, tag], INK, 3), *_rail_tag(tag, _RAIL_SIGNS[player], 11))
+        scene.add(Line([first, last, tag], INK, 3), *_rail_tag(tag, _RAIL_SIGNS[str(player)], 11))
 
     for name, centre, state in zip(game.sites, centres, subject.position.board.tolist(), strict=True):
         fill = subject.fill(name)

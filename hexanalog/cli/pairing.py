@@ -1,0 +1,51 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import hexanalog as ha
+from hexanalog.basics.errors import listing, notify, printable
+from hexanalog.cli import options
+from hexanalog.views import terminal
+from hexanalog.views.pictures import picture_kind
+from hexanalog.views.pictures.pairing import draw_pairing
+
+
+def pairing(
+    name: Annotated[str, typer.Argument(metavar="GAME", help="`hex:5`, `birdcage:4` or `graph:FILE`.")],
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it: .svg, .png or .pdf.")] = None,
+    seconds: options.Seconds = 300.0,
+    first: options.First = None,
+    terminals: options.Terminals = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Decide whether the first player has Nash's dualization strategy: a first move, pairs and dummies.
+
+    Example: `hexanalog pairing hex:5 --plot pairs.svg`
+    """
+    game, kind = ha.game(name, terminals=terminals, first=first), picture_kind(plot) if plot else ""
+    with terminal.progress("Searching"):
+        found = ha.pairing(game, seconds=seconds)
+    used = {found.first, *(site for pair in found.pairs or () for site in pair)}
+    dummies = [site for site in game.sites if site not in used] if found.first else None
+    out, title = terminal.console(), printable(game.name)
+    if as_json:
+        facts = {"verdict": found.verdict, "first": found.first, "pairs": found.pairs, "dummies": dummies}
+        options.print_json({"game": game.name, **facts, "reason": found.reason})
+    elif found.first:
+        out.print(
+            f"{title}: {game.players[0]} has a pairing, and it wins every division of the pairs.",
+            style="bold",
+        )
+        out.print(f"First move: {printable(found.first)}")
+        out.print(f"Pairs:      {listing(map('/'.join, found.pairs or ()), 99) or 'none'}")
+        out.print(f"Dummies:    {listing(dummies or (), 99) or 'none'}")
+    elif found.verdict == "none":
+        out.print(f"{title}: there is no pairing. Every first move is ruled out.", style="bold")
+    else:
+        out.print(f"{title}: unknown. {found.reason}", style="bold")
+    if plot and found.first:
+        options.write_outputs([(plot, ha.Picture(draw_pairing(found)).to_bytes(kind))], force=force)
+    elif plot:
+        notify("There is no pairing to draw.")

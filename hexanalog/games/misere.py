@@ -1,0 +1,19 @@
+"""Nash's negative game: Hex in which whoever joins their own sides loses."""
+
+from functools import cached_property
+
+from hexanalog.basics.arrays import Ints
+from hexanalog.games.goal import Rules
+from hexanalog.games.hex import Hex
+
+
+class Misere(Hex):
+    family = "misere"
+    aim = "Black loses by joining top to bottom, and White left to right"
+
+    def winner_on(self, board: Ints) -> str | None:
+        return {"black": "white", "white": "black", None: None}[self.joined_on(board)]
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(self.goals, (2, 1, 0))

@@ -1,0 +1,51 @@
+"""Hex with opposite sides glued. Nash gives no rules, so these are ours.
+
+Black needs a loop that winds from top to bottom, and White one that winds from left to right. A loop may
+wind both ways, and the first to close one wins.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from hexanalog.games.cells import AROUND, FORWARD, Point, ShapedGame
+from hexanalog.games.coordinates import point_name
+from hexanalog.games.goal import Goal, Rules
+
+
+class Torus(ShapedGame):
+    family, least_size = "torus", 3
+    is_race = True
+    aim = "Black needs a loop from top to bottom, and White one from left to right"
+
+    def points(self) -> Iterator[Point]:
+        return ((column, row) for row in range(self.size) for column in range(self.size))
+
+    def steps(self) -> Iterator[tuple[int, int, tuple[int, int]]]:
+        for (column, row), cell in self.cell_at.items():
+            for right, down in FORWARD:
+                (across, to_column), (along, to_row) = (
+                    divmod(column + right, self.size),
+                    divmod(row + down, self.size),
+                )
+                yield cell, self.cell_at[to_column, to_row], (along, across)
+
+    @cached_property
+    def ghosts(self) -> dict[Point, int]:
+        near = {(column + right, row + down) for column, row in self.cell_at for right, down in AROUND}
+        return {
+            point: self.cell_at[point[0] % self.size, point[1] % self.size]
+            for point in sorted(near - set(self.cell_at))
+        }
+
+    @cached_property
+    def rules(self) -> Rules:
+        unmarked = np.zeros(len(self.cell_at), dtype=np.int32)
+        black, white = (
+            Goal.of(unmarked, *self.neighbours, self.step_table[:, 2 + player]) for player in (0, 1)
+        )
+        return Rules((black, white), (1, 2, 0))
+
+    def site_hint(self, name: str) -> str:
+        return f"Its cells run from a1 to {point_name(self.size - 1, self.size - 1)}."

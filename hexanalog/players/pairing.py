@@ -1,0 +1,193 @@
+"""What Nash calls a dualization strategy: a first move, pairs, and dummies.
+
+Each way in which the opponent could win must hold the first move or both sites of a pair. That is one clause
+for each of the opponent's minimal winning sets, and a SAT solver decides it.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+
+import numpy as np
+
+from hexanalog.basics.errors import InputError, SolverError, expect, printable
+from hexanalog.games.base import Game
+from hexanalog.games.duality import dual
+from hexanalog.games.goal import Goal
+from hexanalog.games.hex import Hex
+from hexanalog.games.position import Position
+from hexanalog.games.switching import SwitchingGame
+from hexanalog.players.base import Player
+from hexanalog.players.perfect import deadline_in, oracle_for
+
+MAX_PAIRING_SITES, MAX_PATHS = 64, 100_000
+_CONFLICTS = 5_000
+_TRIED_AT_ONCE = 12  # pairs, whose every division is one batch
+
+Pairs = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Pairing:
+    game: Game
+    verdict: str
+    """`found`, `none` (every first move is ruled out) or `unknown`."""
+    first: str | None = None
+    pairs: Pairs | None = None
+    reason: str = ""
+
+    def _repr_svg_(self) -> str | None:
+        from hexanalog.views.pictures.pairing import draw_pairing
+
+        return draw_pairing(self).to_svg() if self.first else None
+
+
+def pairing(game: Game, *, seconds: float = 300.0) -> Pairing:
+    """Whether the first player has a pairing strategy, in Hex or a switching game."""
+    expect(game, Game, "a game, such as ha.game('hex:5')")
+    if not (type(game) is Hex or isinstance(game, SwitchingGame)):
+        raise InputError(f"Pairings are for Hex and switching games, not for {printable(game.name)}.")
+    deadline = deadline_in(seconds)
+    if len(game.site_names) > MAX_PAIRING_SITES:
+        return Pairing(game, "unknown", reason=f"The board has more than {MAX_PAIRING_SITES} sites.")
+    try:
+        paths = []
+        for path in _opponents_wins(game, deadline):
+            paths.append(path)
+            if len(paths) > MAX_PATHS:
+                return Pairing(
+                    game, "unknown", reason=f"The opponent has over {MAX_PATHS:,} minimal ways to win."
+                )
+        found = _satisfy(game, paths, deadline)
+    except TimeoutError:
+        return Pairing(game, "unknown", reason=f"The search ran out of its {seconds:g} seconds.")
+    if found is None:
+        return Pairing(game, "none")
+    first, pairs = (
+        game.sites[found[0]],
+        tuple((game.sites[one], game.sites[other]) for one, other in found[1]),
+    )
+    if not holds(game, first, pairs):
+        raise SolverError("The SAT solver's pairing fails when it is played out.")
+    return Pairing(game, "found", first, pairs)
+
+
+def holds(game: Game, first: str, pairs: Pairs) -> bool:
+    """Apart from the search: does the first player win every division of the pairs, without the dummies?"""
+    sites = np.array([[game.sites.index(name) for name in pair] for pair in pairs], dtype=int).reshape(-1, 2)
+    if len({first, *(name for pair in pairs for name in pair)}) != 2 * len(pairs) + 1:
+        return False
+    step = 1 << min(len(pairs), _TRIED_AT_ONCE)
+    for start in range(0, 1 << len(pairs), step):
+        sides = np.arange(start, start + step)[:, None] >> np.arange(len(pairs)) & 1
+        boards = np.full((step, len(game.sites)), 2, dtype=np.int8)
+        boards[:, game.sites.index(first)] = 1
+        np.put_along_axis(boards, sites[np.arange(len(pairs)), sides], 1, axis=1)
+        if (game.winners_on(boards) != 1).any():
+            return False
+    return True
+
+
+def _opponents_wins(game: Game, deadline: float) -> Iterator[list[int]]:
+    # Cut's minimal cuts are Short's paths in the dual, which has the same links.
+    joiner = dual(game) if isinstance(game, SwitchingGame) and game.first == "short" else game
+    for path in _induced_paths(joiner.rules.goals[1], deadline):
+        yield sorted(vertex for vertex in path if vertex < len(game.sites))
+
+
+def _induced_paths(goal: Goal, deadline: float) -> Iterator[list[int]]:
+    """From the first mark to the second, with no short cut."""
+    marks = goal.marks.tolist()
+    around = [
+        set(goal.others[start:end].tolist()) for start, end in zip(goal.first, goal.first[1:], strict=False)
+    ]
+    starts = frozenset(vertex for vertex, mark in enumerate(marks) if mark & 1)
+    waiting = [([start], starts) for start in sorted(starts)]
+    while waiting:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        path, barred = waiting.pop()
+        if marks[path[-1]] & 2:
+            yield path
+        else:
+            beyond = barred | around[path[-1]]
+            waiting += [([*path, vertex], beyond) for vertex in sorted(around[path[-1]] - barred)]
+
+
+def _satisfy(
+    game: Game, paths: Sequence[list[int]], deadline: float
+) -> tuple[int, list[tuple[int, int]]] | None:
+    from pysat.solvers import Solver
+
+    count, start = len(game.sites), game.start()
+    # Site s is variable s + 1, for being the first move. The pairs follow.
+    variable = {pair: number for number, pair in enumerate(combinations(range(count), 2), start=count + 1)}
+    # Only a winning move can start a winning strategy.
+    oracle = oracle_for(game)
+    assert oracle is not None
+    firsts = (
+        range(count) if start.winner else [game.sites.index(m) for m in oracle.winning_moves(start, deadline)]
+    )
+    with Solver(name="cadical195") as solver:
+        for site in range(count):
+            roles = [site + 1, *(number for pair, number in variable.items() if site in pair)]
+            solver.append_formula([-one, -other] for one, other in combinations(roles, 2))
+        solver.append_formula([-one, -other] for one, other in combinations(range(1, count + 1), 2))
+        for path in paths:
+            solver.add_clause([*(site + 1 for site in path), *map(variable.get, combinations(path, 2))])
+        undecided = [] if [] in paths else list(firsts)
+        while undecided:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            first = undecided.pop(0)
+            solver.conf_budget(_CONFLICTS)
+            outcome = solver.solve_limited([first + 1])
+            if outcome:
+                chosen = set(solver.get_model())
+                return first, _needed(
+                    first, [pair for pair, number in variable.items() if number in chosen], paths
+                )
+            undecided += [first] if outcome is None else []
+    return None
+
+
+def _needed(first: int, pairs: list[tuple[int, int]], paths: Sequence[list[int]]) -> list[tuple[int, int]]:
+    """The pairs less those that nothing depends on, whose sites are then dummies."""
+    unblocked = (set(path) for path in paths if first not in path)
+    blockers = [{pair for pair in pairs if path.issuperset(pair)} for path in unblocked]
+    kept = set(pairs)
+    for pair in pairs:
+        if all(len(blocking & kept) > 1 for blocking in blockers if pair in blocking):
+            kept.remove(pair)
+    return sorted(kept)
+
+
+class PairingPlayer(Player):
+    """It answers in the pair, and else plays at random. It is sure to win only the games that it starts."""
+
+    uses_chance = True
+
+    def __init__(self, game: Game) -> None:
+        found = _known_pairing(game)
+        if found.first is None or found.pairs is None:
+            raise InputError(
+                f"No pairing is known for {printable(game.name)}: the verdict is {found.verdict}."
+            )
+        self._first = found.first
+        self._partner = dict(found.pairs) | {other: one for one, other in found.pairs}
+
+    def choose(self, position: Position, chance: float) -> str:
+        free = position.legal_moves
+        answers = (
+            self._partner.get(site) for site in position.stones[position.game.players[1 - position.mover]]
+        )
+        return next(
+            (site for site in (self._first, *answers) if site and site in free), free[int(chance * len(free))]
+        )
+
+
+@lru_cache(maxsize=4)
+def _known_pairing(game: Game) -> Pairing:
+    return pairing(game, seconds=60)

@@ -1,0 +1,77 @@
+from functools import cache
+from itertools import combinations, product
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import hexanalog as ha
+from hexanalog.experiments.claims import _pairing_wins_misere
+from hexanalog.players.pairing import holds
+
+import oracles
+from helpers import ROOT, as_json, needs_ngspice
+
+
+@pytest.mark.parametrize("name", ["hex:2", "hex:3", "hex:4", "hex:5", "hex:4x3"])
+def test_a_pairing_wins_every_division(cli, name):
+    report, game = as_json(cli(f"pairing {name} --json --plot pairs.svg")), ha.game(name)
+    assert sorted(
+        [report["first"], *report["dummies"], *(s for pair in report["pairs"] for s in pair)]
+    ) == sorted(game.sites)
+    for black in list(product(*report["pairs"]))[::7]:
+        assert oracles.hex_winner(game.columns, game.rows, {"black": [report["first"], *black]}) == "black"
+    assert Path("pairs.svg").read_text().count(">1</text>") >= 2
+
+
+@pytest.mark.parametrize("first", ["cut", "short"])
+def test_the_cage_s_pairing_beats_perfect_play(first):
+    game = ha.game("birdcage:4", first=first)
+    found = ha.pairing(game)
+    assert not holds(game, found.first, found.pairs[1:])
+    for other in ("perfect", "mcts:100"):
+        assert ha.match(game, "pairing", other, games=8).share(0, starter=0).value == 1
+
+
+def test_none_needs_every_first_move_ruled_out(cli):
+    # White's sides are the nearer, so White wins even moving second.
+    assert ha.pairing(ha.game("hex:3x4")).verdict == "none"
+    assert [as_json(cli(f"pairing {line} --json"))["verdict"] for line in ("hex:6 --seconds 0", "hex:9")] == [
+        "unknown"
+    ] * 2
+
+
+def test_a_wrong_pairing_does_not_win_the_negative_game():
+    assert not _pairing_wins_misere(ha.Pairing(ha.game("hex:3"), "found", "a1", (("b1", "c3"), ("c1", "a3"))))
+
+
+@needs_ngspice
+def test_the_verdicts(cli):
+    found = {claim["name"]: claim for claim in as_json(cli("claims --quick --json"))["claims"]}
+    assert {name for name, claim in found.items() if claim["verdict"] == "refuted"} == {
+        "tate",
+        "unbeaten-cage",
+    }
+    assert ha.position(found["unbeaten-cage"]["witness"]).winner == "short"
+    manual = (ROOT / "docs/findings.md").read_text(encoding="utf-8")
+    assert all(f"| {claim['statement']} |" in manual for claim in found.values())
+
+
+def test_black_wins_tate_on_4x4_against_nash_s_conjecture():
+    """A search of its own, on sets of cells."""
+    cells = ha.game("hex:4").sites
+    chains = {}
+    for player in ("black", "white"):
+        graph = oracles.hex_graph(4, 4, player)
+        paths = {frozenset(path[1:-1]) for path in nx.all_simple_paths(graph, "start", "goal", cutoff=9)}
+        chains[player] = [path for path in paths if not any(other < path for other in paths)]
+
+    @cache
+    def wins(own, theirs, player, other):
+        if any(len(chain - own) <= 2 and not chain & theirs for chain in chains[player]):
+            return True
+        pairs = combinations([cell for cell in cells if cell not in own | theirs], 2)
+        return any(not wins(theirs, own | set(pair), other, player) for pair in pairs)
+
+    assert not wins(frozenset(), frozenset(["b2"]), "white", "black")
+    assert ha.solve(ha.position("tate:4")).winner == "black"
