@@ -1,13 +1,15 @@
+import math
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import hexanalog as ha
 from hexanalog.experiments.claims import _pairing_wins_misere
-from hexanalog.players.pairing import holds
+from hexanalog.players.pairing import _opponents_wins, holds
 
 import oracles
 from helpers import ROOT, as_json, needs_ngspice
@@ -75,3 +77,33 @@ def test_black_wins_tate_on_4x4_against_nash_s_conjecture():
 
     assert not wins(frozenset(), frozenset(["b2"]), "white", "black")
     assert ha.solve(ha.position("tate:4")).winner == "black"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_short_s_pairing_must_cover_every_minimal_cut(seed):
+    graph = nx.relabel_nodes(nx.gnm_random_graph(6, 4 + seed % 5, seed), {0: "alpha", 1: "beta"})
+    game = ha.game(
+        [("alpha", "x"), ("y", "beta"), *((str(u), str(v)) for u, v in graph.edges)], first="short"
+    )
+    cuts = [
+        set(links)
+        for size in range(len(game.sites) + 1)
+        for links in combinations(range(len(game.sites)), size)
+        if not game.joins_terminals(~np.isin(range(len(game.sites)), links))
+    ]
+    minimal = [sorted(cut) for cut in cuts if not any(cut - {link} in cuts for link in cut)]
+    assert sorted(_opponents_wins(game, math.inf)) == sorted(minimal)
+
+
+def test_pairings_on_graphs_without_a_dual():
+    complete = list(combinations(["alpha", "beta", "a", "b", "c"], 2))[1:]
+    assert ha.pairing(ha.game(complete, first="short")).verdict == "found"
+    apart = [("alpha", "a"), ("b", "beta")]
+    assert ha.pairing(ha.game(apart, first="short")).verdict == "none"
+    with pytest.raises(ha.InputError, match="no first move"):
+        ha.pairing(ha.game(apart))
+
+
+def test_the_budget_covers_the_check_of_a_pairing():
+    doubled = [*pairwise(["alpha", *(f"n{node}" for node in range(30)), "beta"])] * 2
+    assert ha.pairing(ha.game(doubled, first="short"), seconds=0.5).verdict == "unknown"

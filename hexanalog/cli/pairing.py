@@ -25,6 +25,8 @@ def pairing(
     Example: `hexanalog pairing hex:5 --plot pairs.svg`
     """
     game, kind = ha.game(name, terminals=terminals, first=first), picture_kind(plot) if plot else ""
+    if plot and not plot.exists():  # a file that is there may hold this very picture
+        options.check_early(plot, force=force)
     with terminal.progress("Searching"):
         found = ha.pairing(game, seconds=seconds)
     used = {found.first, *(site for pair in found.pairs or () for site in pair)}

@@ -4,6 +4,7 @@ Each way in which the opponent could win must hold the first move or both sites 
 for each of the opponent's minimal winning sets, and a SAT solver decides it.
 """
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,9 +13,9 @@ from itertools import combinations
 
 import numpy as np
 
+from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError, SolverError, expect, printable
 from hexanalog.games.base import Game
-from hexanalog.games.duality import dual
 from hexanalog.games.goal import Goal
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position
@@ -50,6 +51,8 @@ def pairing(game: Game, *, seconds: float = 300.0) -> Pairing:
     if not (type(game) is Hex or isinstance(game, SwitchingGame)):
         raise InputError(f"Pairings are for Hex and switching games, not for {printable(game.name)}.")
     deadline = deadline_in(seconds)
+    if game.start().winner == game.players[0]:
+        raise InputError(f"{printable(game.name)} has no first move: no path joins its terminals.")
     if len(game.site_names) > MAX_PAIRING_SITES:
         return Pairing(game, "unknown", reason=f"The board has more than {MAX_PAIRING_SITES} sites.")
     try:
@@ -60,27 +63,26 @@ def pairing(game: Game, *, seconds: float = 300.0) -> Pairing:
                 return Pairing(
                     game, "unknown", reason=f"The opponent has over {MAX_PATHS:,} minimal ways to win."
                 )
-        found = _satisfy(game, paths, deadline)
+        if (found := _satisfy(game, paths, deadline)) is None:
+            return Pairing(game, "none")
+        first = game.sites[found[0]]
+        pairs = tuple((game.sites[one], game.sites[other]) for one, other in found[1])
+        if not holds(game, first, pairs, deadline):
+            raise SolverError("The SAT solver's pairing fails when it is played out.")
     except TimeoutError:
         return Pairing(game, "unknown", reason=f"The search ran out of its {seconds:g} seconds.")
-    if found is None:
-        return Pairing(game, "none")
-    first, pairs = (
-        game.sites[found[0]],
-        tuple((game.sites[one], game.sites[other]) for one, other in found[1]),
-    )
-    if not holds(game, first, pairs):
-        raise SolverError("The SAT solver's pairing fails when it is played out.")
     return Pairing(game, "found", first, pairs)
 
 
-def holds(game: Game, first: str, pairs: Pairs) -> bool:
+def holds(game: Game, first: str, pairs: Pairs, deadline: float = math.inf) -> bool:
     """Apart from the search: does the first player win every division of the pairs, without the dummies?"""
     sites = np.array([[game.sites.index(name) for name in pair] for pair in pairs], dtype=int).reshape(-1, 2)
     if len({first, *(name for pair in pairs for name in pair)}) != 2 * len(pairs) + 1:
         return False
     step = 1 << min(len(pairs), _TRIED_AT_ONCE)
     for start in range(0, 1 << len(pairs), step):
+        if time.monotonic() > deadline:
+            raise TimeoutError
         sides = np.arange(start, start + step)[:, None] >> np.arange(len(pairs)) & 1
         boards = np.full((step, len(game.sites)), 2, dtype=np.int8)
         boards[:, game.sites.index(first)] = 1
@@ -91,10 +93,28 @@ def holds(game: Game, first: str, pairs: Pairs) -> bool:
 
 
 def _opponents_wins(game: Game, deadline: float) -> Iterator[list[int]]:
-    # Cut's minimal cuts are Short's paths in the dual, which has the same links.
-    joiner = dual(game) if isinstance(game, SwitchingGame) and game.first == "short" else game
-    for path in _induced_paths(joiner.rules.goals[1], deadline):
-        yield sorted(vertex for vertex in path if vertex < len(game.sites))
+    if isinstance(game, SwitchingGame) and game.first == "short":
+        return _minimal_cuts(game, deadline)
+    paths = _induced_paths(game.rules.goals[1], deadline)
+    return (sorted(vertex for vertex in path if vertex < len(game.sites)) for path in paths)
+
+
+def _minimal_cuts(game: SwitchingGame, deadline: float) -> Iterator[list[int]]:
+    """The links between a connected side that holds alpha and one that holds beta. It needs no dual."""
+    (tails, heads), (alpha, beta) = game.ends, game.terminal_nodes
+    waiting = [([alpha], [beta])]  # the nodes given to each side so far
+    while waiting:
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        near, far = waiting.pop()
+        rest = ~(np.isin(tails, near) | np.isin(heads, near))
+        pieces = components(len(game.node_names), tails[rest], heads[rest])
+        beyond = pieces == pieces[beta]
+        if beyond[far].all():
+            cut = np.flatnonzero(beyond[tails] != beyond[heads])
+            border = sorted(set(np.where(beyond[tails], tails, heads)[cut].tolist()) - set(far))
+            waiting += [([*near, node], far + border[:index]) for index, node in enumerate(border)]
+            yield cut.tolist()
 
 
 def _induced_paths(goal: Goal, deadline: float) -> Iterator[list[int]]:
@@ -121,15 +141,15 @@ def _satisfy(
 ) -> tuple[int, list[tuple[int, int]]] | None:
     from pysat.solvers import Solver
 
-    count, start = len(game.sites), game.start()
+    if [] in paths:  # the opponent has won already
+        return None
+    count = len(game.sites)
     # Site s is variable s + 1, for being the first move. The pairs follow.
     variable = {pair: number for number, pair in enumerate(combinations(range(count), 2), start=count + 1)}
     # Only a winning move can start a winning strategy.
     oracle = oracle_for(game)
     assert oracle is not None
-    firsts = (
-        range(count) if start.winner else [game.sites.index(m) for m in oracle.winning_moves(start, deadline)]
-    )
+    undecided = [game.sites.index(move) for move in oracle.winning_moves(game.start(), deadline)]
     with Solver(name="cadical195") as solver:
         for site in range(count):
             roles = [site + 1, *(number for pair, number in variable.items() if site in pair)]
@@ -137,7 +157,6 @@ def _satisfy(
         solver.append_formula([-one, -other] for one, other in combinations(range(1, count + 1), 2))
         for path in paths:
             solver.add_clause([*(site + 1 for site in path), *map(variable.get, combinations(path, 2))])
-        undecided = [] if [] in paths else list(firsts)
         while undecided:
             if time.monotonic() > deadline:
                 raise TimeoutError
