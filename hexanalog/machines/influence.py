@@ -5,6 +5,7 @@ each cell leaks weakly to both rails, so a stone's pull fades with distance. The
 with the game's own goal: take the free cells from the most favourable on, and play the one that completes it.
 """
 
+import random
 from collections.abc import Sequence
 from functools import partial
 
@@ -20,6 +21,7 @@ from hexanalog.machines.cells import CellMachine
 
 # In standard resistors. The pull then fades over about three cells.
 LEAK = 10
+_PATH_TRIES = 40
 
 
 def select_completing_cells(
@@ -49,15 +51,7 @@ def select_completing_cells(
             if board[cell] == FREE:
                 order[free] = cell
                 free += 1
-        # A selection sort, which stops at the weakest link.
-        for place in range(free):
-            lowest = place
-            for other in range(place + 1, free):
-                lowest = other if heights[order[other]] < heights[order[lowest]] else lowest
-            order[place], order[lowest] = order[lowest], order[place]
-            decisive[index] = order[place]
-            if add_stone(goal, forest, order[place]):
-                break
+        decisive[index] = _weakest_link(goal, forest, heights, order[:free])
 
         level, tied = heights[decisive[index]], 0
         for cell in range(count):
@@ -67,17 +61,42 @@ def select_completing_cells(
             if board[cell] == FREE and abs(heights[cell] - level) <= tolerances[index]:
                 order[tied] = cell
                 tied += 1
+        if tied > 1:
+            reaches(goal, taken, 1, ABSENT, forest)
         best = -1.0
         for cell in order[:tied]:
-            heights[cell] = depth[cell] + count * (tied > 1 and _completes(goal, taken, cell, forest))
+            heights[cell] = depth[cell] + count * (tied > 1 and _completes(goal, forest, cell))
             best = max(best, heights[cell])
         for cell in order[:tied]:
             candidates[index, cell] = heights[cell] == best
 
 
-def _completes(goal: Goal, taken: Ints, cell: int, forest: Ints) -> bool:
-    reaches(goal, taken, 1, ABSENT, forest)
-    return add_stone(goal, forest, cell)
+def _weakest_link(goal: Goal, forest: Ints, heights: Floats, heap: Ints) -> int:
+    """Add these cells to the forest from the lowest up, and give the one that reaches the goal."""
+    for place in range(len(heap) // 2 - 1, -1, -1):
+        _sift(heights, heap, place, len(heap))
+    for left in range(len(heap) - 1, 0, -1):
+        if add_stone(goal, forest, heap[0]):
+            break
+        heap[0] = heap[left]
+        _sift(heights, heap, 0, left)
+    return int(heap[0])
+
+
+def _sift(heights: Floats, heap: Ints, place: int, size: int) -> None:
+    cell = heap[place]
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        if child + 1 < size and heights[heap[child + 1]] < heights[heap[child]]:
+            child += 1
+        if heights[heap[child]] >= heights[cell]:
+            break
+        heap[place], place = heap[child], child
+    heap[place] = cell
+
+
+def _completes(goal: Goal, forest: Ints, cell: int) -> bool:
+    return add_stone(goal, forest.copy(), cell)
 
 
 class InfluenceMachine(CellMachine[ShapedGame]):
@@ -86,6 +105,7 @@ class InfluenceMachine(CellMachine[ShapedGame]):
     by_hand = (
         *CellMachine.by_hand,
         "Stop when the rings and the player's stones would win the game. The last ring is the move.",
+        "If several cells read alike, take one that would win without the others, and is far from any side.",
     )
 
     def bias(self, rail: dict[str, int]) -> list[Bank]:
@@ -113,8 +133,45 @@ class InfluenceMachine(CellMachine[ShapedGame]):
         if choice.candidates:
             usable |= (position.board == FREE) & (heights <= heights[choice.decisive] + choice.tolerance)
             heights[choice.candidates[0]] = -np.inf
-        worst_first = np.flatnonzero(usable)[np.argsort(-heights[usable].round(9), kind="stable")]
-        return smallest_chain(self.game.rules.goals[mover], worst_first.tolist(), len(heights))
+        goal = self.game.rules.goals[mover]
+        worst_first = np.flatnonzero(usable)[np.argsort(-heights[usable].round(9), kind="stable")].tolist()
+        chain = smallest_chain(goal, worst_first, len(heights))
+        if choice.candidates and choice.candidates[0] not in chain:
+            needy = self._needing_the_move(choice, worst_first)
+            return smallest_chain(goal, needy, len(heights)) if needy else chain
+        return chain
+
+    def _needing_the_move(self, choice: Choice, usable: list[int]) -> list[int]:
+        """Some of the usable cells that win with the move and not without it, if such are found."""
+        position, move = choice.position, choice.candidates[0]
+        goal, forest = self.game.rules.goals[position.mover], np.empty((self.cell_count, 3), dtype=np.int32)
+        tied = (position.board == FREE) & (
+            np.abs(choice.signals - choice.signals[choice.decisive]) <= choice.tolerance
+        )
+        others = [cell for cell in usable if tied[cell] and cell != move]
+        shuffler = random.Random(0)
+        for _ in range(_PATH_TRIES):
+            kept = np.zeros(self.cell_count, dtype=np.int8)
+            kept[usable], kept[tied] = 1, 0
+            reaches(goal, kept, 1, ABSENT, forest)
+            for cell in others:
+                if not _completes(goal, forest, cell):
+                    add_stone(goal, forest, cell)
+                    kept[cell] = 1
+            if add_stone(goal, forest, move):
+                return [cell for cell in usable if kept[cell] or cell == move]
+            shuffler.shuffle(others)
+        return []
+
+    def runners_up(self, choice: Choice) -> Sequence[int]:
+        """The weakest link if the candidates were the mover's, and if they were the opponent's."""
+        position, count = choice.position, self.cell_count
+        boards = np.tile(position.board, (2, 1))
+        boards[:, choice.candidates] = [[1], [2]]
+        links = np.empty(2, dtype=np.intp)
+        given = np.tile(choice.signals, (2, 1)), boards, np.full(2, position.mover, np.int8), np.zeros(2)
+        self.suited(select_completing_cells)(*given, self.tables, np.zeros((2, count), dtype=bool), links)
+        return [link for link in links.tolist() if link >= 0]
 
     def reason(self, position: Position, level: str) -> str:
         way = "rise" if position.to_play == "black" else "fall"
