@@ -108,6 +108,10 @@ class ShapedGame(CellGame):
     def neighbours(self) -> tuple[Ints, Ints]:
         return self.step_table[:, 0], self.step_table[:, 1]
 
+    def mirrored(self, site: int) -> int:
+        """Where both players have one goal, a stone only changes colour."""
+        return site
+
     def winner_on(self, board: Ints) -> str | None:
         forest = np.empty((len(board), 3), dtype=np.int32)
         reached = (

@@ -47,5 +47,9 @@ class Torus(ShapedGame):
         )
         return Rules((black, white), (1, 2, 0))
 
+    def mirrored(self, site: int) -> int:
+        column, row = self.point(site)
+        return self.cell_at[row, column]
+
     def site_hint(self, name: str) -> str:
         return f"Its cells run from a1 to {point_name(self.size - 1, self.size - 1)}."

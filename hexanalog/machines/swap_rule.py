@@ -3,6 +3,8 @@
 from functools import lru_cache
 
 from hexanalog.games.base import Game
+from hexanalog.games.hex import Hex
+from hexanalog.games.misere import Misere
 from hexanalog.games.position import SWAP_PIECES, SWAP_SIDES, Position
 from hexanalog.machines.read import read
 from hexanalog.machines.registry import machine_for
@@ -20,16 +22,29 @@ def swap_move(game: Game) -> str:
 
 
 def wants_swap(position: Position) -> bool:
-    return _by_strength(position.game).index(position.moves[0]) > len(position.game.sites) // 2
+    game, opening = position.game, position.moves[0]
+    if machine_for(game).historical:
+        return _by_strength(game).index(opening) > len(game.sites) // 2
+    strengths = _strengths(game)
+    # Where all openings are alike, as on the torus, none can be fair: the first stone is an advantage.
+    return strengths[opening] > strengths[fair_opening(game)] or len(set(strengths.values())) == 1
+
+
+def _by_strength(game: Game) -> list[str]:
+    """Weakest first."""
+    strengths = _strengths(game)
+    return sorted(game.sites, key=lambda site: (strengths[site], site))
 
 
 @lru_cache(maxsize=2)
-def _by_strength(game: Game) -> list[str]:
-    """Weakest first: by how far an opening pulls the saddle down, or by the current in its link."""
+def _strengths(game: Game) -> dict[str, float]:
+    """How far each opening pulls the saddle down, or the current in its link."""
+    if isinstance(game, Misere):  # the less a stone does in Hex, the better
+        return {site: -strength for site, strength in _strengths(Hex(game.columns, game.rows)).items()}
     start = game.start()
     if machine_for(game).signal_unit == "V":
         levels = (read(start.play(site), "ideal").level for site in game.sites)
         strengths = [1.0 if level is None else -float(level) for level in levels]
     else:
         strengths = [float(amps or 0) for amps in read(start, "ideal").signals.values()]
-    return [site for _, site in sorted(zip((round(s, 9) for s in strengths), game.sites, strict=True))]
+    return {site: round(strength, 9) for site, strength in zip(game.sites, strengths, strict=True)}
