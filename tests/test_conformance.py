@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import hexanalog as ha
 from hexanalog.games.registry import GAMES
+from hexanalog.machines.swap_rule import wants_swap
 
 import oracles
 from helpers import as_json, needs_ngspice, positions
@@ -225,3 +226,56 @@ def test_a_search_out_of_reach_is_unknown(cli):
     assert {
         as_json(cli(f"solve {line} --json"))["winner"] for line in ("torus:7", "misere:5 --seconds 0.1")
     } == {"unknown"}
+
+
+@pytest.mark.parametrize("line", ["torus:4 b2 c2", "torus:5", "projective:3", "projective:4", "triangle:6"])
+def test_the_best_path_goes_through_the_move(line):
+    reading = ha.read(ha.position(line), "exact")
+    assert reading.move in reading.path
+    assert reading.position.game.setup({"black": reading.path}, "white").winner == "black"
+
+
+@pytest.mark.parametrize("family", ["triangle", "torus", "projective"])
+def test_the_margin_is_to_a_move_that_could_take_over(family):
+    for position in ha.random_positions(board(family, 1).start(), 25):
+        reading = ha.read(position, "exact")
+        if not reading.margin:
+            continue
+        sign, mover, levels = 1 - 2 * position.mover, position.to_play, []
+        others = sorted(
+            set(reading.signals) - set(reading.candidates), key=lambda s: sign * reading.signals[s]
+        )
+        for held in (position.stones[mover], (*position.stones[mover], *reading.candidates)):
+            wins = (position.game.setup({mover: [*held, *others[:n]]}, mover).winner for n in range(99))
+            if needed := next((count for count, won in enumerate(wins) if won), 0):
+                levels.append(reading.signals[others[needed - 1]])
+        assert reading.margin == min(
+            abs(v - reading.level) for v in levels or map(reading.signals.get, others)
+        )
+
+
+@pytest.mark.parametrize(
+    ("line", "stone"), [("triangle:4 b1", "b1"), ("projective:3 c5", "c1"), ("torus:4 c1", "a3")]
+)
+def test_the_swap_hands_over_the_stone(line, stone):
+    assert ha.position(f"{line} swap").stones == {"black": (), "white": (stone,)}
+
+
+def test_the_machine_swaps_like_openings_alike():
+    def swapped(name):
+        return {site for site in ha.game(name).sites if wants_swap(ha.position(name, site))}
+
+    assert len(swapped("torus:4")) == 16
+    assert swapped("triangle:5") == {"b2", "c2", "b3", "c1", "a3", "c3"}
+    assert {"a1", "d4"} <= swapped("misere:4") <= set(ha.solve(ha.position("misere:4")).winning_moves)
+
+
+@pytest.mark.parametrize("size", [2, 200])
+def test_a_chain_in_the_negative_game_is_the_loser_s(size):
+    position = ha.game(f"misere:{size}").setup({"black": [f"a{row + 1}" for row in range(size)]}, "white")
+    assert b"losing chain" in ha.picture(ha.read(position, "ideal")).to_bytes("svg")
+
+
+def test_another_game_s_diagram_is_not_taken_for_hex(cli):
+    Path("board.txt").write_text(cli("inspect misere:3 b2").out.partition("\n")[2])
+    assert "another game" in cli("inspect board.txt").err

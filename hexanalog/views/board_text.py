@@ -114,7 +114,8 @@ def _hex_lines(
     for point, cell in game.ghosts.items():
         drawn[point] = (cells[cell][0].lower() if position.board[cell] else "~", "dim", False)
     columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*drawn, strict=True))
-    own_columns, own_rows = map(set, zip(*map(game.point, range(len(cells))), strict=True))
+    typable = (point for point in drawn if min(point) >= 0 and game.find_site(point_name(*point)) is not None)
+    own_columns, own_rows = map(set, zip(*typable, strict=True))
 
     # An odd width and one space between cells let each row shift by exactly half a cell.
     size = max(len(column_name(columns[-1])), 3, *(len(text) for text, _, _ in cells)) | 1

@@ -13,12 +13,18 @@ from hexanalog.formats.records.record import MAX_SIDE, LazyRecord, Move, Record,
 from hexanalog.games.base import Game
 from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.coordinates import column_name, point_name
+from hexanalog.games.misere import Misere
+from hexanalog.games.projective import Projective
+from hexanalog.games.torus import Torus
+from hexanalog.games.triangle import Triangle
 
 _LETTERS = re.compile(r"^[ \t]*+a(?:[ \t]++[a-z]{1,2})*+[ \t]*+$", re.MULTILINE)
 _HEX_ROW = re.compile(r"\s*(\d{1,3})(?:\\|(?=[\s\[]))(.*?)(?:\\\d*\s*)?")
 _FREE = re.compile(r"[.*]|[+-]?\d+(?:[./]\d+)?")
 _TITLE = re.compile(r"^(?:hex|birdcage):\S+ after ([a-z0-9 -]+?)(?:  |$)", re.MULTILINE)
 _OTHER_GAME = re.compile(r"^(?!hex:|birdcage:|graph:)([a-z]+:\d\w*) .*solver: ", re.MULTILINE)
+# `play` prints no title, so there only the legend tells these from Hex.
+_LOOK_ALIKES = (Misere, Triangle, Torus, Projective)
 _HEAD_LINES = 20
 _TURN = re.compile(r"^(black|white|cut|short)(?: to play|>| plays (\w+):)", re.MULTILINE)
 _MAX_CHARACTERS = 1_000_000
@@ -30,6 +36,8 @@ def read_diagrams(text: str) -> list[LazyRecord]:
         raise InputError(
             f"this is a board of {other[1]}, and only Hex and cages are read from diagrams. Use `export`."
         )
+    if any(game.aim.lower() in line for line in lines for game in _LOOK_ALIKES):
+        raise InputError("this is a board of another game, and only Hex and cages are read. Use `export`.")
     found: list[LazyRecord] = []
     for index, line in enumerate(lines):
         letters = line.split()

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from hexanalog.games.cells import FORWARD, CellGame, Point
 from hexanalog.games.coordinates import column_name
+from hexanalog.games.misere import Misere
 from hexanalog.games.position import FREE
 from hexanalog.views.colours import FAINT, INK, PAPER, WINNING, ink_on, paled
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, fitted, ring_keys
@@ -40,7 +41,9 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
     scene = Scene()
     _draw_sides(scene, game, pitch)
     _draw_coordinates(scene, game, cell_at, pitch)
-    _draw_ghosts(scene, game, subject, pitch)
+    for point, cell in game.ghosts.items():
+        outline = [(_place(point) + corner) * pitch for corner in _CORNERS]
+        scene.add(Polygon(outline, paled(subject.fill(game.sites[cell])), "#c9cdd4", 0.8))
     for name, centre in centres.items():
         outline = [centre + corner * pitch for corner in _CORNERS]
         fill = subject.fill(name)
@@ -51,6 +54,7 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
     strokes = ((PAPER, 8), (INK, 4.5)) if subject.candidates else ((WINNING, 20),)
     for colour, width in strokes:
         scene.add(*(Line([end * pitch for end in line], colour, width * weight) for line in path))
+    _mark_ghosts(scene, game, subject, pitch)
     on_path = set(subject.path if pitch >= _SMALLEST_LABELLED else ())
     for (name, centre), state in zip(centres.items(), subject.position.board.tolist(), strict=True):
         if state != FREE:
@@ -80,7 +84,7 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
         keys.append(
             (
                 lambda at: [Line([at - 11, at + 11], strokes[-1][0], 4)],
-                "best path" if subject.candidates else "winning loop" if game.ghosts else "the chain",
+                chain_name(subject),
             )
         )
     values = (
@@ -118,15 +122,24 @@ def _path_lines(game: CellGame, cell_at: Mapping[Point, int], path: Sequence[str
     return [[_place(one), _place(other)] for one, other in steps if other in shown]
 
 
-def _draw_ghosts(scene: Scene, game: CellGame, subject: Subject, pitch: float) -> None:
+def chain_name(subject: Subject) -> str:
+    """What a legend calls the path."""
+    game = subject.position.game
+    if subject.candidates:
+        return "best path"
+    if isinstance(game, Misere):
+        return "losing chain"
+    return "winning loop" if isinstance(game, CellGame) and game.ghosts else "winning chain"
+
+
+def _mark_ghosts(scene: Scene, game: CellGame, subject: Subject, pitch: float) -> None:
+    """Their stones and names, which go over the path so that they can be read."""
+    on_path = set(subject.path)
     for point, cell in game.ghosts.items():
         name, centre, state = game.sites[cell], _place(point) * pitch, subject.position.board[cell]
-        scene.add(
-            Polygon(
-                [centre + corner * pitch for corner in _CORNERS], paled(subject.fill(name)), "#c9cdd4", 0.8
-            )
-        )
-        if state != FREE:
+        if state == FREE and name in on_path:
+            scene.add(Circle(centre, pitch * 0.355, paled(subject.fill(name)), FAINT, 1))
+        elif state != FREE:
             scene.add(
                 Circle(
                     centre,
@@ -138,7 +151,7 @@ def _draw_ghosts(scene: Scene, game: CellGame, subject: Subject, pitch: float) -
                 )
             )
         if pitch >= _SMALLEST_LABELLED and subject.labels != "none":
-            scene.add(fitted(centre + 0.2j * pitch, name, pitch * 0.6, pitch * 0.18, "#4b5260"))
+            scene.add(fitted(centre, name, pitch * 0.6, pitch * 0.18, "#4b5260"))
 
 
 def _draw_sides(scene: Scene, game: CellGame, pitch: float) -> None:

@@ -8,7 +8,7 @@ from hexanalog.games.hex import Hex
 from hexanalog.views.colours import EMPTY, INK, PAPER
 from hexanalog.views.overview import sample_grid
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, ring_keys
-from hexanalog.views.pictures.hex_field import DOWN, STONE_COLOURS
+from hexanalog.views.pictures.hex_field import DOWN, STONE_COLOURS, chain_name
 from hexanalog.views.pictures.scene import Circle, Line, Pixels, Scene
 
 _WIDTH = 1100
@@ -48,7 +48,7 @@ def draw_large_field(game: Hex | BirdCage, subject: Subject) -> Scene:
         keys.append(
             (
                 lambda at: [Line([at - 11, at + 11], INK, 1.5)],
-                "best path" if subject.candidates else "winning chain",
+                chain_name(subject),
             )
         )
     for index, site in enumerate(subject.candidates[:_MOST_RINGS]):

@@ -7,6 +7,7 @@ from functools import partial
 from hexanalog.basics.quantities import si
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.games.hex import Hex
+from hexanalog.games.misere import Misere
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.colours import ANSWER, FAINT, INK, PAPER, ink_on
@@ -78,7 +79,8 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
         Line([ground, ground - 42, ground - 42 + 8j]), Circle(ground, 3.5, INK), *_ground(ground - 42 + 8j)
     )
 
-    keys: list[Key] = [*ring_keys(subject, "weakest link: the move"), _resistor_key(circuit)]
+    move = "the move" if isinstance(game, Misere) else "weakest link: the move"
+    keys: list[Key] = [*ring_keys(subject, move), _resistor_key(circuit)]
     keys.append((lambda at: _rail_tag(at, "+", 8.5), "tags with one sign are joined"))
     annotate(
         scene, subject, keys, f"Nodes in {subject.unit(subject.voltmeter)}" if subject.shows_values else ""
