@@ -24,9 +24,11 @@ from hexanalog.experiments.sampling import random_positions
 from hexanalog.experiments.tolerance import ToleranceStudy, tolerance
 from hexanalog.formats.position_text import game
 from hexanalog.formats.records import position, to_record
+from hexanalog.formats.tank import battle
 from hexanalog.games.base import Game
 from hexanalog.games.duality import dual, is_self_dual
 from hexanalog.games.position import Position
+from hexanalog.games.tank.battle import Battle, View
 from hexanalog.hardware.build import build
 from hexanalog.hardware.diagnose import Diagnosis, diagnose
 from hexanalog.hardware.expectation import expected_readings
@@ -38,6 +40,7 @@ from hexanalog.machines.edited import read_deck
 from hexanalog.machines.measured import select
 from hexanalog.machines.read import circuit, read
 from hexanalog.machines.reading import Reading
+from hexanalog.machines.tank.commander import Command, command
 from hexanalog.players.base import Player
 from hexanalog.players.pairing import Pairing, pairing
 from hexanalog.players.perfect import Solution, solve
@@ -50,8 +53,10 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Batch",
+    "Battle",
     "Circuit",
     "Claim",
+    "Command",
     "Comparison",
     "Diagnosis",
     "Equations",
@@ -76,9 +81,12 @@ __all__ = [
     "ToleranceStudy",
     "TooLargeError",
     "UnknownSiteError",
+    "View",
+    "battle",
     "build",
     "circuit",
     "claims",
+    "command",
     "compare",
     "diagnose",
     "dual",

@@ -30,6 +30,7 @@ def generated_files():
         "docs/pictures/cage.svg": svg("birdcage:3 a5 c5", labels="fractions"),
         "docs/pictures/schematic.svg": svg("hex:3 b2", schematic=True),
         "docs/pictures/torus.svg": svg("torus:5 a1 c2 a2 d3 e3 c4"),
+        "docs/pictures/tank.svg": ha.battle("tank", *["all se", "all nw"] * 2)._repr_svg_(),
         "docs/pictures/breadboard.svg": ha.build(ha.position("birdcage:4"), solver="ideal")._repr_svg_(),
     }
 

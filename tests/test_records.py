@@ -184,7 +184,7 @@ def test_what_can_be_read_two_ways_says_so(load, tmp_path):
         ("(;GM[11]SZ[5];B[f1])", "Move 1, 'f1', is no site"),
         ("(;GM[11]SZ[1];B[a1];W[pass])", "after the end"),
         ("(;GM[11]SZ[5];B[a1];W[b1];B[swap-pieces])", "Move 3.*answer to the first stone"),
-        ("(;GM[11]SZ[5:4];B[a1];W[swap-pieces];B[b1])", "square"),
+        ("(;GM[11]SZ[5:4];B[a1];W[swap-pieces];B[b1])", "no mirror image"),
         ("(;GM[11]SZ[big])", "'big' is not a board's size"),
         ("(;GM[11]SZ[99999])", "too large"),
         ("(;GM[11] hello)", "not SGF|cut short"),

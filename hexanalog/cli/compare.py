@@ -6,8 +6,9 @@ import typer
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
-from hexanalog.cli import options
+from hexanalog.cli import options, tank
 from hexanalog.experiments.compare import choose_solvers
+from hexanalog.formats.tank import is_tank
 from hexanalog.views import terminal
 from hexanalog.views.comparison import error_plot, show_comparison
 from hexanalog.views.pictures import picture_kind
@@ -15,6 +16,7 @@ from hexanalog.views.report import comparison_json
 
 
 def compare(
+    context: typer.Context,
     words: options.PositionWords,
     random: Annotated[
         int | None,
@@ -51,6 +53,9 @@ def compare(
 
     Example: `hexanalog compare hex:7 --random 200 --seed 1`
     """
+    if words and is_tank(words[0]):
+        tank.compare(context, _named_solvers(solver or []))
+        return
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     values = options.part_values(ohms, volts, settings)
     solvers = choose_solvers(position, _named_solvers(solver or []))

@@ -7,13 +7,15 @@ import typer
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, Notice
-from hexanalog.cli import options
+from hexanalog.cli import options, tank
 from hexanalog.formats.records import kind_for, listed_records
 from hexanalog.formats.records.record import LazyRecord
+from hexanalog.formats.tank import is_tank
 from hexanalog.views.report import position_json
 
 
 def export(
+    context: typer.Context,
     words: options.PositionWords,
     output: Annotated[
         Path | None,
@@ -37,6 +39,9 @@ def export(
 
     Example: `hexanalog export hex:7 d4 c5 --format link`
     """
+    if words and is_tank(words[0]):
+        tank.export(context, output)
+        return
     if listing:
         games = [_entry(*entry) for entry in enumerate(listed_records(words), start=1)]
         if as_json:

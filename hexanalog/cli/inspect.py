@@ -6,20 +6,22 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import fraction_text
-from hexanalog.cli import options
+from hexanalog.cli import options, tank
+from hexanalog.formats.tank import is_tank
 from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.registry import machine_for
 from hexanalog.views import terminal
 from hexanalog.views.equations import Equations, check_equations_size
 from hexanalog.views.kit.bench import probes_json, show_probes
 from hexanalog.views.pictures import check_labels, check_picture_size, picture_kind
-from hexanalog.views.report import reading_csv, reading_json
+from hexanalog.views.report import point_csv, reading_json
 
 _SHOW, _PICTURE = "What to show", "Picture"
 _SLOW_SITES = 2_000
 
 
 def inspect(
+    context: typer.Context,
     words: options.PositionOrMoves = None,
     solver: options.Solver = "auto",
     deck: Annotated[
@@ -74,6 +76,9 @@ def inspect(
 
     Example: `hexanalog inspect hex:7 d4 c5 --plot field.svg`
     """
+    if words and is_tank(words[0]):
+        tank.inspect(context, plot, csv)
+        return
     kit = ha.open_kit(kit_folder) if kit_folder else None
     position, values = options.setting_up(
         words, kit, options.part_values(ohms, volts, settings), terminals, first, at, number
@@ -102,7 +107,7 @@ def inspect(
     probes = ha.expected_readings(kit, position, reading.solver) if kit else []
     system = ha.equations(reading.circuit) if (equations or latex) and reading.point else None
 
-    outputs = [(csv, reading_csv(reading).encode())] if csv else []
+    outputs = [(csv, point_csv(reading.point).encode())] if csv else []
     if plot:
         drawn = ha.picture(reading, schematic=schematic, labels=labels, hide_answer=hide_answer)
         outputs.append((plot, drawn.to_bytes(picture_kind(plot))))

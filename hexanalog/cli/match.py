@@ -8,15 +8,17 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, SolverError, printable
 from hexanalog.cli import options
-from hexanalog.experiments.match import MatchInterrupted, MatchStoppedError
-from hexanalog.experiments.results_file import ResultsFile
+from hexanalog.experiments.match import MatchInterrupted, MatchStoppedError, results_file
 from hexanalog.formats.records import kind_for
+from hexanalog.formats.tank import is_tank
 from hexanalog.players.engine import DEFAULT_MOVE_SECONDS
 from hexanalog.views import terminal
 from hexanalog.views.match import match_json, match_plot, match_records, show_match
 from hexanalog.views.pictures import picture_kind
 
-_PLAYERS = "`machine`, `perfect`, `random`, `mcts:PLAYOUTS` or `gtp:COMMAND`."
+_PLAYERS = (
+    "`machine`, `perfect`, `random`, `mcts:PLAYOUTS` or `gtp:COMMAND`; in tank also `advance`, `woods`."
+)
 
 
 def match(
@@ -52,10 +54,10 @@ def match(
 
     Example: `hexanalog match hex:7 machine mcts:1000 --games 100 --plot match.svg`
     """
-    start = ha.position(name, terminals=terminals, first=first)
-    picture, dialect = picture_kind(plot) if plot else "", kind_for(records, start.game)
-    if records:
-        ha.to_record(start, dialect)
+    start = name if is_tank(name) else ha.position(name, terminals=terminals, first=first)
+    picture, dialect = picture_kind(plot) if plot else "", "json"
+    if records and isinstance(start, ha.Position):
+        ha.to_record(start, dialect := kind_for(records, start.game))
     paths = [path.resolve() for path in (plot, records, out) if path]
     if len(set(paths)) < len(paths):
         raise InputError("--out, --plot and --records each need a file of their own.")
@@ -105,7 +107,7 @@ def _keep(result: ha.Match, out: Path | None) -> str:
             path for number in count(1) if not (path := Path(f"hexanalog-match-{number}.jsonl")).exists()
         )
         try:
-            with ResultsFile(out, result.settings, result.start.game) as file:
+            with results_file(out, result) as file:
                 file.append(result.played)
         except (InputError, OSError) as error:  # which must not hide why the match stopped
             return f" The games so far could not be kept. {error}"

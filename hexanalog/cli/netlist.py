@@ -7,12 +7,14 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.circuits.deck import check_deck_size
-from hexanalog.cli import options
+from hexanalog.cli import options, tank
+from hexanalog.formats.tank import is_tank
 from hexanalog.machines.registry import machine_for
 from hexanalog.views.report import position_json
 
 
 def netlist(
+    context: typer.Context,
     words: options.PositionWords,
     output: Annotated[
         Path | None,
@@ -35,6 +37,9 @@ def netlist(
 
     Example: `hexanalog netlist birdcage:2 -o bridge.cir`, then `ngspice -b bridge.cir`
     """
+    if words and is_tank(words[0]):
+        tank.netlist(context, output)
+        return
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     values = options.part_values(ohms, volts, settings)
     machine = machine_for(position.game)

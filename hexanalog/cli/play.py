@@ -9,9 +9,10 @@ import typer
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, TooLargeError, printable, quoted
-from hexanalog.cli import options
+from hexanalog.cli import options, tank_play
 from hexanalog.cli.opponents import AtTheBench, Simulation
 from hexanalog.cli.sitting import HELP, Sitting
+from hexanalog.formats.tank import is_tank
 from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.registry import machine_for
 from hexanalog.machines.swap_rule import MAX_SWAP_SITES
@@ -21,11 +22,14 @@ from hexanalog.views.report import position_json
 
 
 def play(
+    context: typer.Context,
     words: options.PositionOrMoves = None,
     side: Annotated[
         str | None,
         typer.Option(
-            "--as", metavar="PLAYER", help="Your side: black, white, cut or short. By default you move next."
+            "--as",
+            metavar="PLAYER",
+            help="Your side: one of the players, or in tank `both`. By default you move next.",
         ),
     ] = None,
     field: Annotated[bool, typer.Option("--field", help="Show the field from the start.")] = False,
@@ -51,6 +55,9 @@ def play(
 
     Example: `hexanalog play hex:7 --as white --swap --save game.sgf`
     """
+    if words and is_tank(words[0]):
+        tank_play.play(context, save)
+        return
     kit = ha.open_kit(kit_folder) if kit_folder else None
     position, values = options.setting_up(
         words, kit, options.part_values(ohms, volts, settings), terminals, first, at, number

@@ -4,22 +4,17 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, quoted
-from hexanalog.cli import options
+from hexanalog.cli import options, tank
 from hexanalog.formats.records import check_hex_record
+from hexanalog.formats.tank import is_tank
 from hexanalog.views import terminal
 from hexanalog.views.pictures import check_picture_size, picture_kind
-from hexanalog.views.review import (
-    animation,
-    annotated_sgf,
-    check_frames,
-    review_json,
-    review_plot,
-    show_review,
-)
+from hexanalog.views.pictures.animation import check_animation
+from hexanalog.views.review import annotated_sgf, review_gif, review_json, review_plot, show_review
 
 
 def review(
+    context: typer.Context,
     words: options.PositionWords,
     plot: options.Chart = None,
     sgf: Annotated[
@@ -42,15 +37,16 @@ def review(
 
     Example: `hexanalog review game.sgf --plot saddle.svg --animate field.gif`
     """
+    if words and is_tank(words[0]):
+        tank.review(context, plot, animate)
+        return
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     kind = picture_kind(plot) if plot else ""
     if sgf:
         check_hex_record(position.game)
     if animate:
-        if animate.suffix.lower() != ".gif":
-            raise InputError(f"Can't animate to {quoted(animate, 200)}: the name must end in .gif.")
         check_picture_size(position.game, schematic=False)
-        check_frames(position)
+        check_animation(animate, len(position.moves))
 
     with terminal.progress("Reviewing") as progress:
         result = ha.review(
@@ -58,7 +54,7 @@ def review(
         )
         outputs = [(plot, review_plot(result, kind))] if plot else []
         outputs += [(sgf, annotated_sgf(result).encode())] if sgf else []
-        outputs += [(animate, animation(result, progress))] if animate else []
+        outputs += [(animate, review_gif(result, progress))] if animate else []
     options.write_outputs(outputs, force=force)
     if as_json:
         options.print_json(review_json(result))

@@ -11,6 +11,7 @@ import numpy as np
 from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import Quantity
+from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.executor import Workers
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.read import Parts, read, tie_tolerance
@@ -155,11 +156,15 @@ def choose_solvers(position: Position, wanted: Sequence[str] | None) -> tuple[st
 
 
 def _errors(one: Reading, other: Reading) -> Errors:
-    if one.point is None or other.point is None:
-        return Errors()
-    volts = _difference(one.point.node_volts, other.point.node_volts)
-    amps = _difference(one.point.branch_amps, other.point.branch_amps)
-    return Errors(volts, amps, volts / one.circuit.full_scale_volts, amps / other.point.full_scale_amps)
+    return point_errors(one.point, other.point) if one.point and other.point else Errors()
+
+
+def point_errors(one: OperatingPoint, other: OperatingPoint) -> Errors:
+    volts, amps = (
+        _difference(one.node_volts, other.node_volts),
+        _difference(one.branch_amps, other.branch_amps),
+    )
+    return Errors(volts, amps, volts / one.circuit.full_scale_volts, amps / other.full_scale_amps)
 
 
 def _difference(one: Numbers, other: Numbers) -> float:

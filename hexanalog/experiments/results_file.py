@@ -21,9 +21,10 @@ _LONGEST_LINE = 20_000_000
 class ResultsFile:
     """Opens a file to go on with, or starts one. One from other settings is refused, and left as it was."""
 
-    def __init__(self, path: Path, settings: Mapping[str, Any], game: Game) -> None:
+    def __init__(self, path: Path, settings: Mapping[str, Any], game: Game | None) -> None:
+        """`game` is None for tank battles, whose moves are orders and not sites."""
         path = path.expanduser()
-        self._sites = {site: site for site in game.sites}  # so that a million games share their strings
+        self._sites = {site: site for site in game.sites} if game else None  # so that games share strings
         self._name, self.games = quoted(path, 200), list[Played]()
         header = json.dumps({"format": FORMAT_VERSION, "kind": _KIND, **settings})
         check_writable(path, b"", force=True)
@@ -51,7 +52,11 @@ class ResultsFile:
             os.fsync(self._file.fileno())
 
     def append(self, games: Iterable[Played]) -> None:
-        self._file.write("".join(json.dumps(game._asdict()) + "\n" for game in games).encode())
+        rows = (
+            {key: value for key, value in game._asdict().items() if value or key != "survivors"}
+            for game in games
+        )
+        self._file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
         self._file.flush()
 
     def _lock(self) -> None:
@@ -97,7 +102,10 @@ class ResultsFile:
             and (winner is None or (type(winner) is int and winner in (0, 1)))
             and isinstance(moves, list)
         ):
-            with suppress(KeyError, TypeError):
+            with suppress(KeyError, TypeError, ValueError):
+                if self._sites is None:
+                    mine, theirs = map(int, stored["survivors"])
+                    return Played(number, number % 2, winner, tuple(map(sys.intern, moves)), (mine, theirs))
                 return Played(number, number % 2, winner, tuple(map(self._sites.__getitem__, moves)))
         return None
 

@@ -24,6 +24,8 @@ class Played(NamedTuple):
     starter: int
     winner: int | None
     moves: tuple[str, ...]
+    survivors: tuple[int, ...] = ()
+    """A's tanks and B's, in the tank game."""
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,11 @@ def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:
         return game_from_file(size, terminals)
     if family.lower() in GAMES:
         return GAMES[family.lower()](size)
-    nearest = suggestion(family.rstrip("0123456789x"), [*GAMES, "graph"])
+    if family.lower() == "tank":
+        raise InputError(
+            "The tank game has hidden information and chance, so it works only in play, match, inspect, "
+            "compare, netlist, review and export. In Python, start from ha.battle()."
+        )
+    nearest = suggestion(family.rstrip("0123456789x"), [*GAMES, "graph", "tank"])
     examples = ", ".join(f"{name}:N" for name in GAMES)
-    raise InputError(f"Unknown game {quoted(spec)}.{nearest} The games are {examples} and graph:FILE.")
+    raise InputError(f"Unknown game {quoted(spec)}.{nearest} The games are {examples}, graph:FILE and tank.")

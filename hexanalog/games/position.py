@@ -108,7 +108,9 @@ class Position:
             return self._then(self._board, (special,), self.turn)
         mirrored = self.game.mirrored(int(taken[0]))
         if mirrored is None:
-            raise IllegalMoveError(f"{where}, needs a square Hex board. Use swap-sides.")
+            raise IllegalMoveError(
+                f"{where}, has no mirror image in this game or on this shape. Use swap-sides."
+            )
         board = bytearray(len(self._board))
         board[mirrored] = self.mover + 1
         return self._then(bytes(board), (special,), self.turn + 1)

@@ -10,6 +10,7 @@ PAPER = "#ffffff"
 EMPTY = "#eceef1"
 ANSWER = "#d1106b"
 WINNING = "#009e73"
+SIDES, WOODS = ("#c4321f", "#1f5fbf"), "#3d7a36"
 CURRENT = "#5b7fa6"
 
 

@@ -10,6 +10,8 @@ from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match import Match
 from hexanalog.formats.records import to_record
 from hexanalog.formats.records.sgf import write_sgf
+from hexanalog.formats.tank import write_battle
+from hexanalog.games.position import Position
 from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, ORANGE, chart, finished
 from hexanalog.views.terminal import show_table
@@ -19,7 +21,7 @@ _STARTERS = {None: "all games", 0: "A starts", 1: "B starts"}
 
 def match_json(match: Match) -> dict[str, Any]:
     return {
-        "game": match.start.game.name,
+        "game": match.name,
         "players": match.players,
         "seed": match.settings["seed"],
         "solver": match.solver,
@@ -27,6 +29,7 @@ def match_json(match: Match) -> dict[str, Any]:
         "wins": match.wins,
         "draws": match.draws,
         "interval": match.interval,
+        **({"survivors": match.survivors} if match.survivors else {}),
         "distinct_games": _distinct(match),
         "by_starter": [
             {
@@ -50,6 +53,8 @@ def show_match(out: Console, match: Match) -> None:
         for starter, label in _STARTERS.items()
     )
     show_table(out, ["", "games", "A wins (95% interval)", "B wins"], rows, 0, 1)
+    if match.survivors:
+        out.print("\nOn average, A has {:.1f} tanks left and B {:.1f}.".format(*match.survivors))
     draws = f"{match.draws:,} were drawn. " * bool(match.draws)
     out.print(f"\n{draws}{_distinct(match):,} of the games differ. Solver: {match.solver}.", style="dim")
 
@@ -92,6 +97,8 @@ def match_plot(match: Match, suffix: str) -> bytes:
 
 def match_records(match: Match, kind: str) -> str:
     """One file of many games."""
+    if not isinstance(match.start, Position):
+        return "".join(write_battle(match.position(game.number)) for game in match.played)
     texts = []
     for game in match.played:
         black, white = (match.players[game.starter ^ match.start.mover ^ side] for side in (0, 1))
@@ -109,4 +116,5 @@ def _distinct(match: Match) -> int:
 
 def _title(match: Match) -> str:
     a, b = (printable(name if len(name) < 32 else name[:30] + "…") for name in match.players)
-    return f"{wording.position_title(match.start)}: {a} (A) against {b} (B)"
+    name = wording.position_title(match.start) if isinstance(match.start, Position) else printable(match.name)
+    return f"{name}: {a} (A) against {b} (B)"

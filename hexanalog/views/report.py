@@ -9,6 +9,7 @@ from typing import Any
 
 from hexanalog.basics.arrays import Number
 from hexanalog.basics.quantities import fraction_text
+from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.compare import AGREEMENT, Comparison, Split
 from hexanalog.formats.table import write_rows
 from hexanalog.games.position import Position
@@ -58,15 +59,15 @@ def reading_json(reading: Reading) -> dict[str, Any]:
     return report
 
 
-def reading_csv(reading: Reading) -> str:
+def point_csv(point: OperatingPoint | None) -> str:
     """A row for each node, then for each branch."""
-    exact = reading.solver == "exact"
-    voltages = dict(reading.voltages)
+    exact = bool(point and point.exact)
+    voltages = dict(point.voltages.items()) if point else {}
     rows: list[list[object]] = [["kind", "name", "from", "to", "volts", "amps", "exact"]]
     for node, volts in voltages.items():
         rows.append(["node", node, None, None, json_number(volts), None, _spreadsheet_fraction(volts)])
-    kinds = reading.circuit.wiring.kind[reading.circuit.closed].tolist()
-    for (name, tail, head, amps), kind in zip(reading.currents, kinds, strict=False):
+    kinds = point.circuit.wiring.kind[point.circuit.closed].tolist() if point else []
+    for (name, tail, head, amps), kind in zip(point.each_current() if point else (), kinds, strict=True):
         high, low = voltages[tail], voltages[head]
         drop = None if high is None or low is None else json_number(high - low)
         rows.append(

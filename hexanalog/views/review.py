@@ -1,12 +1,11 @@
 """A review as a table, JSON, a chart, an annotated SGF and an animation."""
 
-import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from rich.console import Console
 
-from hexanalog.basics.errors import TooLargeError, listing
+from hexanalog.basics.errors import listing
 from hexanalog.experiments.review import Review, Turn
 from hexanalog.formats.records.sgf import write_sgf
 from hexanalog.games.position import Position
@@ -16,12 +15,9 @@ from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, GREEN, chart, finished
 from hexanalog.views.colours import ANSWER, INK, PAPER
 from hexanalog.views.pictures import picture
-from hexanalog.views.pictures.scene import Polygon, Scene
+from hexanalog.views.pictures.animation import animation
 from hexanalog.views.report import json_number, position_json
 from hexanalog.views.terminal import show_table
-
-MAX_FRAMES = 400
-_FRAME_PIXELS, _FRAME_MS = 800, 700
 
 
 def review_json(review: Review) -> dict[str, Any]:
@@ -135,41 +131,8 @@ def annotated_sgf(review: Review) -> str:
     return write_sgf(review.final.position, notes)
 
 
-def check_frames(position: Position) -> None:
-    if len(position.moves) > MAX_FRAMES:
-        raise TooLargeError(f"Too long to animate: the limit is {MAX_FRAMES} moves. Use --at N.")
-
-
-def animation(review: Review, progress: Callable[[int, int], None]) -> bytes:
-    """A GIF of the field after each move."""
-    from PIL import Image
-
-    from hexanalog.views.pictures.figure import to_figure
-
-    readings = _readings(review)
-
-    def scenes() -> Iterator[Scene]:
-        return (picture(reading, labels="none")._scene for reading in readings)
-
-    # One page for every frame, so that the board stands still while its caption changes.
-    page = Polygon([corner for scene in scenes() for corner in scene.bounds()], "none")
-    frames = []
-    for scene in scenes():
-        scene.add(page)
-        figure, png = to_figure(scene), io.BytesIO()
-        figure.savefig(
-            png,
-            format="png",
-            dpi=_FRAME_PIXELS / max(figure.get_size_inches()),
-            pil_kwargs={"compress_level": 0},
-        )
-        frames.append(Image.open(png).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
-        figure.clear()
-        progress(len(frames), len(readings))
-    out = io.BytesIO()
-    pauses = [_FRAME_MS] * (len(frames) - 1) + [4 * _FRAME_MS]
-    frames[0].save(out, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
-    return out.getvalue()
+def review_gif(review: Review, progress: Callable[[int, int], None]) -> bytes:
+    return animation(_readings(review), lambda reading: picture(reading, labels="none")._scene, progress)
 
 
 def _readings(review: Review) -> list[Reading]:

@@ -13,6 +13,7 @@ from rich.text import Text
 from hexanalog.basics.arrays import Number
 from hexanalog.basics.errors import printable
 from hexanalog.basics.quantities import fraction_text
+from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.graph import GraphGame
 from hexanalog.games.hex import Hex
@@ -90,24 +91,7 @@ def show_reading(out: Console, reading: Reading, *, tables: bool = False, show_a
     show_board(out, position, reading, show_answer=show_answer)
     out.print()
     if reading.point and (tables or isinstance(position.game, GraphGame)):
-        volts = (
-            [node, number(value, "floating", full_scale=reading.circuit.full_scale_volts)]
-            for node, value in reading.voltages.items()
-        )
-        show_table(
-            out, ["node", "volts"], volts, len(reading.voltages), 1, MAX_TABLE_ROWS if tables else _GRAPH_ROWS
-        )
-        out.print()
-    if reading.point and tables:
-        scale = reading.point.full_scale_amps
-        amps = (
-            [*each[:3], number(each.amps, "undetermined", full_scale=scale)]
-            for each in reading.point.each_current()
-        )
-        show_table(
-            out, ["branch", "from", "to", "amps"], amps, int(reading.circuit.closed.sum()), numeric_from=3
-        )
-        out.print()
+        show_point(out, reading.point, branches=tables)
     shown = show_answer or bool(position.winner)
     out.print(Text(wording.answer(reading) if shown else f"{wording.state(position)}.", "bold"))
     lines = wording.details(reading) if shown else []
@@ -115,6 +99,22 @@ def show_reading(out: Console, reading: Reading, *, tables: bool = False, show_a
         lines.append(("Supply", supply))
     for label, text in lines:
         out.print(Text.assemble((f"{label + ':':<8}", "dim"), text))
+
+
+def show_point(out: Console, point: OperatingPoint, *, branches: bool = True) -> None:
+    scale, most = point.circuit.full_scale_volts, MAX_TABLE_ROWS if branches else _GRAPH_ROWS
+    volts = ([node, number(value, "floating", full_scale=scale)] for node, value in point.voltages.items())
+    show_table(out, ["node", "volts"], volts, len(point.voltages), 1, most)
+    out.print()
+    if branches:
+        scale = point.full_scale_amps
+        amps = (
+            [*each[:3], number(each.amps, "undetermined", full_scale=scale)] for each in point.each_current()
+        )
+        show_table(
+            out, ["branch", "from", "to", "amps"], amps, int(point.circuit.closed.sum()), numeric_from=3
+        )
+        out.print()
 
 
 def show_table(

@@ -1,0 +1,143 @@
+"""A tank battle at the keyboard: against the commander, or between two people."""
+
+import secrets
+import shlex
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import typer
+from rich.console import Console
+
+import hexanalog as ha
+from hexanalog.basics.errors import InputError, printable, quoted
+from hexanalog.basics.files import write_atomically
+from hexanalog.cli import options
+from hexanalog.cli.opponents import ask
+from hexanalog.cli.tank import open_battle
+from hexanalog.formats.tank import write_battle
+from hexanalog.games.tank.orders import HELP, parse_orders
+from hexanalog.games.tank.terrain import PLAYERS
+from hexanalog.solvers.registry import choose_solver
+from hexanalog.views import terminal
+from hexanalog.views.tank import text
+
+_HELP = f"{HELP} Also: field, hint, save FILE, quit."
+_CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the last part clears the scrollback too
+
+
+def play(context: typer.Context, save: Path | None) -> None:
+    given = context.params
+    # Coins that a player could foresee would be no coins.
+    battle = open_battle(context, "side", "field", "save", "solver", seed=secrets.randbelow(10**9))
+    side = (given["side"] or PLAYERS[battle.mover]).lower()
+    if side not in (*PLAYERS, "both"):
+        raise InputError(f"--as must be red, blue or both, not {quoted(side)}.")
+    solver = choose_solver(given["solver"], len(battle.terrain.around))
+    out = terminal.console(stderr=given["as_json"])
+    war = _War(battle, side, solver, out, field=given["field"])
+    if save:
+        war.save_to(save, force=given["force"])
+    try:
+        with suppress(EOFError):
+            war.run()
+    finally:
+        war.part()
+    if given["as_json"]:
+        report = text.battle_json(war.battle)
+        # Until it is over, only what both players know.
+        hidden = () if war.battle.winner else ("seed", "moves", "stones")
+        options.print_json(
+            {key: value for key, value in report.items() if key not in hidden} | {"solver": solver}
+        )
+
+
+class _War:
+    def __init__(self, battle: ha.Battle, side: str, solver: str, out: Console, *, field: bool) -> None:
+        self.battle, self._side, self._solver, self._out, self._field = battle, side, solver, out, field
+        self._file: Path | None = None
+        self._saved = b""
+
+    def run(self) -> None:
+        self._out.print(_HELP)
+        while not self.battle.winner:
+            if self._side in ("both", self.battle.to_play):
+                self._human_move()
+            else:
+                self.battle = self.battle.after(self._command().orders)
+            if self._file:
+                self.save_to(self._file)
+        self._out.print(text.board_text(self.battle.views))
+        self._tell(self.battle.views[0])
+
+    def save_to(self, path: Path, *, force: bool = False) -> None:
+        path, data = path.expanduser(), write_battle(self.battle).encode()
+        present = path.read_bytes() if path.is_file() else b""
+        if not force and present not in (b"", data, self._saved):
+            raise InputError(
+                f"{quoted(path, 200)} holds something else. Choose another name, or add --force."
+            )
+        write_atomically(path, data, force=True)
+        self._file, self._saved = path, data
+
+    def part(self) -> None:
+        """The moves are secret, so an unfinished battle goes to a file and not to the screen."""
+        if self.battle.winner or not self.battle.moves:
+            return
+        if self._side == "both":
+            self._clear()
+        names = (Path(f"hexanalog-tank-{number}.json") for number in count(1))
+        with suppress(InputError):
+            self.save_to(self._file or next(name for name in names if not name.exists()))
+            again = shlex.join([str(self._file), "--save", str(self._file), "--as", self._side])
+            self._out.print(f"\nTo go on: hexanalog play {printable(again)}", soft_wrap=True)
+
+    def _command(self) -> ha.Command:
+        return ha.command(self.battle.views[self.battle.mover], self._solver)
+
+    def _human_move(self) -> None:
+        view, player = self.battle.views[self.battle.mover], PLAYERS[self.battle.mover]
+        if self._side == "both":
+            self._clear()
+            self._out.print(f"{text.standing(self.battle)}\nHand over to {player.capitalize()}.")
+            if ask(self._out, "Press Enter when only you can see> ").lower() in ("quit", "q"):
+                raise EOFError
+        self._show(view)
+        while self.battle.to_play == player:
+            try:
+                self._obey(ask(self._out, f"{player}> "), view)
+            except InputError as error:
+                self._out.print(f"Refused: {error}", style="red")
+
+    def _obey(self, line: str, view: ha.View) -> None:
+        word, _, argument = line.partition(" ")
+        match word.lower():
+            case "quit" | "q" | "exit" | "resign":
+                raise EOFError
+            case "" | "help" | "?":
+                self._out.print(_HELP)
+            case "undo":
+                raise InputError("what a move has revealed can't be taken back.")
+            case "field":
+                self._field = not self._field
+                self._show(view)
+            case "hint":
+                self._out.print(f"In your place, the commander would order {self._command().move}.")
+            case "save":
+                self.save_to(Path(argument.strip().strip("\"'") or self._file or "battle.json"))
+                self._out.print(f"Saved in {printable(str(self._file))}, and kept up to date from now on.")
+            case _:
+                self.battle = self.battle.after(parse_orders(line, view.terrain, view.tanks))
+
+    def _show(self, view: ha.View) -> None:
+        self._out.print()
+        self._out.print(text.board_text([view], self._command() if self._field else None))
+        self._tell(view)
+
+    def _tell(self, view: ha.View) -> None:
+        for line in text.announcements(view):
+            self._out.print(line, style="bold yellow")
+        self._out.print(text.standing(self.battle), style="bold")
+
+    def _clear(self) -> None:
+        self._out.file.write(_CLEAR if self._out.is_terminal else "\f\n")

@@ -1,0 +1,87 @@
+"""A move's orders, as people type them. They are judged by the player's own board alone."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError, quoted
+from hexanalog.games.tank.terrain import DIRECTIONS, Terrain
+
+HOLD = "hold"
+HELP = (
+    "Orders: c1-c2 d1-d2, or tanks and a direction (c1 d1 se; all se), or hold. Directions: e se sw w nw ne."
+)
+_WORD = re.compile(r"(?:all|hold|pass|[ns][ew]|[ew])(?![a-z\d])|[a-z]\d{1,3}|[^\s,;:>-]+")
+
+# From each tank that moves to its new cell.
+Orders = Mapping[int, int]
+
+
+def parse_orders(text: str, terrain: Terrain, tanks: Collection[int]) -> Orders:
+    pairs: list[tuple[int, int | None]] = []
+    named: list[int] = []
+    every = False
+    words = _WORD.findall(str(text)[:2000].lower().replace("->", "-"))
+    dashed = re.findall(r"([a-z]\d+)\s*[->]+\s*([a-z]\d+)", str(text)[:2000].lower())
+    for index, word in enumerate(words):
+        if word in DIRECTIONS:
+            if not (named or every):
+                raise InputError(f"say which tanks go {word}, as in c1 {word} or all {word}.")
+            pairs += [(cell, terrain.step(cell, word)) for cell in named]
+            pairs += _all_that_can(terrain, tanks, word, dict(pairs)) if every else []
+            named, every = [], False
+        elif word == "all":
+            every = True
+        elif word not in (HOLD, "pass"):
+            if (cell := terrain.grid.find_site(word)) is None:
+                raise UnknownSiteError(f"{quoted(word)} is no cell or direction. {HELP}")
+            named.append(cell)
+            if len(named) > 1 and (words[index - 1], word) in dashed:
+                pairs.append((named.pop(-2), named.pop()))
+    if every or len(named) % 2 or not words:
+        raise InputError(f"the orders are incomplete. {HELP}")
+    pairs += zip(named[::2], named[1::2], strict=True)
+    sites = terrain.grid.sites
+    if twice := [cell for cell, count in Counter(cell for cell, _ in pairs).items() if count > 1]:
+        raise IllegalMoveError(f"{sites[twice[0]]} has two orders, and a tank moves one cell.")
+    if lost := [cell for cell, to in pairs if to is None]:
+        raise IllegalMoveError(f"a tank at {sites[lost[0]]} would leave the field.")
+    return {cell: to for cell, to in pairs if to is not None}
+
+
+def check_orders(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> None:
+    sites = terrain.grid.sites
+    taken = {cell for cell in tanks if cell not in orders}
+    for cell, to in orders.items():
+        if cell not in tanks:
+            raise IllegalMoveError(f"you have no tank at {sites[cell]}.")
+        if to not in terrain.around[cell]:
+            raise IllegalMoveError(f"{sites[to]} does not adjoin {sites[cell]}.")
+        if to in taken:
+            raise IllegalMoveError(f"two of your tanks would stand at {sites[to]}.")
+        taken.add(to)
+
+
+def orders_text(orders: Orders, terrain: Terrain) -> str:
+    sites = terrain.grid.sites
+    return ",".join(f"{sites[cell]}-{sites[to]}" for cell, to in sorted(orders.items())) or HOLD
+
+
+def without_collisions(wishes: Mapping[int, int | None], tanks: Collection[int]) -> dict[int, int]:
+    """The wishes less those that would put two tanks in a cell. Earlier wishes come first."""
+    orders = {cell: to for cell, to in wishes.items() if to is not None and to != cell}
+    while True:
+        taken, refused = {cell for cell in tanks if cell not in orders}, []
+        for cell, to in orders.items():
+            refused += [cell] if to in taken else []
+            taken.add(to)
+        if not refused:
+            return orders
+        orders = {cell: to for cell, to in orders.items() if cell not in refused}
+
+
+def _all_that_can(
+    terrain: Terrain, tanks: Collection[int], way: str, given: Mapping[int, int | None]
+) -> list[tuple[int, int]]:
+    wishes = {**given, **{cell: terrain.step(cell, way) for cell in sorted(tanks) if cell not in given}}
+    return [(cell, to) for cell, to in without_collisions(wishes, tanks).items() if cell not in given]

@@ -1,0 +1,1 @@
+"""An analog commander for the tank game, of our own design."""

@@ -1,0 +1,1 @@
+"""The tank game in the terminal and in pictures."""

@@ -1,0 +1,123 @@
+"""Gamow's three boards side by side, with the commander's field on the board of the side to play."""
+
+import cmath
+from collections.abc import Iterator, Sequence
+
+from hexanalog.basics.quantities import si
+from hexanalog.games.coordinates import column_name
+from hexanalog.games.tank.battle import Battle, View
+from hexanalog.games.tank.terrain import PLAYERS
+from hexanalog.machines.tank.commander import Command, command
+from hexanalog.views.colours import FAINT, INK, PAPER, SIDES, WOODS, Scale
+from hexanalog.views.pictures.annotation import shortened
+from hexanalog.views.pictures.hex_field import DOWN
+from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
+from hexanalog.views.tank.text import recent, standing
+
+_PITCH = 36
+_OPEN, _WOODED = "#f7f7f4", "#cfe3c8"
+_CORNERS = [cmath.rect(_PITCH / 3**0.5, cmath.pi / 6 + turn * cmath.pi / 3) for turn in range(6)]
+
+
+def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: bool = True) -> Scene:
+    ordered = None if battle.winner else ordered or command(battle.views[battle.mover], "ideal")
+    red, blue = battle.views
+    apart = (battle.terrain.grid.columns + 2.2) * _PITCH
+    scene = Scene(title=f"{shortened(battle.name, 40)} after {len(battle.moves)} moves")
+    for index, (name, views) in enumerate(
+        (("Red's board", [red]), ("The referee's board", [red, blue]), ("Blue's board", [blue]))
+    ):
+        own = ordered if ordered and [view.side for view in views] == [ordered.view.side] else None
+        scene.add(Label(index * apart - 10 - 52j, name, 17, anchor="start", bold=True))
+        scene.add(*_board(views, own, index * apart, show_orders))
+    scene.add(
+        Label(-10 - 118j, scene.title, 22, anchor="start", bold=True),
+        Label(-10 - 90j, standing(battle), 16, anchor="start"),
+    )
+    at = complex(0, scene.bounds()[1].imag + 36)
+    keys: list[tuple[list[Shape], str]] = [
+        ([*_cell(0, _WOODED, wooded=True)], "woods"),
+        *(([_tank(0, side)], f"{player} tank") for side, player in enumerate(PLAYERS)),
+        ([*_wreck(0, INK)], "just destroyed"),
+        ([Circle(0, 8, "none", INK, 2, dashed=True)], "enemy, as believed"),
+        ([Line([-10, 10], INK, 2.5)], "the commander's orders"),
+    ]
+    for shapes, words in keys:
+        label = Label(at + 24, words, 14, anchor="start")
+        scene.add(*(_shifted(shape, at) for shape in shapes), label)
+        at += 52 + label.extent
+    supply = _highest(ordered) if ordered else 1.0
+    scene.add(*(Polygon(rectangle(at + 4 * step, 4.5, 14), Scale(0, 30).colour(step)) for step in range(31)))
+    scene.add(
+        Label(at + 132, f"its field, 0 to {si(supply, 'V')}; a machine of our own design", 14, anchor="start")
+    )
+    return scene
+
+
+def _board(
+    views: Sequence[View], ordered: Command | None, corner: complex, show_orders: bool
+) -> Iterator[Shape]:
+    terrain = views[0].terrain
+    columns, rows = terrain.grid.columns, terrain.grid.rows
+    places = [corner + (cell % columns + cell // columns * DOWN) * _PITCH for cell in range(columns * rows)]
+    for cell, (at, wooded) in enumerate(zip(places, terrain.wooded.tolist(), strict=True)):
+        field = ordered and Scale(0, _highest(ordered)).colour(float(ordered.point.node_volts[cell]))
+        yield from _cell(at, field or (_WOODED if wooded else _OPEN), wooded=wooded)
+    yield from (Label(places[column] - 30j, column_name(column), 12, FAINT) for column in range(columns))
+    yield from (Label(places[row * columns] - 23, str(row + 1), 12, FAINT, "end") for row in range(rows))
+    if ordered:
+        for at, expected in zip(places, ordered.belief.tolist(), strict=True):
+            if expected > 0.05:
+                yield Circle(
+                    at,
+                    13 * min(expected, 1) ** 0.5,
+                    "none",
+                    SIDES[1 - ordered.view.side],
+                    1.6,
+                    dashed=expected > 0.2,
+                )
+        for cell, to in ordered.orders.items() if show_orders else ():
+            tip = places[cell] + (places[to] - places[cell]) * 0.68
+            way = (tip - places[cell]) / abs(tip - places[cell])
+            yield from (
+                Line([places[cell], tip], INK, 2.5),
+                Polygon([tip + 4 * way, tip + way * (-5 + 5j), tip + way * (-5 - 5j)], INK),
+            )
+    for heard in recent(views[0]):
+        yield from _wreck(places[heard.lost_at], SIDES[heard.loser])
+    yield from (_tank(places[cell], view.side) for view in views for cell in sorted(view.tanks))
+
+
+def _highest(ordered: Command) -> float:
+    return float(f"{float(ordered.point.node_volts[: len(ordered.belief)].max()):.2g}") or 1.0
+
+
+def _cell(at: complex, fill: str, *, wooded: bool) -> Iterator[Shape]:
+    yield Polygon([at + corner for corner in _CORNERS], fill, "#9aa0a8", 0.7)
+    if wooded:  # hatched, as on Gamow's board
+        for offset in (-12, -4, 4, 12):
+            middle, half = (
+                at + offset * (0.707 + 0.707j),
+                (0.707 - 0.707j) * (16.5 if abs(offset) < 10 else 11.5),
+            )
+            yield Line([middle - half, middle + half], WOODS, 1.3, round_ends=False)
+
+
+def _tank(at: complex, side: int) -> Shape:
+    """Red's are round and Blue's square, for those who see no hue."""
+    return (
+        Polygon(rectangle(at, 17, 17), SIDES[side], PAPER, 1.5)
+        if side
+        else Circle(at, 10, SIDES[side], PAPER, 1.5)
+    )
+
+
+def _wreck(at: complex, colour: str) -> Iterator[Shape]:
+    return (Line([at - arm, at + arm], colour, 3.5) for arm in (8 + 8j, 8 - 8j))
+
+
+def _shifted(shape: Shape, by: complex) -> Shape:
+    if isinstance(shape, Circle):
+        return shape._replace(centre=shape.centre + by)
+    assert isinstance(shape, Line | Polygon)
+    return shape._replace(points=[point + by for point in shape.points])
