@@ -1,6 +1,8 @@
 import io
 import random
+import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +14,7 @@ from hexanalog.formats.tank import write_battle
 from hexanalog.formats.tank.maps import read_map, write_map
 from hexanalog.games.tank.terrain import Terrain, generated
 from hexanalog.players.tank import TANK_PLAYERS, tank_player
+from hexanalog.views.tank.text import board_text, standing
 
 from helpers import as_json, needs_ngspice, printed_voltages
 
@@ -113,6 +116,9 @@ def test_tanks_move_at_once():
         ("a1-k1", "'k1' is no cell"),
         ("a1", "incomplete"),
         ("se", "which tanks"),
+        ("all se all e", "two orders"),
+        ("e5 hold", "no tank at e5"),
+        pytest.param(" " * 2000 + "all se", "longer", id="long"),
     ],
 )
 def test_an_illegal_order_gives_its_reason(order, reason):
@@ -226,6 +232,8 @@ def test_a_map_reads_the_same_however_it_is_saved(cli, text):
         (MAP.replace("map 1", "map 2"), "newer hexanalog"),
         (MAP.replace("moves 5", "moves 0"), "line 2: moves"),
         (MAP + "..........\n" * 30, "too large"),
+        (MAP.replace(". W", "# .") + "." * 10, "line 4: '#' is no terrain"),
+        (MAP + MAP, "line 6: a second map"),
         ("", "no rows"),
     ],
 )
@@ -248,3 +256,76 @@ def test_a_bad_map_names_the_line(cli, text, cause):
 def test_what_does_not_suit_the_game_is_refused(cli, line, cause):
     outcome = cli(line)
     assert (outcome.status, cause in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "move"),
+    [
+        ("c1\u2013c2, d1 \u2192 d2, e1 to e2.", "c1-c2,d1-d2,e1-e2"),
+        ("c1c2 d1se", "c1-c2,d1-d2"),
+        ("a1 b1 hold", "hold"),
+        ("all hold", "hold"),
+        ("all w a1 se d1 hold", "a1-a2,b1-a1,c1-b1"),
+    ],
+)
+def test_orders_mean_what_they_say(typed, move):
+    assert ha.battle("tank", typed).moves == (move,)
+
+
+def test_the_command_line_needs_no_quotes_or_prefix(cli):
+    report = as_json(cli("review tank c1 d1 se a10-a9 c2 c3 hold --json"))
+    assert report["moves"] == ["c1-c2,d1-d2", "a10-a9", "c2-c3", "hold"]
+    Path("map.txt").write_text(MAP)
+    assert as_json(cli("review map.txt --json"))["woods"] == ["b2"]
+    Path("tank one.json").write_text(write_battle(ha.battle(seed=5)))
+    assert as_json(cli("review 'tank one.json' --json"))["seed"] == 5
+    assert "own coins" in cli("review 'tank one.json' seed=2").err
+
+
+def play(cli, monkeypatch, words, typed):
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    return cli(f"play {words} --solver ideal")
+
+
+def test_the_next_player_cannot_recall_the_last_orders(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "readline", readline := Mock())
+    out = play(cli, monkeypatch, "tank --as both", "\nall se\n\n").out
+    assert readline.clear_history.call_count == out.count("\f") == 3
+    assert "Orders:" in out.split("\f")[2]
+
+
+def test_a_random_map_does_not_give_the_coins_away(cli, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda limit: limit - 1)
+    play(cli, monkeypatch, "tank:random --save b.json", "")
+    saved = ha.battle("b.json")
+    assert (saved.name, saved.seed) == ("tank:999999", 999999999)
+
+
+def test_a_battle_resumes_in_the_same_seats(cli, monkeypatch):
+    play(cli, monkeypatch, "tank --as both --save b.json", "\nall nw\nall se\n")
+    assert "Hand over to Red" in play(cli, monkeypatch, "b.json hold --save b.json", "").out
+    assert [len(move.split(",")) for move in ha.battle("b.json").moves] == [10, 1]
+    assert "something else" in play(cli, monkeypatch, "tank --save b.json", "").err
+
+
+def test_a_failed_save_is_refused_and_the_battle_goes_on(cli, monkeypatch):
+    out = play(cli, monkeypatch, "tank", f"save {'x' * 300}\nsave none/b.json\nhold\n").out
+    assert (out.count("Refused"), len(ha.battle("hexanalog-tank-1.json").moves)) == (2, 2)
+
+
+@pytest.mark.parametrize("size", ["10x10", "26x3", "10x26", "26x26"])
+def test_every_board_fits_eighty_columns(size):
+    grid = ha.game(f"hex:{size}")
+    battle = ha.Battle.opening(Terrain(grid, frozenset([len(grid.sites) - 1])), 0)
+    lines = board_text(battle.views, width=80).plain.split("\n")
+    assert max(map(len, lines)) <= 80
+    assert lines[0].index("j") == lines[1].rindex("R") - (grid.columns - 10)
+    assert lines[-2].split() == lines[0].split()
+
+
+def test_a_winner_that_falls_next_is_a_wreck():
+    ends = (skirmish("d3 e3", "d5", seed=seed).play("d3 e3 se") for seed in range(40))
+    battle = next(end for end in ends if left(end) == ("e4", ""))
+    board = board_text([battle.view("red")]).plain.rpartition("\n")[0]
+    assert (board.count("x"), board.count("?")) == (2, 0)
+    assert standing(skirmish("", "")).startswith("Red has 1 tank and")

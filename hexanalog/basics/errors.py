@@ -2,7 +2,9 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Integral
 
 
@@ -34,8 +36,24 @@ class Notice(UserWarning):
     """Something that the user should know, though the work went on."""
 
 
+_collected: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+
+
 def notify(message: str) -> None:
-    warnings.warn(message, Notice, stacklevel=3)
+    if (collected := _collected.get()) is None:
+        warnings.warn(message, Notice, stacklevel=3)
+    elif message not in collected:
+        collected.append(message)
+
+
+@contextmanager
+def collecting_notices() -> Iterator[list[str]]:
+    """For one thread's work alone, which `warnings.catch_warnings` can't do."""
+    token = _collected.set(collected := list[str]())
+    try:
+        yield collected
+    finally:
+        _collected.reset(token)
 
 
 def expect(value: object, kind: type | tuple[type, ...], example: str) -> None:

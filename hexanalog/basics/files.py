@@ -8,7 +8,8 @@ import secrets
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from pathlib import Path
 
 from hexanalog.basics.errors import InputError, TooLargeError, quoted
@@ -17,7 +18,35 @@ _FINGERPRINT = "user.hexanalog.sha256"
 _DRAFT = ".hexanalog-"
 
 
+_barred: ContextVar[bool] = ContextVar("files are barred", default=False)
+
+
+@contextlib.contextmanager
+def barring_files() -> Iterator[None]:
+    """While a server reads a stranger's text, no file exists and none can be read, whatever it names."""
+    token = _barred.set(True)
+    try:
+        yield
+    finally:
+        _barred.reset(token)
+
+
+def exists(name: str) -> bool:
+    try:
+        return not _barred.get() and Path(name).expanduser().exists()
+    except (OSError, RuntimeError, ValueError):  # too long for a file's name, or an unknown ~user
+        return False
+
+
+def check_files_allowed(name: object) -> None:
+    if _barred.get():
+        raise InputError(
+            f"{quoted(name)} names a file, and the server opens none. Drop the file on the page."
+        )
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
+    check_files_allowed(path)
     try:
         with path.expanduser().open("rb") as file:
             data = file.read(limit + 1)

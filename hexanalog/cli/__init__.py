@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, NoReturn, TextIO
 
 import typer
@@ -27,6 +27,7 @@ from hexanalog.cli import (
     play,
     refute,
     review,
+    serve,
     solve,
     tolerance,
 )
@@ -37,26 +38,20 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    inspect.inspect,
-    compare.compare,
-    netlist.netlist,
-    play.play,
-    gtp.gtp,
-    dual.dual,
-    review.review,
-    export.export,
-    solve.solve,
-    match.match,
-    refute.refute,
-    pairing.pairing,
-    claims.claims,
-    build.build,
-    diagnose.diagnose,
-    tolerance.tolerance,
-    doctor.doctor,
-):
-    app.command()(command)
+_GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Look at a position": (serve.serve, inspect.inspect, compare.compare, dual.dual),
+    "Play, and go through games": (play.play, review.review, export.export, gtp.gtp),
+    "Build the machine": (netlist.netlist, build.build, diagnose.diagnose, tolerance.tolerance),
+    "Put it to the test": (solve.solve, match.match, refute.refute, pairing.pairing, claims.claims),
+    "Set up": (doctor.doctor,),
+}
+for group, commands in _GROUPS.items():
+    for command in commands:
+        summary, *_, example = (" ".join(part.split()) for part in str(command.__doc__).split("\n\n"))
+        example = example.removeprefix("Example: ").partition(", then")[0]
+        app.command(rich_help_panel=group, short_help=f"{summary.partition('. ')[0].rstrip('.')}: {example}")(
+            command
+        )
 
 
 @app.callback(invoke_without_command=True)

@@ -1,6 +1,7 @@
 """What inspect, compare, netlist, review and export do when their position is a tank battle."""
 
 import re
+import secrets
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -12,8 +13,10 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError, printable, quoted
 from hexanalog.cli import options
 from hexanalog.experiments.tank_compare import compare_commands, sampled_views
-from hexanalog.formats.tank import write_battle
+from hexanalog.formats.position_text import exists
+from hexanalog.formats.tank import is_saved, write_battle
 from hexanalog.formats.tank.maps import write_map
+from hexanalog.games.tank.terrain import DIRECTIONS
 from hexanalog.views import terminal
 from hexanalog.views.pictures import picture_kind
 from hexanalog.views.pictures.animation import animation, check_animation
@@ -22,27 +25,48 @@ from hexanalog.views.tank import text
 from hexanalog.views.tank.picture import draw_battle
 
 
-def open_battle(context: typer.Context, *allowed: str, seed: int = 0) -> ha.Battle:
-    """The battle that a command's words name. Options that mean nothing for it are refused."""
+def open_battle(context: typer.Context, *allowed: str, secret: bool = False) -> ha.Battle:
+    """The battle that a command's words name. Options that mean nothing for it are refused.
+
+    With `secret`, the coins can't be foreseen unless the words give a seed.
+    """
     given = context.params
     for option in context.command.params:
         unused = option.name not in ("words", "as_json", "force", "at", "number", *allowed)
         if unused and given.get(str(option.name)) not in (option.default, None, (), []):
             raise InputError(f"{option.opts[0]} does not apply to the tank game.")
     first, *rest = given["words"]
-    if (split := re.fullmatch(r"(?i)(tank(?::\d+|:random)?) +(.*)", first.strip())) is not None:
-        first, rest = split[1], [*split[2].split(), *rest]
+    if not exists(first) and not exists(first.partition(":")[2].strip() or first):
+        split = re.fullmatch(r"(?is)(tank(?::\S+)?)\s+(.*)", first.strip())
+        if split and (re.fullmatch(r"(?i)tank(:\d+|:random)?", split[1]) or exists(split[1][5:])):
+            first, rest = split[1], [*split[2].split(), *rest]
     seeds = [word.partition("=")[2] for word in rest if word.lower().startswith("seed=")]
     if seeds and not (seeds[-1].isdecimal() and len(seeds[-1]) < 19):
         raise InputError(f"seed must be a whole number, not {quoted(seeds[-1])}.")
-    moves = [word for word in rest if not word.lower().startswith("seed=")]
-    return ha.battle(
-        first,
-        *moves,
-        seed=int(seeds[-1]) if seeds else seed,
-        at=given.get("at"),
-        number=given.get("number") or 1,
-    )
+    if seeds and is_saved(first):
+        raise InputError("seed= does not apply to a saved battle, which has its own coins.")
+    seed = int(seeds[-1]) if seeds else 0
+    if secret and not seeds:
+        seed = secrets.randbelow(10**9)
+        # The map is public, so it must not come from the coins' seed.
+        first = re.sub(r"(?i)^\s*tank\s*:\s*random\s*$", f"tank:{secrets.randbelow(10**6)}", first)
+    moves = _moves([word for word in rest if not word.lower().startswith("seed=")])
+    number = given.get("number")
+    return ha.battle(first, *moves, seed=seed, at=given.get("at"), number=1 if number is None else number)
+
+
+def _moves(words: Sequence[str]) -> list[str]:
+    """Each word is a move, but orders such as `c1 d1 se` need no quotes."""
+    moves: list[str] = []
+    unfinished = False
+    for word in words:
+        part = bool(re.fullmatch(r"(?i)all|[a-z]\d+,?", word))
+        if unfinished and (part or word.lower().rstrip(",") in DIRECTIONS):
+            moves[-1] += f" {word}"
+        else:
+            moves.append(word)
+        unfinished = part
+    return moves
 
 
 def inspect(context: typer.Context, plot: Path | None, csv: Path | None) -> None:
@@ -74,17 +98,15 @@ def inspect(context: typer.Context, plot: Path | None, csv: Path | None) -> None
         f"{printable(battle.name)} after {len(battle.moves)} moves  "
         f"(solver: {ordered.point.solver}; a machine of our own design)\n"
     )
-    out.print(text.board_text(battle.views) if battle.winner else text.board_text([ordered.view], ordered))
+    views, field = (battle.views, None) if battle.winner else ((ordered.view,), ordered)
+    out.print(text.board_text(views, field, out.width))
     out.print()
     if given["tables"]:
         terminal.show_point(out, ordered.point)
     for line in (*text.announcements(ordered.view), text.standing(battle)):
         out.print(line)
     if not (battle.winner or given["hide_answer"]):
-        out.print(
-            f"The commander orders {ordered.move}: each tank climbs the field, or holds a good wood.",
-            style="bold",
-        )
+        out.print(text.verdict(ordered), style="bold")
 
 
 def netlist(context: typer.Context, output: Path | None) -> None:
@@ -96,7 +118,7 @@ def netlist(context: typer.Context, output: Path | None) -> None:
 
 def export(context: typer.Context, output: Path | None) -> None:
     battle = open_battle(context, "output", "kind")
-    kind = context.params["kind"] or (
+    kind = (context.params["kind"] or "").lower() or (
         "map" if output and output.suffix.lower() in (".txt", ".map") else "json"
     )
     if kind not in ("map", "json"):
@@ -148,7 +170,7 @@ def review(context: typer.Context, plot: Path | None, animate: Path | None) -> N
     for move, report in enumerate(battle.views[0].reports):
         for heard in report.announced:
             out.print(f"Move {move}. {text.sentence(heard, battle.terrain)}")
-    out.print(text.board_text(battle.views))
+    out.print(text.board_text(battle.views, width=out.width))
     out.print(text.standing(battle), style="bold")
 
 

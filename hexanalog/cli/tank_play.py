@@ -1,7 +1,9 @@
 """A tank battle at the keyboard: against the commander, or between two people."""
 
-import secrets
+import os
+import re
 import shlex
+import sys
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -15,7 +17,7 @@ from hexanalog.basics.files import write_atomically
 from hexanalog.cli import options
 from hexanalog.cli.opponents import ask
 from hexanalog.cli.tank import open_battle
-from hexanalog.formats.tank import write_battle
+from hexanalog.formats.tank import leads_to, played_as, write_battle
 from hexanalog.games.tank.orders import HELP, parse_orders
 from hexanalog.games.tank.terrain import PLAYERS
 from hexanalog.solvers.registry import choose_solver
@@ -23,14 +25,16 @@ from hexanalog.views import terminal
 from hexanalog.views.tank import text
 
 _HELP = f"{HELP} Also: field, hint, save FILE, quit."
+_LEAVING = ("quit", "q", "exit", "resign")
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the last part clears the scrollback too
 
 
 def play(context: typer.Context, save: Path | None) -> None:
     given = context.params
     # Coins that a player could foresee would be no coins.
-    battle = open_battle(context, "side", "field", "save", "solver", seed=secrets.randbelow(10**9))
-    side = (given["side"] or PLAYERS[battle.mover]).lower()
+    battle = open_battle(context, "side", "field", "save", "solver", secret=True)
+    # Resuming in another seat would show the opponent's board.
+    side = (given["side"] or played_as(given["words"][0]) or PLAYERS[battle.mover]).lower()
     if side not in (*PLAYERS, "both"):
         raise InputError(f"--as must be red, blue or both, not {quoted(side)}.")
     solver = choose_solver(given["solver"], len(battle.terrain.around))
@@ -59,7 +63,8 @@ class _War:
         self._saved = b""
 
     def run(self) -> None:
-        self._out.print(_HELP)
+        if self._side != "both":
+            self._out.print(_HELP)
         while not self.battle.winner:
             if self._side in ("both", self.battle.to_play):
                 self._human_move()
@@ -67,13 +72,18 @@ class _War:
                 self.battle = self.battle.after(self._command().orders)
             if self._file:
                 self.save_to(self._file)
-        self._out.print(text.board_text(self.battle.views))
+        self._out.print(text.board_text(self.battle.views, width=self._out.width))
         self._tell(self.battle.views[0])
 
     def save_to(self, path: Path, *, force: bool = False) -> None:
-        path, data = path.expanduser(), write_battle(self.battle).encode()
-        present = path.read_bytes() if path.is_file() else b""
-        if not force and present not in (b"", data, self._saved):
+        with suppress(RuntimeError):  # no such user
+            path = path.expanduser()
+        data = write_battle(self.battle, played_as=self._side).encode()
+        try:
+            present = path.read_bytes() if path.is_file() else b""
+        except (OSError, ValueError):
+            raise InputError(f"Can't save in {quoted(path, 200)}. Choose another name.") from None
+        if not (force or present in (b"", self._saved) or leads_to(path, self.battle)):
             raise InputError(
                 f"{quoted(path, 200)} holds something else. Choose another name, or add --force."
             )
@@ -82,15 +92,26 @@ class _War:
 
     def part(self) -> None:
         """The moves are secret, so an unfinished battle goes to a file and not to the screen."""
-        if self.battle.winner or not self.battle.moves:
+        if self.battle.winner:
+            if self._file:
+                again = shlex.join([str(self._file), "--animate", "replay.gif"])
+                self._out.print(f"To see it again: hexanalog review {printable(again)}", soft_wrap=True)
+            return
+        if not self.battle.moves:
             return
         if self._side == "both":
             self._clear()
         names = (Path(f"hexanalog-tank-{number}.json") for number in count(1))
-        with suppress(InputError):
-            self.save_to(self._file or next(name for name in names if not name.exists()))
-            again = shlex.join([str(self._file), "--save", str(self._file), "--as", self._side])
-            self._out.print(f"\nTo go on: hexanalog play {printable(again)}", soft_wrap=True)
+        spare = next(name for name in names if not os.path.lexists(name))
+        for path in (self._file, spare) if self._file else (spare,):
+            try:
+                self.save_to(path)
+            except InputError as error:
+                self._out.print(f"\nNot saved: {error}", style="red")
+            else:
+                again = shlex.join([str(path), "--save", str(path)])
+                self._out.print(f"\nTo go on: hexanalog play {printable(again)}", soft_wrap=True)
+                return
 
     def _command(self) -> ha.Command:
         return ha.command(self.battle.views[self.battle.mover], self._solver)
@@ -99,9 +120,13 @@ class _War:
         view, player = self.battle.views[self.battle.mover], PLAYERS[self.battle.mover]
         if self._side == "both":
             self._clear()
+            # Announcements are public, and the player who has just moved wants to hear them too.
+            for heard in view.reports[-1].announced:
+                self._out.print(text.sentence(heard, view.terrain), style="bold yellow")
             self._out.print(f"{text.standing(self.battle)}\nHand over to {player.capitalize()}.")
-            if ask(self._out, "Press Enter when only you can see> ").lower() in ("quit", "q"):
+            if ask(self._out, "Press Enter when only you can see> ").lower() in _LEAVING:
                 raise EOFError
+            self._out.print(_HELP)
         self._show(view)
         while self.battle.to_play == player:
             try:
@@ -112,7 +137,7 @@ class _War:
     def _obey(self, line: str, view: ha.View) -> None:
         word, _, argument = line.partition(" ")
         match word.lower():
-            case "quit" | "q" | "exit" | "resign":
+            case leaving if leaving in _LEAVING:
                 raise EOFError
             case "" | "help" | "?":
                 self._out.print(_HELP)
@@ -127,11 +152,14 @@ class _War:
                 self.save_to(Path(argument.strip().strip("\"'") or self._file or "battle.json"))
                 self._out.print(f"Saved in {printable(str(self._file))}, and kept up to date from now on.")
             case _:
-                self.battle = self.battle.after(parse_orders(line, view.terrain, view.tanks))
+                orders = parse_orders(line, view.terrain, view.tanks)
+                if not orders and re.fullmatch(r"(?i)all\W+[ns]?[ew]", line):
+                    raise InputError("no tank can go that way. To move none, type hold.")
+                self.battle = self.battle.after(orders)
 
     def _show(self, view: ha.View) -> None:
         self._out.print()
-        self._out.print(text.board_text([view], self._command() if self._field else None))
+        self._out.print(text.board_text([view], self._command() if self._field else None, self._out.width))
         self._tell(view)
 
     def _tell(self, view: ha.View) -> None:
@@ -140,4 +168,7 @@ class _War:
         self._out.print(text.standing(self.battle), style="bold")
 
     def _clear(self) -> None:
+        # Or the up arrow would recall the other player's orders.
+        if readline := sys.modules.get("readline"):
+            readline.clear_history()
         self._out.file.write(_CLEAR if self._out.is_terminal else "\f\n")

@@ -21,6 +21,10 @@ def game_from_file(name: str, terminals: Sequence[str] | None) -> GraphGame:
         raise InputError("'graph:' needs a file, as in graph:bridge.csv.")
     path = Path(name)
     text = decode(read_bytes(path, MAX_GRAPH_BYTES), path)
+    return game_from_text(text, terminals, name)
+
+
+def game_from_text(text: str, terminals: Sequence[str] | None, name: str) -> GraphGame:
     try:
         is_xml = re.match(r"\s*<(\?xml|!|(\w+:)?graphml)", text)
         links, nodes = read_graphml(text) if is_xml else (read_edge_list(text), [])

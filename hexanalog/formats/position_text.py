@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from hexanalog.basics.errors import InputError, quoted, suggestion
+from hexanalog.basics.files import exists
 from hexanalog.formats.graphs import game_from_file, game_from_networkx, game_from_rows
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame
@@ -100,13 +100,6 @@ def split_off_game(text: str, *, is_file: bool = False) -> tuple[str, str]:
     else:
         end = gap.start() if (gap := re.search(r"(?<![:\s])[\s,;]", text)) else len(text)
     return text[:end], text[end:]
-
-
-def exists(name: str) -> bool:
-    try:
-        return Path(name).expanduser().exists()
-    except (OSError, RuntimeError, ValueError):  # too long for a file's name, or an unknown ~user
-        return False
 
 
 def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hexanalog.basics.errors import InputError, TooLargeError, notify, printable, quoted
-from hexanalog.basics.files import decode, read_bytes
-from hexanalog.formats.position_text import exists, game, split_moves, split_off_game, split_setup
+from hexanalog.basics.files import check_files_allowed, decode, exists, read_bytes
+from hexanalog.formats.position_text import game, split_moves, split_off_game, split_setup
 from hexanalog.formats.records import json_records, links, sgf_syntax
 from hexanalog.formats.records.diagram import read_diagrams
 from hexanalog.formats.records.move_list import read_move_list
@@ -97,6 +97,7 @@ def kind_for(path: Path | None, board: Game) -> str:
 def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
     """The games in a file, in standard input (`-`), or in the text itself if it is a link or a record."""
     if source == "-":
+        check_files_allowed(source)
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("`-` reads a record from standard input, so pipe one in.")
         data = sys.stdin.buffer.read(MAX_RECORD_BYTES + 1)

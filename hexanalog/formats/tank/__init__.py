@@ -2,20 +2,21 @@
 
 import json
 import re
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexanalog.basics.errors import InputError, quoted, whole_number
-from hexanalog.basics.files import decode, read_bytes
-from hexanalog.formats.position_text import exists
-from hexanalog.formats.tank.maps import MAX_MAP_BYTES, read_map, write_map
+from hexanalog.basics.files import decode, exists, read_bytes
+from hexanalog.formats.tank.maps import HEADER, MAX_MAP_BYTES, read_map, write_map
 from hexanalog.games.tank.battle import Battle
-from hexanalog.games.tank.terrain import Terrain, generated
+from hexanalog.games.tank.terrain import PLAYERS, Terrain, generated
 
 FORMAT_VERSION = 1
 _KIND = "hexanalog tank battle"
 _MAX_SAVED_BYTES = 50_000_000
+_NAMED = re.compile(r"(?i)\s*tank\s*(:|$)")
 
 
 class Theatre(NamedTuple):
@@ -31,20 +32,14 @@ class Theatre(NamedTuple):
 
 
 def is_tank(word: object) -> bool:
-    """Whether a position's first word names the tank game, or a saved battle."""
-    if re.match(r"(?i)\s*tank(:|\s|$)", text := str(word)):
-        return True
-    if not (exists(text) and Path(text).expanduser().is_file()):
-        return False
-    try:
-        with Path(text).expanduser().open("rb") as file:
-            return _KIND.encode() in file.read(300).replace(b"\0", b"")
-    except OSError:
-        return False
+    """Whether a position's first word names the tank game, a map or a saved battle."""
+    return _holds(str(word)) is not None or bool(re.match(r"(?i)\s*tank(:|\s|$)", str(word)))
 
 
 def theatre(spec: str) -> Theatre:
     """`tank`, `tank:MAPFILE`, `tank:SEED` for a generated map, or `tank:random`."""
+    if not _NAMED.match(spec) and _holds(spec) == "map":
+        spec = f"tank:{spec}"
     family, _, source = (part.strip() for part in spec.partition(":"))
     if family.lower() != "tank":
         raise InputError(f"Expected tank, tank:MAPFILE, tank:SEED or tank:random, not {quoted(spec)}.")
@@ -66,7 +61,9 @@ def battle(
 
     `at` stops after so many moves, and `number` picks a battle from a file of many.
     """
-    if re.match(r"(?i)\s*tank(:|\s*$)", str(source)):
+    if not is_saved(source):
+        if number != 1:
+            raise InputError("--game needs a file of saved battles.")
         start = theatre(str(source)).opening(whole_number(seed, "seed", 0), seed).play(*moves)
         return _stopped(start, at)
     text = decode(read_bytes(Path(source), _MAX_SAVED_BYTES), Path(source))
@@ -76,23 +73,67 @@ def battle(
         raise type(error)(f"{quoted(source, 200)}: {error}") from None
 
 
-def write_battle(fought: Battle) -> str:
-    """With the map itself, since its file may change."""
+def is_saved(source: str | Path) -> bool:
+    """Whether `battle` takes this for a saved battle, and not for a map."""
+    return not (_NAMED.match(str(source)) or _holds(str(source)) == "map")
+
+
+def write_battle(fought: Battle, *, played_as: str | None = None) -> str:
+    """With the map itself, since its file may change. `played_as` is the side at the keyboard."""
     stored = {"format": FORMAT_VERSION, "kind": _KIND, "game": fought.name, "seed": fought.seed}
+    stored |= {"as": played_as} if played_as else {}
     return json.dumps(stored | {"map": write_map(fought.terrain), "moves": fought.moves}) + "\n"
 
 
+def played_as(source: str) -> str | None:
+    """Who sat at the keyboard when this battle was saved."""
+    side = _only_record(Path(source)).get("as") if is_saved(source) else None
+    return side if side in (*PLAYERS, "both") else None
+
+
+def leads_to(path: Path, fought: Battle) -> bool:
+    """Whether the file holds just an earlier stage of this battle, so that replacing it loses nothing."""
+    with suppress(InputError):
+        if _only_record(path):
+            earlier = battle(path.expanduser().absolute())
+            return earlier == fought.at(len(earlier.moves))
+    return False
+
+
+def _only_record(path: Path) -> dict[str, Any]:
+    with suppress(InputError, ValueError, RecursionError):
+        if isinstance(stored := json.loads(decode(read_bytes(path, _MAX_SAVED_BYTES), path)), dict):
+            return stored
+    return {}
+
+
+def _holds(name: str) -> str | None:
+    """`battle` or `map`, going by the start of the file."""
+    with suppress(OSError):
+        if exists(name) and Path(name).expanduser().is_file():
+            with Path(name).expanduser().open("rb") as file:
+                start = " ".join(
+                    file.read(MAX_MAP_BYTES).replace(b"\0", b"").decode("latin-1").lower().split()
+                )
+            if f'"{_KIND}"' in start:
+                return "battle"
+            # A match's results quote their map.
+            return "map" if HEADER in start and f'"{HEADER}' not in start else None
+    return None
+
+
 def _saved(text: str, number: int) -> Battle:
-    starts = [found.start() for found in re.finditer(r"(?m)^\{", text)] or [0]
+    starts = [found.start() for found in re.finditer(r"(?m)^[ \t]*\{", text)] or [0]
     try:
-        stored = json.JSONDecoder().raw_decode(
-            text, starts[whole_number(number, "--game", 1, len(starts)) - 1]
-        )[0]
+        start_at = starts[whole_number(number, "--game", 1, len(starts)) - 1]
+        stored = json.JSONDecoder().raw_decode(text[start_at:].lstrip())[0]
         if stored["format"] > FORMAT_VERSION:
             raise InputError(f"it has format {quoted(stored['format'])}, which needs a newer hexanalog.")
         start = Battle.opening(
             read_map(stored["map"]), whole_number(stored["seed"], "its seed", 0), str(stored["game"])
         )
+        if not isinstance(stored["moves"], list):
+            raise TypeError
         return start.play(*stored["moves"])
     except InputError:
         raise

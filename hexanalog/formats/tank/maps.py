@@ -8,7 +8,7 @@ from hexanalog.games.tank.terrain import DEFAULT_MOVES, TANKS, Terrain
 
 FORMAT_VERSION = 1
 MAX_SIDE, MIN_ROWS, MAX_MOVES, MAX_MAP_BYTES = 26, 3, 500, 100_000
-_HEADER = "hexanalog tank map"
+HEADER = "hexanalog tank map"
 
 
 def read_map(text: str) -> Terrain:
@@ -18,11 +18,13 @@ def read_map(text: str) -> Terrain:
         (number, " ".join(line.lower().split())) for number, line in enumerate(text.split("\n"), start=1)
     ]
     # What stands above the header is a title.
-    start = next((index for index, (_, line) in enumerate(lines) if line.startswith(_HEADER)), 0)
+    start = next((index for index, (_, line) in enumerate(lines) if line.startswith(HEADER)), 0)
     for number, line in lines[start:]:
+        if rows and line.startswith(HEADER):
+            raise InputError(f"line {number}: a second map starts here. Keep one to a file.")
         if not line.strip(",; ") or line.startswith("#"):
             continue
-        if version := re.fullmatch(rf"{_HEADER} ?(\d{{1,9}})[,; ]*", line):
+        if version := re.fullmatch(rf"{HEADER} ?(\d{{1,9}})[,; ]*", line):
             if int(version[1]) > FORMAT_VERSION:
                 raise InputError(
                     f"line {number}: this map has format {version[1]}, which needs a newer hexanalog."
@@ -36,6 +38,11 @@ def read_map(text: str) -> Terrain:
                 raise InputError(
                     f"line {number}: {quoted(unknown[0])} is no terrain. Write . for open and W for woods."
                 )
+    # The terminal draws woods as #, and a row that starts with one would vanish as a comment.
+    for number, line in lines[start:] if rows else ():
+        marks = re.sub("[ ,;]", "", line)
+        if re.fullmatch("#[#.w]*", marks) and marks.strip("#") and len(marks) == len(rows[0][1]):
+            raise InputError(f"line {number}: '#' is no terrain. Write . for open and W for woods.")
     _check_shape(rows)
     cells = "".join(row for _, row in rows)
     return Terrain(
@@ -51,7 +58,7 @@ def write_map(terrain: Terrain) -> str:
     rows = (
         " " * row + " ".join(marks[row * columns : (row + 1) * columns]) for row in range(terrain.grid.rows)
     )
-    return "\n".join([f"{_HEADER} {FORMAT_VERSION}", f"moves {terrain.moves}", *rows, ""])
+    return "\n".join([f"{HEADER} {FORMAT_VERSION}", f"moves {terrain.moves}", *rows, ""])
 
 
 def _check_shape(rows: list[tuple[int, str]]) -> None:

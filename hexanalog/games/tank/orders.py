@@ -11,42 +11,49 @@ HOLD = "hold"
 HELP = (
     "Orders: c1-c2 d1-d2, or tanks and a direction (c1 d1 se; all se), or hold. Directions: e se sw w nw ne."
 )
-_WORD = re.compile(r"(?:all|hold|pass|[ns][ew]|[ew])(?![a-z\d])|[a-z]\d{1,3}|[^\s,;:>-]+")
+_MAX_LENGTH = 2000
+_CELL = r"[a-z]\d{1,3}(?!\d)"
+# A cell and the cell it goes to, or else one word.
+_WORD = re.compile(rf"({_CELL})(?:\s*(?:[->‐-—−→]+|to\b)\s*)?({_CELL})|({_CELL}|[^\s,;:.>‐-—−→-]+)")
 
 # From each tank that moves to its new cell.
 Orders = Mapping[int, int]
 
 
 def parse_orders(text: str, terrain: Terrain, tanks: Collection[int]) -> Orders:
+    if len(text := str(text)) > _MAX_LENGTH:
+        raise InputError(f"the orders are longer than {_MAX_LENGTH} characters.")
     pairs: list[tuple[int, int | None]] = []
     named: list[int] = []
-    every = False
-    words = _WORD.findall(str(text)[:2000].lower().replace("->", "-"))
-    dashed = re.findall(r"([a-z]\d+)\s*[->]+\s*([a-z]\d+)", str(text)[:2000].lower())
-    for index, word in enumerate(words):
-        if word in DIRECTIONS:
-            if not (named or every):
-                raise InputError(f"say which tanks go {word}, as in c1 {word} or all {word}.")
-            pairs += [(cell, terrain.step(cell, word)) for cell in named]
-            pairs += _all_that_can(terrain, tanks, word, dict(pairs)) if every else []
-            named, every = [], False
+    every, rest_go = False, None
+    words = _WORD.findall(text.lower())
+    for start, end, word in words:
+        if start:
+            pairs.append((_cell(start, terrain), _cell(end, terrain)))
         elif word == "all":
             every = True
-        elif word not in (HOLD, "pass"):
-            if (cell := terrain.grid.find_site(word)) is None:
-                raise UnknownSiteError(f"{quoted(word)} is no cell or direction. {HELP}")
-            named.append(cell)
-            if len(named) > 1 and (words[index - 1], word) in dashed:
-                pairs.append((named.pop(-2), named.pop()))
+        elif word in DIRECTIONS or word in (HOLD, "pass"):
+            if word in DIRECTIONS and not (named or every):
+                raise InputError(f"say which tanks go {word}, as in c1 {word} or all {word}.")
+            if every and rest_go:
+                raise IllegalMoveError("all has two orders, and a tank moves one cell.")
+            pairs += [(cell, terrain.step(cell, word) if word in DIRECTIONS else cell) for cell in named]
+            named, every, rest_go = [], False, word if every else rest_go
+        else:
+            named.append(_cell(word, terrain))
     if every or len(named) % 2 or not words:
         raise InputError(f"the orders are incomplete. {HELP}")
     pairs += zip(named[::2], named[1::2], strict=True)
     sites = terrain.grid.sites
+    if absent := [cell for cell, _ in pairs if cell not in tanks]:
+        raise IllegalMoveError(f"you have no tank at {sites[absent[0]]}.")
+    if rest_go in DIRECTIONS:
+        pairs += _all_that_can(terrain, tanks, rest_go, dict(pairs))
     if twice := [cell for cell, count in Counter(cell for cell, _ in pairs).items() if count > 1]:
         raise IllegalMoveError(f"{sites[twice[0]]} has two orders, and a tank moves one cell.")
     if lost := [cell for cell, to in pairs if to is None]:
         raise IllegalMoveError(f"a tank at {sites[lost[0]]} would leave the field.")
-    return {cell: to for cell, to in pairs if to is not None}
+    return {cell: to for cell, to in pairs if to is not None and to != cell}
 
 
 def check_orders(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> None:
@@ -78,6 +85,12 @@ def without_collisions(wishes: Mapping[int, int | None], tanks: Collection[int])
         if not refused:
             return orders
         orders = {cell: to for cell, to in orders.items() if cell not in refused}
+
+
+def _cell(word: str, terrain: Terrain) -> int:
+    if (cell := terrain.grid.find_site(word)) is None:
+        raise UnknownSiteError(f"{quoted(word)} is no cell or direction. {HELP}")
+    return cell
 
 
 def _all_that_can(

@@ -62,23 +62,28 @@ def picture(
     position, reading = (
         (shown.position, shown) if isinstance(shown, Reading) else (checked_position(shown), None)
     )
-    game = position.game
-    check_picture_size(game, schematic=schematic)
-    subject = Subject(position, reading, _usable_labels(labels, reading), hide_answer)
+    check_picture_size(position.game, schematic=schematic)
+    return Picture(
+        draw(Subject(position, reading, _usable_labels(labels, reading), hide_answer), schematic=schematic)
+    )
+
+
+def draw(subject: Subject, *, schematic: bool) -> Scene:
+    game = subject.position.game
     if len(game.site_names) > MAX_FIELD_SITES and isinstance(game, Hex | BirdCage):
-        return Picture(draw_large_field(game, subject))
+        return draw_large_field(game, subject)
     if not schematic:
-        return Picture(
+        return (
             draw_hex_field(game, subject)
             if isinstance(game, CellGame)
             else draw_graph_field(_switching(game), subject)
         )
-    wired = reading.circuit if reading else circuit(position)
+    wired = subject.reading.circuit if subject.reading else circuit(subject.position)
     if wired.wiring.site.max() < 0:
         raise InputError(
             "A schematic shows the machine's own wiring, so it can't be drawn from an edited deck."
         )
-    return Picture(
+    return (
         hex_schematic(game, subject, wired)
         if isinstance(game, Hex)
         else graph_schematic(_switching(game), subject, wired)

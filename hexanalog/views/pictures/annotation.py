@@ -41,6 +41,8 @@ class Subject:
     labels: str
     hide_answer: bool
     caption: str = ""
+    layers: frozenset[str] = frozenset()
+    """`equipotentials`, `currents`, and `bare` for no title or legend."""
 
     @cached_property
     def solved(self) -> Reading | None:
@@ -116,6 +118,9 @@ def ring_keys(subject: Subject, move_words: str) -> list[Key]:
 
 def annotate(scene: Scene, subject: Subject, keys: Sequence[Key], note: str = "") -> None:
     """Put the title above what is drawn, and the legend below it."""
+    if "bare" in subject.layers:
+        scene.title = wording.position_title(subject.position)
+        return
     start, end = scene.bounds()
     width = max((end - start).real, 560)
     left = (start.real + end.real - width) / 2

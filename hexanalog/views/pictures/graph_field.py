@@ -6,7 +6,7 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.colours import ANSWER, CURRENT, FAINT, INK, PAPER, ink_on
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, fitted, shortened
 from hexanalog.views.pictures.graph_layout import Layout, lay_out
-from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
+from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 from hexanalog.views.wording import Meter
 
 PITCH, SMALLEST_LABELLED = 150, 80
@@ -104,6 +104,12 @@ def link_tag(
 
 
 def draw_nodes(scene: Scene, game: SwitchingGame, subject: Subject, layout: Layout) -> None:
+    scene.spots += [
+        Spot("site", name, route, layout.pitch * 0.14)
+        for name, route in zip(game.sites, layout.links, strict=True)
+    ]
+    for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):
+        scene.spots.append(Spot("node", name, layout.bars.get(node, [at]), layout.pitch * 0.145))
     labelled = layout.pitch >= SMALLEST_LABELLED
     radius = layout.pitch * (0.16 if subject.labels == "fractions" else 0.145)
     for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -94,6 +95,7 @@ def _cage(game: BirdCage, pitch: float) -> Layout:
     return Layout(nodes, links, bars, pitch)
 
 
+@lru_cache(maxsize=8)
 def _node_places(game: SwitchingGame) -> list[complex]:
     """Distances on the page follow distances in the graph, from a start that follows the voltages."""
     import networkx as nx

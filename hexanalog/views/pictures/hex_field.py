@@ -11,7 +11,8 @@ from hexanalog.games.misere import Misere
 from hexanalog.games.position import FREE
 from hexanalog.views.colours import FAINT, INK, PAPER, WINNING, ink_on, paled
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, fitted, ring_keys
-from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape
+from hexanalog.views.pictures.flow import draw_flow
+from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot
 
 DOWN = cmath.rect(1, math.pi / 3)  # from a cell to the same column in the next row
 OUTWARDS = {"top": -DOWN, "bottom": DOWN, "left": -1 + 0j, "right": 1 + 0j}
@@ -48,6 +49,11 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
         outline = [centre + corner * pitch for corner in _CORNERS]
         fill = subject.fill(name)
         scene.add(Polygon(outline, fill, "#8a919c" if pitch > 16 else fill, 0.8))
+
+    shown = {_place(point) * pitch: game.sites[cell] for point, cell in {**cell_at, **game.ghosts}.items()}
+    scene.spots += [Spot("site", name, [at], pitch / 2) for at, name in shown.items()]
+    if subject.solved and subject.layers:
+        draw_flow(scene, subject, {**cell_at, **game.ghosts}, lambda point: _place(point) * pitch, pitch)
 
     path, radius = _path_lines(game, cell_at, subject.path), pitch * 0.395
     # A winning chain lies under its stones, so it is drawn wide enough to show round them.

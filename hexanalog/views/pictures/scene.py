@@ -70,10 +70,20 @@ class Pixels(NamedTuple):
 Shape = Line | Polygon | Circle | Label | Pixels
 
 
+class Spot(NamedTuple):
+    """Where a `site`, a `node` or a `branch` lies, for a page to point at: round a point, or along a line."""
+
+    kind: str
+    name: str
+    points: Sequence[complex]
+    reach: float
+
+
 @dataclass
 class Scene:
     shapes: list[Shape] = field(default_factory=list)
     title: str = ""
+    spots: list[Spot] = field(default_factory=list)
 
     def add(self, *shapes: Shape) -> None:
         self.shapes.extend(shapes)

@@ -23,7 +23,7 @@ from hexanalog.views.pictures.annotation import (
 )
 from hexanalog.views.pictures.graph_layout import FreeSpace, lay_out
 from hexanalog.views.pictures.hex_field import DOWN, OUTWARDS, STONE_COLOURS, cell_centre
-from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
+from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 
 _HEX_PITCH = 112
 _RAIL_SIGNS = {"black": "−", "white": "+"}
@@ -40,6 +40,9 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
         end = centres[wiring.head[branch]] if side is None else start + side * pitch * 0.85
         way = (end - start) / abs(end - start)
         scene.add(*_resistor(start + way * radius, end - way * radius * (side is None), 34))
+        scene.spots.append(
+            Spot("branch", name, [start + way * radius, end - way * radius * (side is None)], 11)
+        )
         if side is not None:
             scene.add(Circle(end, 3.5, INK))
         if name in odd_values:
@@ -59,6 +62,7 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
             fill, tag = STONE_COLOURS[player], centre - 1j * (radius + 24)
             scene.add(Line([centre, tag], INK, 3), *_rail_tag(tag, _RAIL_SIGNS[player], 8.5))
         scene.add(Circle(centre, radius, fill, INK, 1.3))
+        scene.spots.append(Spot("site", name, [centre], radius))
         value = subject.volts(name)
         if subject.shows_values and value is not None and state == FREE:
             stacked = subject.labels == "fractions"

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from hexanalog.basics.quantities import si
 from hexanalog.games.coordinates import column_name
 from hexanalog.games.tank.battle import Battle, View
-from hexanalog.games.tank.terrain import PLAYERS
+from hexanalog.games.tank.orders import Orders
+from hexanalog.games.tank.terrain import PLAYERS, Terrain
 from hexanalog.machines.tank.commander import Command, command
 from hexanalog.views.colours import FAINT, INK, PAPER, SIDES, WOODS, Scale
 from hexanalog.views.pictures.annotation import shortened
 from hexanalog.views.pictures.hex_field import DOWN
-from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
+from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 from hexanalog.views.tank.text import recent, standing
 
 _PITCH = 36
@@ -29,7 +30,7 @@ def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: 
     ):
         own = ordered if ordered and [view.side for view in views] == [ordered.view.side] else None
         scene.add(Label(index * apart - 10 - 52j, name, 17, anchor="start", bold=True))
-        scene.add(*_board(views, own, index * apart, show_orders))
+        scene.add(*_board(views, own, index * apart, own.orders if own and show_orders else {}))
     scene.add(
         Label(-10 - 118j, scene.title, 22, anchor="start", bold=True),
         Label(-10 - 90j, standing(battle), 16, anchor="start"),
@@ -54,12 +55,28 @@ def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: 
     return scene
 
 
+def draw_own_board(view: View, ordered: Command | None, orders: Orders) -> Scene:
+    """One player's board alone, with these orders as arrows."""
+    grid = view.terrain.grid
+    places = _places(view.terrain, 0)
+    scene = Scene([*_board([view], ordered, 0, orders)], f"{PLAYERS[view.side].capitalize()}'s board")
+    scene.spots += [Spot("site", name, [at], _PITCH / 2) for name, at in zip(grid.sites, places, strict=True)]
+    return scene
+
+
+def _places(terrain: Terrain, corner: complex) -> list[complex]:
+    columns = terrain.grid.columns
+    return [
+        corner + (cell % columns + cell // columns * DOWN) * _PITCH for cell in range(len(terrain.around))
+    ]
+
+
 def _board(
-    views: Sequence[View], ordered: Command | None, corner: complex, show_orders: bool
+    views: Sequence[View], ordered: Command | None, corner: complex, orders: Orders
 ) -> Iterator[Shape]:
     terrain = views[0].terrain
     columns, rows = terrain.grid.columns, terrain.grid.rows
-    places = [corner + (cell % columns + cell // columns * DOWN) * _PITCH for cell in range(columns * rows)]
+    places = _places(terrain, corner)
     for cell, (at, wooded) in enumerate(zip(places, terrain.wooded.tolist(), strict=True)):
         field = ordered and Scale(0, _highest(ordered)).colour(float(ordered.point.node_volts[cell]))
         yield from _cell(at, field or (_WOODED if wooded else _OPEN), wooded=wooded)
@@ -76,13 +93,11 @@ def _board(
                     1.6,
                     dashed=expected > 0.2,
                 )
-        for cell, to in ordered.orders.items() if show_orders else ():
-            tip = places[cell] + (places[to] - places[cell]) * 0.68
-            way = (tip - places[cell]) / abs(tip - places[cell])
-            yield from (
-                Line([places[cell], tip], INK, 2.5),
-                Polygon([tip + 4 * way, tip + way * (-5 + 5j), tip + way * (-5 - 5j)], INK),
-            )
+    for cell, to in orders.items():
+        tip = places[cell] + (places[to] - places[cell]) * 0.68
+        way = (tip - places[cell]) / abs(tip - places[cell])
+        yield Line([places[cell], tip], INK, 2.5)
+        yield Polygon([tip + 4 * way, tip + way * (-5 + 5j), tip + way * (-5 - 5j)], INK)
     for heard in recent(views[0]):
         yield from _wreck(places[heard.lost_at], SIDES[heard.loser])
     yield from (_tank(places[cell], view.side) for view in views for cell in sorted(view.tanks))

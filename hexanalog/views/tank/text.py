@@ -18,32 +18,26 @@ def recent(view: View) -> list[Announcement]:
     return [heard for report in view.reports[-2:] for heard in report.announced]
 
 
-def board_text(views: Sequence[View], command: Command | None = None) -> Text:
-    """One player's board, or with both views the referee's."""
-    terrain = views[0].terrain
-    marks = {heard.lost_at: ("x", SIDES[heard.loser]) for heard in recent(views[0])}
-    marks |= {
-        h.won_at: ("?", SIDES[1 - h.loser])
-        for h in recent(views[0])
-        if h.won_at is not None and h.loser == views[0].side
-    }
-    marks |= {
-        cell: (PLAYERS[view.side][0].upper(), SIDES[view.side]) for view in views for cell in view.tanks
-    }
+def board_text(views: Sequence[View], command: Command | None = None, width: int = 200) -> Text:
+    """One player's board, or with both views the referee's. Cells shrink if `width` needs it."""
+    terrain, marks = views[0].terrain, _marks(views)
+    columns, rows = terrain.grid.columns, terrain.grid.rows
+    roomy = 2 + 4 * columns + 2 * rows <= width
+    slant = 2 if roomy else 1
+    if 2 + slant * (2 * columns + rows) > width:
+        return Text(
+            "The board is too wide for this terminal. Widen it, or draw the board with --plot.", "dim"
+        )
     volts = (
         command.point.node_volts[: len(terrain.around)].astype(float) / command.circuit.full_scale_volts
         if command
         else None
     )
-    text = Text(
-        "    "
-        + "".join(f"{column_name(column):^4}" for column in range(terrain.grid.columns)).rstrip()
-        + "\n",
-        "",
-    )
+    letters = " " * (1 + 2 * slant) + (" " * (2 * slant - 1)).join(map(column_name, range(columns))) + "\n"
+    text = Text(letters)
     for cell, wooded in enumerate(terrain.wooded.tolist()):
-        row, column = divmod(cell, terrain.grid.columns)
-        text.append(f"{' ' * 2 * row}{row + 1:>3} " * (not column), "dim")
+        row, column = divmod(cell, columns)
+        text.append(f"{' ' * slant * row}{row + 1:>{slant + 1}} " * (not column), "dim")
         if cell in marks:
             inside, style = f"{marks[cell][0]} ", f"bold {ink_on(marks[cell][1])} on {marks[cell][1]}"
         elif volts is not None:
@@ -51,12 +45,37 @@ def board_text(views: Sequence[View], command: Command | None = None) -> Text:
             inside, style = f"{min(round(100 * volts[cell]), 99):02d}", f"{ink_on(fill)} on {fill}"
         else:
             inside, style = ("##", WOODS) if wooded else (". ", "dim")
-        text.append(" ["[wooded], WOODS).append(inside, style).append(" ]"[wooded], WOODS)
-        text.append("\n" * (column == terrain.grid.columns - 1))
-    field = "; numbers are % of the supply" if command else ""
-    return text.append(
-        f"\n[ ] is woods, x a wreck and ? an enemy last seen{field}. Columns run nw to se.", "dim"
-    )
+        if roomy:
+            text.append(" ["[wooded], WOODS).append(inside, style).append(" ]"[wooded], WOODS)
+        else:
+            text.append(inside[0], style).append(" #"[wooded], WOODS)
+        text.append("\n" * (column == columns - 1))
+    # The columns slant, so the last rows are far from the letters above.
+    text.append(" " * slant * (rows - 1) + letters)
+    key = "[ ] is woods" if roomy else "A cell that ends in # is woods"
+    key += ", x a wreck and ? an enemy last seen." if len(views) == 1 else " and x a wreck."
+    field = f"\nNumbers are {'%' if roomy else 'tenths'} of the supply." if command else ""
+    return text.append(f"{key} Columns run nw to se.{field}", "dim")
+
+
+def _marks(views: Sequence[View]) -> dict[int, tuple[str, str]]:
+    marks = {}
+    # In order, since a tank that wins one fight may lose the next.
+    for heard in recent(views[0]):
+        marks[heard.lost_at] = ("x", SIDES[heard.loser])
+        if len(views) == 1 and heard.won_at is not None and heard.loser == views[0].side:
+            marks[heard.won_at] = ("?", SIDES[1 - heard.loser])
+    return marks | {
+        cell: (PLAYERS[view.side][0].upper(), SIDES[view.side]) for view in views for cell in view.tanks
+    }
+
+
+def verdict(command: Command) -> str:
+    if command.orders:
+        return f"The commander orders {command.move}: each tank climbs the field, or holds a good wood."
+    if not any(command.voltages[site] for site in command.view.terrain.grid.sites):
+        return "The commander orders hold: no free wood promises an ambush, so the field is flat."
+    return "The commander orders hold: each tank keeps its wood, or has no safe step up the field."
 
 
 def announcements(view: View) -> Iterator[str]:
@@ -73,7 +92,7 @@ def sentence(heard: Announcement, terrain: Terrain) -> str:
 
 def standing(battle: Battle) -> str:
     red, blue = (len(view.tanks) for view in battle.views)
-    score = f"Red has {red} tanks and Blue {blue}."
+    score = f"Red has {red} tank{'s' * (red != 1)} and Blue {blue}."
     if battle.winner:
         return f"{score} " + (
             "It is a draw." if battle.winner == "draw" else f"{battle.winner.capitalize()} has won."

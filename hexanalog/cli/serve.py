@@ -1,0 +1,54 @@
+import os
+import socket
+import threading
+import webbrowser
+from typing import Annotated
+
+import typer
+
+from hexanalog.basics.errors import SolverError
+
+_LOOPBACK, _USUAL_PORT = "127.0.0.1", 8052
+
+
+def serve(
+    port: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, max=65535, help=f"{_USUAL_PORT} if it is free. 0 takes any."),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Open the workbench in your browser.
+
+    Example: `hexanalog serve`
+    """
+    try:
+        import uvicorn
+
+        from hexanalog.web import board
+        from hexanalog.web.app import create_app
+    except ImportError:
+        raise SolverError('serve needs an extra. In hexanalog\'s folder, run: pip install ".[web]"') from None
+
+    with _listener(port) as listener:
+        board.view({})  # loads ngspice and scipy, so that the first click is as quick as the rest
+        address = "http://{}:{}/".format(*listener.getsockname())
+        print(f"The workbench is at {address} (Ctrl-C stops it)", flush=True)
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        config = uvicorn.Config(create_app(), log_level="warning", ws="none", timeout_graceful_shutdown=2)
+        uvicorn.Server(config).run([listener])
+
+
+def _listener(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server((_LOOPBACK, _USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listener(0)
+        raise SolverError(
+            f"Can't listen on --port {port}: {os.strerror(error.errno or 0).lower()}."
+        ) from None
+    # Otherwise a small answer waits 40 ms for the browser's acknowledgement of its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

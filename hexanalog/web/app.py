@@ -1,0 +1,157 @@
+"""The server's routes, and what it refuses."""
+
+import json
+import re
+from collections.abc import Awaitable, Callable
+from importlib import resources
+from typing import Any
+
+import anyio
+import anyio.to_process
+import anyio.to_thread
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from hexanalog.basics.errors import InputError, SolverError, collecting_notices, printable
+from hexanalog.basics.files import barring_files
+from hexanalog.web import board, errands, positions
+from hexanalog.web.front import Front
+
+MAX_BODY_BYTES, MAX_ERRANDS, ERRAND_SECONDS = 2_000_000, 8, 60
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+Handler = Callable[[positions.Request], Any]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class _LoopbackOnly:
+    """Another site could reach loopback through the visitor's browser. Its Host or Origin gives it away."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope) if scope["type"] == "http" else None
+        host = headers.get("host", "").lower() if headers else ""
+        if headers is not None and not (
+            _LOOPBACK.fullmatch(host) and headers.get("origin", f"http://{host}").lower() == f"http://{host}"
+        ):
+            await PlainTextResponse("This server answers only its own page, on loopback.", 403)(
+                scope, receive, send
+            )
+        else:
+            await self._app(scope, receive, send)
+
+
+def create_app() -> Starlette:
+    # The work holds Python's lock, so more threads would only take turns, and each would grow its own heap.
+    threads, processes, waiting = (
+        anyio.CapacityLimiter(3),
+        anyio.CapacityLimiter(2),
+        anyio.Semaphore(MAX_ERRANDS),
+    )
+
+    def quick(handler: Handler) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            return _response(
+                *await anyio.to_thread.run_sync(_handled, handler, await _body(request), limiter=threads)
+            )
+
+        return endpoint
+
+    def slow(handler: Handler) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            body = await _body(request)
+            if not waiting.value:
+                return _response(503, {"error": "The server is busy with long work. Try again in a moment."})
+            async with waiting:
+                with anyio.move_on_after(ERRAND_SECONDS):
+                    return _response(
+                        *await anyio.to_process.run_sync(
+                            _handled, handler, body, cancellable=True, limiter=processes
+                        )
+                    )
+            return _response(503, {"error": f"That took more than the limit of {ERRAND_SECONDS} seconds."})
+
+        return endpoint
+
+    endpoints = {
+        "view": quick(board.view),
+        "tank": quick(Front().answer),
+        "open": slow(positions.opened),
+        "tolerance": slow(errands.real_parts),
+        "beaten": slow(errands.beaten),
+        "download": slow(errands.download),
+    }
+    routes = [Route(f"/api/{name}", endpoint, methods=["POST"]) for name, endpoint in endpoints.items()]
+    return Starlette(routes=[*routes, *_static_routes()], middleware=[Middleware(_LoopbackOnly)])
+
+
+def _static_routes() -> list[Route]:
+    """A fixed list, so that no path in a request reaches the file system."""
+
+    def serving(data: bytes, kind: str) -> Endpoint:
+        async def endpoint(_request: Request) -> Response:
+            return Response(data, headers=_HEADERS, media_type=kind)
+
+        return endpoint
+
+    files = resources.files("hexanalog.web").joinpath("static").iterdir()
+    return [
+        Route("/" + file.name.removeprefix("index.html"), serving(file.read_bytes(), _TYPES[suffix]))
+        for file in files
+        if (suffix := file.name.rpartition(".")[2]) in _TYPES
+    ]
+
+
+async def _body(request: Request) -> bytes:
+    """At most a little past the limit."""
+    body = bytearray()
+    async for piece in request.stream():
+        body += piece
+        if len(body) > MAX_BODY_BYTES:
+            break
+    return bytes(body)
+
+
+def _handled(handler: Handler, body: bytes) -> tuple[int, bytes | errands.Download]:
+    if len(body) > MAX_BODY_BYTES:
+        return 413, _encoded(
+            {"error": f"That is larger than the workbench's limit of {MAX_BODY_BYTES // 10**6} MB."}
+        )
+    try:
+        request = json.loads(body)
+    except (ValueError, RecursionError):
+        request = None
+    try:
+        if not isinstance(request, dict):
+            raise InputError("A request must be a JSON object.")
+        with barring_files(), collecting_notices() as notices:
+            result = handler(request)
+    except (InputError, SolverError) as error:
+        return 400 if isinstance(error, InputError) else 500, _encoded({"error": printable(str(error))})
+    return 200, result if isinstance(result, errands.Download) else _encoded(result | {"notices": notices})
+
+
+def _encoded(answer: dict[str, Any]) -> bytes:
+    return json.dumps(answer, separators=(",", ":")).encode()
+
+
+def _response(status: int, content: bytes | errands.Download | dict[str, str]) -> Response:
+    if isinstance(content, errands.Download):
+        saving = {"Content-Disposition": f'attachment; filename="{content.name}"'}
+        return Response(content.data, headers=_HEADERS | saving, media_type="application/octet-stream")
+    if isinstance(content, dict):
+        return JSONResponse(content, status, _HEADERS)
+    return Response(content, status, _HEADERS, "application/json")

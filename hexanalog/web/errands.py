@@ -1,0 +1,95 @@
+"""Requests that may take seconds. They run in other processes, so that they stall no click."""
+
+import io
+import re
+import tempfile
+import zipfile
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hexanalog.basics.errors import InputError, TooLargeError, quoted, whole_number
+from hexanalog.basics.quantities import percent
+from hexanalog.experiments.refute import refute
+from hexanalog.experiments.tolerance import tolerance
+from hexanalog.formats.position_text import game
+from hexanalog.formats.records import kind_for, to_record
+from hexanalog.games.position import Position
+from hexanalog.hardware.build import build
+from hexanalog.machines.read import circuit, read
+from hexanalog.views.kit import save_kit
+from hexanalog.views.pictures import picture
+from hexanalog.web.positions import Request, address, field, located
+
+MAX_KIT_SITES = 130
+_BUILDS = 1_000
+
+
+class Download(NamedTuple):
+    name: str
+    data: bytes
+
+
+def real_parts(request: Request) -> dict[str, Any]:
+    _, position = located(request)
+    if position.winner:
+        return {"verdict": "The game is over, so there is no move to change.", "moves": []}
+    tenths = whole_number(field(request, "tenths", int, 50), "The tolerance in tenths of a percent", 0, 200)
+    study = tolerance(position, tenths / 1000, builds=_BUILDS)
+    result = study.results[0]
+    loosest = (
+        "No grade of resistor keeps" if study.loosest is None else f"Parts of {percent(study.loosest)} keep"
+    )
+    kept = f"{result.agreement.value:.1%} of {_BUILDS:,} builds keep the move."
+    return {
+        "verdict": f"{kept} {loosest} it 99% of the time.",
+        "moves": [
+            {"move": move, "share": count / _BUILDS, "ideal": move in result.candidates}
+            for move, count in list(result.moves.items())[:5]
+        ],
+    }
+
+
+def beaten(_request: Request) -> dict[str, Any]:
+    return {"position": _lost_game()}
+
+
+def download(request: Request) -> Download:
+    whole, position = located(request)
+    stem = re.sub(r"\W+", "-", position.game.name, flags=re.ASCII)[:40]
+    match field(request, "kind", str, ""):
+        case "deck":
+            return Download(f"{stem}.cir", circuit(position).to_spice().encode())
+        case "picture":
+            return Download(
+                f"{stem}.svg",
+                picture(read(position), schematic=field(request, "schematic", bool, False)).to_bytes("svg"),
+            )
+        case "record":
+            return Download(f"{stem}.{(kind := kind_for(None, whole.game))}", to_record(whole, kind).encode())
+        case "kit":
+            return Download(f"{stem}-kit.zip", _zipped_kit(position.game.start()))
+        case other:
+            raise InputError(f"There is no download {quoted(other)}.")
+
+
+@cache
+def _lost_game() -> str:
+    found = refute(game("birdcage:4"), seconds=20).position
+    assert found is not None
+    return address(found)
+
+
+def _zipped_kit(start: Position) -> bytes:
+    if len(start.game.sites) > MAX_KIT_SITES:
+        raise TooLargeError(
+            f"The workbench makes kits of up to {MAX_KIT_SITES} sites. Use `hexanalog build`."
+        )
+    packed = io.BytesIO()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
+        for name in save_kit(build(start), folder):
+            archive.write(Path(folder, name), f"kit/{name}")
+    return packed.getvalue()

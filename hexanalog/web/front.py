@@ -1,0 +1,84 @@
+"""Tank battles against the commander. The fog stays here: an answer is made from the player's view alone."""
+
+import secrets
+import threading
+from collections import OrderedDict
+from typing import Any
+
+from hexanalog.basics.errors import InputError
+from hexanalog.formats.tank import theatre
+from hexanalog.games.tank.battle import Battle, View
+from hexanalog.games.tank.orders import Orders, parse_orders
+from hexanalog.games.tank.terrain import PLAYERS
+from hexanalog.machines.tank.commander import command
+from hexanalog.views.pictures.scene import Spot
+from hexanalog.views.tank import text
+from hexanalog.views.tank.picture import draw_own_board
+from hexanalog.web.board import pictured
+from hexanalog.web.positions import Request, field
+
+MAX_BATTLES = 100
+
+
+class Front:
+    def __init__(self) -> None:
+        self._battles: OrderedDict[str, tuple[Battle, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def answer(self, request: Request) -> dict[str, Any]:
+        action, typed = field(request, "action", str, ""), field(request, "orders", str, "")
+        with self._lock:
+            key = self._begin(request) if action == "new" else field(request, "battle", str, "")
+            if key not in self._battles:
+                raise InputError("That battle is no longer on the server. Start a new one.")
+            battle, side = self._battles[key]
+            if action == "give":
+                battle, typed = (
+                    battle.after(parse_orders(typed or "hold", battle.terrain, battle.views[side].tanks)),
+                    "",
+                )
+            if battle.to_play == PLAYERS[1 - side]:
+                battle = battle.after(command(battle.views[1 - side]).orders)
+            self._battles[key] = battle, side
+            self._battles.move_to_end(key)
+        view = battle.views[side]
+        typed = command(view).move if action == "advise" else typed
+        shown = _shown(view, typed, with_field=field(request, "field", bool, False))
+        return {"battle": key, "state": text.standing(battle), "over": bool(battle.winner), **shown}
+
+    def _begin(self, request: Request) -> str:
+        side = int(field(request, "side", str, "") == PLAYERS[1])
+        where = theatre("tank:random" if field(request, "new_map", bool, False) else "tank")
+        key = secrets.token_urlsafe(12)
+        self._battles[key] = where.opening(secrets.randbits(60), secrets.randbelow(10**6)), side
+        while len(self._battles) > MAX_BATTLES:
+            self._battles.popitem(last=False)
+        return key
+
+
+def _shown(view: View, typed: str, *, with_field: bool) -> dict[str, Any]:
+    terrain, sites = view.terrain, view.terrain.grid.sites
+    # Unfinished orders may still collide, so only each single step is judged here.
+    orders: Orders = parse_orders(typed or "hold", terrain, view.tanks)
+    for cell, to in orders.items():
+        if cell not in view.tanks or to not in terrain.around[cell]:
+            raise InputError(f"You have no tank at {sites[cell]} that adjoins {sites[to]}.")
+    ordered = command(view) if with_field and view.tanks else None
+
+    def probe(spot: Spot) -> str:
+        cell = sites.index(spot.name)
+        facts = ["woods" if cell in terrain.woods else "open", *["your tank"] * (cell in view.tanks)]
+        if ordered:
+            facts.append(
+                f"{float(ordered.point.node_volts[cell]):.3f} V, {ordered.belief[cell]:.2f} enemies expected"
+            )
+        return f"{spot.name}: {', '.join(facts)}"
+
+    return {
+        "side": PLAYERS[view.side],
+        "tanks": [sites[cell] for cell in sorted(view.tanks)],
+        "orders": {sites[cell]: sites[to] for cell, to in orders.items()},
+        "forward": "all nw" if view.side else "all se",
+        "log": [text.sentence(heard, terrain) for report in view.reports for heard in report.announced],
+        **pictured(draw_own_board(view, ordered, orders), probe),
+    }

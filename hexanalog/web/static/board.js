@@ -1,0 +1,59 @@
+// The server's picture, with spots over it for the pointer and the keyboard.
+
+import { $ } from "./page.js";
+
+const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const board = $("board");
+let spots = [];
+let probed = null;
+let choose = () => {};
+
+export function showPicture(answer, onChoose) {
+  const svg = new DOMParser().parseFromString(answer.svg, "image/svg+xml").documentElement;
+  svg.setAttribute("aria-label", svg.querySelector("title").textContent);
+  svg.querySelector("title").remove();
+  spots = answer.spots;
+  choose = onChoose;
+  for (const spot of spots) {
+    const points = spot.points.length > 1 ? spot.points : [spot.points[0], [spot.points[0][0] + 0.1, spot.points[0][1]]];
+    spot.middle = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+    spot.shape = document.createElementNS(svg.namespaceURI, "polyline");
+    const attributes = { class: `spot ${spot.kind}`, points: points.join(" "), "stroke-width": 2 * spot.reach, "data-name": spot.name };
+    for (const [name, value] of Object.entries(attributes)) spot.shape.setAttribute(name, value);
+    spot.shape.onpointerenter = () => probe(spot);
+    spot.shape.onclick = () => spot.kind === "site" && choose(spot.name);
+    svg.append(spot.shape);
+  }
+  board.replaceChildren(svg);
+  probe(spots.find((spot) => spot.name === probed?.name && spot.kind === probed?.kind));
+}
+
+export function hold(name) {
+  for (const spot of spots) spot.shape.classList.toggle("held", spot.name === name);
+}
+
+function probe(spot) {
+  probed?.shape.classList.remove("probed");
+  probed = spot;
+  spot?.shape.classList.add("probed");
+  $("probe").textContent = spot?.probe ?? "Point at a node or a branch to probe it.";
+}
+
+// The nearest spot that lies more that way than across it. With Shift, branches count too.
+function step([right, down], anyKind) {
+  const stops = spots.filter((spot) => anyKind || spot.kind !== "branch");
+  if (!probed) return stops.find((spot) => spot.kind === "site");
+  const cost = (spot) => {
+    const [x, y] = [0, 1].map((axis) => spot.middle[axis] - probed.middle[axis]);
+    const [along, across] = [x * right + y * down, x * down - y * right];
+    return along > 1 && along >= Math.abs(across) ? along + 2 * Math.abs(across) - 0.05 * across : Infinity;
+  };
+  return stops.reduce((best, spot) => (cost(spot) < cost(best) ? spot : best), probed);
+}
+
+board.addEventListener("keydown", (event) => {
+  if (event.key in WAYS) probe(step(WAYS[event.key], event.shiftKey));
+  else if (["Enter", " "].includes(event.key)) probed?.kind === "site" && choose(probed.name);
+  else return;
+  event.preventDefault();
+});

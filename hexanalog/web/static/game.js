@@ -1,0 +1,117 @@
+// A board game: playing, watching, and going back and forth.
+
+import { showPicture } from "./board.js";
+import { $, ask, element, inTurn, remember, say } from "./page.js";
+import { showPanels } from "./panels.js";
+
+const PAUSE = 800;
+let now = null;
+let watching = null;
+
+const capital = (word) => word[0].toUpperCase() + word.slice(1);
+const layers = () => [...$("show").querySelectorAll(":checked")].map((box) => box.value);
+
+// A refused request changes nothing, so the position stays.
+async function load(request, isNewGame = false) {
+  const answer = await ask("view", { position: now?.position, at: now?.at, show: layers(), ...request });
+  if (!answer) return false;
+  if (answer.players.join() !== now?.players.join()) offerModes(answer.players);
+  now = answer;
+  remember({ position: now.position, ...(now.at < now.moves.length && { at: now.at }) }, isNewGame);
+  show();
+  return true;
+}
+
+export function open(position, at = null, isNewGame = true) {
+  stopWatching();
+  return inTurn(() => load({ position, at }, isNewGame));
+}
+
+function offerModes(players) {
+  const modes = [
+    ["reply", "plays, and the machine replies"],
+    ["free", "plays for either side"],
+    ...players.map((player) => [player, `sets up or removes for ${capital(player)}`]),
+  ];
+  const kept = Math.max($("mode").selectedIndex, 0);
+  $("mode").replaceChildren(...modes.map(([value, words]) => element("option", { value }, words)));
+  $("mode").selectedIndex = kept;
+}
+
+function show() {
+  document.body.className = "";
+  document.title = `${now.game} · hexanalog`;
+  [$("family").value, $("size").value = ""] = now.game.split(":");
+  $("state").textContent = now.state;
+  $("answer").textContent = now.winner && now.answer === `${now.state}.` ? "" : now.answer;
+  Object.assign($("at"), { max: now.moves.length, value: now.at });
+  $("count").textContent = `${now.at} of ${now.moves.length}`;
+  $("undo").disabled = !now.at;
+  $("redo").disabled = now.at === now.moves.length;
+  $("machine").disabled = $("watch").disabled = !now.move;
+  for (const label of $("show").querySelectorAll("[data-optional]")) label.hidden = !now.layers.includes(label.firstChild.value);
+  say(now.notices.join(" "));
+  showPicture(now, clicked);
+  showPanels(now);
+}
+
+function clicked(site) {
+  stopWatching();
+  inTurn(async () => {
+    const [mode, human] = [$("mode").value, now.to_play];
+    if (now.players.includes(mode)) return load({ action: "stone", site, player: mode });
+    let moved = await load({ action: "play", site });
+    while (moved && mode === "reply" && now.to_play && now.to_play !== human) moved = await load({ action: "machine" });
+  });
+}
+
+// Against the machine, undo and redo go to your own turn.
+function shift(by) {
+  stopWatching();
+  inTurn(async () => {
+    const human = now.to_play;
+    let moved = await load({ at: now.at + by });
+    const more = () => now.at + by >= 0 && now.at + by <= now.moves.length;
+    while (moved && human && $("mode").value === "reply" && now.to_play !== human && more()) moved = await load({ at: now.at + by });
+  });
+}
+
+// It replays the game's own moves first, and then the machine plays both sides.
+export function watch() {
+  const run = (watching = {});
+  $("watch").ariaPressed = true;
+  const step = async () => {
+    if (watching !== run) return;
+    const moved = await inTurn(() => load(now.at < now.moves.length ? { at: now.at + 1 } : { action: "machine" }));
+    if (moved && now.move) setTimeout(step, PAUSE);
+    else if (watching === run) stopWatching();
+  };
+  setTimeout(step, PAUSE / 2);
+}
+
+export function stopWatching() {
+  watching = null;
+  $("watch").ariaPressed = false;
+}
+
+$("undo").onclick = () => shift(-1);
+$("redo").onclick = () => shift(1);
+$("machine").onclick = () => inTurn(() => load({ action: "machine" }));
+$("turn").onclick = () => inTurn(() => load({ action: "turn" }));
+$("watch").onclick = () => (watching ? stopWatching() : watch());
+$("show").onchange = () => inTurn(() => load({}));
+$("mode").onchange = () => ($("turn").hidden = !now.players.includes($("mode").value));
+
+// While the slider is dragged, only its latest place matters.
+let wanted = null;
+$("at").oninput = () => {
+  stopWatching();
+  const isQueued = wanted !== null;
+  wanted = $("at").valueAsNumber;
+  if (isQueued) return;
+  inTurn(() => {
+    const at = wanted;
+    wanted = null;
+    return load({ at });
+  });
+};

@@ -1,0 +1,40 @@
+// What every part of the page shares: elements, messages and calls to the server.
+
+export const $ = (id) => document.getElementById(id);
+
+// Strings become text nodes, so a name from a record can never be markup.
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function say(text, isError = false) {
+  Object.assign($("message"), { textContent: text, hidden: !text, className: isError ? "error" : "" });
+}
+
+// The response, or null once the cause is on the page.
+export async function post(route, request) {
+  try {
+    const response = await fetch(`api/${route}`, { method: "POST", body: JSON.stringify(request) });
+    if (response.ok) return response;
+    say((await response.json()).error, true);
+  } catch {
+    say("The server does not answer. Is hexanalog serve still running?", true);
+  }
+  return null;
+}
+
+export const ask = async (route, request) => (await post(route, request))?.json();
+
+// Changes go one at a time, each from the state that the last one left.
+let queue = Promise.resolve();
+export function inTurn(work) {
+  const done = queue.then(work);
+  queue = done.catch(console.error);
+  return done;
+}
+
+export function remember(values, isNewGame = false) {
+  history[isNewGame ? "pushState" : "replaceState"](null, "", `#${new URLSearchParams(values)}`.replaceAll("%3A", ":"));
+}

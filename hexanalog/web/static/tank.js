@@ -1,0 +1,50 @@
+// A tank battle. The server keeps the enemy's board, and judges every order.
+
+import { hold, showPicture } from "./board.js";
+import { $, ask, element, inTurn, remember, say } from "./page.js";
+
+let now = null;
+let held = null;
+
+const written = (orders) => Object.entries(orders).map((pair) => pair.join("-")).join(" ");
+
+async function load(request) {
+  const answer = await ask("tank", { battle: now?.battle, field: $("tank-field").checked, ...request });
+  hold((held = null));
+  if (!answer) return false;
+  now = answer;
+  remember({ battle: now.battle }, request.action === "new");
+  document.body.className = "tank";
+  document.title = "Gamow's tanks · hexanalog";
+  $("family").value = "tank";
+  $("state").textContent = now.state;
+  $("answer").textContent = `You command ${now.side}. A tank without orders holds its ground.`;
+  $("orders").value = written(now.orders);
+  $("log").replaceChildren(...now.log.toReversed().map((line) => element("li", {}, line)));
+  for (const control of $("command").elements) control.disabled = now.over;
+  say(now.notices.join(" "));
+  showPicture(now, clicked);
+  return true;
+}
+
+export const startBattle = () => inTurn(() => load({ action: "new", side: $("blue").checked ? "blue" : "red", new_map: $("new-map").checked }));
+export const resumeBattle = (battle) => inTurn(() => load({ battle }));
+
+// A second click on the same tank takes its order back.
+function clicked(cell) {
+  inTurn(() => {
+    if (now.over) return;
+    if (!held) return hold((held = now.tanks.includes(cell) ? cell : null));
+    const orders = { ...now.orders, [held]: cell };
+    if (cell === held) delete orders[held];
+    return load({ orders: written(orders) });
+  });
+}
+
+$("forward").onclick = () => inTurn(() => load({ orders: now.forward }));
+$("advise").onclick = () => inTurn(() => load({ action: "advise" }));
+$("tank-field").onchange = () => inTurn(() => load({ orders: written(now.orders) }));
+$("command").onsubmit = (event) => {
+  event.preventDefault();
+  inTurn(() => load({ action: "give", orders: $("orders").value }));
+};
