@@ -12,9 +12,10 @@ HELP = (
     "Orders: c1-c2 d1-d2, or tanks and a direction (c1 d1 se; all se), or hold. Directions: e se sw w nw ne."
 )
 _MAX_LENGTH = 2000
+_ARROWS = r"\->\u2010-\u2014\u2212\u2192"
 _CELL = r"[a-z]\d{1,3}(?!\d)"
 # A cell and the cell it goes to, or else one word.
-_WORD = re.compile(rf"({_CELL})(?:\s*(?:[->‐-—−→]+|to\b)\s*)?({_CELL})|({_CELL}|[^\s,;:.>‐-—−→-]+)")
+_WORD = re.compile(rf"({_CELL})(?:\s*(?:[{_ARROWS}]+|to\b)\s*)?({_CELL})|({_CELL}|[^\s,;:.{_ARROWS}]+)")
 
 # From each tank that moves to its new cell.
 Orders = Mapping[int, int]
