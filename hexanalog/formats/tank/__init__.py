@@ -115,10 +115,10 @@ def _holds(name: str) -> str | None:
                 start = " ".join(
                     file.read(MAX_MAP_BYTES).replace(b"\0", b"").decode("latin-1").lower().split()
                 )
-            if f'"{_KIND}"' in start:
-                return "battle"
-            # A match's results quote their map.
-            return "map" if HEADER in start and f'"{HEADER}' not in start else None
+            # A match's results quote their map too, under "position".
+            if f'"{_KIND}"' in start or f'"{HEADER}' in start:
+                return None if '"position":' in start else "battle"
+            return "map" if HEADER in start else None
     return None
 
 

@@ -32,6 +32,10 @@ def read_map(text: str) -> Terrain:
         elif limit := re.fullmatch(r"moves\W*?(-?\d{1,9})[,; ]*", line):
             if not 1 <= (moves := int(limit[1])) <= MAX_MOVES:
                 raise InputError(f"line {number}: moves must be from 1 to {MAX_MOVES}, not {moves}.")
+        elif line.startswith(("hexanalog", "moves")):
+            raise InputError(
+                f"line {number}: expected '{HEADER} {FORMAT_VERSION}' or 'moves N', not {quoted(line)}."
+            )
         else:
             rows.append((number, re.sub("[ ,;]", "", line)))
             if unknown := re.search("[^.w]", rows[-1][1]):
