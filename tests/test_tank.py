@@ -233,6 +233,7 @@ def test_a_map_reads_the_same_however_it_is_saved(cli, text):
         (MAP.replace("moves 5", "moves 0"), "line 2: moves"),
         (MAP + "..........\n" * 30, "too large"),
         (MAP.replace(". W", "# .") + "." * 10, "line 4: '#' is no terrain"),
+        (MAP.replace("moves 5", "moves five"), "line 2: expected"),
         (MAP + MAP, "line 6: a second map"),
         ("", "no rows"),
     ],
@@ -278,8 +279,8 @@ def test_the_command_line_needs_no_quotes_or_prefix(cli):
     Path("map.txt").write_text(MAP)
     assert as_json(cli("review map.txt --json"))["woods"] == ["b2"]
     Path("tank one.json").write_text(write_battle(ha.battle(seed=5)))
-    assert as_json(cli("review 'tank one.json' --json"))["seed"] == 5
-    assert "own coins" in cli("review 'tank one.json' seed=2").err
+    assert as_json(cli("review --json", "tank one.json"))["seed"] == 5
+    assert "own coins" in cli("review", "tank one.json", "seed=2").err
 
 
 def play(cli, monkeypatch, words, typed):
@@ -329,3 +330,8 @@ def test_a_winner_that_falls_next_is_a_wreck():
     board = board_text([battle.view("red")]).plain.rpartition("\n")[0]
     assert (board.count("x"), board.count("?")) == (2, 0)
     assert standing(skirmish("", "")).startswith("Red has 1 tank and")
+
+
+def test_a_saved_battle_is_known_by_its_map_too(cli):
+    Path("b.json").write_text(write_battle(ha.battle(seed=5)).replace("tank battle", "of mine"))
+    assert as_json(cli("review b.json --json"))["seed"] == 5

@@ -11,9 +11,9 @@ import typer
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, printable, quoted
+from hexanalog.basics.files import exists
 from hexanalog.cli import options
 from hexanalog.experiments.tank_compare import compare_commands, sampled_views
-from hexanalog.formats.position_text import exists
 from hexanalog.formats.tank import is_saved, write_battle
 from hexanalog.formats.tank.maps import write_map
 from hexanalog.games.tank.terrain import DIRECTIONS
