@@ -50,7 +50,10 @@ def opened(request: Request) -> dict[str, Any]:
             position = game_from_text(text, None, "").start()
             notify("The file is read as a graph from alpha to beta.")
         if position is None:
-            raise InputError(str(error).partition("': ")[2] or str(error)) from None
+            cause = str(error).partition("': ")[2] or str(error)
+            if "no record" in cause:
+                cause += " A graph needs one link a line, and terminals named alpha and beta."
+            raise InputError(f"Can't open that: {cause}") from None
     return {"position": address(_bounded(position))}
 
 

@@ -7,6 +7,7 @@ import { showPanels } from "./panels.js";
 const PAUSE = 800;
 let now = null;
 let watching = null;
+let wanted = null;
 
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 const layers = () => [...$("show").querySelectorAll(":checked")].map((box) => box.value);
@@ -27,6 +28,9 @@ export function open(position, at = null, isNewGame = true) {
   return inTurn(() => load({ position, at }, isNewGame));
 }
 
+// A graph has no name to start it by, so its own record is wound back.
+export const restart = () => open(JSON.stringify({ ...JSON.parse(now.position), setup: undefined, moves: [] }));
+
 function offerModes(players) {
   const modes = [
     ["reply", "plays, and the machine replies"],
@@ -42,9 +46,10 @@ function show() {
   document.body.className = "";
   document.title = `${now.game} · hexanalog`;
   [$("family").value, $("size").value = ""] = now.game.split(":");
+  $("size").disabled = $("family").value === "graph";
   $("state").textContent = now.state;
   $("answer").textContent = now.winner && now.answer === `${now.state}.` ? "" : now.answer;
-  Object.assign($("at"), { max: now.moves.length, value: now.at });
+  Object.assign($("at"), { max: now.moves.length, value: wanted ?? now.at });
   $("count").textContent = `${now.at} of ${now.moves.length}`;
   $("undo").disabled = !now.at;
   $("redo").disabled = now.at === now.moves.length;
@@ -103,7 +108,6 @@ $("show").onchange = () => inTurn(() => load({}));
 $("mode").onchange = () => ($("turn").hidden = !now.players.includes($("mode").value));
 
 // While the slider is dragged, only its latest place matters.
-let wanted = null;
 $("at").oninput = () => {
   stopWatching();
   const isQueued = wanted !== null;

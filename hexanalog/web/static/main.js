@@ -1,16 +1,23 @@
 // Choosing what is on the bench: from the address, the menu, a link or a file.
 
-import { open, stopWatching, watch } from "./game.js";
+import { open, restart, stopWatching, watch } from "./game.js";
 import { $, ask, say } from "./page.js";
 import { resumeBattle, startBattle } from "./tank.js";
 
 const MAX_FILE_BYTES = 2e6;
+// A bookmark of this page, from whatever port it had then.
+const BOOKMARK = /^http:\/\/[^\s#]+#((?:position|battle)=\S+)$/;
 const KEYS = { u: "undo", r: "redo", m: "machine", w: "watch" };
 
-async function followAddress() {
-  const given = new URLSearchParams(location.hash.slice(1));
+function openFragment(fragment, isNewGame) {
+  stopWatching();
+  const given = new URLSearchParams(fragment);
   const at = Number.parseInt(given.get("at"));
-  const shown = await (given.has("battle") ? resumeBattle(given.get("battle")) : open(given.get("position") ?? "hex:7", Number.isNaN(at) ? null : at, false));
+  return given.has("battle") ? resumeBattle(given.get("battle")) : open(given.get("position") ?? "hex:7", Number.isNaN(at) ? null : at, isNewGame);
+}
+
+async function followAddress() {
+  const shown = await openFragment(location.hash.slice(1), false);
   if (!shown && !$("board").firstChild) {
     const cause = $("message").textContent;
     await open("hex:7", null, false);
@@ -20,19 +27,29 @@ async function followAddress() {
 
 function newGame() {
   stopWatching();
+  if ($("family").value === "graph") return restart();
   return $("family").value === "tank" ? startBattle() : open(`${$("family").value}:${$("size").value.trim()}`);
 }
 
 async function openText(text, isFile = false) {
-  const found = await ask("open", { text, is_file: isFile });
-  if (found && (await open(found.position)) && found.notices.length) say(found.notices.join(" "));
+  const fragment = text.trim().match(BOOKMARK)?.[1];
+  const found = fragment ? null : await ask("open", { text, is_file: isFile });
+  if (!(fragment ? await openFragment(fragment, true) : found && (await open(found.position)))) return;
+  if ($("pasted").value === text) $("pasted").value = "";
+  if (found?.notices.length) say(found.notices.join(" "));
 }
 
 async function openFile(file) {
   if (file.size > MAX_FILE_BYTES) return say("That file is larger than the workbench's limit of 2 MB.", true);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
-  return openText(new TextDecoder(encoding).decode(bytes), true);
+  let text;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    text = new TextDecoder("latin1").decode(bytes);
+  }
+  return openText(text, true);
 }
 
 const submitted = (action) => (event) => {
@@ -70,7 +87,8 @@ addEventListener("drop", (event) => {
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") say("");
   const isTyping = event.target.matches("select, input:not([type])") || event.ctrlKey || event.metaKey || event.altKey;
-  if (!isTyping && event.key in KEYS && !document.body.matches(".tank")) $(KEYS[event.key]).click();
+  const button = KEYS[event.key?.toLowerCase()];
+  if (!isTyping && button && !document.body.matches(".tank")) $(button).click();
 });
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -18,7 +18,8 @@ export async function post(route, request) {
   try {
     const response = await fetch(`api/${route}`, { method: "POST", body: JSON.stringify(request) });
     if (response.ok) return response;
-    say((await response.json()).error, true);
+    const refusal = await response.json().catch(() => ({ error: `The server failed with status ${response.status}. See its terminal.` }));
+    say(refusal.error, true);
   } catch {
     say("The server does not answer. Is hexanalog serve still running?", true);
   }

@@ -18,7 +18,7 @@ async function load(request) {
   document.title = "Gamow's tanks · hexanalog";
   $("family").value = "tank";
   $("state").textContent = now.state;
-  $("answer").textContent = `You command ${now.side}. A tank without orders holds its ground.`;
+  $("answer").textContent = `You command ${now.side[0].toUpperCase()}${now.side.slice(1)}. A tank without orders holds its ground.`;
   $("orders").value = written(now.orders);
   $("log").replaceChildren(...now.log.toReversed().map((line) => element("li", {}, line)));
   for (const control of $("command").elements) control.disabled = now.over;
@@ -43,7 +43,7 @@ function clicked(cell) {
 
 $("forward").onclick = () => inTurn(() => load({ orders: now.forward }));
 $("advise").onclick = () => inTurn(() => load({ action: "advise" }));
-$("tank-field").onchange = () => inTurn(() => load({ orders: written(now.orders) }));
+$("tank-field").onchange = () => inTurn(() => load({ orders: $("orders").value }));
 $("command").onsubmit = (event) => {
   event.preventDefault();
   inTurn(() => load({ action: "give", orders: $("orders").value }));
