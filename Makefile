@@ -20,8 +20,9 @@ lint: $(VENV)/.has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: ngspice
+bench: ngspice $(VENV)/.has-test
 	$(BIN)/python tests/benchmarks/speed.py
+	$(BIN)/python tests/benchmarks/clicks.py
 
 # Rewrites netlists/, the manual's pictures and the notebooks' outputs.
 examples: ngspice $(VENV)/.has-test

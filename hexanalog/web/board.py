@@ -85,7 +85,7 @@ def pictured(scene: Scene, probe: Callable[[Spot], str]) -> dict[str, Any]:
         }
         for spot in scene.spots
     ]
-    return {"svg": scene.to_svg(), "spots": spots}
+    return {"svg": scene.to_svg(), "spots": spots, "legend": [entry.to_svg(2) for entry in scene.legend]}
 
 
 def _prober(reading: Reading) -> Callable[[Spot], str]:
@@ -103,9 +103,8 @@ def _prober(reading: Reading) -> Callable[[Spot], str]:
         if current is None or current.amps is None:
             return f"{name}: {'no current' if current is None else 'in a loop of shorts, so undetermined'}"
         ends = (current.tail, current.head)[:: -1 if current.amps < 0 else 1]
-        return (
-            f"{current.name}: {wording.quantity(abs(current.amps), 'A', scale)} from {ends[0]} to {ends[1]}"
-        )
+        amps = wording.quantity(abs(float(current.amps)), "A", scale)
+        return f"{current.name}: {amps} from {ends[0]} to {ends[1]}"
 
     return probe
 

@@ -120,6 +120,7 @@ def annotate(scene: Scene, subject: Subject, keys: Sequence[Key], note: str = ""
     """Put the title above what is drawn, and the legend below it."""
     if "bare" in subject.layers:
         scene.title = wording.position_title(subject.position)
+        scene.legend = [Scene(list(sample(0j)), words) for sample, words in keys]
         return
     start, end = scene.bounds()
     width = max((end - start).real, 560)

@@ -32,6 +32,9 @@ class Line(NamedTuple):
     round_ends: bool = True
 
 
+_MARGIN = 22
+
+
 class Polygon(NamedTuple):
     points: Sequence[complex]
     fill: str
@@ -84,6 +87,8 @@ class Scene:
     shapes: list[Shape] = field(default_factory=list)
     title: str = ""
     spots: list[Spot] = field(default_factory=list)
+    legend: list["Scene"] = field(default_factory=list)
+    """For a page that lays the legend out itself: a sample for each entry, titled with its words."""
 
     def add(self, *shapes: Shape) -> None:
         self.shapes.extend(shapes)
@@ -96,10 +101,10 @@ class Scene:
 
     @property
     def page(self) -> tuple[complex, complex]:
-        return self.bounds(margin=22)
+        return self.bounds(_MARGIN)
 
-    def to_svg(self) -> str:
-        start, end = self.page
+    def to_svg(self, margin: float = _MARGIN) -> str:
+        start, end = self.bounds(margin)
         width, height = (end - start).real, (end - start).imag
         box = f'x="{start.real:.0f}" y="{start.imag:.0f}" width="{width:.0f}" height="{height:.0f}"'
         return "\n".join(

@@ -41,8 +41,9 @@ def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: 
         *(([_tank(0, side)], f"{player} tank") for side, player in enumerate(PLAYERS)),
         ([*_wreck(0, INK)], "just destroyed"),
         ([Circle(0, 8, "none", INK, 2, dashed=True)], "enemy, as believed"),
-        ([Line([-10, 10], INK, 2.5)], "the commander's orders"),
     ]
+    if show_orders:
+        keys.append(([Line([-10, 10], INK, 2.5)], "the commander's orders"))
     for shapes, words in keys:
         label = Label(at + 24, words, 14, anchor="start")
         scene.add(*(_shifted(shape, at) for shape in shapes), label)

@@ -1,6 +1,6 @@
 // The server's picture, with spots over it for the pointer and the keyboard.
 
-import { $ } from "./page.js";
+import { $, element } from "./page.js";
 
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const board = $("board");
@@ -8,8 +8,11 @@ let spots = [];
 let probed = null;
 let choose = () => {};
 
+const parsed = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+
 export function showPicture(answer, onChoose) {
-  const svg = new DOMParser().parseFromString(answer.svg, "image/svg+xml").documentElement;
+  $("legend").replaceChildren(...answer.legend.map(parsed).map((sample) => element("li", {}, sample, sample.querySelector("title").textContent)));
+  const svg = parsed(answer.svg);
   svg.setAttribute("aria-label", svg.querySelector("title").textContent);
   svg.querySelector("title").remove();
   spots = answer.spots;

@@ -82,12 +82,13 @@ function shift(by) {
 }
 
 // It replays the game's own moves first, and then the machine plays both sides.
-export function watch() {
+export function watch(caption = "") {
   const run = (watching = {});
   $("watch").ariaPressed = true;
   const step = async () => {
     if (watching !== run) return;
     const moved = await inTurn(() => load(now.at < now.moves.length ? { at: now.at + 1 } : { action: "machine" }));
+    if (moved && caption) say(caption);
     if (moved && now.move) setTimeout(step, PAUSE);
     else if (watching === run) stopWatching();
   };

@@ -75,7 +75,7 @@ $("file").onchange = () => openFile($("file").files[0]).then(() => ($("file").va
 $("beaten").onclick = async () => {
   say("Searching for a game that beats it…");
   const found = await ask("beaten", {});
-  if (found && (await open(found.position, 0))) watch();
+  if (found && (await open(found.position, 0))) watch("The machine is Cut, and moves first. Short has found a way past it.");
 };
 
 addEventListener("dragover", (event) => event.preventDefault());

@@ -5,6 +5,7 @@ import { $, ask, element, inTurn, remember, say } from "./page.js";
 
 let now = null;
 let held = null;
+let typed = false;
 
 const written = (orders) => Object.entries(orders).map((pair) => pair.join("-")).join(" ");
 
@@ -12,7 +13,7 @@ async function load(request) {
   const answer = await ask("tank", { battle: now?.battle, field: $("tank-field").checked, ...request });
   hold((held = null));
   if (!answer) return false;
-  now = answer;
+  [now, typed] = [answer, false];
   remember({ battle: now.battle }, request.action === "new");
   document.body.className = "tank";
   document.title = "Gamow's tanks · hexanalog";
@@ -32,8 +33,8 @@ export const resumeBattle = (battle) => inTurn(() => load({ battle }));
 
 // A second click on the same tank takes its order back.
 function clicked(cell) {
-  inTurn(() => {
-    if (now.over) return;
+  inTurn(async () => {
+    if (now.over || (typed && !(await load({ orders: $("orders").value })))) return;
     if (!held) return hold((held = now.tanks.includes(cell) ? cell : null));
     const orders = { ...now.orders, [held]: cell };
     if (cell === held) delete orders[held];
@@ -41,6 +42,7 @@ function clicked(cell) {
   });
 }
 
+$("orders").onchange = () => (typed = true);
 $("forward").onclick = () => inTurn(() => load({ orders: now.forward }));
 $("advise").onclick = () => inTurn(() => load({ action: "advise" }));
 $("tank-field").onchange = () => inTurn(() => load({ orders: $("orders").value }));

@@ -1,0 +1,78 @@
+"""The workbench: the time of a click, and twenty clients at once. It reads memory from Linux's /proc."""
+
+import json
+import re
+import shutil
+import statistics
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+import hexanalog as ha
+
+from peers import mid_game, parts_of, seconds_each, stock_pyspice
+
+sys.path.append(str(Path(__file__).parent.parent))
+from workbench import serving
+
+CLIENTS, REQUESTS = 20, 10_000
+CLICK_TO_PICTURE = """site => new Promise(done => {
+  const began = performance.now();
+  new MutationObserver(() => done(performance.now() - began)).observe(board, {childList: true});
+  document.querySelector(`.site[data-name=${site}]`).dispatchEvent(new MouseEvent("click"));
+})"""
+
+
+def clicks(server):
+    positions = mid_game("hex:11", 20)
+    ha.read(positions[0], "ngspice")  # stock PySpice can't find Debian's library by itself
+    peer = 1e3 * seconds_each(stock_pyspice, [parts_of(ha.circuit(p)) for p in positions])
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(f"http://127.0.0.1:{server.port}/#position=hex:11")
+        page.wait_for_selector(".spot", state="attached")
+        page.select_option("#mode", "free")
+        times = []
+        for site in positions[0].moves:
+            page.wait_for_timeout(150)
+            times.append(page.evaluate(CLICK_TO_PICTURE, site))
+    median = statistics.median(times)
+    print(
+        f"hex:11, click to new picture: median {median:.0f} ms, slowest {max(times):.0f} ms of {len(times)};"
+    )
+    print(f"  {median / peer:.1f}× stock PySpice's time for the solve alone")
+
+
+def crowd(server):
+    positions = [p for name in ("hex:5", "hex:7", "birdcage:4", "torus:4") for p in mid_game(name, 50)]
+    cases = [
+        (json.dumps({"position": " ".join([p.game.name, *p.moves])}), ha.read(p, "exact")) for p in positions
+    ]
+
+    def wrong_answers(client):
+        wrong = 0
+        with closing(server.connect()) as connection:
+            for step in range(REQUESTS // CLIENTS // 5):
+                body, exact = cases[(37 * client + step) % len(cases)]
+                connection.request("POST", "/api/view", body)
+                answer = json.load(connection.getresponse())
+                wrong += (answer["move"], tuple(answer["moves"])) != (exact.move, exact.position.moves)
+        return wrong
+
+    began, wrong = time.perf_counter(), 0
+    for fifth in range(1, 6):
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            wrong += sum(pool.map(wrong_answers, range(CLIENTS)))
+        used = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) / 1024
+        seconds = time.perf_counter() - began
+        print(f"{REQUESTS * fifth // 5:,} requests: {wrong} wrong, {used:.1f} MB, {seconds:.0f} s")
+
+
+if __name__ == "__main__":
+    with serving() as running:
+        clicks(running)
+        crowd(running)

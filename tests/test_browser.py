@@ -1,0 +1,119 @@
+"""The workbench's page, in real Chromium."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from workbench import serving
+
+import hexanalog as ha
+
+pytestmark = pytest.mark.needs("ngspice", "chromium")
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def home():
+    with serving() as server:
+        yield f"http://127.0.0.1:{server.port}/"
+
+
+@pytest.fixture
+def visit(home):
+    """Opens a position. The page must raise no error, and ask no other address for anything."""
+    # Playwright's event loop would get in the way of other tests, so it lasts for one test only.
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        faults = []
+
+        def opened(position, **options):
+            page = browser.new_page(**options)
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on(
+                "request", lambda sent: sent.url.removeprefix("blob:").startswith(home) or faults.append(sent)
+            )
+            page.goto(f"{home}#position={quote(position)}")
+            page.wait_for_selector(".spot", state="attached")
+            return page
+
+        yield opened
+        browser.close()
+    assert not faults
+
+
+def click(page, site):
+    page.locator(f'.site[data-name="{site}"]').first.click(force=True)
+
+
+def test_play_undo_and_a_bookmark(visit):
+    page = visit("hex:7 d4 c5")
+    click(page, "a1")
+    expect(page.locator("#count")).to_have_text("4 of 4")
+    assert page.url.endswith("a1+" + ha.read(ha.position("hex:7 d4 c5 a1"), "exact").move)
+    page.click("#undo")
+    expect(page.locator("#count")).to_have_text("2 of 4")
+    page.reload()
+    expect(page.locator("#count")).to_have_text("2 of 4")
+    page.fill("#at", "0")
+    expect(page.locator("#answer")).to_contain_text("d4")
+
+
+def test_the_keyboard_probes_and_plays(visit):
+    page = visit("hex:3")
+    for key in ("ArrowDown", "ArrowDown", "ArrowRight"):
+        page.press("#board", key)
+    expect(page.locator("#probe")).to_have_text("b2: 0 V")
+    page.press("#board", "Enter")
+    expect(page.locator("#count")).to_have_text("2 of 2")
+    assert "hex:3+b2" in page.url
+
+
+def test_bad_input_shows_its_cause_and_keeps_the_position(visit):
+    page = visit("hex:5 c3")
+    page.fill("#pasted", "hex:5 z9")
+    page.press("#pasted", "Enter")
+    expect(page.locator("#message")).to_contain_text("z9")
+    assert page.url.endswith("hex:5+c3")
+    page.fill("#pasted", "https://hexworld.org/board/#5,c3b4c4c2")
+    page.press("#pasted", "Enter")
+    expect(page.locator("#count")).to_have_text("4 of 4")
+    with page.expect_download() as saved:
+        page.click("[value=record]")
+    assert ha.position(Path(saved.value.path()).read_text("utf-8")).moves == ("c3", "b4", "c4", "c2")
+
+
+def test_names_in_a_file_stay_text(visit):
+    page, name = visit("hex:3"), "<em>mid</em>"
+    links = f"alpha,{name}\n{name},beta\n".encode()
+    page.set_input_files("#file", {"name": "links.csv", "mimeType": "text/csv", "buffer": links})
+    expect(page.locator("#family")).to_have_value("graph")
+    expect(page.locator("#board")).to_contain_text(name)
+    assert page.locator("em").count() == 0
+
+
+def test_one_click_beats_the_bird_cage(visit):
+    page = visit("hex:3")
+    page.click("#beaten")
+    expect(page.locator("#state")).to_contain_text("Short has won")
+
+
+def test_tolerance_shows_other_moves(visit):
+    page = visit("hex:7 d4 c5")
+    page.fill("#tolerance", "200")
+    expect(page.locator("#strays .ideal")).to_contain_text("e5")
+    assert page.locator("#strays div").count() > 1
+
+
+def test_every_game_fits_a_narrow_dark_screen(visit):
+    page = visit("hex:11", viewport={"width": 360, "height": 740}, color_scheme="dark")
+    for family in ("birdcage", "misere", "tate", "triangle", "torus", "projective", "tank"):
+        page.select_option("#family", family)
+        page.wait_for_url(lambda url, family=family: ("battle=" if family == "tank" else family) in url)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, family
+    before = page.inner_text("#state")
+    page.click("#forward")
+    expect(page.locator("#orders")).not_to_have_value("")
+    page.click("#give")
+    expect(page.locator("#state")).not_to_have_text(before)
