@@ -17,7 +17,6 @@ import hexanalog as ha
 from hexanalog.formats.gtp import (
     Command,
     Response,
-    format_command,
     format_response,
     parse_command,
     parse_response,
@@ -324,8 +323,9 @@ NAMES = st.from_regex(r"[a-z][a-z0-9_-]{0,6}", fullmatch=True)
 
 @given(st.builds(Command, NAMES, st.lists(NAMES).map(tuple), IDS, st.just(False)))
 def test_a_command_reads_back(command):
-    assert parse_command(format_command(command)) == command
-    assert list(read_commands(io.BytesIO(format_command(command).encode() * 2))) == [command] * 2
+    line = f"{command.id} {command.name} {' '.join(command.arguments)}\n"
+    assert parse_command(line) == command
+    assert list(read_commands(io.BytesIO(line.encode() * 2))) == [command] * 2
 
 
 @given(st.builds(Response, st.booleans(), st.text("ab1=? \n\r\t"), IDS))

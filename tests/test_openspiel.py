@@ -77,6 +77,6 @@ def test_swapping_sides_on_a_rectangle_leaves_the_game_as_it_was(columns, rows):
     rng = random.Random(f"{columns}x{rows}")
     position, state = starts(columns, rows)
     position = after(position, state, rng.choice(position.legal_moves))
-    with pytest.raises(ha.IllegalMoveError, match="square"):
+    with pytest.raises(ha.IllegalMoveError, match="no mirror image"):
         position.play("swap-pieces")
     played_out(position.play("swap-sides"), state, rng)

@@ -16,7 +16,7 @@ from hexanalog.views.report import position_json
 
 def build(
     words: options.PositionWords,
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The kit's folder.")],
+    out: Annotated[Path, typer.Option("--out", "--output", "-o", metavar="DIR", help="The kit's folder.")],
     ohms: options.Ohms = "10k",
     supply: options.Supply = "5",
     tolerance: options.Tolerance = "1%",

@@ -22,7 +22,8 @@ def dual(
         str, typer.Argument(metavar="GAME", help="`birdcage:3` or `graph:FILE`.", show_default=False)
     ],
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the dual as an edge list.")
+        Path | None,
+        typer.Option("--output", "--out", "-o", metavar="FILE", help="Write the dual as an edge list."),
     ] = None,
     ohms: options.Ohms = "1",
     first: options.First = None,

@@ -19,7 +19,7 @@ def export(
     words: options.PositionWords,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write it here, and not to the screen."),
+        typer.Option("--output", "--out", "-o", metavar="FILE", help="Write it here, and not to the screen."),
     ] = None,
     kind: Annotated[
         str | None,

@@ -33,7 +33,9 @@ def match(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option("--out", "-o", metavar="FILE", help="Append each game here. Run again to resume."),
+        typer.Option(
+            "--out", "--output", "-o", metavar="FILE", help="Append each game here. Run again to resume."
+        ),
     ] = None,
     records: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the games: .sgf or .json.")

@@ -18,7 +18,9 @@ def netlist(
     words: options.PositionWords,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write the deck here, and not to the screen."),
+        typer.Option(
+            "--output", "--out", "-o", metavar="FILE", help="Write the deck here, and not to the screen."
+        ),
     ] = None,
     dialect: Annotated[
         str, typer.Option(metavar="NAME", help="ngspice or gnucap.", parser=str.lower)

@@ -30,7 +30,7 @@ def refute(
     ] = "first",
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write the lost game: .sgf or .json."),
+        typer.Option("--output", "--out", "-o", metavar="FILE", help="Write the lost game: .sgf or .json."),
     ] = None,
     seconds: options.Seconds = 300.0,
     megabytes: options.Megabytes = DEFAULT_MEGABYTES,

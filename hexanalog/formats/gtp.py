@@ -50,10 +50,6 @@ def read_commands(stream: IO[bytes]) -> Iterator[Command]:
             line = stream.readline(MAX_LINE_BYTES)
 
 
-def format_command(command: Command) -> str:
-    return " ".join(filter(None, (command.id, command.name, *command.arguments))) + "\n"
-
-
 def format_response(response: Response) -> str:
     """The message, with the empty line that ends it."""
     first, *rest = response.text.translate(_CLEANING).rstrip("\n").split("\n")
