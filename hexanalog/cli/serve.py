@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import threading
@@ -37,6 +38,7 @@ def serve(
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         config = uvicorn.Config(create_app(), log_level="warning", ws="none", timeout_graceful_shutdown=2)
+        gc.freeze()  # a full collection over the libraries would delay a click now and then
         uvicorn.Server(config).run([listener])
 
 

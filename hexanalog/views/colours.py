@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 INK = "#1b1f27"
 FAINT = "#6b7280"
 PAPER = "#ffffff"
@@ -23,8 +21,11 @@ class Scale(NamedTuple):
     def colour(self, volts: float) -> str:
         stops = _STOPS if self.low < 0 else _STOPS[len(_STOPS) // 2 :]
         place = (volts - self.low) / ((self.high - self.low) or 1.0) * (len(stops) - 1)
+        place = min(max(place, 0), len(stops) - 1)
+        below = min(int(place), len(stops) - 2)
         red, green, blue = (
-            round(float(np.interp(place, range(len(stops)), band))) for band in zip(*stops, strict=True)
+            round(low + (high - low) * (place - below))
+            for low, high in zip(stops[below], stops[below + 1], strict=True)
         )
         return f"#{red:02x}{green:02x}{blue:02x}"
 

@@ -46,8 +46,16 @@ def stock_seconds(positions):
 
 def single_readings(name):
     positions = mid_game(name, 100)
-    ours = seconds_each(lambda position: ha.read(position, "ngspice").move, positions, 5)
-    row(f"read, ngspice, {name}", ours, f"{stock_seconds(positions) / ours:.1f}× stock PySpice")
+    # In turns, so that a slow spell of the machine falls on both.
+    rounds = [
+        (
+            seconds_each(lambda position: ha.read(position, "ngspice").move, positions),
+            stock_seconds(positions),
+        )
+        for _ in range(5)
+    ]
+    ours, peer = map(min, zip(*rounds, strict=True))
+    row(f"read, ngspice, {name}", ours, f"{peer / ours:.1f}× stock PySpice")
 
 
 def growth(count):
