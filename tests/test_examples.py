@@ -50,7 +50,8 @@ def test_a_page_s_sessions_commands_and_links_work(cli, page):
     text = page.read_text(encoding="utf-8")
     for name, content in re.findall(r"`([\w.]+)`:\n\n```\w*\n(.*?)```", text, re.DOTALL):
         Path(name).write_text(content, encoding="utf-8")
-    for command in re.findall(r"^hexanalog ((?!play|serve).*)$", text, re.MULTILINE):
+    shell = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+    for command in re.findall(r"^hexanalog ((?!play|serve).*)$", shell, re.MULTILINE):
         outcome = cli("", *shlex.split(command, comments=True))
         assert outcome.status == 0, (command, outcome.err)
     session = doctest.DocTestParser().get_doctest(text.replace("```", ""), {}, page.name, str(page), 0)

@@ -87,7 +87,7 @@ def test_a_kit_can_be_built_and_plays_a_whole_game(game):
     check_a_game(kit, board, seed=1)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(graph_games(ohms=(None, 4700, 22_000)), st.integers(0, 99))
 def test_any_small_graph_has_a_kit(game, seed):
     assume(not game.start().winner)

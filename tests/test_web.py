@@ -47,6 +47,11 @@ def test_clients_at_once_each_get_their_own_answer(server):
     assert [answer["move"] for answer in answers] == [ha.read(p, "exact").move for p in positions]
 
 
+def test_pasted_moves_need_their_game(server):
+    assert "Name the game" in server.ask("open", text="a1 b2 c3")["error"]
+    assert server.ask("open", text="HEX:5 A1 b2")["position"] == "hex:5 a1 b2"
+
+
 def test_a_move_after_undo_drops_the_old_future(server):
     assert server.ask("view", position="hex:5 a1 b2 c3", at=1, action="play", site="E5")["moves"] == [
         "a1",

@@ -16,6 +16,7 @@ from hexanalog.machines.read import read
 
 MAX_SITES, MAX_GRAPH_NODES, MAX_GRAPH_LINKS, MAX_MOVES, MAX_TEXT = 700, 40, 150, 1_500, 30_000
 _SHORT_FIRST = re.compile(r"(?i)\sfirst=short\b")
+_MOVE_LIST = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")
 _HUGE = re.compile(r"(?i)\b(?!graph)[a-z]+:\s*(?:\d+\s*[x×]\s*)?0*[1-9]\d{2}")
 
 Request = Mapping[str, Any]
@@ -41,6 +42,8 @@ def opened(request: Request) -> dict[str, Any]:
     text, number = field(request, "text", str, "").strip(), field(request, "number", int, 0) or None
     position: Position | None
     if request.get("is_file") is not True and "\n" not in text and not number:
+        if _MOVE_LIST.match(text):
+            raise InputError("Those moves could be on any board. Name the game first, as in: hex:11 a1 b2.")
         return {"position": address(parsed(text))}
     try:
         position = read_position(f"\n{text}", number=number)
