@@ -8,7 +8,7 @@ from typing import Any
 from hexanalog.basics.errors import InputError
 from hexanalog.formats.tank import theatre
 from hexanalog.games.tank.battle import Battle, View
-from hexanalog.games.tank.orders import Orders, parse_orders
+from hexanalog.games.tank.orders import check_steps, parse_orders
 from hexanalog.games.tank.terrain import PLAYERS
 from hexanalog.machines.tank.commander import command
 from hexanalog.views.pictures.scene import Spot
@@ -58,11 +58,8 @@ class Front:
 
 def _shown(view: View, typed: str, *, with_field: bool) -> dict[str, Any]:
     terrain, sites = view.terrain, view.terrain.grid.sites
-    # Unfinished orders may still collide, so only each single step is judged here.
-    orders: Orders = parse_orders(typed or "hold", terrain, view.tanks)
-    for cell, to in orders.items():
-        if cell not in view.tanks or to not in terrain.around[cell]:
-            raise InputError(f"You have no tank at {sites[cell]} that adjoins {sites[to]}.")
+    orders = parse_orders(typed or "hold", terrain, view.tanks)
+    check_steps(orders, terrain, view.tanks)
     ordered = command(view) if with_field and view.tanks else None
 
     def probe(spot: Spot) -> str:

@@ -57,16 +57,22 @@ def parse_orders(text: str, terrain: Terrain, tanks: Collection[int]) -> Orders:
     return {cell: to for cell, to in pairs if to is not None and to != cell}
 
 
-def check_orders(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> None:
+def check_steps(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> None:
+    """Each order alone. Unfinished orders may still collide."""
     sites = terrain.grid.sites
-    taken = {cell for cell in tanks if cell not in orders}
     for cell, to in orders.items():
         if cell not in tanks:
             raise IllegalMoveError(f"you have no tank at {sites[cell]}.")
         if to not in terrain.around[cell]:
             raise IllegalMoveError(f"{sites[to]} does not adjoin {sites[cell]}.")
+
+
+def check_orders(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> None:
+    check_steps(orders, terrain, tanks)
+    taken = {cell for cell in tanks if cell not in orders}
+    for to in orders.values():
         if to in taken:
-            raise IllegalMoveError(f"two of your tanks would stand at {sites[to]}.")
+            raise IllegalMoveError(f"two of your tanks would stand at {terrain.grid.sites[to]}.")
         taken.add(to)
 
 
