@@ -93,6 +93,17 @@ def test_names_in_a_file_stay_text(visit):
     assert page.locator("em").count() == 0
 
 
+def test_a_dropped_record_opens(visit):
+    page = visit("hex:3")
+    dropped = page.evaluate_handle(
+        "text => { const all = new DataTransfer(); all.items.add(new File([text], 'a.sgf')); return all; }",
+        "(;FF[4]GM[11]SZ[5];B[c3];W[b4])",
+    )
+    page.dispatch_event("#board", "drop", {"dataTransfer": dropped})
+    page.wait_for_url(lambda url: url.endswith("hex:5+c3+b4"))
+    expect(page.locator("#count")).to_have_text("2 of 2")
+
+
 def test_one_click_beats_the_bird_cage(visit):
     page = visit("hex:3")
     page.click("#beaten")
