@@ -39,14 +39,14 @@ def parsed(text: str) -> Position:
 
 def opened(request: Request) -> dict[str, Any]:
     """A pasted position or link, or a dropped record or graph."""
-    text, number = field(request, "text", str, "").strip(), field(request, "number", int, 0) or None
+    text = field(request, "text", str, "").strip()
     position: Position | None
-    if request.get("is_file") is not True and "\n" not in text and not number:
+    if request.get("is_file") is not True and "\n" not in text:
         if _MOVE_LIST.match(text):
             raise InputError("Those moves could be on any board. Name the game first, as in: hex:11 a1 b2.")
         return {"position": address(parsed(text))}
     try:
-        position = read_position(f"\n{text}", number=number)
+        position = read_position(f"\n{text}")
     except InputError as error:
         position = None
         with suppress(InputError):
