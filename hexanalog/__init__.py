@@ -13,75 +13,54 @@ from hexanalog.basics.errors import (
     UnknownSiteError,
 )
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.operating_point import OperatingPoint
-from hexanalog.experiments.claims import Claim, claims
-from hexanalog.experiments.compare import Comparison, compare
-from hexanalog.experiments.match import Match, match
-from hexanalog.experiments.refute import Refutation, refute
-from hexanalog.experiments.review import Review, review
-from hexanalog.experiments.roster import player
+from hexanalog.experiments.claims import claims
+from hexanalog.experiments.compare import compare
+from hexanalog.experiments.match import match
+from hexanalog.experiments.match.roster import player
+from hexanalog.experiments.refute import refute
+from hexanalog.experiments.review import review
 from hexanalog.experiments.sampling import random_positions
-from hexanalog.experiments.tolerance import ToleranceStudy, tolerance
+from hexanalog.experiments.tolerance import tolerance
 from hexanalog.formats.position_text import game
 from hexanalog.formats.records import position, to_record
 from hexanalog.formats.tank import battle
 from hexanalog.games.base import Game
 from hexanalog.games.duality import dual, is_self_dual
 from hexanalog.games.position import Position
-from hexanalog.games.tank.battle import Battle, View
 from hexanalog.hardware.build import build
-from hexanalog.hardware.diagnose import Diagnosis, diagnose
+from hexanalog.hardware.diagnose import diagnose
 from hexanalog.hardware.expectation import expected_readings
-from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.kit_files import open_kit
-from hexanalog.machines.base import Selection
 from hexanalog.machines.batch import Batch, read_many
 from hexanalog.machines.edited import read_deck
 from hexanalog.machines.measured import select
 from hexanalog.machines.read import circuit, read
 from hexanalog.machines.reading import Reading
-from hexanalog.machines.tank.commander import Command, command
+from hexanalog.machines.tank.commander import command
 from hexanalog.players.base import Player
-from hexanalog.players.pairing import Pairing, pairing
-from hexanalog.players.perfect import Solution, solve
+from hexanalog.players.pairing import pairing
+from hexanalog.players.perfect import solve
 from hexanalog.solvers.registry import operating_point
-from hexanalog.views.equations import Equations, equations
+from hexanalog.views.equations import equations
 from hexanalog.views.kit import save_kit
-from hexanalog.views.pictures import Picture, picture
+from hexanalog.views.pictures import picture
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Batch",
-    "Battle",
     "Circuit",
-    "Claim",
-    "Command",
-    "Comparison",
-    "Diagnosis",
-    "Equations",
     "Game",
     "HexanalogError",
     "IllegalMoveError",
     "InputError",
-    "Kit",
-    "Match",
     "Notice",
-    "OperatingPoint",
-    "Pairing",
-    "Picture",
     "Player",
     "Position",
     "Reading",
-    "Refutation",
-    "Review",
-    "Selection",
-    "Solution",
     "SolverError",
-    "ToleranceStudy",
     "TooLargeError",
     "UnknownSiteError",
-    "View",
     "battle",
     "build",
     "circuit",

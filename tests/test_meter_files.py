@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import hexanalog as ha
-from hexanalog.hardware.readings import read_readings
+from hexanalog.hardware.diagnose.readings import read_readings
 
 from breadboard import built, stock, table
 from helpers import AWKWARD_NAMES, chain_through

@@ -12,6 +12,7 @@ from PIL import Image
 import hexanalog as ha
 from hexanalog.formats.tank import write_battle
 from hexanalog.formats.tank.maps import read_map, write_map
+from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import Terrain, generated
 from hexanalog.players.tank import TANK_PLAYERS, tank_player
 from hexanalog.views.tank.text import board_text, standing
@@ -28,7 +29,7 @@ def cells(names):
 
 def skirmish(red, blue, woods="", seed=0, moves=40):
     """Each side also has a tank far away, so that the battle goes on."""
-    return ha.Battle.opening(
+    return Battle.opening(
         Terrain(GRID, cells(woods), moves), seed, tanks=[cells(f"{red} a1"), cells(f"{blue} j10")]
     )
 
@@ -83,7 +84,7 @@ def test_a_tank_passes_through_woods_unseen_and_strikes_when_the_other_moves():
 
 def test_the_end():
     terrain = Terrain(GRID, cells("e5"))
-    assert ha.Battle.opening(terrain, 0, tanks=[cells("e3"), cells("e5")]).play("e3 se").winner == "blue"
+    assert Battle.opening(terrain, 0, tanks=[cells("e3"), cells("e5")]).play("e3 se").winner == "blue"
     assert [skirmish(red, "e9", moves=1).play("hold", "hold").winner for red in ("", "c1", "c1 d1")] == [
         "blue",
         "draw",
@@ -317,7 +318,7 @@ def test_a_failed_save_is_refused_and_the_battle_goes_on(cli, monkeypatch):
 @pytest.mark.parametrize("size", ["10x10", "26x3", "10x26", "26x26"])
 def test_every_board_fits_eighty_columns(size):
     grid = ha.game(f"hex:{size}")
-    battle = ha.Battle.opening(Terrain(grid, frozenset([len(grid.sites) - 1])), 0)
+    battle = Battle.opening(Terrain(grid, frozenset([len(grid.sites) - 1])), 0)
     lines = board_text(battle.views, width=80).plain.split("\n")
     assert max(map(len, lines)) <= 80
     assert lines[0].index("j") == lines[1].rindex("R") - (grid.columns - 10)

@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 import hexanalog as ha
 from hexanalog.basics.statistics import Share
-from hexanalog.experiments.tolerance import imperfect_machine
+from hexanalog.hardware.imperfect import imperfect_machine
 
 from helpers import as_json, needs_ngspice
 

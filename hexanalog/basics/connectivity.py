@@ -14,19 +14,25 @@ def components(node_count: int, tails: Ints, heads: Ints) -> Ints:
         return _components_by_scipy(node_count, tails, heads)
     least = list(range(node_count))
     for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
-        while least[tail] != tail:
-            least[tail] = least[least[tail]]
-            tail = least[tail]
-        while least[head] != head:
-            least[head] = least[least[head]]
-            head = least[head]
-        if tail < head:
-            least[head] = tail
-        else:
-            least[tail] = head
+        join(least, tail, head)
     for node in range(node_count):
         least[node] = least[least[node]]
     return np.array(least, dtype=np.intp)
+
+
+def join(least: list[int], one: int, other: int) -> bool:
+    """Union-find on `list(range(node_count))`. False if the two were joined already."""
+    while least[one] != one:
+        least[one] = least[least[one]]
+        one = least[one]
+    while least[other] != other:
+        least[other] = least[least[other]]
+        other = least[other]
+    if one < other:
+        least[other] = one
+    else:
+        least[one] = other
+    return one != other
 
 
 def _components_by_scipy(node_count: int, tails: Ints, heads: Ints) -> Ints:

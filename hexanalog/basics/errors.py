@@ -1,11 +1,12 @@
 """The errors and notices that users meet."""
 
-import difflib
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
+
+from hexanalog.basics.phrases import quoted
 
 
 class HexanalogError(Exception):
@@ -22,6 +23,10 @@ class UnknownSiteError(InputError):
 
 class IllegalMoveError(InputError):
     """A move names a site that is taken, or comes after the end of the game."""
+
+
+class UnrecognisedError(InputError):
+    """The text is no game or record that we know, so it may be something else."""
 
 
 class TooLargeError(InputError):
@@ -68,28 +73,15 @@ def whole_number(value: int, what: str, least: int, most: int = 2**63 - 1) -> in
     return int(value)
 
 
-def quoted(text: object, limit: int = 80) -> str:
-    """Show a user's text in a message: on one line, with no control characters, and short."""
-    shown = str(text)
-    return repr(shown if len(shown) <= limit else shown[:limit] + "…")
+def check_format(found: int, newest: int, what: str = "it") -> None:
+    if found > newest:
+        raise InputError(f"{what} has format {quoted(found)}, which needs a newer hexanalog.")
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word, or nothing if none is near."""
-    by_folded = {name.casefold(): name for name in known}
-    nearest = difflib.get_close_matches(word[:80].casefold(), by_folded, n=1, cutoff=0.5)
-    return f" Did you mean {quoted(by_folded[nearest[0]])}?" if nearest else ""
-
-
-def listing(names: Iterable[str], limit: int = 8) -> str:
-    """Names for a message, cut short if there are many."""
-    every = list(names)
-    shown = ", ".join(printable(name) for name in every[:limit])
-    return shown if len(every) <= limit else f"{shown} and {len(every) - limit} more"
-
-
-def printable(text: str) -> str:
-    """The text with line breaks and other control characters written as escapes."""
-    if text.isprintable():
-        return text
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+@contextmanager
+def found_in(where: str) -> Iterator[None]:
+    """Start the message of any bad input with the file, line or move that holds it."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{where}: {error}" if where else str(error)) from None

@@ -10,9 +10,11 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
 
-from hexanalog.basics.errors import InputError, TooLargeError, quoted
+from hexanalog.basics.errors import InputError, TooLargeError
+from hexanalog.basics.phrases import quoted
 
 _FINGERPRINT = "user.hexanalog.sha256"
 _DRAFT = ".hexanalog-"
@@ -185,3 +187,9 @@ def _stored_fingerprint(path: Path) -> bytes | None:
 
 def _cause(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
+
+
+def unused_path(stem: str, suffix: str) -> Path:
+    """`STEM-1.SUFFIX`, or the next number that is free."""
+    names = (Path(f"{stem}-{number}.{suffix}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))

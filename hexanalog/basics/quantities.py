@@ -8,7 +8,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from hexanalog.basics.arrays import Number
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import quoted
 
 Quantity = float | Fraction | str
 

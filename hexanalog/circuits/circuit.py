@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
-from hexanalog.basics.errors import InputError, quoted, suggestion
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import FIXED, STATES, Kind, Wiring

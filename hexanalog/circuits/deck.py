@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Numbers
-from hexanalog.basics.errors import InputError, TooLargeError, printable, quoted
+from hexanalog.basics.errors import InputError, TooLargeError
+from hexanalog.basics.phrases import printable, quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Kind, Wiring

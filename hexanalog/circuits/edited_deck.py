@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError, check_format
 from hexanalog.basics.files import decode, read_bytes
+from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.deck import FORMAT_LINE, FORMAT_VERSION
 
 MAX_DECK_BYTES = 20_000_000
@@ -99,8 +100,8 @@ class EditedDeck:
 
     def _check(self) -> None:
         version = self.note(FORMAT_LINE)
-        if version and re.fullmatch(r"[0-9]{1,9}", version) and int(version) > FORMAT_VERSION:
-            raise InputError(f"{self.where()} is a deck of format {version}, which needs a newer hexanalog.")
+        if version and re.fullmatch(r"[0-9]{1,9}", version):
+            check_format(int(version), FORMAT_VERSION, self.where())
         first_lines: dict[str, int] = {}
         for statement in self.statements:
             if not statement.is_branch:

@@ -15,7 +15,8 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints, Mask, Numbers
 from hexanalog.basics.connectivity import components
-from hexanalog.basics.errors import InputError, listing
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import listing
 from hexanalog.circuits.wiring import FIXED, Kind, Wiring
 
 if TYPE_CHECKING:

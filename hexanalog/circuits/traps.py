@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from hexanalog.basics.errors import quoted, suggestion
+from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.circuits.edited_deck import EditedDeck, Statement
 
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"

@@ -10,7 +10,8 @@ from typing import Annotated, NoReturn, TextIO
 import typer
 
 from hexanalog import __version__
-from hexanalog.basics.errors import InputError, Notice, SolverError, printable
+from hexanalog.basics.errors import InputError, Notice, SolverError
+from hexanalog.basics.phrases import printable
 from hexanalog.cli import (
     build,
     claims,
@@ -31,8 +32,10 @@ from hexanalog.cli import (
     solve,
     tolerance,
 )
+from hexanalog.cli.help import PlainCommand, PlainGroup, listed
 
 app = typer.Typer(
+    cls=PlainGroup,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
@@ -47,11 +50,7 @@ _GROUPS: dict[str, tuple[Callable[..., None], ...]] = {
 }
 for group, commands in _GROUPS.items():
     for command in commands:
-        summary, *_, example = (" ".join(part.split()) for part in str(command.__doc__).split("\n\n"))
-        example = example.removeprefix("Example: ").partition(", then")[0]
-        app.command(rich_help_panel=group, short_help=f"{summary.partition('. ')[0].rstrip('.')}: {example}")(
-            command
-        )
+        app.command(cls=PlainCommand, rich_help_panel=group, short_help=listed(command))(command)
 
 
 @app.callback(invoke_without_command=True)

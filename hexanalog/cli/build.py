@@ -4,10 +4,11 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import printable
 from hexanalog.basics.files import check_folder
+from hexanalog.basics.phrases import counted, printable
 from hexanalog.basics.quantities import si
 from hexanalog.cli import options
+from hexanalog.cli.output import print_json
 from hexanalog.solvers.registry import choose_solver
 from hexanalog.views import terminal
 from hexanalog.views.kit.bench import summary
@@ -32,7 +33,7 @@ def build(
     as_json: options.Json = False,
     force: Annotated[bool, typer.Option("--force", help="Write into a folder that has files in it.")] = False,
 ) -> None:
-    """Export a kit: the machine on breadboards, with a guide, readings and schematics.
+    """Lay the machine out on breadboards. The kit has a guide, readings and schematics.
 
     Example: `hexanalog build hex:5 --out kit`
     """
@@ -46,12 +47,10 @@ def build(
     files = ha.save_kit(kit, out, force=force, solver=solver)
     facts = summary(kit)
     if as_json:
-        options.print_json(
-            position_json(position) | facts | {"solver": solver, "out": str(out), "files": files}
-        )
+        print_json(position_json(position) | facts | {"solver": solver, "out": str(out), "files": files})
         return
     console = terminal.console()
-    boards = f"{kit.boards} breadboard{'s' * (kit.boards > 1)}"
+    boards = counted(kit.boards, "breadboard")
     console.print(
         f"{position}: {facts['resistors']} resistors and {facts['jumpers']} jumpers on {boards}.",
         style="bold",

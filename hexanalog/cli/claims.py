@@ -4,6 +4,7 @@ import typer
 
 import hexanalog as ha
 from hexanalog.cli import options
+from hexanalog.cli.output import print_json
 from hexanalog.views import terminal
 from hexanalog.views.claims import claims_markdown, verdict_text
 
@@ -22,7 +23,7 @@ def claims(
     with terminal.progress("Testing claims") as progress:
         found = ha.claims(quick=quick, progress=progress)
     if as_json:
-        options.print_json({"claims": [claim._asdict() for claim in found]})
+        print_json({"claims": [claim._asdict() for claim in found]})
     elif markdown:
         print(claims_markdown(found), end="")
     else:

@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,6 +6,7 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.cli import options, tank
+from hexanalog.cli.output import print_json, write_outputs
 from hexanalog.experiments.compare import choose_solvers
 from hexanalog.formats.tank import is_tank
 from hexanalog.views import terminal
@@ -24,7 +24,7 @@ def compare(
             metavar="N", min=1, max=1_000_000, help="Compare N random positions that follow from this one."
         ),
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="S", help="The seed for --random.")] = 0,
+    seed: options.Seed = 0,
     solver: Annotated[
         list[str] | None,
         typer.Option(
@@ -34,9 +34,7 @@ def compare(
     tables: Annotated[
         bool, typer.Option("--tables", help="With --random, show the worst position in full.")
     ] = False,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Plot the errors to a .svg, .png or .pdf.")
-    ] = None,
+    plot: options.Chart = None,
     ohms: options.Ohms = "1",
     volts: options.Volts = "1",
     settings: options.Settings = None,
@@ -66,11 +64,11 @@ def compare(
     positions = _with_progress(ha.random_positions(position, random, seed), random) if random else [position]
     comparison = ha.compare(positions, solvers, **values, jobs=jobs, scheduler=scheduler)
     if as_json:
-        options.print_json(comparison_json(comparison))
+        print_json(comparison_json(comparison))
     else:
         show_comparison(terminal.console(), comparison, tables=tables or not random)
     if plot:
-        options.write_outputs([(plot, error_plot(comparison, kind))], force=force)
+        write_outputs([(plot, error_plot(comparison, kind))], force=force)
     if not comparison.agree:
         raise typer.Exit(1)
 

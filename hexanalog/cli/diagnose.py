@@ -5,6 +5,7 @@ import typer
 
 import hexanalog as ha
 from hexanalog.cli import options
+from hexanalog.cli.output import print_json
 from hexanalog.views import terminal
 from hexanalog.views.kit.bench import diagnosis_json, show_diagnosis
 
@@ -24,14 +25,14 @@ def diagnose(
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Say whether a meter's readings fit a kit, and name the likeliest fault. Exits with 1 if there is one.
+    """Find a kit's fault from a meter's readings. Exits with 1 if there is one.
 
     Example: `hexanalog diagnose kit readings.csv`
     """
     kit = ha.open_kit(folder)
     diagnosis = ha.diagnose(kit, readings, resolution=resolution)
     if as_json:
-        options.print_json(diagnosis_json(kit, diagnosis))
+        print_json(diagnosis_json(kit, diagnosis))
     else:
         show_diagnosis(terminal.console(), kit, diagnosis)
     if diagnosis.faults:

@@ -5,8 +5,9 @@ import typer
 from rich.text import Text
 
 from hexanalog import __version__
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
+from hexanalog.cli.output import print_json
 from hexanalog.experiments.checkup import Finding, check_up
 from hexanalog.views import terminal
 
@@ -18,7 +19,7 @@ def doctor(as_json: options.Json = False) -> None:
     """
     checkup = check_up()
     if as_json:
-        options.print_json({"version": __version__, "ok": checkup.ok, **asdict(checkup)})
+        print_json({"version": __version__, "ok": checkup.ok, **asdict(checkup)})
     else:
         out = terminal.console()
         out.print(f"hexanalog {__version__} on Python {platform.python_version()}\n")

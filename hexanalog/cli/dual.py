@@ -4,9 +4,10 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import parse_ohms
 from hexanalog.cli import options
+from hexanalog.cli.output import print_json, write_outputs
 from hexanalog.formats.edge_list import write_edge_list
 from hexanalog.views import terminal
 
@@ -23,7 +24,7 @@ def dual(
     ],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "--out", "-o", metavar="FILE", help="Write the dual as an edge list."),
+        options.output("Write the dual as an edge list."),
     ] = None,
     ohms: options.Ohms = "1",
     first: options.First = None,
@@ -31,19 +32,19 @@ def dual(
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Give a switching game's dual, and say whether the game is self-dual.
+    """Give a switching game's dual, and say if it is self-dual.
 
     Example: `hexanalog dual birdcage:3 -o dual.csv`
     """
     game = ha.game(name, terminals=terminals, first=first)
     other, self_dual = ha.dual(game, ohms=parse_ohms(ohms, "--ohms")), ha.is_self_dual(game)
     if output:
-        options.write_outputs([(output, write_edge_list(other.links).encode())], force=force)
+        write_outputs([(output, write_edge_list(other.links).encode())], force=force)
     if as_json:
         links = [
             {"name": link.name, "from": link.tail, "to": link.head, "ohms": link.ohms} for link in other.links
         ]
-        options.print_json({"game": game.name, "self_dual": self_dual, "first": other.first, "links": links})
+        print_json({"game": game.name, "self_dual": self_dual, "first": other.first, "links": links})
         return
     out = terminal.console()
     if not output:

@@ -1,4 +1,3 @@
-import sys
 import warnings
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +7,7 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, Notice
 from hexanalog.cli import options, tank
+from hexanalog.cli.output import deliver, print_json
 from hexanalog.formats.records import kind_for, listed_records
 from hexanalog.formats.records.record import LazyRecord
 from hexanalog.formats.tank import is_tank
@@ -19,7 +19,7 @@ def export(
     words: options.PositionWords,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "--out", "-o", metavar="FILE", help="Write it here, and not to the screen."),
+        options.output("Write it here, and not to the screen."),
     ] = None,
     kind: Annotated[
         str | None,
@@ -45,18 +45,13 @@ def export(
     if listing:
         games = [_entry(*entry) for entry in enumerate(listed_records(words), start=1)]
         if as_json:
-            options.print_json({"games": games})
+            print_json({"games": games})
         for entry in [] if as_json else games:
             print("{number:>6}  {game:<9} {moves:>3} moves  {title}".format(**entry).rstrip())
         return
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     text = ha.to_record(position, kind or kind_for(output, position.game))
-    if output:
-        options.write_outputs([(output, text.encode())], force=force)
-    if as_json:
-        options.print_json(position_json(position) | {"record": text})
-    elif not output:
-        sys.stdout.write(text)
+    deliver(text, output, position_json(position) | {"record": text} if as_json else None, force=force)
 
 
 def _entry(number: int, lazy: LazyRecord) -> dict[str, Any]:

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
+from hexanalog import __version__
 from hexanalog.cli import options
-from hexanalog.cli.gtp_engine import Engine
 from hexanalog.formats.gtp import format_response, read_commands
+from hexanalog.players.gtp.server import Engine
 
 
 def gtp(
@@ -16,11 +17,11 @@ def gtp(
         typer.Option("--benzene-swap", help="Take swap-pieces to move no stone, as the older HexGui does."),
     ] = False,
 ) -> None:
-    """Run the Hex machine as an engine for HexGui, or any other GTP client.
+    """Run the Hex machine as a GTP engine, as for HexGui.
 
     Example: `hexgui -program "hexanalog gtp"`
     """
-    engine = Engine(solver, benzene_swap=benzene_swap)
+    engine = Engine(__version__, solver, benzene_swap=benzene_swap)
     if sys.stdin.isatty():
         print("Waiting for GTP commands. Try list_commands, genmove black or quit.", file=sys.stderr)
     client = sys.stdout.buffer

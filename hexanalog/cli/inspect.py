@@ -7,6 +7,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.cli import options, tank
+from hexanalog.cli.output import print_json, write_outputs
 from hexanalog.formats.tank import is_tank
 from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.registry import machine_for
@@ -111,11 +112,11 @@ def inspect(
     if plot:
         drawn = ha.picture(reading, schematic=schematic, labels=labels, hide_answer=hide_answer)
         outputs.append((plot, drawn.to_bytes(picture_kind(plot))))
-    options.write_outputs(outputs, force=force)
+    write_outputs(outputs, force=force)
 
     if as_json:
         report = reading_json(reading) | ({"equations": _equations_json(system)} if system else {})
-        options.print_json(report | ({"probes": probes_json(probes)} if kit else {}))
+        print_json(report | ({"probes": probes_json(probes)} if kit else {}))
         return
     if kit:
         show_probes(terminal.console(), kit, position, probes)

@@ -1,17 +1,19 @@
 import sys
-from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, SolverError, printable
+from hexanalog.basics.errors import InputError, SolverError
+from hexanalog.basics.files import unused_path
+from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
-from hexanalog.experiments.match import MatchInterrupted, MatchStoppedError, results_file
+from hexanalog.cli.output import check_early, print_json, write_outputs
+from hexanalog.experiments.match import Match, MatchInterrupted, MatchStoppedError, results_file
 from hexanalog.formats.records import kind_for
 from hexanalog.formats.tank import is_tank
-from hexanalog.players.engine import DEFAULT_MOVE_SECONDS
+from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 from hexanalog.views import terminal
 from hexanalog.views.match import match_json, match_plot, match_records, show_match
 from hexanalog.views.pictures import picture_kind
@@ -33,9 +35,7 @@ def match(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(
-            "--out", "--output", "-o", metavar="FILE", help="Append each game here. Run again to resume."
-        ),
+        options.output("Append each game here. Run again to resume."),
     ] = None,
     records: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the games: .sgf or .json.")
@@ -52,9 +52,9 @@ def match(
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Play seeded games between two players, who take turns to start.
+    """Play seeded games between two players. They take turns to start.
 
-    Example: `hexanalog match hex:7 machine mcts:1000 --games 100 --plot match.svg`
+    Example: `hexanalog match hex:7 machine mcts:1000 --games 100`
     """
     start = name if is_tank(name) else ha.position(name, terminals=terminals, first=first)
     picture, dialect = picture_kind(plot) if plot else "", "json"
@@ -64,7 +64,7 @@ def match(
     if len(set(paths)) < len(paths):
         raise InputError("--out, --plot and --records each need a file of their own.")
     for path in filter(None, (plot, records)):
-        options.check_early(path, force=force)
+        check_early(path, force=force)
 
     failure = None
     try:
@@ -91,23 +91,21 @@ def match(
     except MatchStoppedError as error:
         result, failure = error.match, f"{error}{_keep(error.match, out)}"
     if as_json:
-        options.print_json(match_json(result) | ({"error": failure} if failure else {}))
+        print_json(match_json(result) | ({"error": failure} if failure else {}))
     elif result.games:
         show_match(terminal.console(), result)
     outputs = [(plot, match_plot(result, picture))] if plot else []
     outputs += [(records, match_records(result, dialect).encode())] if records else []
-    options.write_outputs(outputs if result.games else [], force=force)
+    write_outputs(outputs if result.games else [], force=force)
     if failure:
         raise SolverError(failure)
 
 
-def _keep(result: ha.Match, out: Path | None) -> str:
+def _keep(result: Match, out: Path | None) -> str:
     if not result.games:
         return ""
     if out is None:
-        out = next(
-            path for number in count(1) if not (path := Path(f"hexanalog-match-{number}.jsonl")).exists()
-        )
+        out = unused_path("hexanalog-match", "jsonl")
         try:
             with results_file(out, result) as file:
                 file.append(result.played)

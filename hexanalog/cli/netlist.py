@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.circuits.deck import check_deck_size
 from hexanalog.cli import options, tank
+from hexanalog.cli.output import deliver
 from hexanalog.formats.tank import is_tank
 from hexanalog.machines.registry import machine_for
 from hexanalog.views.report import position_json
@@ -18,9 +18,7 @@ def netlist(
     words: options.PositionWords,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "--out", "-o", metavar="FILE", help="Write the deck here, and not to the screen."
-        ),
+        options.output("Write the deck here, and not to the screen."),
     ] = None,
     dialect: Annotated[
         str, typer.Option(metavar="NAME", help="ngspice or gnucap.", parser=str.lower)
@@ -51,9 +49,4 @@ def netlist(
             f"The game is over: {position.winner} has won. That shorts the supply, so there is no deck."
         )
     deck = ha.circuit(position, **values).to_spice(dialect)
-    if output:
-        options.write_outputs([(output, deck.encode())], force=force)
-    if as_json:
-        options.print_json(position_json(position) | {"deck": deck})
-    elif not output:
-        sys.stdout.write(deck)
+    deliver(deck, output, position_json(position) | {"deck": deck} if as_json else None, force=force)

@@ -1,21 +1,19 @@
 """Options that mean the same in every command, and what they turn into."""
 
-import os
 import re
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, printable, quoted
-from hexanalog.basics.files import check_writable, write_atomically
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import printable, quoted
 from hexanalog.basics.quantities import parse_ohms, parse_volts
 from hexanalog.formats.position_text import split_moves
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.views.report import json_pieces
+from hexanalog.hardware.kit import Kit
 
 _RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where the work runs"
 
@@ -92,6 +90,10 @@ Force = Annotated[
 ]
 
 
+def output(words: str) -> Any:
+    return typer.Option("--output", "--out", "-o", metavar="FILE", help=words)
+
+
 class Values(TypedDict):
     ohms: float
     volts: float
@@ -110,7 +112,7 @@ def part_values(ohms: str, volts: str, settings: Sequence[str] | None) -> Values
 
 def setting_up(
     words: Sequence[str] | None,
-    kit: ha.Kit | None,
+    kit: Kit | None,
     values: Values,
     terminals: tuple[str, str] | None,
     first: str | None,
@@ -134,26 +136,3 @@ def setting_up(
         position = kit.position.play(*list(split_moves(game, words))[:at])
     kit.changes(position)  # refuses a position that the kit can't reach
     return position, Values(ohms=kit.bench.ohms, volts=kit.supply, parts=dict(kit.bench.parts))
-
-
-def print_json(report: Mapping[str, Any]) -> None:
-    sys.stdout.writelines(json_pieces(report))
-
-
-def check_early(path: Path, *, force: bool) -> None:
-    """Refuse an output before the work, which may take hours."""
-    check_writable(path, b"", force=force)
-    is_device = path.exists() and not path.is_file()
-    if not os.access(path if is_device else path.resolve().parent, os.W_OK):
-        raise InputError(f"Can't write {quoted(path, 200)}: permission denied.")
-
-
-def write_outputs(outputs: Sequence[tuple[Path, bytes]], *, force: bool) -> None:
-    """Check every file before writing any, so that a refusal leaves all as they were."""
-    if len({path.resolve() for path, _ in outputs}) < len(outputs):
-        raise InputError(f"Two outputs would go to the same file, {quoted(outputs[0][0], 200)}.")
-    for path, data in outputs:
-        check_writable(path, data, force=force)
-    for path, data in outputs:
-        write_atomically(path, data, force=force)
-        print(f"Wrote {printable(str(path))}", file=sys.stderr)

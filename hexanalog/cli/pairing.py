@@ -4,10 +4,12 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import listing, notify, printable
+from hexanalog.basics.errors import notify
+from hexanalog.basics.phrases import listing, printable
 from hexanalog.cli import options
+from hexanalog.cli.output import check_early, print_json, write_outputs
 from hexanalog.views import terminal
-from hexanalog.views.pictures import picture_kind
+from hexanalog.views.pictures import Picture, picture_kind
 from hexanalog.views.pictures.pairing import draw_pairing
 
 
@@ -20,13 +22,13 @@ def pairing(
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Decide whether the first player has Nash's dualization strategy: a first move, pairs and dummies.
+    """Look for Nash's dualization strategy. That is a first move, pairs and dummies, for the first player.
 
     Example: `hexanalog pairing hex:5 --plot pairs.svg`
     """
     game, kind = ha.game(name, terminals=terminals, first=first), picture_kind(plot) if plot else ""
     if plot and not plot.exists():  # a file that is there may hold this very picture
-        options.check_early(plot, force=force)
+        check_early(plot, force=force)
     with terminal.progress("Searching"):
         found = ha.pairing(game, seconds=seconds)
     used = {found.first, *(site for pair in found.pairs or () for site in pair)}
@@ -34,7 +36,7 @@ def pairing(
     out, title = terminal.console(), printable(game.name)
     if as_json:
         facts = {"verdict": found.verdict, "first": found.first, "pairs": found.pairs, "dummies": dummies}
-        options.print_json({"game": game.name, **facts, "reason": found.reason})
+        print_json({"game": game.name, **facts, "reason": found.reason})
     elif found.first:
         out.print(
             f"{title}: {game.players[0]} has a pairing, and it wins every division of the pairs.",
@@ -48,6 +50,6 @@ def pairing(
     else:
         out.print(f"{title}: unknown. {found.reason}", style="bold")
     if plot and found.first:
-        options.write_outputs([(plot, ha.Picture(draw_pairing(found)).to_bytes(kind))], force=force)
+        write_outputs([(plot, Picture(draw_pairing(found)).to_bytes(kind))], force=force)
     elif plot:
         notify("There is no pairing to draw.")

@@ -6,8 +6,11 @@ import typer
 from rich.console import Console
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, printable
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
+from hexanalog.cli.output import check_early, print_json, write_outputs
+from hexanalog.experiments.refute import Refutation
 from hexanalog.formats.records import kind_for
 from hexanalog.players.perfect import DEFAULT_MEGABYTES
 from hexanalog.views import terminal, wording
@@ -30,7 +33,7 @@ def refute(
     ] = "first",
     output: Annotated[
         Path | None,
-        typer.Option("--output", "--out", "-o", metavar="FILE", help="Write the lost game: .sgf or .json."),
+        options.output("Write the lost game: .sgf or .json."),
     ] = None,
     seconds: options.Seconds = 300.0,
     megabytes: options.Megabytes = DEFAULT_MEGABYTES,
@@ -54,23 +57,23 @@ def refute(
     dialect = kind_for(output, start.game)
     if output:
         ha.to_record(start, dialect)
-        options.check_early(output, force=force)
+        check_early(output, force=force)
     with terminal.progress("Searching") as progress:
         found = ha.refute(start, ties, seconds=seconds, megabytes=megabytes, progress=progress)
     if as_json:
         names = ("verdict", "ties", "line", "losing_move", "blame_is_complete", "searched", "replayed_by")
         strategy = [{"after": moves, "play": move} for moves, move in found.strategy.items()]
         facts = {"game": start.game.name, "machine": start.to_play, "solver": "ideal"}
-        options.print_json(facts | {name: getattr(found, name) for name in names} | {"strategy": strategy})
+        print_json(facts | {name: getattr(found, name) for name in names} | {"strategy": strategy})
     else:
         _show(terminal.console(), start, found)
     if output and found.position:
-        options.write_outputs([(output, ha.to_record(found.position, dialect).encode())], force=force)
+        write_outputs([(output, ha.to_record(found.position, dialect).encode())], force=force)
     elif output:
         print(f"There is no lost game to write to {printable(str(output))}.", file=sys.stderr)
 
 
-def _show(out: Console, start: ha.Position, found: ha.Refutation) -> None:
+def _show(out: Console, start: ha.Position, found: Refutation) -> None:
     machine = f"{wording.position_title(start)}: the machine, moving first as {start.to_play},"
     if found.position is None:
         if found.verdict == "unbeaten":

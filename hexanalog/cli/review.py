@@ -5,6 +5,7 @@ import typer
 
 import hexanalog as ha
 from hexanalog.cli import options, tank
+from hexanalog.cli.output import print_json, write_outputs
 from hexanalog.formats.records import check_hex_record
 from hexanalog.formats.tank import is_tank
 from hexanalog.views import terminal
@@ -33,9 +34,9 @@ def review(
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Go through a game, with the machine's choice beside each move played.
+    """Set the machine's choice beside each move of a game.
 
-    Example: `hexanalog review game.sgf --plot saddle.svg --animate field.gif`
+    Example: `hexanalog review game.sgf --plot saddle.svg`
     """
     if words and is_tank(words[0]):
         tank.review(context, plot, animate)
@@ -55,8 +56,8 @@ def review(
         outputs = [(plot, review_plot(result, kind))] if plot else []
         outputs += [(sgf, annotated_sgf(result).encode())] if sgf else []
         outputs += [(animate, review_gif(result, progress))] if animate else []
-    options.write_outputs(outputs, force=force)
+    write_outputs(outputs, force=force)
     if as_json:
-        options.print_json(review_json(result))
+        print_json(review_json(result))
     else:
         show_review(terminal.console(), result)

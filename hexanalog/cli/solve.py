@@ -1,8 +1,9 @@
 from dataclasses import asdict
 
 import hexanalog as ha
-from hexanalog.basics.errors import listing
+from hexanalog.basics.phrases import listing
 from hexanalog.cli import options
+from hexanalog.cli.output import print_json
 from hexanalog.players.perfect import DEFAULT_MEGABYTES, DEFAULT_SECONDS
 from hexanalog.views import terminal, wording
 from hexanalog.views.report import position_json
@@ -26,7 +27,7 @@ def solve(
     with terminal.progress("Solving"):
         solution = ha.solve(position, seconds=seconds, megabytes=megabytes)
     if as_json:
-        options.print_json(position_json(position) | asdict(solution))
+        print_json(position_json(position) | asdict(solution))
         return
     out = terminal.console()
     out.print(f"{wording.position_title(position)}: {wording.state(position).lower()}.\n")

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -10,22 +9,25 @@ from pathlib import Path
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, printable, quoted
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.files import exists
+from hexanalog.basics.phrases import counted, printable, quoted
 from hexanalog.cli import options
+from hexanalog.cli.output import deliver, print_json, write_outputs
 from hexanalog.experiments.tank_compare import compare_commands, sampled_views
 from hexanalog.formats.tank import is_saved, write_battle
 from hexanalog.formats.tank.maps import write_map
+from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import DIRECTIONS
 from hexanalog.views import terminal
-from hexanalog.views.pictures import picture_kind
+from hexanalog.views.pictures import Picture, picture_kind
 from hexanalog.views.pictures.animation import animation, check_animation
 from hexanalog.views.report import point_csv
 from hexanalog.views.tank import text
 from hexanalog.views.tank.picture import draw_battle
 
 
-def open_battle(context: typer.Context, *allowed: str, secret: bool = False) -> ha.Battle:
+def open_battle(context: typer.Context, *allowed: str, secret: bool = False) -> Battle:
     """The battle that a command's words name. Options that mean nothing for it are refused.
 
     With `secret`, the coins can't be foreseen unless the words give a seed.
@@ -86,12 +88,12 @@ def inspect(context: typer.Context, plot: Path | None, csv: Path | None) -> None
         outputs.append(
             (
                 plot,
-                ha.Picture(draw_battle(battle, ordered, show_orders=not given["hide_answer"])).to_bytes(kind),
+                Picture(draw_battle(battle, ordered, show_orders=not given["hide_answer"])).to_bytes(kind),
             )
         )
-    options.write_outputs(outputs, force=given["force"])
+    write_outputs(outputs, force=given["force"])
     if given["as_json"]:
-        options.print_json(text.command_json(battle, ordered))
+        print_json(text.command_json(battle, ordered))
         return
     out = terminal.console()
     out.print(
@@ -143,9 +145,10 @@ def compare(context: typer.Context, solvers: Sequence[str] | None) -> None:
     with terminal.progress("Comparing"):
         found = compare_commands(views, solvers, values["ohms"], values["volts"])
     if given["as_json"]:
-        options.print_json({"game": battle.name, **found._asdict()})
+        print_json({"game": battle.name, **found._asdict()})
     else:
-        print(f"{found.positions:,} position(s) of {printable(battle.name)}, by {', '.join(found.solvers)}")
+        positions = counted(found.positions, "position")
+        print(f"{positions} of {printable(battle.name)}, by {', '.join(found.solvers)}")
         print(f"Greatest differences: {found.max_voltage_error:.1e} V and {found.max_current_error:.1e} A")
         print("The solvers agree, with the same orders." if found.agree else "The solvers DISAGREE.")
     if not found.agree:
@@ -154,7 +157,7 @@ def compare(context: typer.Context, solvers: Sequence[str] | None) -> None:
 
 def review(context: typer.Context, plot: Path | None, animate: Path | None) -> None:
     battle, kind = open_battle(context, "plot", "animate"), picture_kind(plot) if plot else ""
-    outputs = [(plot, ha.Picture(draw_battle(battle)).to_bytes(kind))] if plot else []
+    outputs = [(plot, Picture(draw_battle(battle)).to_bytes(kind))] if plot else []
     if animate:
         check_animation(animate, len(battle.moves))
         stages = [battle.at(moves) for moves in range(len(battle.moves) + 1)]
@@ -162,9 +165,9 @@ def review(context: typer.Context, plot: Path | None, animate: Path | None) -> N
             outputs.append(
                 (animate, animation(stages, partial(draw_battle, show_orders=False), progress, 1300))
             )
-    options.write_outputs(outputs, force=context.params["force"])
+    write_outputs(outputs, force=context.params["force"])
     if context.params["as_json"]:
-        options.print_json(text.battle_json(battle))
+        print_json(text.battle_json(battle))
         return
     out = terminal.console()
     for move, report in enumerate(battle.views[0].reports):
@@ -174,10 +177,6 @@ def review(context: typer.Context, plot: Path | None, animate: Path | None) -> N
     out.print(text.standing(battle), style="bold")
 
 
-def _emit(context: typer.Context, battle: ha.Battle, key: str, content: str, output: Path | None) -> None:
-    if output:
-        options.write_outputs([(output, content.encode())], force=context.params["force"])
-    if context.params["as_json"]:
-        options.print_json(text.battle_json(battle) | {key: content})
-    elif not output:
-        sys.stdout.write(content)
+def _emit(context: typer.Context, battle: Battle, key: str, content: str, output: Path | None) -> None:
+    report = text.battle_json(battle) | {key: content} if context.params["as_json"] else None
+    deliver(content, output, report, force=context.params["force"])

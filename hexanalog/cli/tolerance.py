@@ -4,7 +4,8 @@ import typer
 
 import hexanalog as ha
 from hexanalog.cli import options
-from hexanalog.experiments.tolerance import check_study_size
+from hexanalog.cli.output import print_json, write_outputs
+from hexanalog.hardware.imperfect import check_study_size
 from hexanalog.views import terminal
 from hexanalog.views.pictures import picture_kind
 from hexanalog.views.tolerance import show_tolerance, tolerance_json, tolerance_plot
@@ -54,7 +55,7 @@ def tolerance(
 ) -> None:
     """Say how often real parts play the ideal machine's move.
 
-    Example: `hexanalog tolerance hex:7 --play-on --tolerance 5% --plot kept.svg`
+    Example: `hexanalog tolerance hex:7 --play-on --tolerance 5%`
     """
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     values = options.part_values(ohms, "1", settings)
@@ -84,8 +85,8 @@ def tolerance(
             progress=progress,
         )
     if as_json:
-        options.print_json(tolerance_json(study))
+        print_json(tolerance_json(study))
     else:
         show_tolerance(terminal.console(), study)
     if plot:
-        options.write_outputs([(plot, tolerance_plot(study, kind))], force=force)
+        write_outputs([(plot, tolerance_plot(study, kind))], force=force)

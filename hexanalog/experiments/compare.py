@@ -10,6 +10,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.phrases import counted
 from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.executor import Workers
@@ -74,7 +75,7 @@ class Comparison:
 
     def __repr__(self) -> str:
         verdict = "agree" if self.agree else "DISAGREE"
-        return f"<Comparison: {', '.join(self.solvers)} {verdict} on {self.positions} position(s)>"
+        return f"<Comparison: {', '.join(self.solvers)} {verdict} on {counted(self.positions, 'position')}>"
 
     def _repr_svg_(self) -> str:
         from hexanalog.views.comparison import error_plot

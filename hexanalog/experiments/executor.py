@@ -15,8 +15,9 @@ from functools import partial
 from itertools import islice
 from typing import Any, Self, TypeVar, cast
 
-from hexanalog.basics.errors import InputError, SolverError, quoted, whole_number
-from hexanalog.machines.batch import available_cores
+from hexanalog.basics.cores import available_cores
+from hexanalog.basics.errors import InputError, SolverError, whole_number
+from hexanalog.basics.phrases import quoted
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

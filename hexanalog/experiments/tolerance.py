@@ -2,34 +2,24 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.errors import (
-    InputError,
-    SolverError,
-    TooLargeError,
-    notify,
-    printable,
-    quoted,
-    whole_number,
-)
-from hexanalog.basics.quantities import Quantity, parse_ohms, parse_share, si
+from hexanalog.basics.errors import InputError, SolverError, notify, whole_number
+from hexanalog.basics.phrases import quoted
+from hexanalog.basics.quantities import Quantity, parse_share, si
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.executor import Workers
-from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
-from hexanalog.hardware.bench import series_choices
-from hexanalog.hardware.build import MAX_TOLERANCE, unprotected
-from hexanalog.hardware.imperfect import ImperfectMachine
+from hexanalog.hardware.build import MAX_TOLERANCE
+from hexanalog.hardware.imperfect import ImperfectMachine, check_study_size, imperfect_machine
 from hexanalog.machines.measured import select
 from hexanalog.machines.read import Parts, read
 from hexanalog.machines.registry import machine_for
-from hexanalog.solvers.batch import MAX_BATCH_NODES
 from hexanalog.solvers.registry import check_solver, choose_solver, operating_point
 
 GRADES = (0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.0025, 0.001, 0.0005, 0.0001)
@@ -163,37 +153,6 @@ def tolerance(
     }
     return ToleranceStudy(
         share, builds, solver, results, Share(faultless, builds), grades, wanted, checked_by, check_error
-    )
-
-
-def check_study_size(game: Game) -> None:
-    if machine_for(game).node_count > MAX_BATCH_NODES:
-        raise TooLargeError(f"{printable(game.name)} is too large: the limit is {MAX_BATCH_NODES:,} nodes.")
-
-
-def imperfect_machine(
-    position: Position,
-    ohms: Quantity = "10k",
-    supply: Quantity = 5,
-    parts: Parts | None = None,
-    contact: Quantity | None = None,
-    meter: Quantity | None = None,
-    bits: int | None = None,
-    pull_ups: Quantity | None = None,
-) -> ImperfectMachine:
-    def optional(value: Quantity | None, what: str) -> float | None:
-        return None if value in (None, 0, "0") else parse_ohms(value or 0, what)
-
-    if bits is not None:
-        whole_number(bits, "--bits", 1, 32)
-    bench = unprotected(position, ohms, supply, parts)
-    bench = replace(bench, series_ohms=series_choices(bench)[0])
-    return ImperfectMachine(
-        bench,
-        optional(contact, "--contact") or 0.0,
-        optional(meter, "--meter"),
-        bits,
-        optional(pull_ups, "--pull-ups"),
     )
 
 

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from hexanalog.basics.errors import InputError, listing, notify, quoted
-from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, column_key, link_from_attributes
-from hexanalog.formats.table import Row, read_rows, write_rows
+from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.phrases import listing, quoted
+from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, link_from_attributes
+from hexanalog.formats.table import Row, column_key, read_rows, write_rows
 from hexanalog.games.graph import Link, check_link_count
 
 _TAILS = re.compile("from|source|src|tail|start|u|node1|nodea|n1|vertex1|end1|fromnode")

@@ -2,8 +2,10 @@
 
 from xml.etree import ElementTree
 
-from hexanalog.basics.errors import InputError, listing, notify, quoted
-from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, column_key, link_from_attributes
+from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.phrases import listing, quoted
+from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, link_from_attributes
+from hexanalog.formats.table import column_key
 from hexanalog.games.graph import Link, check_link_count
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from hexanalog.basics.errors import InputError, notify, quoted
+from hexanalog.basics.errors import InputError, found_in, notify
 from hexanalog.basics.files import decode, read_bytes
+from hexanalog.basics.phrases import quoted
 from hexanalog.formats.edge_list import read_edge_list
 from hexanalog.formats.graphml import read_graphml
 from hexanalog.formats.link_attributes import link_from_attributes
@@ -25,11 +26,9 @@ def game_from_file(name: str, terminals: Sequence[str] | None) -> GraphGame:
 
 
 def game_from_text(text: str, terminals: Sequence[str] | None, name: str) -> GraphGame:
-    try:
+    with found_in(quoted(name, 200)):
         is_xml = re.match(r"\s*<(\?xml|!|(\w+:)?graphml)", text)
         links, nodes = read_graphml(text) if is_xml else (read_edge_list(text), [])
-    except InputError as error:
-        raise type(error)(f"{quoted(name, 200)}: {error}") from None
     game = GraphGame.from_links(links, terminals, nodes=nodes, source=name)
     _notice_slips(game)
     return game

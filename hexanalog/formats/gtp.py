@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import quoted
 
 MAX_LINE_BYTES = 65_536
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hexanalog.basics.quantities import parse_ohms
+from hexanalog.formats.table import column_key
 from hexanalog.games.graph import Link
 
 # In order of preference.
@@ -22,11 +23,6 @@ OHMS_KEYS = (
     "weight",
 )
 NAME_KEYS = ("name", "link", "edge", "linkname", "edgename", "label", "id")
-
-
-def column_key(title: str) -> str:
-    """A title without its case, punctuation and unit: `Resistance (Ω)` is `resistance`."""
-    return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*[(\[/].*", "", title).casefold())
 
 
 def ohms_prefix(title: str) -> str:

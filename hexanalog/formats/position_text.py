@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from hexanalog.basics.errors import InputError, quoted, suggestion
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.files import exists
+from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.formats.graphs import game_from_file, game_from_networkx, game_from_rows
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame

@@ -107,3 +107,8 @@ def _split_loosely(record: str) -> list[str]:
     return [
         (bare or inner.replace('""', '"')).replace("\0", ",") for inner, bare in _LOOSE_CELL.findall(record)
     ]
+
+
+def column_key(title: str) -> str:
+    """A title without its case, punctuation and unit: `Resistance (Ω)` is `resistance`."""
+    return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*[(\[/].*", "", title).casefold())

@@ -9,15 +9,9 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.compiled import compiled
-from hexanalog.basics.errors import (
-    IllegalMoveError,
-    InputError,
-    TooLargeError,
-    UnknownSiteError,
-    printable,
-    quoted,
-)
+from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, UnknownSiteError
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import printable, quoted
 from hexanalog.games.goal import Rules, find_winners
 from hexanalog.games.position import FREE, Position, on_board
 

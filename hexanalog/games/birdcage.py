@@ -12,8 +12,9 @@ from typing import Self
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import check_site_count
 from hexanalog.games.coordinates import parse_point, point_name
 from hexanalog.games.switching import SwitchingGame

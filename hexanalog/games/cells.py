@@ -10,8 +10,9 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.errors import InputError, TooLargeError, quoted
+from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import Game
 from hexanalog.games.coordinates import parse_point, point_name
 from hexanalog.games.goal import ABSENT, reaches

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, cast
 
-from hexanalog.basics.errors import InputError, TooLargeError, expect, printable
+from hexanalog.basics.errors import InputError, TooLargeError, expect
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame, Link

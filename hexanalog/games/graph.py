@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
-from hexanalog.basics.errors import InputError, TooLargeError, listing, quoted, suggestion
+from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import listing, quoted, suggestion
 from hexanalog.games.switching import SwitchingGame
 
 MAX_LINKS = 200_000

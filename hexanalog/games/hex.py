@@ -9,8 +9,9 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.connectivity import components
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import check_site_count
 from hexanalog.games.cells import CellGame, Side
 from hexanalog.games.coordinates import parse_point, point_name

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError, expect, printable, quoted
+from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError, expect
+from hexanalog.basics.phrases import printable, quoted
 
 if TYPE_CHECKING:
     from hexanalog.games.base import Game

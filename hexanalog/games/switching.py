@@ -8,8 +8,9 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.connectivity import components
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import Game
 from hexanalog.games.goal import Goal, Rules
 

@@ -11,13 +11,14 @@ from hexanalog.basics.arrays import Ints, Mask
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
-from hexanalog.basics.quantities import si
+from hexanalog.basics.phrases import printable
+from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts, si
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.wiring import FIXED, STATES, Kind, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position
 from hexanalog.hardware.resistors import values_near
-from hexanalog.machines.read import circuit
+from hexanalog.machines.read import Parts, circuit
 from hexanalog.machines.registry import machine_for
 from hexanalog.solvers.registry import operating_point
 
@@ -114,6 +115,12 @@ class Bench:
         heading = (f"a kit for {self.game.name}", f"Position: {position}")
         return Circuit(self.wiring, self.wiring.closed_by(position.board), self.wiring.value, heading)
 
+    def groups(self, position: Position) -> list[int]:
+        """For each node, the least of those that the moves' shorts join it to."""
+        wiring = self.wiring
+        shorts = wiring.closed_by(position.board) & (wiring.kind == Kind.SHORT)
+        return list(components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist())
+
     def stress(self, tolerance: float) -> Stress:
         """A resistor is hottest with the rails on its two ends."""
         wiring, volts = self.wiring, self.supply
@@ -187,3 +194,8 @@ def series_choices(bench: Bench) -> list[float | None]:
     values = values_near(board, "E12")
     half = max(value for value in values if value <= board)
     return [value for value in values if half <= value <= 3.9 * board]
+
+
+def unprotected(position: Position, ohms: Quantity, supply: Quantity, parts: Parts | None) -> Bench:
+    values = tuple((name, parse_ohms(value, printable(name))) for name, value in (parts or {}).items())
+    return Bench(position.game, parse_ohms(ohms, "--ohms"), parse_volts(supply, "--supply"), values)

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import quoted
 
 COLUMNS = 63
 RAIL_HOLES = 50

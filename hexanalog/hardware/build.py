@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, listing, notify, printable
-from hexanalog.basics.quantities import Quantity, parse_ohms, parse_share, parse_volts, parse_watts, si
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify
+from hexanalog.basics.phrases import listing, printable
+from hexanalog.basics.quantities import Quantity, parse_share, parse_watts, si
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
-from hexanalog.hardware.bench import Bench, protected
+from hexanalog.hardware.bench import Bench, protected, unprotected
 from hexanalog.hardware.checker import flaws, solved_flaws
 from hexanalog.hardware.commissioning import choose_positions
 from hexanalog.hardware.kit import Kit, changed
@@ -52,8 +53,7 @@ def build(
     kit = Kit(position, bench, share, rating, (*built, supply_part), moves, layout.probes)
     kit = replace(kit, commissioning=choose_positions(kit))
 
-    positions = (position.play(*moves) for moves in ((), *kit.commissioning))
-    if flaw := next(flaws(kit), None) or next(solved_flaws(kit, positions, solver), None):
+    if flaw := next(flaws(kit), None) or next(solved_flaws(kit, kit.stages.values(), solver), None):
         raise SolverError(f"The layout failed its own check: {flaw}.")
     return kit
 
@@ -63,11 +63,6 @@ def check_kit_size(game: Game) -> None:
         raise TooLargeError(
             f"{printable(game.name)} is too large: kits go up to {MAX_KIT_SITES} sites or nodes."
         )
-
-
-def unprotected(position: Position, ohms: Quantity, supply: Quantity, parts: Parts | None) -> Bench:
-    values = tuple((name, parse_ohms(value, printable(name))) for name, value in (parts or {}).items())
-    return Bench(position.game, parse_ohms(ohms, "--ohms"), parse_volts(supply, "--supply"), values)
 
 
 def _advise(bench: Bench) -> None:

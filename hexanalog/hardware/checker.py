@@ -7,10 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from hexanalog.basics.connectivity import components
-from hexanalog.basics.errors import listing, printable
+from hexanalog.basics.phrases import listing, printable
 from hexanalog.basics.quantities import si
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.wiring import Kind
 from hexanalog.games.position import Position
 from hexanalog.hardware.breadboard import LONGEST_SPAN, SHORTEST_SPAN, Hole, Strip, collide, holes_under
 from hexanalog.hardware.kit import Kit, Part
@@ -99,9 +98,7 @@ def _miswiring(kit: Kit) -> Iterator[str]:
     """Sites' switches are independent, so the board as built and each single move prove every position."""
     wiring, game = kit.bench.wiring, kit.bench.game
     closed = wiring.closed_by(kit.position.board)
-    shorts = closed & (wiring.kind == Kind.SHORT)
-    group = components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist()
-
+    group = kit.bench.groups(kit.position)
     net = _nets(kit.of_kind("wire"))
     group_of: dict[Strip, int] = {}
     net_of: dict[int, Strip] = {}

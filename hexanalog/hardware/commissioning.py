@@ -2,18 +2,37 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats
 from hexanalog.games.position import Position
-from hexanalog.hardware.expectation import band, node_network
-from hexanalog.hardware.kit import Kit
+from hexanalog.hardware.expectation import Probe, band, expected_readings, node_network
+from hexanalog.hardware.kit import Change, Kit
+from hexanalog.hardware.meter import read_kit
+from hexanalog.machines.reading import Reading
 
 _TRIALS = 48
 _MOST_POSITIONS = 8
 # In widths of the tolerance band. From 2, a fault leaves the band whatever the other parts do.
 _SHOWS, _SHOWS_WELL = 2.0, 8.0
+
+
+class Check(NamedTuple):
+    """What a sound board shows after these moves."""
+
+    moves: tuple[str, ...]
+    changes: list[Change]
+    probes: list[Probe]
+    reading: Reading
+
+
+def checks_for(kit: Kit, solver: str) -> list[Check]:
+    return [
+        Check(moves, kit.changes(at), expected_readings(kit, at, solver), read_kit(kit, at, solver))
+        for moves, at in kit.stages.items()
+    ]
 
 
 def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
@@ -41,8 +60,7 @@ def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
 
 def hidden_resistors(kit: Kit) -> list[str]:
     """Those whose loss takes no reading out of its band, such as a link to a dead end."""
-    positions = (kit.position.play(*moves) for moves in ((), *kit.commissioning))
-    reached = np.max([_exposure(kit, position) for position in positions], axis=0)
+    reached = np.max([_exposure(kit, position) for position in kit.stages.values()], axis=0)
     parts = zip(kit.of_kind("resistor"), reached.tolist(), strict=True)
     return [part.name for part, exposure in parts if exposure <= 1]
 

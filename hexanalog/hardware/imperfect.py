@@ -6,16 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.basics.errors import TooLargeError, whole_number
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import printable
+from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.nodal import matrix_entries
 from hexanalog.circuits.wiring import FIXED, STATES, Kind, Wiring
+from hexanalog.games.base import Game
 from hexanalog.games.position import Position
-from hexanalog.hardware.bench import Bench
+from hexanalog.hardware.bench import Bench, series_choices, unprotected
 from hexanalog.machines.base import TIE_TOLERANCE
 from hexanalog.machines.batch import Batch, select_many
+from hexanalog.machines.read import Parts
 from hexanalog.machines.registry import machine_for
-from hexanalog.solvers.batch import BatchSolver
+from hexanalog.solvers.batch import MAX_BATCH_NODES, BatchSolver
 from hexanalog.solvers.registry import operating_point
 
 
@@ -132,3 +137,34 @@ class ImperfectMachine:
         matrix = np.zeros((len(roots), len(roots)))
         np.add.at(matrix, (rows, columns), siemens)
         return np.asarray(np.append(np.diag(np.linalg.inv(matrix)), 0.0)[unknown])
+
+
+def check_study_size(game: Game) -> None:
+    if machine_for(game).node_count > MAX_BATCH_NODES:
+        raise TooLargeError(f"{printable(game.name)} is too large: the limit is {MAX_BATCH_NODES:,} nodes.")
+
+
+def imperfect_machine(
+    position: Position,
+    ohms: Quantity = "10k",
+    supply: Quantity = 5,
+    parts: Parts | None = None,
+    contact: Quantity | None = None,
+    meter: Quantity | None = None,
+    bits: int | None = None,
+    pull_ups: Quantity | None = None,
+) -> ImperfectMachine:
+    def optional(value: Quantity | None, what: str) -> float | None:
+        return None if value in (None, 0, "0") else parse_ohms(value or 0, what)
+
+    if bits is not None:
+        whole_number(bits, "--bits", 1, 32)
+    bench = unprotected(position, ohms, supply, parts)
+    bench = replace(bench, series_ohms=series_choices(bench)[0])
+    return ImperfectMachine(
+        bench,
+        optional(contact, "--contact") or 0.0,
+        optional(meter, "--meter"),
+        bits,
+        optional(pull_ups, "--pull-ups"),
+    )

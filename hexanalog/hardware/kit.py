@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from hexanalog.basics.errors import InputError, printable
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import counted, printable
 from hexanalog.games.position import Position, checked_position
 from hexanalog.hardware.bench import Bench
 from hexanalog.hardware.breadboard import Hole
@@ -58,6 +59,11 @@ class Kit:
         parts = (*self.parts, *(change.part for changes in self.moves.values() for change in changes))
         return max(hole.board for part in parts for hole in (part.start, part.end))
 
+    @property
+    def stages(self) -> dict[tuple[str, ...], Position]:
+        """The board as built, and then each commissioning position, by its moves."""
+        return {moves: self.position.play(*moves) for moves in ((), *self.commissioning)}
+
     def of_kind(self, kind: str) -> list[Part]:
         return [part for part in self.parts if part.kind == kind]
 
@@ -78,7 +84,7 @@ class Kit:
 
     def __repr__(self) -> str:
         counts = f"{len(self.of_kind('resistor'))} resistors and {len(self.of_kind('wire'))} wires"
-        return f"<Kit for {self.position}: {counts} on {self.boards} board(s)>"
+        return f"<Kit for {self.position}: {counts} on {counted(self.boards, 'board')}>"
 
     def _repr_svg_(self) -> str:
         from hexanalog.views.pictures.boards import draw_boards

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError, check_format, found_in
 from hexanalog.basics.files import decode, read_bytes
+from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import parse_ohms, parse_share, parse_volts, parse_watts, percent
 from hexanalog.formats.position_json import position_from_json, position_to_json
 from hexanalog.formats.position_text import join_moves
@@ -101,10 +102,7 @@ def kit_from_texts(texts: Mapping[str, str], folder: Path = Path()) -> Kit:
     name = MANIFEST
     try:
         stored = json.loads(texts[name])
-        if stored["format"] > FORMAT_VERSION:
-            raise InputError(
-                f"it is a kit of format {quoted(stored['format'])}, which needs a newer hexanalog."
-            )
+        check_format(stored["format"], FORMAT_VERSION)
         position = position_from_json(stored["position"])
         check_kit_size(position.game)
         bench = _bench(stored, position.game)
@@ -155,10 +153,8 @@ def _records(text: str, columns: Sequence[str]) -> Iterator[dict[str, str]]:
 
 
 def _holes(record: Mapping[str, str]) -> tuple[Hole, Hole]:
-    try:
+    with found_in(record["line"]):
         return Hole.parse(record["from"]), Hole.parse(record["to"])
-    except InputError as error:
-        raise InputError(f"{record['line']}: {error}") from None
 
 
 def _as_named(names: Sequence[str]) -> dict[str, str]:

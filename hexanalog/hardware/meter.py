@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from hexanalog.basics.connectivity import components
-from hexanalog.circuits.wiring import FIXED, Kind
+from hexanalog.circuits.wiring import FIXED
 from hexanalog.games.position import FREE, Position
 from hexanalog.hardware.kit import Kit
 from hexanalog.machines.base import Selection
@@ -53,8 +52,6 @@ def read_kit(kit: Kit, position: Position, solver: str = "auto") -> Reading:
 
 def _joined(kit: Kit, position: Position) -> list[int]:
     """For each node, the one that stands for all that shorts join it to: a rail, or else the first."""
-    wiring = kit.bench.wiring
-    shorts = wiring.closed_by(position.board) & (wiring.kind == Kind.SHORT)
-    group = components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist()
+    group = kit.bench.groups(position)
     rails = {group[rail]: rail for rail in (kit.bench.plus, kit.bench.minus)}
     return [rails.get(least, least) for least in group]

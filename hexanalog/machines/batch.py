@@ -1,6 +1,5 @@
 """Many readings at once, by the compiled kernel and the compiled selector."""
 
-import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,7 +10,9 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.compiled import compiled
-from hexanalog.basics.errors import InputError, expect, quoted, whole_number
+from hexanalog.basics.cores import available_cores
+from hexanalog.basics.errors import InputError, expect, whole_number
+from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.wiring import STATES
@@ -84,10 +85,6 @@ def read_many(
         for wave in range(0, len(starts), 64 * threads):
             list(pool.map(fill, starts[wave : wave + 64 * threads]))
     return batch
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def select_many(machine: Machine[Game], boards: Ints, movers: Ints, tolerances: Floats, batch: Batch) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from hexanalog.basics.arrays import Floats
-from hexanalog.basics.errors import InputError, listing, notify, quoted
+from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.phrases import listing, quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.edited_deck import EditedDeck
 from hexanalog.circuits.operating_point import OperatingPoint

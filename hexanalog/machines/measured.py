@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from hexanalog.basics.arrays import Mask, Numbers
-from hexanalog.basics.errors import InputError, listing, quoted
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import listing, quoted
 from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.nodal import exact_values

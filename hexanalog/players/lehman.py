@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.connectivity import components
+from hexanalog.basics.connectivity import components, join
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 
@@ -59,7 +59,7 @@ class _TwoForests:
         groups = [list(range(node_count)), list(range(node_count))]
         hinted = ((link, forest) for link, forest in hint.items() if link in ends)
         for link, forest in (*hinted, *((link, forest) for link in ends for forest in (0, 1))):
-            if link not in self.packing and _join(groups[forest], *ends[link]):
+            if link not in self.packing and join(groups[forest], *ends[link]):
                 self.packing[link] = forest
         self._root()
 
@@ -117,14 +117,3 @@ class _TwoForests:
                 return None
             path.append(link)
         return path
-
-
-def _join(group: list[int], one: int, other: int) -> bool:
-    while group[one] != one:
-        group[one] = group[group[one]]
-        one = group[one]
-    while group[other] != other:
-        group[other] = group[group[other]]
-        other = group[other]
-    group[one] = other
-    return one != other

@@ -14,7 +14,8 @@ from itertools import combinations
 import numpy as np
 
 from hexanalog.basics.connectivity import components
-from hexanalog.basics.errors import InputError, SolverError, expect, printable
+from hexanalog.basics.errors import InputError, SolverError, expect
+from hexanalog.basics.phrases import printable
 from hexanalog.games.base import Game
 from hexanalog.games.goal import Goal
 from hexanalog.games.hex import Hex

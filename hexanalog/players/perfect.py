@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from hexanalog.basics.errors import InputError, SolverError, printable, quoted, whole_number
+from hexanalog.basics.errors import InputError, SolverError, whole_number
+from hexanalog.basics.phrases import printable, quoted
 from hexanalog.games.base import Game
 from hexanalog.games.cells import CellGame
 from hexanalog.games.hex import Hex

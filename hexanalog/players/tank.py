@@ -4,7 +4,8 @@ import random
 from collections.abc import Callable
 from functools import partial
 
-from hexanalog.basics.errors import InputError, quoted, suggestion
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.games.tank.battle import View
 from hexanalog.games.tank.orders import Orders, without_collisions
 from hexanalog.machines.tank.belief import Belief

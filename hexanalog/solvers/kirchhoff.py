@@ -3,7 +3,8 @@
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Mask
-from hexanalog.basics.errors import SolverError, quoted
+from hexanalog.basics.errors import SolverError
+from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import outflow
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, expect, notify, quoted
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, expect, notify
+from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.solvers.kirchhoff import check_kirchhoff

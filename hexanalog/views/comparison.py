@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from hexanalog.basics.arrays import Number
-from hexanalog.basics.errors import listing
+from hexanalog.basics.phrases import counted, listing
 from hexanalog.experiments.compare import AGREEMENT, Comparison, Split
 from hexanalog.machines.reading import Reading
 from hexanalog.views import wording
@@ -68,7 +68,7 @@ def show_comparison(out: Console, comparison: Comparison, *, tables: bool) -> No
 def error_plot(comparison: Comparison, suffix: str) -> bytes:
     """For each pair of solvers, each position's greatest error, sorted, beside the limit."""
     name = wording.position_title(comparison.worst[0].position.game.start())
-    count = f"{comparison.positions:,} position{'s' * (comparison.positions > 1)}"
+    count = counted(comparison.positions, "position")
     figure, axes = chart(f"How far the solvers differ on {count} of {name}", 2, sharey=True)
     styles = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"))
     for plot, quantity, field in zip(
@@ -118,7 +118,7 @@ def _error_text(error: float) -> str:
 
 def _show_splits(out: Console, splits: Sequence[Split], what: str) -> None:
     if splits:
-        out.print(Text(f"In {len(splits):,} position{'s' * (len(splits) > 1)}, {what}:", "bold"))
+        out.print(Text(f"In {counted(len(splits), 'position')}, {what}:", "bold"))
         for position, candidates in splits[:_SHOWN_SPLITS]:
             out.print(f"  {position}")
             out.print(

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from hexanalog.basics.errors import TooLargeError, expect, printable
+from hexanalog.basics.errors import TooLargeError, expect
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import as_written, fraction_text, si
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.nodal import exact_equations

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from rich.console import Console
 
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match import Match
 from hexanalog.formats.records import to_record

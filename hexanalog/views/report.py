@@ -113,11 +113,13 @@ def _measurements(reading: Reading, write: Callable[[Number | None], object]) ->
         "resistance": write(reading.resistance),
         "voltages": {node: write(volts) for node, volts in reading.voltages.items()},
         "signals": {site: write(signal) for site, signal in reading.signals.items()},
-        "currents": listed(
-            {"name": name, "from": tail, "to": head, "amps": write(amps)}
-            for name, tail, head, amps in (reading.point.each_current() if reading.point else ())
-        ),
+        "currents": listed(currents_json(reading.point, write)),
     }
+
+
+def currents_json(point: OperatingPoint | None, write: Callable[[Number | None], object]) -> Iterator[Any]:
+    for name, tail, head, amps in point.each_current() if point else ():
+        yield {"name": name, "from": tail, "to": head, "amps": write(amps)}
 
 
 def _split_json(split: Split) -> dict[str, Any]:

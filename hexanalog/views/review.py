@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
-from hexanalog.basics.errors import listing
+from hexanalog.basics.phrases import listing
 from hexanalog.experiments.review import Review, Turn
 from hexanalog.formats.records.sgf import write_sgf
 from hexanalog.games.position import Position

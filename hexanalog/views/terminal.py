@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hexanalog.basics.arrays import Number
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.games.birdcage import BirdCage

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from rich.console import Console
 
-from hexanalog.basics.errors import listing
+from hexanalog.basics.phrases import listing
 from hexanalog.basics.quantities import percent, si
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.tolerance import ToleranceStudy

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hexanalog.basics.arrays import Number
-from hexanalog.basics.errors import listing, printable
+from hexanalog.basics.phrases import listing, printable
 from hexanalog.basics.quantities import fraction_text, si, si_prefix
 from hexanalog.games.position import Position
 from hexanalog.machines.base import TIE_TOLERANCE
@@ -47,14 +47,14 @@ def voltage_scale(reading: Reading) -> Scale:
     return Scale(-reach if low < -1e-6 * reach else 0.0, reach)
 
 
-def quantity(value: Number, symbol: str, full_scale: float = 0.0, *, digits: bool = True) -> str:
+def quantity(value: Number, symbol: str, full_scale: float = 0.0) -> str:
     """A value with its unit: as a fraction too if it is exact and short, and with rounding noise as zero."""
     if not isinstance(value, Fraction):
         return si(0.0 if abs(value) < TIE_TOLERANCE * full_scale else value, symbol)
     text = fraction_text(value)
     if value.denominator == 1 or len(text) > _LONGEST_INLINE_FRACTION:
         return si(value, symbol)
-    return f"{text} {symbol} ({si(value, symbol)})" if digits else f"{text} {symbol}"
+    return f"{text} {symbol} ({si(value, symbol)})"
 
 
 def position_title(position: Position, most_moves: int = 8) -> str:

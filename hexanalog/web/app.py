@@ -17,8 +17,9 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hexanalog.basics.errors import InputError, SolverError, collecting_notices, printable
+from hexanalog.basics.errors import InputError, SolverError, collecting_notices
 from hexanalog.basics.files import barring_files
+from hexanalog.basics.phrases import printable
 from hexanalog.web import board, errands, positions
 from hexanalog.web.front import Front
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import si
 from hexanalog.experiments.compare import AGREEMENT, point_errors
 from hexanalog.games.cells import CellGame

@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hexanalog.basics.errors import InputError, TooLargeError, quoted, whole_number
+from hexanalog.basics.errors import InputError, TooLargeError, whole_number
+from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import percent
 from hexanalog.experiments.refute import refute
 from hexanalog.experiments.tolerance import tolerance

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from hexanalog.basics.errors import InputError, TooLargeError, notify, printable, quoted
+from hexanalog.basics.errors import InputError, TooLargeError, notify
+from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.graphs import game_from_text
 from hexanalog.formats.records import position as read_position
 from hexanalog.formats.records import to_record

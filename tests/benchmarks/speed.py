@@ -20,7 +20,7 @@ from scipy.sparse.linalg import spsolve
 
 import hexanalog as ha
 from hexanalog.circuits.nodal import matrix_entries
-from hexanalog.experiments.tolerance import imperfect_machine
+from hexanalog.hardware.imperfect import imperfect_machine
 from hexanalog.machines.registry import machine_for
 from hexanalog.solvers.batch import BatchSolver
 from hexanalog.solvers.batch.plan import plan_for

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from hexanalog.basics.errors import InputError, TooLargeError, notify, printable, quoted
+from hexanalog.basics.errors import InputError, TooLargeError, found_in, notify
 from hexanalog.basics.files import check_files_allowed, decode, exists, read_bytes
+from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.position_text import game, split_moves, split_off_game, split_setup
 from hexanalog.formats.records import json_records, links, sgf_syntax
 from hexanalog.formats.records.diagram import read_diagrams
@@ -49,7 +50,7 @@ def position(
         return start.play(*moves[:at])
 
     found = open_records(source, board)
-    try:
+    with found_in(_name_of(source)):
         record = _chosen(found, number)
         if (board and board.name != record.game.name) or (not board and (terminals or first)):
             raise InputError(
@@ -57,8 +58,6 @@ def position(
             )
         stones, to_play, rest = split_setup(record.game, rest)
         start = record.replay(at, to_play)
-    except InputError as error:
-        raise _from(source, error) from None
     if stones:
         start = record.game.setup(
             {p: [*sites, *stones.get(p, ())] for p, sites in start.stones.items()}, to_play
@@ -108,10 +107,8 @@ def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
         text = source.replace("\r\n", "\n")
     else:
         text = decode(read_bytes(Path(source), MAX_RECORD_BYTES), Path(source))
-    try:
+    with found_in(_name_of(source)):
         return _records_in(text, board)
-    except InputError as error:
-        raise _from(source, error) from None
 
 
 def listed_records(words: Sequence[str]) -> list[LazyRecord]:
@@ -150,9 +147,8 @@ def _is_inline(text: str) -> bool:
     )
 
 
-def _from(source: str, error: InputError) -> InputError:
-    name = "Standard input" if source == "-" else quoted(source, 60 if _is_inline(source) else 200)
-    return type(error)(f"{name}: {error}")
+def _name_of(source: str) -> str:
+    return "Standard input" if source == "-" else quoted(source, 60 if _is_inline(source) else 200)
 
 
 def _split(

@@ -1,5 +1,6 @@
 """Boards drawn in text: Benzene's `showboard`, and what `inspect` and `play` print."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,11 +9,14 @@ from functools import partial
 
 import numpy as np
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.arrays import Ints
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import quoted
 from hexanalog.formats.records.record import MAX_SIDE, LazyRecord, Move, Record, Setup, hex_board
 from hexanalog.games.base import Game
 from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.coordinates import column_name, point_name
+from hexanalog.games.hex import Hex
 from hexanalog.games.misere import Misere
 from hexanalog.games.projective import Projective
 from hexanalog.games.torus import Torus
@@ -114,3 +118,14 @@ def _record(games: Sequence[Game], stones: dict[int, list[str]], before: str, af
 def _titled(games: Sequence[Game], before: str) -> Iterator[tuple[Game, list[str]]]:
     for moves in _TITLE.findall(before):
         yield from ((game, moves.split()) for game in games)
+
+
+def write_diagram(game: Hex, board: Ints) -> str:
+    """The board as Benzene draws it, under a hash that tells positions apart."""
+    digest = hashlib.blake2b(game.name.encode() + board.tobytes(), digest_size=8).hexdigest()
+    letters = "".join(f"{column_name(column):3}" for column in range(game.columns))
+    lines = [f"  {digest}", f"  {letters}"]
+    for number, row in enumerate(board.reshape(game.rows, game.columns).tolist(), start=1):
+        cells = "  ".join(".BW"[state] for state in row)
+        lines.append(f"{number:{number + 1}}\\{cells}\\{number}")
+    return "\n".join([*lines, " " * (game.rows + 3) + letters])

@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from hexanalog.basics.errors import InputError, printable, quoted
+from hexanalog.basics.errors import InputError, check_format
+from hexanalog.basics.phrases import printable
 from hexanalog.formats.position_json import game_from_json, position_to_json
 from hexanalog.formats.position_text import split_moves
 from hexanalog.formats.records.record import LazyRecord, Move, Record, Setup, check_game_count, hex_board
@@ -60,8 +61,7 @@ def _record(stored: Mapping[str, Any]) -> Record:
         board = hex_board(str(stored["boardsize"]).removesuffix(".0"))
         names = " v. ".join(str(stored[key]) for key in ("playerred", "playerblue") if stored.get(key))
         return Record(board, [Move(word.lower()) for word in split_moves(board, words)], printable(names))
-    if stored.get("format", 0) > FORMAT_VERSION:
-        raise InputError(f"it has format {quoted(stored['format'])}, which needs a newer hexanalog.")
+    check_format(stored.get("format", 0), FORMAT_VERSION)
     game = game_from_json(stored)
     record = Record(
         game, [*([_setup(game, stored["setup"])] if "setup" in stored else []), *map(Move, words)]

@@ -5,7 +5,8 @@ from functools import partial
 from itertools import zip_longest
 from urllib.parse import unquote
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import quoted
 from hexanalog.formats.records.record import (
     ENDINGS,
     MAX_MOVES,

@@ -1,12 +1,14 @@
 """A game as a record tells it, in any dialect, and its replay under the rules."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, notify, quoted
+from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, found_in, notify
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, PASS, SPECIAL_MOVES, Position, on_board
@@ -76,9 +78,8 @@ class Record:
     def _check_last(self, index: int) -> None:
         for step in self.steps[index + 1 : index + 2]:
             if isinstance(step, Move) and step.text not in ENDINGS:
-                raise IllegalMoveError(
-                    f"{_at(step.where)}{quoted(step.text)} comes after a player has resigned."
-                )
+                with found_in(step.where):
+                    raise IllegalMoveError(f"{quoted(step.text)} comes after a player has resigned.")
 
 
 # A file of many games gives one of these for each, and only the chosen one is read.
@@ -99,17 +100,13 @@ def check_game_count(count: int) -> None:
         raise TooLargeError(f"it is too large: the limit is {MAX_GAMES:,} games and variations.")
 
 
-def _at(where: str) -> str:
-    return f"{where}: " if where else ""
-
-
 def _played(position: Position, run: Sequence[Move]) -> Position:
     """All at once, since looking for a winner after each stone would be slow."""
-    try:
+    if len(run) == 1:
+        with found_in(run[0].where):
+            return position.play(run[0].text)
+    with suppress(InputError):
         return position.play(*(move.text for move in run))
-    except InputError as error:
-        if len(run) == 1:
-            raise type(error)(f"{_at(run[0].where)}{error}") from None
     return _played(_played(position, run[: len(run) // 2]), run[len(run) // 2 :])
 
 
@@ -128,7 +125,7 @@ def _in_turn(position: Position, move: Move) -> Position:
 
 def _set_up(position: Position, setup: Setup, hint: int | None) -> Position:
     game, board = position.game, position.board.copy()
-    try:
+    with found_in(setup.where):
         changed = game.setup(
             {game.players[state - 1]: sites for state, sites in setup.sites.items() if state}, game.players[0]
         ).board
@@ -140,5 +137,3 @@ def _set_up(position: Position, setup: Setup, hint: int | None) -> Position:
         if mover is not None:
             return on_board(game, board, mover)
         return game.setup(on_board(game, board, 0).stones)
-    except InputError as error:
-        raise type(error)(f"{_at(setup.where)}{error}") from None

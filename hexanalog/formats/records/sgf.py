@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice, takewhile
 
-from hexanalog.basics.errors import InputError, notify, printable, quoted
+from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.records.record import MAX_MOVES, LazyRecord, Move, Record, Setup, hex_board
 from hexanalog.formats.records.sgf_syntax import Node, Tree, escaped, main_line, trees
 from hexanalog.games.coordinates import point_name

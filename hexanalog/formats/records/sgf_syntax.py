@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hexanalog.basics.errors import InputError, TooLargeError, quoted
+from hexanalog.basics.errors import InputError, TooLargeError
+from hexanalog.basics.phrases import quoted
 from hexanalog.formats.records.record import check_game_count
 
 MAX_DEPTH, MAX_GAME_CHARACTERS = 5_000, 2_000_000

@@ -7,8 +7,9 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hexanalog.basics.errors import InputError, quoted, whole_number
+from hexanalog.basics.errors import InputError, check_format, found_in, whole_number
 from hexanalog.basics.files import decode, exists, read_bytes
+from hexanalog.basics.phrases import quoted
 from hexanalog.formats.tank.maps import HEADER, MAX_MAP_BYTES, read_map, write_map
 from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import PLAYERS, Terrain, generated
@@ -48,10 +49,8 @@ def theatre(spec: str) -> Theatre:
     if not exists(source) and re.fullmatch(r"(?i)random|\d{1,19}", source):
         return Theatre(f"tank:{source.lower()}", generated(int(source)) if source.isdigit() else None)
     text = decode(read_bytes(Path(source), MAX_MAP_BYTES), Path(source))
-    try:
+    with found_in(quoted(source, 200)):
         return Theatre(f"tank:{source}", read_map(text))
-    except InputError as error:
-        raise type(error)(f"{quoted(source, 200)}: {error}") from None
 
 
 def battle(
@@ -67,10 +66,8 @@ def battle(
         start = theatre(str(source)).opening(whole_number(seed, "seed", 0), seed).play(*moves)
         return _stopped(start, at)
     text = decode(read_bytes(Path(source), _MAX_SAVED_BYTES), Path(source))
-    try:
+    with found_in(quoted(source, 200)):
         return _stopped(_saved(text, number), at).play(*moves)
-    except InputError as error:
-        raise type(error)(f"{quoted(source, 200)}: {error}") from None
 
 
 def is_saved(source: str | Path) -> bool:
@@ -127,8 +124,7 @@ def _saved(text: str, number: int) -> Battle:
     try:
         start_at = starts[whole_number(number, "--game", 1, len(starts)) - 1]
         stored = json.JSONDecoder().raw_decode(text[start_at:].lstrip())[0]
-        if stored["format"] > FORMAT_VERSION:
-            raise InputError(f"it has format {quoted(stored['format'])}, which needs a newer hexanalog.")
+        check_format(stored["format"], FORMAT_VERSION)
         start = Battle.opening(
             read_map(stored["map"]), whole_number(stored["seed"], "its seed", 0), str(stored["game"])
         )

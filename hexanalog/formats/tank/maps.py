@@ -2,7 +2,8 @@
 
 import re
 
-from hexanalog.basics.errors import InputError, TooLargeError, quoted
+from hexanalog.basics.errors import InputError, TooLargeError, check_format
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.hex import Hex
 from hexanalog.games.tank.terrain import DEFAULT_MOVES, TANKS, Terrain
 
@@ -25,10 +26,7 @@ def read_map(text: str) -> Terrain:
         if not line.strip(",; ") or line.startswith("#"):
             continue
         if version := re.fullmatch(rf"{HEADER} ?(\d{{1,9}})[,; ]*", line):
-            if int(version[1]) > FORMAT_VERSION:
-                raise InputError(
-                    f"line {number}: this map has format {version[1]}, which needs a newer hexanalog."
-                )
+            check_format(int(version[1]), FORMAT_VERSION, f"line {number}: this map")
         elif limit := re.fullmatch(r"moves\W*?(-?\d{1,9})[,; ]*", line):
             if not 1 <= (moves := int(limit[1])) <= MAX_MOVES:
                 raise InputError(f"line {number}: moves must be from 1 to {MAX_MOVES}, not {moves}.")

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from hexanalog.basics.errors import IllegalMoveError, InputError, quoted
+from hexanalog.basics.errors import IllegalMoveError, InputError, found_in
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.tank.orders import Orders, check_orders, orders_text, parse_orders
 from hexanalog.games.tank.terrain import PLAYERS, Terrain
 
@@ -103,10 +104,8 @@ class Battle:
         """Each move is one player's orders, such as `a1-a2,b1-b2`, `a1 b1 se`, `all se` or `hold`."""
         battle = self
         for text in moves:
-            try:
+            with found_in(f"Move {len(battle.moves) + 1}"):
                 battle = battle.after(parse_orders(text, self.terrain, battle.views[battle.mover].tanks))
-            except InputError as error:
-                raise type(error)(f"Move {len(battle.moves) + 1}: {error}") from None
         return battle
 
     def after(self, orders: Orders) -> Self:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError, quoted
+from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError
+from hexanalog.basics.phrases import quoted
 from hexanalog.games.tank.terrain import DIRECTIONS, Terrain
 
 HOLD = "hold"

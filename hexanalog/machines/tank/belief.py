@@ -56,11 +56,11 @@ class Belief:
 
 def _updated(expected: Floats, view: View, made: int) -> Floats:
     terrain, report, near = view.terrain, view.reports[made], touching(view.terrain)
-    wooded, ours = terrain.wooded, _mask(terrain, report)
+    wooded, ours = terrain.wooded, tank_mask(terrain, report)
     left = round(expected.sum()) - sum(heard.loser != view.side for heard in report.announced)
     # Silence says much: any of these cells would have brought a fight.
     if (made - 1) % 2 == view.side:
-        arrived = ours & ~_mask(terrain, view.reports[made - 1])
+        arrived = ours & ~tank_mask(terrain, view.reports[made - 1])
         empty = near @ (arrived & ~wooded) > 0
     else:
         expected = expected @ enemy_step(terrain, view.side)
@@ -81,7 +81,7 @@ def _updated(expected: Floats, view: View, made: int) -> Floats:
     return np.asarray(sighted + rest * max(left - sighted.sum(), 0) / max(rest.sum(), 1e-300))
 
 
-def _mask(terrain: Terrain, report: Report) -> np.ndarray:
+def tank_mask(terrain: Terrain, report: Report) -> np.ndarray:
     mask = np.zeros(len(terrain.around), dtype=bool)
     mask[list(report.tanks)] = True
     return mask

@@ -24,7 +24,7 @@ from hexanalog.games.tank.battle import View
 from hexanalog.games.tank.orders import Orders, orders_text
 from hexanalog.games.tank.terrain import PLAYERS, Terrain
 from hexanalog.machines.base import TIE_TOLERANCE
-from hexanalog.machines.tank.belief import Belief, enemy_step, touching
+from hexanalog.machines.tank.belief import Belief, enemy_step, tank_mask, touching
 from hexanalog.solvers.registry import operating_point
 
 # Conductances, where a resistor between neighbours has 1.
@@ -87,8 +87,7 @@ def commanded(view: View, belief: Floats, solver: str, ohms: float = 1.0, volts:
 
 def appraise(view: View, belief: Floats) -> Appraisal:
     near, wooded = touching(view.terrain), view.terrain.wooded
-    ours = np.zeros(len(belief), dtype=bool)
-    ours[list(view.tanks)] = True
+    ours = tank_mask(view.terrain, view.reports[-1])
     there = np.minimum(belief, 1)
     danger = there / 2 + ~wooded * (near @ np.where(wooded, there, there / 2))
     traffic = belief @ _future(view.terrain, view.side) * ~wooded

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from hexanalog.basics.errors import InputError, SolverError, listing, notify, quoted
+from hexanalog.basics.errors import InputError, SolverError, notify
 from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import listing, quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.deck import simulated
 from hexanalog.circuits.edited_deck import EditedDeck, Statement

@@ -7,7 +7,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from hexanalog.basics.errors import SolverError, quoted
+from hexanalog.basics.errors import SolverError
+from hexanalog.basics.phrases import quoted
 
 LIBRARY_SETTING = "HEXANALOG_NGSPICE_LIBRARY"
 PROGRAM_SETTING = "HEXANALOG_NGSPICE"

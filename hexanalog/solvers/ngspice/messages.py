@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from hexanalog.basics.errors import SolverError, printable
+from hexanalog.basics.errors import SolverError
+from hexanalog.basics.phrases import printable
 
 _HARMLESS = re.compile(
     r"""\s*$

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hexanalog.basics.errors import SolverError, quoted
+from hexanalog.basics.errors import SolverError
+from hexanalog.basics.phrases import quoted
 from hexanalog.solvers.ngspice.locate import find_program
 from hexanalog.solvers.ngspice.messages import NgspiceComplaint, check_messages
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from hexanalog.basics.errors import expect
 from hexanalog.basics.files import write_folder
 from hexanalog.hardware import kit_files
-from hexanalog.hardware.expectation import expected_readings
+from hexanalog.hardware.commissioning import checks_for
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.schematics.circuitjs import circuitjs_link, circuitjs_text
 from hexanalog.hardware.schematics.kicad import kicad_files
@@ -19,18 +19,16 @@ def save_kit(
 ) -> list[str]:
     """Write the whole kit or nothing, and return the files' names. A folder in use needs `force`."""
     expect(kit, Kit, "a kit, such as ha.build(position)")
-    expected = {
-        moves: expected_readings(kit, kit.position.play(*moves), solver) for moves in ((), *kit.commissioning)
-    }
+    checks = checks_for(kit, solver)
     sheet = draw_sheet(kit)
     circuitjs = circuitjs_text(kit, sheet)
     link = circuitjs_link(circuitjs)
     texts = {
-        "guide.html": guide_html(kit, expected, link, solver),
+        "guide.html": guide_html(kit, checks, link),
         "parts.csv": kit_files.parts_csv(kit),
         "wiring.csv": kit_files.wiring_csv(kit),
         "moves.csv": kit_files.moves_csv(kit),
-        "probes.csv": kit_files.probes_csv(expected),
+        "probes.csv": kit_files.probes_csv({check.moves: check.probes for check in checks}),
         "machine.cir": kit.bench.circuit(kit.position).to_spice(),
         "circuitjs.txt": circuitjs,
         "circuitjs.url": f"[InternetShortcut]\nURL={link}\n",

@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
-from hexanalog.basics.errors import listing, printable
+from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import si
 from hexanalog.formats.position_text import join_moves
 from hexanalog.games.position import Position
@@ -89,7 +89,7 @@ def diagnosis_json(kit: Kit, diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def show_diagnosis(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
-    count = f"{diagnosis.readings} reading{'s' * (diagnosis.readings > 1)}"
+    count = counted(diagnosis.readings, "reading")
     if diagnosis.faults:
         out.print(f"Fault: a sound board can't give your {count}.", style="bold red")
         for fault in diagnosis.faults:

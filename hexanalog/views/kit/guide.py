@@ -1,22 +1,19 @@
 """The builder's guide: one page of HTML that needs nothing else, and prints."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import percent, si
 from hexanalog.formats.position_text import join_moves
 from hexanalog.hardware.checker import strip_nodes
-from hexanalog.hardware.commissioning import hidden_resistors
-from hexanalog.hardware.expectation import Probe
+from hexanalog.hardware.commissioning import Check, hidden_resistors
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.kit_files import FORMAT_VERSION, move_wire_count
-from hexanalog.hardware.meter import read_kit
 from hexanalog.hardware.resistors import colour_bands, series_of
 from hexanalog.machines.registry import machine_for
-from hexanalog.solvers.registry import operating_point
 from hexanalog.views.kit.bench import instruction
 from hexanalog.views.pictures import notebook_svg
 from hexanalog.views.pictures.boards import BAND_COLOURS, draw_boards
@@ -26,9 +23,7 @@ if TYPE_CHECKING:
     from jinja2 import Template
 
 
-def guide_html(
-    kit: Kit, expected: Mapping[tuple[str, ...], Sequence[Probe]], circuitjs_link: str, solver: str
-) -> str:
+def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
     bench, game = kit.bench, kit.position.game
     steps = [{"step": step, "part": part} for step, part in enumerate(kit.parts, start=1)]
     feeds = next(index for index, part in enumerate(kit.parts) if part.kind != "wire")
@@ -38,7 +33,6 @@ def guide_html(
         found = zip(steps[feeds:], kit.parts[feeds:], strict=True)
         return [step for step, part in found if part.kind == kind and part.start.board == board]
 
-    amps = -float(operating_point(bench.circuit(kit.position), solver).branch_amps[0])
     boards = [
         {
             "number": board,
@@ -48,15 +42,6 @@ def guide_html(
             "wired": draw_boards(kit, [board]).to_svg(),
         }
         for board in range(1, kit.boards + 1)
-    ]
-    checks = [
-        {
-            "moves": join_moves(moves),
-            "changes": [instruction(change) for change in kit.changes(kit.position.play(*moves))],
-            "probes": probes,
-            "reading": read_kit(kit, kit.position.play(*moves), solver),
-        }
-        for moves, probes in expected.items()
     ]
     return _template().render(
         kit=kit,
@@ -75,8 +60,12 @@ def guide_html(
         boards=boards,
         supply=steps[kit.parts.index(kit.of_kind("supply")[0])],
         node_at=lambda hole: nodes[hole.strip],
-        idle_amps=amps,
-        checks=checks,
+        idle_amps=checks[0].reading.supply_current,
+        checks=[
+            check._asdict()
+            | {"moves": join_moves(check.moves), "changes": list(map(instruction, check.changes))}
+            for check in checks
+        ],
         hidden=hidden_resistors(kit),
         can_float=bool(bench.series_ohms),
         instruction=instruction,

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from hexanalog.basics.errors import InputError, TooLargeError, notify, quoted
+from hexanalog.basics.errors import InputError, TooLargeError, notify
 from hexanalog.basics.files import write_atomically
+from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.games.base import Game
 from hexanalog.games.birdcage import BirdCage

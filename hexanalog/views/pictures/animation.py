@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from hexanalog.basics.errors import InputError, TooLargeError, quoted
+from hexanalog.basics.errors import InputError, TooLargeError
+from hexanalog.basics.phrases import quoted
 from hexanalog.views.pictures.scene import Polygon, Scene
 
 MAX_FRAMES = 400

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.hardware.breadboard import (
     BODY_LENGTH,
     BODY_WIDTH,

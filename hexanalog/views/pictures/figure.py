@@ -9,7 +9,7 @@ from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.views.pictures.scene import (
     BASELINE,
     Circle,

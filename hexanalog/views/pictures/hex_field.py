@@ -18,7 +18,7 @@ DOWN = cmath.rect(1, math.pi / 3)  # from a cell to the same column in the next 
 OUTWARDS = {"top": -DOWN, "bottom": DOWN, "left": -1 + 0j, "right": 1 + 0j}
 STONE_COLOURS = {"black": INK, "white": PAPER}
 
-_CORNERS = [cmath.rect(1 / math.sqrt(3), math.pi / 6 + turn * math.pi / 3) for turn in range(6)]
+CORNERS = [cmath.rect(1 / math.sqrt(3), math.pi / 6 + turn * math.pi / 3) for turn in range(6)]
 # The corners that a side's edge passes on each of its cells, in the order of the cells.
 _EDGE_CORNERS = {"top": (3, 4, 5), "bottom": (2, 1, 0), "left": (3, 2, 1), "right": (4, 5, 0)}
 _SLOPE_CORNERS = (5, 0, 1)  # on a triangle's right side
@@ -43,10 +43,10 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
     _draw_sides(scene, game, pitch)
     _draw_coordinates(scene, game, cell_at, pitch)
     for point, cell in game.ghosts.items():
-        outline = [(_place(point) + corner) * pitch for corner in _CORNERS]
+        outline = [(_place(point) + corner) * pitch for corner in CORNERS]
         scene.add(Polygon(outline, paled(subject.fill(game.sites[cell])), "#c9cdd4", 0.8))
     for name, centre in centres.items():
-        outline = [centre + corner * pitch for corner in _CORNERS]
+        outline = [centre + corner * pitch for corner in CORNERS]
         fill = subject.fill(name)
         scene.add(Polygon(outline, fill, "#8a919c" if pitch > 16 else fill, 0.8))
 
@@ -166,7 +166,7 @@ def _draw_sides(scene: Scene, game: CellGame, pitch: float) -> None:
     for name, player, cells in sorted(game.sides, key=lambda side: side.player == "black"):
         corners = _SLOPE_CORNERS if (name, player) == ("right", None) else _EDGE_CORNERS[name]
         edge = [
-            cell_centre(game, cell, pitch) + _CORNERS[corner] * pitch
+            cell_centre(game, cell, pitch) + CORNERS[corner] * pitch
             for cell in cells.tolist()
             for corner in corners
         ]

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hexanalog.basics.errors import printable
+from hexanalog.basics.phrases import printable
 from hexanalog.views.colours import INK, PAPER
 
 # An average glyph's width in DejaVu Sans, the widest of the fonts used, as a share of the font's size.
@@ -21,6 +21,7 @@ GLYPH_WIDTH = 0.62
 # From a line's middle down to its baseline, likewise.
 BASELINE = 0.36
 
+_MARGIN = 22
 Anchor = Literal["start", "middle", "end"]
 
 
@@ -30,9 +31,6 @@ class Line(NamedTuple):
     width: float = 1.5
     dashed: bool = False
     round_ends: bool = True
-
-
-_MARGIN = 22
 
 
 class Polygon(NamedTuple):

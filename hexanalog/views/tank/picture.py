@@ -1,6 +1,5 @@
 """Gamow's three boards side by side, with the commander's field on the board of the side to play."""
 
-import cmath
 from collections.abc import Iterator, Sequence
 
 from hexanalog.basics.quantities import si
@@ -11,13 +10,12 @@ from hexanalog.games.tank.terrain import PLAYERS, Terrain
 from hexanalog.machines.tank.commander import Command, command
 from hexanalog.views.colours import FAINT, INK, PAPER, SIDES, WOODS, Scale
 from hexanalog.views.pictures.annotation import shortened
-from hexanalog.views.pictures.hex_field import DOWN
+from hexanalog.views.pictures.hex_field import CORNERS, DOWN
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 from hexanalog.views.tank.text import recent, standing
 
 _PITCH = 36
 _OPEN, _WOODED = "#f7f7f4", "#cfe3c8"
-_CORNERS = [cmath.rect(_PITCH / 3**0.5, cmath.pi / 6 + turn * cmath.pi / 3) for turn in range(6)]
 
 
 def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: bool = True) -> Scene:
@@ -109,7 +107,7 @@ def _highest(ordered: Command) -> float:
 
 
 def _cell(at: complex, fill: str, *, wooded: bool) -> Iterator[Shape]:
-    yield Polygon([at + corner for corner in _CORNERS], fill, "#9aa0a8", 0.7)
+    yield Polygon([at + corner * _PITCH for corner in CORNERS], fill, "#9aa0a8", 0.7)
     if wooded:  # hatched, as on Gamow's board
         for offset in (-12, -4, 4, 12):
             middle, half = (

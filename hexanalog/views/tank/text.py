@@ -5,12 +5,13 @@ from typing import Any
 
 from rich.text import Text
 
+from hexanalog.basics.phrases import counted
 from hexanalog.games.coordinates import column_name
 from hexanalog.games.tank.battle import Announcement, Battle, View
 from hexanalog.games.tank.terrain import PLAYERS, Terrain
 from hexanalog.machines.tank.commander import Command
 from hexanalog.views.colours import SIDES, WOODS, Scale, ink_on
-from hexanalog.views.report import json_number
+from hexanalog.views.report import currents_json, json_number
 
 
 def recent(view: View) -> list[Announcement]:
@@ -92,13 +93,13 @@ def sentence(heard: Announcement, terrain: Terrain) -> str:
 
 def standing(battle: Battle) -> str:
     red, blue = (len(view.tanks) for view in battle.views)
-    score = f"Red has {red} tank{'s' * (red != 1)} and Blue {blue}."
+    score = f"Red has {counted(red, 'tank')} and Blue {blue}."
     if battle.winner:
         return f"{score} " + (
             "It is a draw." if battle.winner == "draw" else f"{battle.winner.capitalize()} has won."
         )
     left = battle.views[battle.mover].moves_left
-    return f"{score} {PLAYERS[battle.mover].capitalize()} to play, with {left} move{'s' * (left > 1)} left."
+    return f"{score} {PLAYERS[battle.mover].capitalize()} to play, with {counted(left, 'move')} left."
 
 
 def battle_json(battle: Battle) -> dict[str, Any]:
@@ -137,8 +138,5 @@ def command_json(battle: Battle, command: Command) -> dict[str, Any]:
         "voltages": voltages,
         "signals": {site: voltages[site] for site in sites},
         "belief": dict(zip(sites, command.belief.tolist(), strict=True)),
-        "currents": [
-            {"name": name, "from": tail, "to": head, "amps": json_number(amps)}
-            for name, tail, head, amps in command.point.currents
-        ],
+        "currents": list(currents_json(command.point, json_number)),
     }

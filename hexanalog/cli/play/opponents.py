@@ -1,17 +1,18 @@
 """Who sits across the table in `play`: the simulated machine, or a kit with a meter."""
 
-import contextlib
-import sys
 from collections.abc import Callable
 
 from rich.console import Console
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, listing, printable
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.phrases import listing, printable
 from hexanalog.basics.quantities import parse_reading
+from hexanalog.cli.play.keyboard import ask
+from hexanalog.hardware.diagnose.readings import checked_volts, units_joined
 from hexanalog.hardware.expectation import Probe
+from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import nodes_to_read, selection_from
-from hexanalog.hardware.readings import checked_volts, units_joined
 from hexanalog.views import wording
 from hexanalog.views.kit.bench import instruction, undoing
 
@@ -20,21 +21,6 @@ _METER_HELP = (
     "Type each reading, or several at once. Enter takes the expected value, `rest` takes all that are left, "
     "and `back` or `quit` do what they say."
 )
-
-
-def ask(out: Console, prompt: str) -> str:
-    """A line from the keyboard or a script. Raises EOFError when there are no more."""
-    if sys.stdin.isatty() and out.file is sys.stdout:
-        with contextlib.suppress(ImportError):
-            import readline  # noqa: F401  (importing it gives `input` its line editing)
-        return input(prompt).strip()
-    out.print(prompt, end="")
-    line = sys.stdin.readline()
-    if not (line and sys.stdin.isatty()):
-        out.print(printable(line.strip()))
-    if not line:
-        raise EOFError
-    return line.strip()
 
 
 class Simulation:
@@ -53,7 +39,7 @@ class Simulation:
 
 class AtTheBench(Simulation):
     def __init__(
-        self, read: Callable[[ha.Position], ha.Reading], kit: ha.Kit, solver: str, out: Console
+        self, read: Callable[[ha.Position], ha.Reading], kit: Kit, solver: str, out: Console
     ) -> None:
         super().__init__(read)
         self._kit, self._solver, self._out = kit, solver, out

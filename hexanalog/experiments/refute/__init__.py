@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, printable, quoted, whole_number
-from hexanalog.experiments.beam import BEATEN, UNBEATEN, Layer, search
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, whole_number
+from hexanalog.basics.phrases import printable, quoted
+from hexanalog.experiments.refute.beam import BEATEN, UNBEATEN, Layer, search
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.read import read

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexanalog.hardware.breadboard import BOTTOM, COLUMNS, TOP, Hole
-from hexanalog.hardware.runs import Run
+from hexanalog.hardware.layout.runs import Run
 
 
 class Lead(NamedTuple):

@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
 
-from hexanalog.basics.errors import InputError, quoted
+from hexanalog.basics.errors import InputError, check_format
 from hexanalog.basics.files import check_writable, write_atomically
-from hexanalog.experiments.table import Played
+from hexanalog.basics.phrases import quoted
+from hexanalog.experiments.match.table import Played
 from hexanalog.games.base import Game
 
 FORMAT_VERSION = 1
@@ -73,8 +74,7 @@ class ResultsFile:
         stored = _parsed(line)
         if stored.get("kind") != _KIND or not isinstance(stored.get("format"), int):
             raise InputError(f"{self._name} is not a match's result file. Choose another name.")
-        if stored["format"] > FORMAT_VERSION:
-            raise InputError(f"{self._name} has format {stored['format']}, which needs a newer hexanalog.")
+        check_format(stored["format"], FORMAT_VERSION, self._name)
         for key, value in wanted.items():
             if key == "position" and stored.get(key) != value:
                 raise InputError(f"{self._name} is from other settings: its game or its position differs.")

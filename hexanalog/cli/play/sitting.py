@@ -2,15 +2,16 @@
 
 import sys
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from rich.console import Console
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, printable, quoted
-from hexanalog.basics.files import write_atomically
-from hexanalog.cli.opponents import Simulation, ask
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.files import unused_path, write_atomically
+from hexanalog.basics.phrases import printable, quoted
+from hexanalog.cli.play.keyboard import ask
+from hexanalog.cli.play.opponents import Simulation
 from hexanalog.formats.position_text import split_moves
 from hexanalog.formats.records import kind_for
 from hexanalog.games.position import PASS, SPECIAL_MOVES, SWAP_SIDES
@@ -67,10 +68,9 @@ class Sitting:
     def rescue(self) -> None:
         """After Ctrl-C: save the game, under a new name if it has none."""
         suffix = kind_for(None, self.position.game)
-        names = (Path(f"hexanalog-game-{number}.{suffix}") for number in count(1))
         if self.position.moves:
             with suppress(InputError):  # the command that resumes the game is printed in any case
-                self.save_to(self.file or next(name for name in names if not name.exists()))
+                self.save_to(self.file or unused_path("hexanalog-game", suffix))
                 self._out.print(f"\nThe game is kept in {printable(str(self.file))}.")
 
     def _obey(self, line: str) -> bool:

@@ -1,16 +1,16 @@
 """Players by name: `machine`, `perfect`, `random`, `mcts` and `gtp:COMMAND`, with their settings."""
 
-from hexanalog.basics.errors import InputError, expect, printable, quoted, suggestion, whole_number
+from hexanalog.basics.errors import InputError, expect, whole_number
+from hexanalog.basics.phrases import printable, quoted, suggestion
 from hexanalog.basics.quantities import parse_share
-from hexanalog.experiments.tolerance import check_study_size, imperfect_machine
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position
 from hexanalog.hardware.build import MAX_TOLERANCE
-from hexanalog.hardware.imperfect import ImperfectMachine
+from hexanalog.hardware.imperfect import ImperfectMachine, check_study_size, imperfect_machine
 from hexanalog.machines.registry import machine_for
 from hexanalog.players.base import Player, RandomPlayer
-from hexanalog.players.engine import DEFAULT_MOVE_SECONDS, EnginePlayer
+from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS, EnginePlayer
 from hexanalog.players.machine import TIE_RULES, MachinePlayer
 from hexanalog.players.mcts import DEFAULT_PLAYOUTS, MAX_PLAYOUTS, TreeSearchPlayer
 from hexanalog.players.pairing import PairingPlayer

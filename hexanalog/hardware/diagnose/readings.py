@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hexanalog.basics.errors import InputError, listing, notify, quoted, suggestion
+from hexanalog.basics.errors import InputError, found_in, notify
 from hexanalog.basics.files import decode, read_bytes
+from hexanalog.basics.phrases import listing, quoted, suggestion
 from hexanalog.basics.quantities import parse_reading, si
-from hexanalog.formats.link_attributes import column_key
 from hexanalog.formats.position_text import split_moves
-from hexanalog.formats.table import Row, read_rows
+from hexanalog.formats.table import Row, column_key, read_rows
 from hexanalog.games.position import Position
 from hexanalog.hardware.kit import Kit
 from hexanalog.machines.registry import machine_for
@@ -49,10 +49,8 @@ _REPEATS_WITHIN = 0.01
 
 def read_readings(kit: Kit, path: Path) -> Readings:
     text = decode(read_bytes(path, MAX_BYTES), path)
-    try:
+    with found_in(quoted(path, 200)):
         return _collect(kit, _entries(kit, read_rows(_decimal_commas_quoted(kit, text))))
-    except InputError as error:
-        raise type(error)(f"{quoted(path, 200)}: {error}") from None
 
 
 def readings_from_mapping(kit: Kit, given: Mapping[str, Any]) -> Readings:
@@ -117,10 +115,8 @@ def _position(kit: Kit, text: str, where: str) -> Position:
     game = kit.position.game
     if _AS_BUILT.fullmatch(text) and game.find_site(text) is None:
         return kit.position
-    try:
+    with found_in(where):
         position = kit.position.play(*split_moves(game, [text]))
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
     if machine_for(game).shorts_supply(position):
         raise InputError(
             f"{where}: {position.winner} has won in that position, so there is nothing to measure."

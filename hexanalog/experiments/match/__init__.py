@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, printable, whole_number
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, whole_number
+from hexanalog.basics.phrases import printable
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.executor import Workers
-from hexanalog.experiments.results_file import ResultsFile
-from hexanalog.experiments.table import Played, Table, leave_table
-from hexanalog.experiments.tank_table import TankTable
+from hexanalog.experiments.match.results_file import ResultsFile
+from hexanalog.experiments.match.table import Played, Table, leave_table
+from hexanalog.experiments.match.tank_table import TankTable
 from hexanalog.formats.position_json import position_to_json
 from hexanalog.formats.records import position
 from hexanalog.formats.tank import is_tank, theatre
@@ -21,7 +22,7 @@ from hexanalog.formats.tank.maps import write_map
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
 from hexanalog.players.base import Player
-from hexanalog.players.engine import DEFAULT_MOVE_SECONDS
+from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 from hexanalog.players.tank import tank_player
 from hexanalog.solvers.batch import MAX_BATCH_NODES
 from hexanalog.solvers.registry import check_solver

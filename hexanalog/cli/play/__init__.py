@@ -8,10 +8,13 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, TooLargeError, printable, quoted
-from hexanalog.cli import options, tank_play
-from hexanalog.cli.opponents import AtTheBench, Simulation
-from hexanalog.cli.sitting import HELP, Sitting
+from hexanalog.basics.errors import InputError, TooLargeError
+from hexanalog.basics.phrases import printable, quoted
+from hexanalog.cli import options
+from hexanalog.cli.output import print_json
+from hexanalog.cli.play import battle
+from hexanalog.cli.play.opponents import AtTheBench, Simulation
+from hexanalog.cli.play.sitting import HELP, Sitting
 from hexanalog.formats.tank import is_tank
 from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.registry import machine_for
@@ -51,12 +54,12 @@ def play(
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Play against the machine: from the empty board, any position, or a saved game.
+    """Play against the machine. Start from the empty board, any position, or a saved game.
 
     Example: `hexanalog play hex:7 --as white --swap --save game.sgf`
     """
     if words and is_tank(words[0]):
-        tank_play.play(context, save)
+        battle.play(context, save)
         return
     kit = ha.open_kit(kit_folder) if kit_folder else None
     position, values = options.setting_up(
@@ -106,4 +109,4 @@ def play(
             again += ["--as", sitting.human, *chain(*flags), *["--swap"] * (swap and len(now.moves) < 2)]
             out.print(f"\nTo go on: hexanalog play {printable(shlex.join(again))}", soft_wrap=True)
     if as_json:
-        options.print_json(position_json(sitting.position) | {"human": sitting.human, "solver": solver})
+        print_json(position_json(sitting.position) | {"human": sitting.human, "solver": solver})

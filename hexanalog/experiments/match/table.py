@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.errors import SolverError
-from hexanalog.experiments.roster import player
+from hexanalog.experiments.match.roster import player
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, Position
 from hexanalog.players.base import RESIGN, Player

@@ -15,7 +15,8 @@ from typing import IO
 
 import numpy as np
 
-from hexanalog.basics.errors import InputError, SolverError, quoted
+from hexanalog.basics.errors import InputError, SolverError
+from hexanalog.basics.phrases import quoted
 from hexanalog.formats.gtp import MAX_LINE_BYTES, parse_response
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, Position

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from hexanalog.experiments.table import Played
+from hexanalog.experiments.match.table import Played
 from hexanalog.formats.tank import Theatre
 from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import PLAYERS

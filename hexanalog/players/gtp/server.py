@@ -1,19 +1,20 @@
 """What the Hex machine answers to each GTP command."""
 
-import hashlib
 import re
 from collections.abc import Callable
 from inspect import signature
 
 import numpy as np
 
-import hexanalog as ha
-from hexanalog.basics.arrays import Ints, Number
-from hexanalog.basics.errors import HexanalogError, InputError, TooLargeError, printable
+from hexanalog.basics.arrays import Number
+from hexanalog.basics.errors import HexanalogError, InputError, TooLargeError
+from hexanalog.basics.phrases import printable
 from hexanalog.formats.gtp import Command, Response
-from hexanalog.games.coordinates import column_name, parse_point
+from hexanalog.formats.records.diagram import write_diagram
+from hexanalog.games.coordinates import parse_point
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, PASS, SPECIAL_MOVES, SWAP_PIECES, SWAP_SIDES, Position, on_board
+from hexanalog.machines.read import read
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
 from hexanalog.solvers.registry import check_solver
@@ -41,7 +42,7 @@ _ANALYSES = (
 class Engine:
     """One client's board. A command that fails leaves it as it was."""
 
-    def __init__(self, solver: str = "auto", *, benzene_swap: bool = False) -> None:
+    def __init__(self, version: str, solver: str, *, benzene_swap: bool = False) -> None:
         self.has_quit = False
         self._solver = solver
         self._benzene_swap = benzene_swap
@@ -51,7 +52,7 @@ class Engine:
         self._handlers: dict[str, Callable[..., str | None]] = {
             "protocol_version": lambda: "2",
             "name": lambda: "hexanalog",
-            "version": lambda: ha.__version__,
+            "version": lambda: version,
             "known_command": lambda name: "true" if name in self._handlers else "false",
             "list_commands": lambda: "\n".join(sorted(self._handlers)),
             "quit": self._quit,
@@ -61,7 +62,7 @@ class Engine:
             "genmove": self._genmove,
             "reg_genmove": self._choose,
             "undo": self._undo,
-            "showboard": lambda: "\n\n" + _diagram(self._game, self._position.board),
+            "showboard": lambda: "\n\n" + write_diagram(self._game, self._position.board),
             "final_score": self._final_score,
             "all_legal_moves": lambda colour=None: " ".join(self._turn_of(colour).legal_moves),
             "komi": lambda points: _check_numbers(points),
@@ -106,7 +107,7 @@ class Engine:
         return on_board(self._game, self._position.board, _player(colour))
 
     def _read(self, colour: str | None) -> Reading:
-        return ha.read(self._turn_of(colour), self._solver)
+        return read(self._turn_of(colour), self._solver)
 
     def _checked_game(self, columns: int, rows: int) -> Hex:
         game = Hex(columns, rows)
@@ -244,14 +245,3 @@ def _summary(reading: Reading) -> str:
     tie = f", tied with {others} more" if others else ""
     player = position.game.players[position.mover].capitalize()
     return f"{player} plays {reading.move} at {_decimal(reading.level)} V{tie} ({reading.solver})."
-
-
-def _diagram(game: Hex, board: Ints) -> str:
-    """The board as Benzene draws it, under a hash that tells positions apart."""
-    digest = hashlib.blake2b(game.name.encode() + board.tobytes(), digest_size=8).hexdigest()
-    letters = "".join(f"{column_name(column):3}" for column in range(game.columns))
-    lines = [f"  {digest}", f"  {letters}"]
-    for number, row in enumerate(board.reshape(game.rows, game.columns).tolist(), start=1):
-        cells = "  ".join(".BW"[state] for state in row)
-        lines.append(f"{number:{number + 1}}\\{cells}\\{number}")
-    return "\n".join([*lines, " " * (game.rows + 3) + letters])

@@ -14,9 +14,9 @@ from hexanalog.circuits.wiring import FIXED, STATES, Kind
 from hexanalog.hardware.bench import SUPPLY, Bench
 from hexanalog.hardware.breadboard import BOTTOM, COLUMNS, TOP, Hole, Strip, holes_under
 from hexanalog.hardware.kit import Change, Moves, Part
-from hexanalog.hardware.placement import Lead, place
-from hexanalog.hardware.rails import Rail
-from hexanalog.hardware.runs import thread
+from hexanalog.hardware.layout.placement import Lead, place
+from hexanalog.hardware.layout.rails import Rail
+from hexanalog.hardware.layout.runs import thread
 
 # A hole kept free for a move: the site, the node, and which end of a link that loops back to its node.
 Socket = tuple[int, int, bool]

@@ -19,11 +19,11 @@ from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.quantities import Quantity, parse_volts, si
 from hexanalog.games.position import Position
 from hexanalog.hardware.breadboard import Hole
-from hexanalog.hardware.faults import Suspect, other_values, suspects
+from hexanalog.hardware.diagnose.faults import Suspect, other_values, suspects
+from hexanalog.hardware.diagnose.readings import Readings, read_readings, readings_from_mapping
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import read_kit, selection_from
 from hexanalog.hardware.network import Network
-from hexanalog.hardware.readings import Readings, read_readings, readings_from_mapping
 
 _SUPPLY_SPREAD, _SUPPLY_LIMIT = 0.1, 0.12
 # How much chi-squared a fault must explain. The best of some thousands explains about 15 by chance.
@@ -153,9 +153,8 @@ class _Evidence:
     """Every probe in every position that was read or could be, as one vector."""
 
     def __init__(self, kit: Kit, given: Readings, step: float) -> None:
-        planned = (kit.position.play(*moves) for moves in ((), *kit.commissioning))
         self._kit, self._step = kit, step
-        self._positions = list(dict.fromkeys([*given, *planned]))
+        self._positions = list(dict.fromkeys([*given, *kit.stages.values()]))
         probes = list(kit.probes.values())
         self._networks = [Network(kit.parts_in(position), probes, kit.supply) for position in self._positions]
         measured = np.array(

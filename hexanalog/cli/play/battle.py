@@ -1,25 +1,26 @@
 """A tank battle at the keyboard: against the commander, or between two people."""
 
-import os
 import re
 import shlex
 import sys
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 import typer
 from rich.console import Console
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, printable, quoted
-from hexanalog.basics.files import write_atomically
-from hexanalog.cli import options
-from hexanalog.cli.opponents import ask
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.files import unused_path, write_atomically
+from hexanalog.basics.phrases import printable, quoted
+from hexanalog.cli.output import print_json
+from hexanalog.cli.play.keyboard import ask
 from hexanalog.cli.tank import open_battle
 from hexanalog.formats.tank import leads_to, played_as, write_battle
+from hexanalog.games.tank.battle import Battle, View
 from hexanalog.games.tank.orders import HELP, parse_orders
 from hexanalog.games.tank.terrain import PLAYERS
+from hexanalog.machines.tank.commander import Command
 from hexanalog.solvers.registry import choose_solver
 from hexanalog.views import terminal
 from hexanalog.views.tank import text
@@ -51,13 +52,11 @@ def play(context: typer.Context, save: Path | None) -> None:
         report = text.battle_json(war.battle)
         # Until it is over, only what both players know.
         hidden = () if war.battle.winner else ("seed", "moves", "stones")
-        options.print_json(
-            {key: value for key, value in report.items() if key not in hidden} | {"solver": solver}
-        )
+        print_json({key: value for key, value in report.items() if key not in hidden} | {"solver": solver})
 
 
 class _War:
-    def __init__(self, battle: ha.Battle, side: str, solver: str, out: Console, *, field: bool) -> None:
+    def __init__(self, battle: Battle, side: str, solver: str, out: Console, *, field: bool) -> None:
         self.battle, self._side, self._solver, self._out, self._field = battle, side, solver, out, field
         self._file: Path | None = None
         self._saved = b""
@@ -101,8 +100,7 @@ class _War:
             return
         if self._side == "both":
             self._clear()
-        names = (Path(f"hexanalog-tank-{number}.json") for number in count(1))
-        spare = next(name for name in names if not os.path.lexists(name))
+        spare = unused_path("hexanalog-tank", "json")
         for path in (self._file, spare) if self._file else (spare,):
             try:
                 self.save_to(path)
@@ -113,7 +111,7 @@ class _War:
                 self._out.print(f"\nTo go on: hexanalog play {printable(again)}", soft_wrap=True)
                 return
 
-    def _command(self) -> ha.Command:
+    def _command(self) -> Command:
         return ha.command(self.battle.views[self.battle.mover], self._solver)
 
     def _human_move(self) -> None:
@@ -134,7 +132,7 @@ class _War:
             except InputError as error:
                 self._out.print(f"Refused: {error}", style="red")
 
-    def _obey(self, line: str, view: ha.View) -> None:
+    def _obey(self, line: str, view: View) -> None:
         word, _, argument = line.partition(" ")
         match word.lower():
             case leaving if leaving in _LEAVING:
@@ -157,12 +155,12 @@ class _War:
                     raise InputError("no tank can go that way. To move none, type hold.")
                 self.battle = self.battle.after(orders)
 
-    def _show(self, view: ha.View) -> None:
+    def _show(self, view: View) -> None:
         self._out.print()
         self._out.print(text.board_text([view], self._command() if self._field else None, self._out.width))
         self._tell(view)
 
-    def _tell(self, view: ha.View) -> None:
+    def _tell(self, view: View) -> None:
         for line in text.announcements(view):
             self._out.print(line, style="bold yellow")
         self._out.print(text.standing(self.battle), style="bold")

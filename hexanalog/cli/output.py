@@ -1,0 +1,45 @@
+"""Where a command's results go: standard output, and files."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from hexanalog.basics.errors import InputError
+from hexanalog.basics.files import check_writable, write_atomically
+from hexanalog.basics.phrases import printable, quoted
+from hexanalog.views.report import json_pieces
+
+
+def print_json(report: Mapping[str, Any]) -> None:
+    sys.stdout.writelines(json_pieces(report))
+
+
+def check_early(path: Path, *, force: bool) -> None:
+    """Refuse an output before the work, which may take hours."""
+    check_writable(path, b"", force=force)
+    is_device = path.exists() and not path.is_file()
+    if not os.access(path if is_device else path.resolve().parent, os.W_OK):
+        raise InputError(f"Can't write {quoted(path, 200)}: permission denied.")
+
+
+def write_outputs(outputs: Sequence[tuple[Path, bytes]], *, force: bool) -> None:
+    """Check every file before writing any, so that a refusal leaves all as they were."""
+    if len({path.resolve() for path, _ in outputs}) < len(outputs):
+        raise InputError(f"Two outputs would go to the same file, {quoted(outputs[0][0], 200)}.")
+    for path, data in outputs:
+        check_writable(path, data, force=force)
+    for path, data in outputs:
+        write_atomically(path, data, force=force)
+        print(f"Wrote {printable(str(path))}", file=sys.stderr)
+
+
+def deliver(text: str, path: Path | None, report: Mapping[str, Any] | None, *, force: bool) -> None:
+    """The text goes to its file, or else to the screen, unless a JSON report is wanted there."""
+    if path:
+        write_outputs([(path, text.encode())], force=force)
+    if report:
+        print_json(report)
+    elif not path:
+        sys.stdout.write(text)
