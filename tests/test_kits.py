@@ -24,7 +24,7 @@ from helpers import AWKWARD_NAMES, as_json, chain_through, graph_games, needs_ng
 GAMES = ["hex:1", "hex:3", "hex:5", "hex:7", "hex:11", "hex:6x2", "hex:1x4", "birdcage:1", "birdcage:4"]
 GAMES += ["birdcage:6", "hex:4 b2 c3 a1", "birdcage:3 a1 c3 e5"]
 HOLE = re.compile(r"[1-9]\d*:([a-j]([1-9]|[1-5]\d|6[0-3])|[TB][+-]([1-9]|[1-4]\d|50))")
-FROZEN = Path(__file__).parent / "data" / "kit-1"
+FROZEN = Path(__file__).parent / "data" / "released" / "kit-1"
 
 
 def check_hands_can_build(board):
