@@ -6,9 +6,10 @@ from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from workbench import serving
 
 import hexanalog as ha
+
+from workbench import serving
 
 pytestmark = pytest.mark.needs("ngspice", "chromium")
 expect.set_options(timeout=60_000)
@@ -86,11 +87,47 @@ def test_bad_input_shows_its_cause_and_keeps_the_position(visit):
 
 def test_names_in_a_file_stay_text(visit):
     page, name = visit("hex:3"), "<em>mid</em>"
-    links = f"alpha,{name}\n{name},beta\n".encode()
-    page.set_input_files("#file", {"name": "links.csv", "mimeType": "text/csv", "buffer": links})
+    links = f"alpha,{name}\n{name},beta\n"
+    choose_file(page, links)
     expect(page.locator("#family")).to_have_value("graph")
     expect(page.locator("#board")).to_contain_text(name)
     assert page.locator("em").count() == 0
+
+
+def choose_file(page, text):
+    page.set_input_files("#file", {"name": "any.txt", "mimeType": "text/plain", "buffer": text.encode()})
+
+
+def test_one_game_is_picked_from_a_file_of_many(visit):
+    page = visit("hex:3")
+    choose_file(page, "(;GM[11]SZ[5];B[c3])(;GM[11]SZ[4]PB[<em>x];B[a1];W[b2])")
+    page.wait_for_url(lambda url: url.endswith("hex:5+c3"))
+    page.select_option("#number", index=1)
+    page.wait_for_url(lambda url: url.endswith("hex:4+a1+b2"))
+    assert page.locator("em").count() == 0
+    page.click("text=New game")
+    expect(page.locator("#offer")).to_be_hidden()
+
+
+def test_a_graph_s_terminals_and_first_player_are_chosen(visit):
+    page = visit("hex:3")
+    choose_file(page, "in mid 1\nmid out 3\n")
+    expect(page.locator("#message")).to_contain_text("terminals")
+    page.select_option("#alpha", "out")
+    page.select_option("#beta", "in")
+    page.locator('.node[data-name="mid"]').hover(force=True)
+    expect(page.locator("#probe")).to_have_text("mid: 250 mV")
+    page.select_option("#first", "short")
+    expect(page.locator("#state")).to_have_text("Short to play")
+
+
+def test_the_probe_follows_the_position(visit):
+    page = visit("hex:3")
+    page.select_option("#mode", "white")
+    click(page, "b2")
+    expect(page.locator("#probe")).to_have_text("b2: 1 V")
+    click(page, "b2")
+    expect(page.locator("#probe")).to_have_text("b2: 0 V")
 
 
 def test_a_dropped_record_opens(visit):

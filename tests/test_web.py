@@ -11,12 +11,12 @@ from contextlib import closing
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from workbench import serving
 
 import hexanalog as ha
 from hexanalog.web.front import Front
 
 from helpers import needs_ngspice
+from workbench import serving
 
 pytestmark = needs_ngspice
 
@@ -32,7 +32,7 @@ def server(tmp_path_factory):
 
 def test_the_probe_gives_fischer_s_current(server):
     answer = server.ask("view", position="birdcage:3 a5 c5")
-    probe = next(spot["probe"] for spot in answer["spots"] if spot["name"] == "c3")
+    probe = answer["probes"][[spot["name"] for spot in answer["spots"]].index("c3")]
     assert (answer["move"], "550" in probe) == ("c3", True)  # 71/129 A
     assert answer["comparison"]["verdict"].startswith("The solvers agree")
 
@@ -50,6 +50,51 @@ def test_clients_at_once_each_get_their_own_answer(server):
 def test_pasted_moves_need_their_game(server):
     assert "Name the game" in server.ask("open", text="a1 b2 c3")["error"]
     assert server.ask("open", text="HEX:5 A1 b2")["position"] == "hex:5 a1 b2"
+
+
+def test_spots_are_sent_again_only_when_they_differ(server):
+    layout = server.ask("view", position="hex:5")["layout"]
+    assert "spots" not in server.ask("view", position="hex:5 a1", layout=layout)
+    for changed in ({"position": "hex:6"}, {"position": "hex:5", "show": ["schematic"]}):
+        answer = server.ask("view", layout=layout, **changed)
+        assert len(answer["spots"]) == len(answer["probes"])
+
+
+@pytest.mark.parametrize("name", ["hex:4 b2", "torus:4 a1 c2", "projective:3 c3", "triangle:4 a2"])
+def test_each_branch_s_probe_obeys_ohm_s_law(server, name):
+    answer, volts = server.ask("view", position=name), ha.read(ha.position(name), "exact").voltages
+    probes = [
+        text for spot, text in zip(answer["spots"], answer["probes"], strict=True) if spot["kind"] == "branch"
+    ]
+    assert probes
+    for text in probes:
+        _, amps, unit, _, tail, _, head = text.split()
+        scale = {"A": 1, "mA": 1e-3}[unit]
+        assert float(amps) * scale == pytest.approx(float(volts[tail] - volts[head]), rel=1e-3)
+
+
+def test_a_broken_game_leaves_the_others_in_its_file_open(server):
+    text = "(;GM[11]SZ[3];B[z9])\n(;GM[11]SZ[4]PB[Ann]PW[Bo];B[b2])"
+    first = server.ask("open", text=text)
+    assert ("z9" in first["fault"], "Ann v. Bo" in first["games"][1]) == (True, True)
+    assert server.ask("open", text=text, number=2)["position"] == "hex:4 b2"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("hx:5 a1", "Did you mean 'hex'"),
+        ("tank", "Game menu"),
+        ("a1 b2\nc3 d4", "Name the game"),
+        ("Dear Sir,\nthis is no game, and no graph either.", "no record"),
+        ("(;GM[1]SZ[9]\n;B[aa])", "Go"),
+        ("alpha a -5\na beta", "greater than zero"),
+    ],
+)
+def test_what_can_t_be_opened_is_told_in_the_page_s_terms(server, text, cause):
+    error = server.ask("open", text=text)["error"]
+    assert cause in error
+    assert "--" not in error and "FILE" not in error  # noqa: PT018
 
 
 def test_a_move_after_undo_drops_the_old_future(server):
@@ -90,7 +135,7 @@ def test_bad_input_gets_its_cause(server, request_, cause):
     assert cause in server.ask("view", **request_)["error"]
 
 
-FIELDS = ["position", "at", "show", "action", "site", "player", "orders", "battle", "side"]
+FIELDS = ["position", "at", "show", "action", "site", "player", "orders", "battle", "side", "layout"]
 WORDS = [
     "hex:2 a1",
     "birdcage:2",

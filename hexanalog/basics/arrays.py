@@ -16,6 +16,6 @@ Numbers = NDArray[Any]
 
 def plain(value: Any) -> Number | None:
     """Turn an element of a `Numbers` array into a float, a Fraction, or None if undetermined."""
-    if isinstance(value, Fraction):
+    if type(value) is Fraction:
         return value
     return None if value != value else float(value) + 0.0  # adding zero turns -0.0 into 0.0

@@ -10,6 +10,9 @@ import numpy as np
 
 from hexanalog.basics.arrays import Mask, Number, Numbers, plain
 
+# Up to here, a list of every name is cheaper than working some out again and again.
+_LISTED_UP_TO = 2_000
+
 
 class Names:
     """The names of `count` things, given by a rule so that a million-node board stays small."""
@@ -32,14 +35,19 @@ class Names:
         return self._count
 
     def __getitem__(self, index: SupportsIndex) -> str:
-        return self._name_of(operator.index(index))
+        return self._listed[index] if self._count <= _LISTED_UP_TO else self._name_of(operator.index(index))
 
     def __iter__(self) -> Iterator[str]:
-        return map(self._name_of, range(self._count))
+        return iter(self._listed) if self._count <= _LISTED_UP_TO else map(self._name_of, range(self._count))
 
     def find(self, name: str) -> int | None:
         """The index of exactly this name, or None."""
-        return self._index_of(name) if self._index_of else self._indices.get(name)
+        by_rule = self._index_of if self._count > _LISTED_UP_TO else None
+        return by_rule(name) if by_rule else self._indices.get(name)
+
+    @cached_property
+    def _listed(self) -> list[str]:
+        return list(map(self._name_of, range(self._count)))
 
     @cached_property
     def _indices(self) -> dict[str, int]:

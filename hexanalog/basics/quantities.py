@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from bisect import bisect_right
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -17,6 +18,8 @@ Quantity = float | Fraction | str
 _POWERS = {"": 0, "u": -6, "μ": -6, "m": -3, "k": 3, "K": 3, "M": 6, "meg": 6, "g": 9, "G": 9, "T": 12}
 _PREFIX = r"(?P<prefix>(?i:meg)|[uμmkKMgGT])"
 _PRINTED_PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
+# To four digits, 999.95 is a thousand.
+_PREFIX_FROM = [float(f"999.95e{power}") for power in range(-12, 12, 3)]
 
 
 @dataclass(frozen=True)
@@ -130,9 +133,8 @@ def fraction_text(value: Fraction) -> str:
 
 def si_prefix(magnitude: Number) -> tuple[int, str]:
     """The power of a thousand that suits a value, as a power of ten, and its prefix."""
-    rounded = abs(float(f"{float(magnitude):.4g}"))
-    power = 3 * math.floor(math.log10(rounded) / 3) if 0 < rounded < math.inf else 0
-    power = min(max(power, -12), 12)
+    size = abs(float(magnitude))
+    power = 3 * bisect_right(_PREFIX_FROM, size) - 12 if 0 < size < math.inf else 0
     return power, _PRINTED_PREFIXES[power]
 
 

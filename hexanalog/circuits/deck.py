@@ -90,18 +90,18 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice") -> str:
     closing = np.array([branch for branch in reduction.closing if not idle[branch]], dtype=np.intp)
 
     def left_out(branches: Ints) -> list[str]:
-        return [f"* {card}" for card in cards(circuit, branches)]
+        return [f"* {line}" for line in _lines(circuit, branches)]
 
     sections: dict[str, Sequence[Card | str]] = {
         "Names in this deck, and what they stand for:": [
             f"*   {spelling} = {json.dumps(name[:200])}"
             for spelling, name in spice_names(circuit.wiring).renamed.items()
         ],
-        "Supply, in volts.": cards(circuit, live[kind[live] == Kind.SOURCE]),
-        "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": cards(
+        "Supply, in volts.": _lines(circuit, live[kind[live] == Kind.SOURCE]),
+        "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": _lines(
             circuit, live[kind[live] == Kind.RESISTOR]
         ),
-        "Shorts. Each is a 0 V source, and so its own ammeter.": cards(
+        "Shorts. Each is a 0 V source, and so its own ammeter.": _lines(
             circuit, live[kind[live] == Kind.SHORT]
         ),
         "A reference for each floating island that has a source. No current flows in it.": ties(circuit),

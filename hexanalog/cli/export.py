@@ -1,15 +1,13 @@
-import warnings
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, Notice
 from hexanalog.cli import options, tank
 from hexanalog.cli.output import deliver, print_json
 from hexanalog.formats.records import kind_for, listed_records
-from hexanalog.formats.records.record import LazyRecord
+from hexanalog.formats.records.record import contents
 from hexanalog.formats.tank import is_tank
 from hexanalog.views.report import position_json
 
@@ -43,7 +41,7 @@ def export(
         tank.export(context, output)
         return
     if listing:
-        games = [_entry(*entry) for entry in enumerate(listed_records(words), start=1)]
+        games = contents(listed_records(words))
         if as_json:
             print_json({"games": games})
         for entry in [] if as_json else games:
@@ -52,12 +50,3 @@ def export(
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     text = ha.to_record(position, kind or kind_for(output, position.game))
     deliver(text, output, position_json(position) | {"record": text} if as_json else None, force=force)
-
-
-def _entry(number: int, lazy: LazyRecord) -> dict[str, Any]:
-    try:
-        with warnings.catch_warnings(action="ignore", category=Notice):
-            record = lazy()
-    except InputError as error:
-        return {"number": number, "game": "?", "moves": 0, "title": str(error)}
-    return {"number": number, "game": record.game.name, "moves": record.length, "title": record.title}

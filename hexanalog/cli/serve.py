@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from hexanalog.basics.errors import SolverError
+from hexanalog.basics.errors import SolverError, missing_extra
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8052
 
@@ -29,7 +29,7 @@ def serve(
         from hexanalog.web import board
         from hexanalog.web.app import create_app
     except ImportError:
-        raise SolverError('serve needs an extra. In hexanalog\'s folder, run: pip install ".[web]"') from None
+        raise missing_extra("serve", "web") from None
 
     with _listener(port) as listener:
         board.view({})  # loads ngspice and scipy, so that the first click is as quick as the rest

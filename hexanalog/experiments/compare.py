@@ -160,6 +160,11 @@ def _errors(one: Reading, other: Reading) -> Errors:
     return point_errors(one.point, other.point) if one.point and other.point else Errors()
 
 
+def agreement(one: Reading, other: Reading) -> tuple[bool, Errors]:
+    errors = _errors(one, other)
+    return one.candidates == other.candidates and _share(errors) <= AGREEMENT, errors
+
+
 def point_errors(one: OperatingPoint, other: OperatingPoint) -> Errors:
     volts, amps = (
         _difference(one.node_volts, other.node_volts),

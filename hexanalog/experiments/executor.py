@@ -16,7 +16,7 @@ from itertools import islice
 from typing import Any, Self, TypeVar, cast
 
 from hexanalog.basics.cores import available_cores
-from hexanalog.basics.errors import InputError, SolverError, whole_number
+from hexanalog.basics.errors import InputError, SolverError, missing_extra, whole_number
 from hexanalog.basics.phrases import quoted
 
 Task = TypeVar("Task")
@@ -167,9 +167,7 @@ def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise SolverError(
-            '--scheduler needs Dask. In hexanalog\'s folder, run: pip install ".[cluster]"'
-        ) from None
+        raise missing_extra("--scheduler", "cluster") from None
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

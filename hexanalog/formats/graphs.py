@@ -25,10 +25,15 @@ def game_from_file(name: str, terminals: Sequence[str] | None) -> GraphGame:
     return game_from_text(text, terminals, name)
 
 
+def read_graph(text: str) -> tuple[list[Link], list[str]]:
+    """The links, and any nodes that the file lists apart from them."""
+    is_xml = re.match(r"\s*<(\?xml|!|(\w+:)?graphml)", text)
+    return read_graphml(text) if is_xml else (read_edge_list(text), [])
+
+
 def game_from_text(text: str, terminals: Sequence[str] | None, name: str) -> GraphGame:
-    with found_in(quoted(name, 200)):
-        is_xml = re.match(r"\s*<(\?xml|!|(\w+:)?graphml)", text)
-        links, nodes = read_graphml(text) if is_xml else (read_edge_list(text), [])
+    with found_in(name and quoted(name, 200)):
+        links, nodes = read_graph(text)
     game = GraphGame.from_links(links, terminals, nodes=nodes, source=name)
     _notice_slips(game)
     return game

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, UnrecognisedError
 from hexanalog.basics.files import exists
 from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.formats.graphs import game_from_file, game_from_networkx, game_from_rows
@@ -108,7 +108,7 @@ def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:
     if family.lower() == "graph":
         return game_from_file(size, terminals)
     if family.lower() in GAMES:
-        return GAMES[family.lower()](size)
+        return GAMES[family.lower()].from_size(size)
     if family.lower() == "tank":
         raise InputError(
             "The tank game has hidden information and chance, so it works only in play, match, inspect, "
@@ -116,4 +116,6 @@ def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:
         )
     nearest = suggestion(family.rstrip("0123456789x"), [*GAMES, "graph", "tank"])
     examples = ", ".join(f"{name}:N" for name in GAMES)
-    raise InputError(f"Unknown game {quoted(spec)}.{nearest} The games are {examples}, graph:FILE and tank.")
+    raise UnrecognisedError(
+        f"Unknown game {quoted(spec)}.{nearest} The games are {examples}, graph:FILE and tank."
+    )

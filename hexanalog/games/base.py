@@ -21,6 +21,8 @@ MAX_SITES = 2_200_000
 class Game(ABC):
     """A board and its rules. Games are immutable, and equal when their rules and boards are."""
 
+    aim: ClassVar[str]
+    """How the game is won, as a phrase for a legend."""
     period: ClassVar[int] = 2
     """After so many moves the order of turns repeats."""
     is_race: ClassVar[bool] = False
@@ -87,10 +89,7 @@ class Game(ABC):
         for player, names in stones.items():
             state = self.player_index(player) + 1
             for name in names.replace(",", " ").split() if isinstance(names, str) else names:
-                site = self.find_site(str(name))
-                if site is None:
-                    hint = self.site_hint(str(name))
-                    raise UnknownSiteError(f"{quoted(name)} is no site of {printable(self.name)}. {hint}")
+                site = self.site_index(str(name))
                 if board[site] not in (FREE, state):
                     raise IllegalMoveError(f"{quoted(name)} can't be set up for both players.")
                 board[site] = state
@@ -104,6 +103,13 @@ class Game(ABC):
                 f"Add to_play={one} or to_play={other}."
             )
         return on_board(self, board, self.mover(firsts + seconds))
+
+    def site_index(self, name: str) -> int:
+        if (site := self.find_site(name)) is None:
+            raise UnknownSiteError(
+                f"{quoted(name)} is no site of {printable(self.name)}. {self.site_hint(name)}"
+            )
+        return site
 
     def player_index(self, player: str) -> int:
         if (name := str(player).strip().lower()) not in self.players:

@@ -32,9 +32,6 @@ class Side(NamedTuple):
 
 
 class CellGame(Game):
-    aim: ClassVar[str]
-    """How the game is won, as a phrase for a legend."""
-
     @property
     def players(self) -> tuple[str, str]:
         return "black", "white"
@@ -109,9 +106,12 @@ class ShapedGame(CellGame):
     def neighbours(self) -> tuple[Ints, Ints]:
         return self.step_table[:, 0], self.step_table[:, 1]
 
-    def mirrored(self, site: int) -> int:
+    def mirrored(self, site: int) -> int | None:
         """Where both players have one goal, a stone only changes colour."""
-        return site
+        return site if self.rules.goals[0] is self.rules.goals[1] else None
+
+    def site_hint(self, name: str) -> str:
+        return f"Its cells run from {self.sites[0]} to {self.sites[-1]}."
 
     def winner_on(self, board: Ints) -> str | None:
         forest = np.empty((len(board), 3), dtype=np.int32)

@@ -206,6 +206,14 @@ def on_board(game: Game, board: Ints, mover: int) -> Position:
     return at_turn(game, board, next(turn for turn in turns if game.mover(turn) == mover))
 
 
+def with_stone_toggled(position: Position, site: str, player: str) -> Position:
+    """A set-up that has this player's stone there, or has lost it if it was."""
+    game, board = position.game, position.board.copy()
+    index, state = game.site_index(site), game.player_index(player) + 1
+    board[index] = FREE if board[index] == state else state
+    return on_board(game, board, position.mover)
+
+
 def at_turn(game: Game, board: Ints, turn: int) -> Position:
     return Position(game, board.astype(np.int8).tobytes(), (), turn)
 

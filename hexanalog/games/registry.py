@@ -1,6 +1,7 @@
 """The games that a name and a size describe. A new game adds a line here."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from hexanalog.games.base import Game
 from hexanalog.games.birdcage import BirdCage
@@ -11,13 +12,21 @@ from hexanalog.games.tate import Tate
 from hexanalog.games.torus import Torus
 from hexanalog.games.triangle import Triangle
 
-GAMES: dict[str, Callable[[str], Game]] = {
-    "hex": Hex.from_size,
-    "birdcage": BirdCage.from_size,
-    "bridgit": BirdCage.from_size,
-    "misere": Misere.from_size,
-    "tate": Tate.from_size,
-    "triangle": Triangle.from_size,
-    "torus": Torus.from_size,
-    "projective": Projective.from_size,
+
+class Family(NamedTuple):
+    from_size: Callable[[str], Game]
+    title: str = ""
+    """For the workbench's menu, which leaves out a second name of one game."""
+    usual_size: int = 0
+
+
+GAMES = {
+    "hex": Family(Hex.from_size, "Hex", 7),
+    "birdcage": Family(BirdCage.from_size, "Bird Cage", 4),
+    "bridgit": Family(BirdCage.from_size),
+    "misere": Family(Misere.from_size, "Misère Hex", 7),
+    "tate": Family(Tate.from_size, "Tate", 7),
+    "triangle": Family(Triangle.from_size, "Triangle", 9),
+    "torus": Family(Torus.from_size, "Torus", 6),
+    "projective": Family(Projective.from_size, "Projective plane", 4),
 }

@@ -20,6 +20,7 @@ class SwitchingGame(Game):
     """The sites are the links of a graph. Short solidifies them, and Cut blocks them."""
 
     first: str = field(default="cut", kw_only=True)
+    aim = "Short joins the two terminals, and Cut parts them"
 
     def __post_init__(self) -> None:
         if self.first not in ("cut", "short"):

@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 
 from hexanalog.games.cells import AROUND, FORWARD, Point, ShapedGame
-from hexanalog.games.coordinates import point_name
 from hexanalog.games.goal import Goal, Rules
 
 
@@ -50,6 +49,3 @@ class Torus(ShapedGame):
     def mirrored(self, site: int) -> int:
         column, row = self.point(site)
         return self.cell_at[row, column]
-
-    def site_hint(self, name: str) -> str:
-        return f"Its cells run from a1 to {point_name(self.size - 1, self.size - 1)}."

@@ -23,11 +23,8 @@ class Scale(NamedTuple):
         place = (volts - self.low) / ((self.high - self.low) or 1.0) * (len(stops) - 1)
         place = min(max(place, 0), len(stops) - 1)
         below = min(int(place), len(stops) - 2)
-        red, green, blue = (
-            round(low + (high - low) * (place - below))
-            for low, high in zip(stops[below], stops[below + 1], strict=True)
-        )
-        return f"#{red:02x}{green:02x}{blue:02x}"
+        bands = zip(stops[below], stops[below + 1], strict=True)
+        return "#" + bytes([round(low + (high - low) * (place - below)) for low, high in bands]).hex()
 
 
 _STOPS = [
@@ -49,5 +46,5 @@ def paled(colour: str) -> str:
 
 def ink_on(colour: str) -> str:
     """The text colour that reads best on this one."""
-    red, green, blue = (int(colour[start : start + 2], 16) for start in (1, 3, 5))
+    red, green, blue = bytes.fromhex(colour[1:])
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 135 else PAPER

@@ -44,7 +44,7 @@ def show_comparison(out: Console, comparison: Comparison, *, tables: bool) -> No
     rows = []
     for (one, other), errors in comparison.errors.items():
         volts, amps, *shares = (max(column) for column in zip(*errors, strict=True))
-        rows.append([f"{one} and {other}", *map(_error_text, (volts, amps, max(shares)))])
+        rows.append([f"{one} and {other}", *map(error_text, (volts, amps, max(shares)))])
     show_table(out, ["greatest difference", "volts", "amps", "of full scale"], rows, 0, 1)
     out.print()
     _show_splits(out, comparison.mismatches, "the solvers choose differently")
@@ -109,10 +109,10 @@ def _show_tables(out: Console, readings: Sequence[Reading]) -> None:
 def _beside(values: Sequence[Number | None], absent: str) -> list[str]:
     known = [float(value) for value in values if value is not None]
     texts = [absent if value is None else f"{float(value):.9g}" for value in values]
-    return [*texts, _error_text(max(known) - min(known)) if known else ""]
+    return [*texts, error_text(max(known) - min(known)) if known else ""]
 
 
-def _error_text(error: float) -> str:
+def error_text(error: float) -> str:
     return f"{error:.1e}" if error else "0"
 
 

@@ -1,7 +1,6 @@
 """The numbers and sentences that the terminal and the pictures share."""
 
 import math
-from fractions import Fraction
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -49,7 +48,7 @@ def voltage_scale(reading: Reading) -> Scale:
 
 def quantity(value: Number, symbol: str, full_scale: float = 0.0) -> str:
     """A value with its unit: as a fraction too if it is exact and short, and with rounding noise as zero."""
-    if not isinstance(value, Fraction):
+    if isinstance(value, float | int):
         return si(0.0 if abs(value) < TIE_TOLERANCE * full_scale else value, symbol)
     text = fraction_text(value)
     if value.denominator == 1 or len(text) > _LONGEST_INLINE_FRACTION:

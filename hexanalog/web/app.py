@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Awaitable, Callable
+from html import escape
 from importlib import resources
 from typing import Any
 
@@ -20,7 +21,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from hexanalog.basics.errors import InputError, SolverError, collecting_notices
 from hexanalog.basics.files import barring_files
 from hexanalog.basics.phrases import printable
-from hexanalog.web import board, errands, positions
+from hexanalog.games.registry import GAMES
+from hexanalog.web import board, errands, opening, positions
 from hexanalog.web.front import Front
 
 MAX_BODY_BYTES, MAX_ERRANDS, ERRAND_SECONDS = 2_000_000, 8, 60
@@ -90,7 +92,7 @@ def create_app() -> Starlette:
     endpoints = {
         "view": quick(board.view),
         "tank": quick(Front().answer),
-        "open": slow(positions.opened),
+        "open": slow(opening.opened),
         "tolerance": slow(errands.real_parts),
         "beaten": slow(errands.beaten),
         "download": slow(errands.download),
@@ -102,7 +104,15 @@ def create_app() -> Starlette:
 def _static_routes() -> list[Route]:
     """A fixed list, so that no path in a request reaches the file system."""
 
+    menu = "".join(
+        f'<option value="{name}" data-size="{family.usual_size}">{escape(family.title)}</option>'
+        for name, family in GAMES.items()
+        if family.title
+    )
+
     def serving(data: bytes, kind: str) -> Endpoint:
+        data = data.replace(b"<!-- games -->", menu.encode())
+
         async def endpoint(_request: Request) -> Response:
             return Response(data, headers=_HEADERS, media_type=kind)
 

@@ -43,7 +43,7 @@ class Front:
             self._battles.move_to_end(key)
         view = battle.views[side]
         typed = command(view).move if action == "advise" else typed
-        shown = _shown(view, typed, with_field=field(request, "field", bool, False))
+        shown = _shown(view, typed, request)
         return {"battle": key, "state": text.standing(battle), "over": bool(battle.winner), **shown}
 
     def _begin(self, request: Request) -> str:
@@ -56,11 +56,13 @@ class Front:
         return key
 
 
-def _shown(view: View, typed: str, *, with_field: bool) -> dict[str, Any]:
+def _shown(view: View, typed: str, request: Request) -> dict[str, Any]:
     terrain, sites = view.terrain, view.terrain.grid.sites
     orders = parse_orders(typed or "hold", terrain, view.tanks)
     check_steps(orders, terrain, view.tanks)
-    ordered = command(view) if with_field and view.tanks else None
+    ordered = command(view) if field(request, "field", bool, False) and view.tanks else None
+
+    scene = draw_own_board(view, ordered, orders)
 
     def probe(spot: Spot) -> str:
         cell = sites.index(spot.name)
@@ -77,5 +79,5 @@ def _shown(view: View, typed: str, *, with_field: bool) -> dict[str, Any]:
         "orders": {sites[cell]: sites[to] for cell, to in orders.items()},
         "forward": "all nw" if view.side else "all se",
         "log": [text.sentence(heard, terrain) for report in view.reports for heard in report.announced],
-        **pictured(draw_own_board(view, ordered, orders), probe),
+        **pictured(scene, list(map(probe, scene.spots)), request),
     }

@@ -2,22 +2,20 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, TypeVar
 
-from hexanalog.basics.errors import InputError, TooLargeError, notify
-from hexanalog.basics.phrases import printable, quoted
-from hexanalog.formats.graphs import game_from_text
+from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError
+from hexanalog.basics.phrases import printable, quoted, suggestion
 from hexanalog.formats.records import position as read_position
 from hexanalog.formats.records import to_record
 from hexanalog.games.graph import GraphGame
-from hexanalog.games.position import Position
+from hexanalog.games.position import Position, on_board, with_stone_toggled
+from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.read import read
 
 MAX_SITES, MAX_GRAPH_NODES, MAX_GRAPH_LINKS, MAX_MOVES, MAX_TEXT = 700, 40, 150, 1_500, 30_000
 _SHORT_FIRST = re.compile(r"(?i)\sfirst=short\b")
-_MOVE_LIST = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")
 _HUGE = re.compile(r"(?i)\b(?!graph)[a-z]+:\s*(?:\d+\s*[x×]\s*)?0*[1-9]\d{2}")
 
 Request = Mapping[str, Any]
@@ -35,30 +33,14 @@ def parsed(text: str) -> Position:
     if len(text) > MAX_TEXT or _HUGE.search(text[:300]):
         raise TooLargeError(f"That is too large for the workbench, which goes up to {MAX_SITES} sites.")
     first = "short" if _SHORT_FIRST.search(text) and not text.startswith("{") else None
-    return _bounded(read_position(_SHORT_FIRST.sub("", text) if first else text, first=first))
-
-
-def opened(request: Request) -> dict[str, Any]:
-    """A pasted position or link, or a dropped record or graph."""
-    text = field(request, "text", str, "").strip()
-    position: Position | None
-    if request.get("is_file") is not True and "\n" not in text:
-        if _MOVE_LIST.match(text):
-            raise InputError("Those moves could be on any board. Name the game first, as in: hex:11 a1 b2.")
-        return {"position": address(parsed(text))}
     try:
-        position = read_position(f"\n{text}")
-    except InputError as error:
-        position = None
-        with suppress(InputError):
-            position = game_from_text(text, None, "").start()
-            notify("The file is read as a graph from alpha to beta.")
-        if position is None:
-            cause = str(error).partition("': ")[2] or str(error)
-            if "no record" in cause:
-                cause += " A graph needs one link a line, and terminals named alpha and beta."
-            raise InputError(f"Can't open that: {cause}") from None
-    return {"position": address(_bounded(position))}
+        return bounded(read_position(_SHORT_FIRST.sub("", text) if first else text, first=first))
+    except UnrecognisedError:
+        nearest = suggestion(re.split(r"[\s:\d]", text.strip())[0], GAMES)
+        raise InputError(
+            f"{quoted(text)} is no link, record or position.{nearest} "
+            "A position is a game and its moves, as in hex:7 d4 c5."
+        ) from None
 
 
 def address(position: Position) -> str:
@@ -76,43 +58,38 @@ def located(request: Request) -> tuple[Position, Position]:
     return whole, whole if at >= len(whole.moves) else whole.origin.play(*whole.moves[: max(at, 0)])
 
 
-def after_action(request: Request, shown: Position, solver: str) -> Position | None:
+def after_action(request: Request, shown: Position) -> Position | None:
     """None if the request asks for no change."""
-    game, player = shown.game, field(request, "player", str, "")
     match field(request, "action", str, ""):
         case "":
             return None
         case "play":
-            return _bounded(shown.play(field(request, "site", str, "")))
+            return bounded(shown.play(field(request, "site", str, "")))
         case "machine":
-            return shown.play(move) if (move := read(shown, solver).move) else None
+            return shown.play(move) if (move := read(shown).move) else None
         case "stone":
-            site = game.find_site(name := field(request, "site", str, ""))
-            if site is None:
-                raise InputError(f"{quoted(name)} is no site of {printable(game.name)}.")
-            name = game.sites[site]
-            stones = {
-                owner: [other for other in sites if other != name] for owner, sites in shown.stones.items()
-            }
-            owner = game.players[game.player_index(player)]
-            stones[owner] += [] if name in shown.stones[owner] else [name]
-            return game.setup(stones, game.players[shown.mover])
+            return with_stone_toggled(
+                shown, field(request, "site", str, ""), field(request, "player", str, "")
+            )
         case "turn":
-            return game.setup(shown.stones, game.players[1 - shown.mover])
+            return on_board(shown.game, shown.board, 1 - shown.mover)
         case other:
             raise InputError(f"There is no action {quoted(other)}.")
 
 
-def _bounded(position: Position) -> Position:
+def bounded(position: Position) -> Position:
     game = position.game
-    if isinstance(game, GraphGame) and (
-        len(game.nodes) > MAX_GRAPH_NODES or len(game.links) > MAX_GRAPH_LINKS
-    ):
-        raise TooLargeError(
-            f"The workbench takes graphs of up to {MAX_GRAPH_NODES} nodes and {MAX_GRAPH_LINKS} links."
-        )
+    if isinstance(game, GraphGame):
+        check_graph_size(len(game.nodes), len(game.links))
     if len(game.site_names) > MAX_SITES or len(position.moves) > MAX_MOVES:
         raise TooLargeError(
             f"{printable(game.name)} is too large for the workbench: the limit is {MAX_SITES} sites."
         )
     return position
+
+
+def check_graph_size(nodes: int, links: int) -> None:
+    if nodes > MAX_GRAPH_NODES or links > MAX_GRAPH_LINKS:
+        raise TooLargeError(
+            f"The workbench takes graphs of up to {MAX_GRAPH_NODES} nodes and {MAX_GRAPH_LINKS} links."
+        )

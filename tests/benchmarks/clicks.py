@@ -20,9 +20,15 @@ sys.path.append(str(Path(__file__).parent.parent))
 from workbench import serving
 
 CLIENTS, REQUESTS = 20, 10_000
-CLICK_TO_PICTURE = """site => new Promise(done => {
+LAYERS = {"the field": (), "every layer": ("equipotentials", "currents"), "the schematic": ("schematic",)}
+# The times until the page holds the whole answer, and until the frame that shows it has been painted.
+TIMED_CLICK = """site => new Promise(done => {
   const began = performance.now();
-  new MutationObserver(() => done(performance.now() - began)).observe(board, {childList: true});
+  new MutationObserver((_, observer) => {
+    const answered = performance.now() - began;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => done([answered, performance.now() - began])));
+  }).observe(board, {childList: true});
   document.querySelector(`.site[data-name=${site}]`).dispatchEvent(new MouseEvent("click"));
 })"""
 
@@ -33,18 +39,25 @@ def clicks(server):
     peer = 1e3 * seconds_each(stock_pyspice, [parts_of(ha.circuit(p)) for p in positions])
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(f"http://127.0.0.1:{server.port}/#position=hex:11")
-        page.wait_for_selector(".spot", state="attached")
-        page.select_option("#mode", "free")
-        times = []
-        for site in positions[0].moves:
-            page.wait_for_timeout(150)
-            times.append(page.evaluate(CLICK_TO_PICTURE, site))
-    median = statistics.median(times)
-    print(
-        f"hex:11, click to new picture: median {median:.0f} ms, slowest {max(times):.0f} ms of {len(times)};"
-    )
-    print(f"  {median / peer:.1f}× stock PySpice's time for the solve alone")
+        for name, layers in LAYERS.items():
+            times = [each for game in positions[:3] for each in timed_game(page, server, game.moves, layers)]
+            for what, spans in zip(("answered", "painted"), zip(*times, strict=True), strict=True):
+                median, late = statistics.median(spans), sum(span > 50 for span in spans)
+                usual = f"median {median:.0f} ms, {median / peer:.1f}× stock PySpice's solve"
+                worst = f"slowest {max(spans):.0f} ms, {late} of {len(spans)} over 50 ms"
+                print(f"hex:11 with {name}, {what}: {usual}; {worst}")
+
+
+def timed_game(page, server, moves, layers):
+    page.goto("about:blank")
+    page.goto(f"http://127.0.0.1:{server.port}/#position=hex:11")
+    page.wait_for_selector(".spot", state="attached")
+    page.select_option("#mode", "free")
+    for layer in layers:
+        page.check(f"[value={layer}]")
+    for site in moves:
+        page.wait_for_timeout(150)
+        yield page.evaluate(TIMED_CLICK, site)
 
 
 def crowd(server):

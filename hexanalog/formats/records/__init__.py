@@ -108,7 +108,7 @@ def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
     else:
         text = decode(read_bytes(Path(source), MAX_RECORD_BYTES), Path(source))
     with found_in(_name_of(source)):
-        return _records_in(text, board)
+        return records_in(text, board)
 
 
 def listed_records(words: Sequence[str]) -> list[LazyRecord]:
@@ -119,7 +119,7 @@ def listed_records(words: Sequence[str]) -> list[LazyRecord]:
     return open_records(source, board)
 
 
-def _records_in(text: str, board: Game | None) -> list[LazyRecord]:
+def records_in(text: str, board: Game | None) -> list[LazyRecord]:
     if not text.strip():
         raise InputError("it is empty.")
     # Whichever starts first, since each may quote the other.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from hexanalog.basics.errors import InputError, TooLargeError
+from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError
 from hexanalog.formats.position_text import game as named_game
 from hexanalog.formats.position_text import split_moves, split_off_game, split_setup
 from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, Move, Record, Setup, hex_board
@@ -26,7 +26,7 @@ _MAX_CHARACTERS, _HEAD_LINES = 1_000_000, 20
 def read_move_list(text: str, given: Game | None) -> Record:
     """`given` is the game that the user named, for a list that doesn't."""
     if len(text) > _MAX_CHARACTERS:
-        raise InputError("it is no record that hexanalog knows, and too large for a list of moves.")
+        raise UnrecognisedError("it is no record that hexanalog knows, and too large for a list of moves.")
     lines = [
         (number, _COMMENT.sub(lambda found: found[1] or "", line) if "#" in line else line)
         for number, line in enumerate(map(str.strip, text.split("\n")), 1)
@@ -40,7 +40,7 @@ def read_move_list(text: str, given: Game | None) -> Record:
     elif given:
         game = given
     elif re.search(r"(?im)^[^\w\n]*+(?:\w{1,7}[^\w\n]++)?[a-z]\d", text):
-        raise InputError(
+        raise UnrecognisedError(
             "its moves could be on a board of any size. Name the game first, as in: hex:11 FILE."
         )
     elif re.match(r"(?i)\s*https?://", text):
@@ -48,7 +48,9 @@ def read_move_list(text: str, given: Game | None) -> Record:
             "only links to hexworld.org and trmph.com hold a game. Others aren't fetched: download it."
         )
     else:
-        raise InputError("it is no record that hexanalog knows: not SGF, a link, JSON, a diagram or moves.")
+        raise UnrecognisedError(
+            "it is no record that hexanalog knows: not SGF, a link, JSON, a diagram or moves."
+        )
     if len(lines) > 1 and _is_title(game, lines[0][1]):
         del lines[0]
     steps: list[Move | Setup] = []

@@ -3,11 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, found_in, notify
+from hexanalog.basics.errors import (
+    IllegalMoveError,
+    InputError,
+    TooLargeError,
+    collecting_notices,
+    found_in,
+    notify,
+)
 from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
@@ -84,6 +91,22 @@ class Record:
 
 # A file of many games gives one of these for each, and only the chosen one is read.
 LazyRecord = Callable[[], Record]
+
+
+def contents(records: Sequence[LazyRecord]) -> list[dict[str, Any]]:
+    """An entry for each game. One that can't be read has the cause as its title."""
+    entries: list[dict[str, Any]] = []
+    for number, lazy in enumerate(records, start=1):
+        try:
+            with collecting_notices():
+                record = lazy()
+        except InputError as error:
+            entries.append({"number": number, "game": "?", "moves": 0, "title": str(error)})
+        else:
+            entries.append(
+                {"number": number, "game": record.game.name, "moves": record.length, "title": record.title}
+            )
+    return entries
 
 
 def hex_board(columns: str | int, rows: str | int | None = None) -> Hex:

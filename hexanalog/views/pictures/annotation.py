@@ -69,11 +69,19 @@ class Subject:
         return self.solved is not None and self.labels in ("values", "fractions")
 
     def volts(self, node: str) -> Number | None:
-        return self.solved.voltages[node] if self.solved else None
+        return self._voltages.get(node)
 
     def fill(self, node: str) -> str:
-        volts = self.volts(node)
-        return EMPTY if volts is None else self.scale.colour(float(volts))
+        return self._fills.get(node, EMPTY)
+
+    @cached_property
+    def _voltages(self) -> dict[str, Number | None]:
+        return dict(self.solved.voltages.items()) if self.solved else {}
+
+    @cached_property
+    def _fills(self) -> dict[str, str]:
+        known = self._voltages.items()
+        return {node: self.scale.colour(float(volts)) for node, volts in known if volts is not None}
 
     def unit(self, meter: Meter) -> str:
         return meter.unit[-1] if self.labels == "fractions" else meter.unit

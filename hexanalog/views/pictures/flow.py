@@ -1,7 +1,9 @@
 """Equipotentials and currents over a board of hexagons."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from hexanalog.games.cells import FORWARD, Point
 from hexanalog.views.pictures.annotation import Subject
@@ -11,45 +13,64 @@ _STEPS = 10  # between the rails
 _LINE, _ARROW = "#6a7180", "#2c3340"
 
 
-def draw_flow(
-    scene: Scene,
-    subject: Subject,
-    cells: Mapping[Point, int],
-    place: Callable[[Point], complex],
-    pitch: float,
-) -> None:
+# A cell, and where it is drawn.
+Placed = tuple[int, complex]
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """The resistors between the cells on the page, and the triangles between those."""
+
+    cells: Mapping[Point, Placed]
+    sites: Sequence[str]
+    pitch: float
+
+    @cached_property
+    def pairs(self) -> list[tuple[Placed, ...]]:
+        return self._figures(*(((0, 0), step) for step in FORWARD))
+
+    @cached_property
+    def triangles(self) -> list[tuple[Placed, ...]]:
+        return self._figures(((0, 0), (1, 0), (0, 1)), ((0, 0), (-1, 1), (0, 1)))
+
+    @cached_property
+    def spots(self) -> list[Spot]:
+        return [
+            Spot(
+                "branch", f"R_{self.sites[one]}_{self.sites[other]}", ((start + end) / 2,), self.pitch * 0.11
+            )
+            for (one, start), (other, end) in self.pairs
+        ]
+
+    def _figures(self, *shapes: Sequence[Point]) -> list[tuple[Placed, ...]]:
+        placed = (
+            [(column + right, row + down) for right, down in shape]
+            for column, row in self.cells
+            for shape in shapes
+        )
+        whole = (points for points in placed if all(point in self.cells for point in points))
+        return [tuple(self.cells[point] for point in points) for points in whole]
+
+
+def draw_flow(scene: Scene, subject: Subject, mesh: Mesh) -> None:
     assert subject.solved
     assert subject.solved.point
-    sites, volts = subject.position.game.sites, subject.solved.point.node_volts.astype(float).tolist()
-    span = subject.scale.high - subject.scale.low
+    low, high = subject.scale
+    shares = (subject.solved.point.node_volts.astype(float) - low) / (high - low)
+    scene.spots += mesh.spots
     if "equipotentials" in subject.layers:
         # Rounded, so that noise draws no line through a field that is flat.
-        heights = {
-            point: round((volts[cell] - subject.scale.low) / span * _STEPS, 6)
-            for point, cell in cells.items()
-        }
-        for column, row in cells:
-            for corners in (
-                ((column, row), (column + 1, row), (column, row + 1)),
-                ((column, row), (column - 1, row + 1), (column, row + 1)),
-            ):
-                if all(corner in cells for corner in corners):
-                    scene.add(*_crossings([(place(corner), heights[corner]) for corner in corners]))
-    for point, cell in cells.items():
-        for right, down in FORWARD:
-            if (other := cells.get(beside := (point[0] + right, point[1] + down))) is None:
-                continue
-            middle, way = (place(point) + place(beside)) / 2, (place(beside) - place(point)) / pitch
-            name = f"R_{sites[cell]}_{sites[other]}"
-            scene.spots.append(Spot("branch", name, [middle], pitch * 0.11))
-            drop = (volts[cell] - volts[other]) / span
-            if "currents" in subject.layers and abs(drop) > 0.002:
-                tip = way * math.copysign(pitch * 0.15 * min(2 * abs(drop), 1) ** 0.5, drop)
-                scene.add(
-                    Polygon(
-                        [middle + tip, middle + tip * (-0.8 + 0.75j), middle + tip * (-0.8 - 0.75j)], _ARROW
-                    )
-                )
+        heights = (shares * _STEPS).round(6).tolist()
+        for corners in mesh.triangles:
+            scene.add(*_crossings([(at, heights[cell]) for cell, at in corners]))
+    if "currents" in subject.layers:
+        levels = shares.tolist()
+        for (one, start), (other, end) in mesh.pairs:
+            if abs(drop := levels[one] - levels[other]) > 0.002:
+                middle = (start + end) / 2
+                tip = (end - start) * math.copysign(0.15 * min(2 * abs(drop), 1) ** 0.5, drop)
+                head = (middle + tip, middle + tip * (-0.8 + 0.75j), middle + tip * (-0.8 - 0.75j))
+                scene.add(Polygon(head, _ARROW))
 
 
 def _crossings(corners: Sequence[tuple[complex, float]]) -> Iterator[Line]:

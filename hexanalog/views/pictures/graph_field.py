@@ -85,7 +85,7 @@ def link_tag(
     """A small plate with the link's name over its current."""
     if subject.labels == "none":
         return []
-    size = pitch * 0.08
+    size = pitch * (0.08 if subject.labels == "fractions" else 0.1)
     caption = fitted(at, title or shortened(name), pitch * (0.7 if title else 0.46), size * 0.95, FAINT)
     value: list[Shape] = []
     height = size * 1.7
@@ -105,13 +105,13 @@ def link_tag(
 
 def draw_nodes(scene: Scene, game: SwitchingGame, subject: Subject, layout: Layout) -> None:
     scene.spots += [
-        Spot("site", name, route, layout.pitch * 0.14)
+        Spot("site", name, tuple(route), layout.pitch * 0.14)
         for name, route in zip(game.sites, layout.links, strict=True)
     ]
     for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):
-        scene.spots.append(Spot("node", name, layout.bars.get(node, [at]), layout.pitch * 0.145))
+        scene.spots.append(Spot("node", name, layout.bars.get(node, (at,)), layout.pitch * 0.16))
     labelled = layout.pitch >= SMALLEST_LABELLED
-    radius = layout.pitch * (0.16 if subject.labels == "fractions" else 0.145)
+    radius = layout.pitch * 0.16
     for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):
         fill, volts = subject.fill(name), subject.volts(name)
         if node in layout.bars:
@@ -122,13 +122,13 @@ def draw_nodes(scene: Scene, game: SwitchingGame, subject: Subject, layout: Layo
                 if volts is not None
                 else ""
             )
-            scene.add(fitted((left + right) / 2, name + reading, abs(right - left) - 4, 14, ink_on(fill)))
+            scene.add(fitted((left + right) / 2, name + reading, abs(right - left) - 4, 16, ink_on(fill)))
             continue
         terminal, floating = node in game.terminal_nodes, subject.solved is not None and volts is None
         scene.add(Circle(at, radius, fill, INK, 3.0 if terminal else min(1.2, radius / 6), dashed=floating))
         if not labelled or subject.labels == "none":
             continue
-        size, ink = layout.pitch * 0.078, ink_on(fill)
+        size, ink = layout.pitch * (0.078 if subject.labels == "fractions" else 0.095), ink_on(fill)
         if not subject.shows_values:
             scene.add(fitted(at, shortened(name), radius * 1.8, size, ink))
             continue

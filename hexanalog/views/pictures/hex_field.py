@@ -3,7 +3,9 @@
 import cmath
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from hexanalog.games.cells import FORWARD, CellGame, Point
 from hexanalog.games.coordinates import column_name
@@ -11,7 +13,7 @@ from hexanalog.games.misere import Misere
 from hexanalog.games.position import FREE
 from hexanalog.views.colours import FAINT, INK, PAPER, WINNING, ink_on, paled
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, fitted, ring_keys
-from hexanalog.views.pictures.flow import draw_flow
+from hexanalog.views.pictures.flow import Mesh, draw_flow
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot
 
 DOWN = cmath.rect(1, math.pi / 3)  # from a cell to the same column in the next row
@@ -29,32 +31,44 @@ def cell_centre(game: CellGame, cell: int, pitch: float) -> complex:
     return _place(game.point(cell)) * pitch
 
 
-def pitch_for(game: CellGame, labels: str) -> float:
-    across = [cell_centre(game, cell, 1).real for cell in range(len(game.site_names))]
-    return min(84.0 if labels == "fractions" else 66.0, 1500 / (max(across) - min(across) + 1.5))
+class Grid(NamedTuple):
+    """What is the same in every position of a board."""
+
+    pitch: float
+    cell_at: Mapping[Point, int]
+    centres: Mapping[str, complex]
+    outlines: Sequence[Sequence[complex]]
+    frame: Sequence[Shape]
+    spots: Sequence[Spot]
+    mesh: Mesh
+
+
+@lru_cache(maxsize=8)
+def grid_of(game: CellGame, *, roomy: bool = False) -> Grid:
+    cell_at = {game.point(cell): cell for cell in range(len(game.site_names))}
+    across = [_place(point).real for point in cell_at]
+    pitch = min(84.0 if roomy else 66.0, 1500 / (max(across) - min(across) + 1.5))
+    centres = {game.sites[cell]: _place(point) * pitch for point, cell in cell_at.items()}
+    outlines = [tuple(centre + corner * pitch for corner in CORNERS) for centre in centres.values()]
+    frame = Scene()
+    _draw_sides(frame, game, pitch)
+    _draw_coordinates(frame, game, cell_at, pitch)
+    shown = {point: (cell, _place(point) * pitch) for point, cell in {**cell_at, **game.ghosts}.items()}
+    spots = [Spot("site", game.sites[cell], (at,), pitch / 2) for cell, at in shown.values()]
+    return Grid(pitch, cell_at, centres, outlines, frame.shapes, spots, Mesh(shown, game.sites, pitch))
 
 
 def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
-    cell_at = {game.point(cell): cell for cell in range(len(game.site_names))}
-    pitch = pitch_for(game, subject.labels)
+    pitch, cell_at, centres, outlines, frame, spots, mesh = grid_of(game, roomy=subject.labels == "fractions")
     weight = max(pitch / 66, 0.45)
-    centres = {game.sites[cell]: _place(point) * pitch for point, cell in cell_at.items()}
-    scene = Scene()
-    _draw_sides(scene, game, pitch)
-    _draw_coordinates(scene, game, cell_at, pitch)
+    scene = Scene(list(frame), spots=list(spots))
     for point, cell in game.ghosts.items():
         outline = [(_place(point) + corner) * pitch for corner in CORNERS]
         scene.add(Polygon(outline, paled(subject.fill(game.sites[cell])), "#c9cdd4", 0.8))
-    for name, centre in centres.items():
-        outline = [centre + corner * pitch for corner in CORNERS]
-        fill = subject.fill(name)
-        scene.add(Polygon(outline, fill, "#8a919c" if pitch > 16 else fill, 0.8))
-
-    shown = {_place(point) * pitch: game.sites[cell] for point, cell in {**cell_at, **game.ghosts}.items()}
-    scene.spots += [Spot("site", name, [at], pitch / 2) for at, name in shown.items()]
+    fills = zip(outlines, map(subject.fill, centres), strict=True)
+    scene.add(*(Polygon(outline, fill, "#8a919c" if pitch > 16 else fill, 0.8) for outline, fill in fills))
     if subject.solved and subject.layers:
-        draw_flow(scene, subject, {**cell_at, **game.ghosts}, lambda point: _place(point) * pitch, pitch)
-
+        draw_flow(scene, subject, mesh)
     path, radius = _path_lines(game, cell_at, subject.path), pitch * 0.395
     # A winning chain lies under its stones, so it is drawn wide enough to show round them.
     strokes = ((PAPER, 8), (INK, 4.5)) if subject.candidates else ((WINNING, 20),)

@@ -7,7 +7,7 @@ from hexanalog.views.colours import INK, PAPER
 from hexanalog.views.pictures.annotation import Subject
 from hexanalog.views.pictures.graph_field import PITCH, draw_graph_field, middle
 from hexanalog.views.pictures.graph_layout import lay_out
-from hexanalog.views.pictures.hex_field import cell_centre, draw_hex_field, pitch_for
+from hexanalog.views.pictures.hex_field import draw_hex_field, grid_of
 from hexanalog.views.pictures.scene import Circle, Label, Line, Scene
 
 _TIES = ("#0072b2", "#d55e00", "#009e73", "#8a3fc9", "#a87400")
@@ -20,7 +20,7 @@ def draw_pairing(pairing: Pairing) -> Scene:
     subject = Subject(game.start().play(pairing.first), None, "none", hide_answer=True, caption=caption)
     if isinstance(game, CellGame):
         scene = draw_hex_field(game, subject)
-        places = [cell_centre(game, cell, pitch_for(game, "none")) for cell in range(len(game.sites))]
+        places = list(grid_of(game).centres.values())
     else:
         assert isinstance(game, SwitchingGame)
         scene, places = draw_graph_field(game, subject), list(map(middle, lay_out(game, PITCH).links))

@@ -5,10 +5,12 @@ Points are complex numbers, x + yj, which keeps the geometry short.
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
-from typing import Literal, NamedTuple
+from itertools import chain, groupby
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,7 @@ GLYPH_WIDTH = 0.62
 BASELINE = 0.36
 
 _MARGIN = 22
+_MERGED_FROM = 30
 Anchor = Literal["start", "middle", "end"]
 
 
@@ -76,7 +79,7 @@ class Spot(NamedTuple):
 
     kind: str
     name: str
-    points: Sequence[complex]
+    points: tuple[complex, ...]
     reach: float
 
 
@@ -93,9 +96,9 @@ class Scene:
 
     def bounds(self, margin: float = 0.0) -> tuple[complex, complex]:
         """The top left and bottom right corners."""
-        corners = [corner for shape in self.shapes for corner in _corners(shape)]
-        xs, ys = [point.real for point in corners], [point.imag for point in corners]
-        return complex(min(xs) - margin, min(ys) - margin), complex(max(xs) + margin, max(ys) + margin)
+        corners = np.fromiter(chain.from_iterable(map(_corners, self.shapes)), complex)
+        xs, ys = corners.real, corners.imag
+        return complex(xs.min() - margin, ys.min() - margin), complex(xs.max() + margin, ys.max() + margin)
 
     @property
     def page(self) -> tuple[complex, complex]:
@@ -113,7 +116,7 @@ class Scene:
                 'font-family="DejaVu Sans, Verdana, Helvetica, Arial, sans-serif" stroke-linejoin="round">',
                 f"<title>{_xml_text(self.title)}</title>",
                 f'<rect {box} fill="{PAPER}"/>',
-                *map(_svg_element, self.shapes),
+                *_svg_elements(self.shapes),
                 "</svg>\n",
             ]
         )
@@ -152,6 +155,25 @@ def _svg_image(shape: Pixels) -> str:
     )
 
 
+def _svg_elements(shapes: Sequence[Shape]) -> Iterator[str]:
+    """A long run of strokes or arrowheads in one style is one path, which a browser takes in far sooner."""
+    for style, group in groupby(shapes, _shared_style):
+        run = list(group)
+        if style is None or len(run) < _MERGED_FROM:
+            yield from map(_svg_element, run)
+        else:
+            drawn = [shape for shape in run if isinstance(shape, Line | Polygon)]
+            steps = "M".join(
+                [" ".join([f"{at.real:.1f},{at.imag:.1f}" for at in one.points]) for one in drawn]
+            )
+            yield f'<path d="M{steps}"{_svg_paint(drawn[0])}/>'
+
+
+def _shared_style(shape: Shape) -> object:
+    is_plain = type(shape) is Line or (type(shape) is Polygon and shape.stroke == "none")
+    return shape[1:] if is_plain and len(cast(Line, shape).points) <= 3 else None
+
+
 def _svg_element(shape: Shape) -> str:
     if isinstance(shape, Pixels):
         return _svg_image(shape)
@@ -162,17 +184,25 @@ def _svg_element(shape: Shape) -> str:
             f'font-size="{shape.size:.3g}" fill="{shape.colour}" text-anchor="{shape.anchor}"{weight}>'
             f"{_xml_text(shape.text)}</text>"
         )
-    stroke = "" if shape.stroke == "none" else f' stroke="{shape.stroke}" stroke-width="{shape.width:.3g}"'
-    if not isinstance(shape, Polygon) and shape.dashed:
-        stroke += ' stroke-dasharray="{:.3g} {:.3g}"'.format(*dashes(shape.width))
     if isinstance(shape, Circle):
         place = f'cx="{shape.centre.real:.1f}" cy="{shape.centre.imag:.1f}" r="{shape.radius:.1f}"'
-        return f'<circle {place} fill="{shape.fill}"{stroke}/>'
-    points = " ".join(f"{point.real:.1f},{point.imag:.1f}" for point in shape.points)
-    if isinstance(shape, Polygon):
-        return f'<polygon points="{points}" fill="{shape.fill}"{stroke}/>'
-    ends = ' stroke-linecap="round"' if shape.round_ends and not shape.dashed else ""
-    return f'<polyline points="{points}" fill="none"{stroke}{ends}/>'
+        return f"<circle {place}{_svg_paint(shape)}/>"
+    tag = "polygon" if isinstance(shape, Polygon) else "polyline"
+    return f'<{tag} points="{_svg_points(tuple(shape.points))}"{_svg_paint(shape)}/>'
+
+
+def _svg_paint(shape: Line | Polygon | Circle) -> str:
+    paint = f' fill="{"none" if isinstance(shape, Line) else shape.fill}"'
+    if shape.stroke != "none":
+        paint += f' stroke="{shape.stroke}" stroke-width="{shape.width:.3g}"'
+    if not isinstance(shape, Polygon) and shape.dashed:
+        return paint + ' stroke-dasharray="{:.3g} {:.3g}"'.format(*dashes(shape.width))
+    return paint + ' stroke-linecap="round"' * (isinstance(shape, Line) and shape.round_ends)
+
+
+@lru_cache(maxsize=1024)  # a board's outlines come again with each position
+def _svg_points(points: tuple[complex, ...]) -> str:
+    return " ".join([f"{point.real:z.1f},{point.imag:z.1f}" for point in points])
 
 
 def _xml_text(text: str) -> str:

@@ -41,7 +41,7 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
         way = (end - start) / abs(end - start)
         scene.add(*_resistor(start + way * radius, end - way * radius * (side is None), 34))
         scene.spots.append(
-            Spot("branch", name, [start + way * radius, end - way * radius * (side is None)], 11)
+            Spot("branch", name, (start + way * radius, end - way * radius * (side is None)), 11)
         )
         if side is not None:
             scene.add(Circle(end, 3.5, INK))
@@ -62,7 +62,7 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
             fill, tag = STONE_COLOURS[player], centre - 1j * (radius + 24)
             scene.add(Line([centre, tag], INK, 3), *_rail_tag(tag, _RAIL_SIGNS[player], 8.5))
         scene.add(Circle(centre, radius, fill, INK, 1.3))
-        scene.spots.append(Spot("site", name, [centre], radius))
+        scene.spots.append(Spot("site", name, (centre,), radius))
         value = subject.volts(name)
         if subject.shows_values and value is not None and state == FREE:
             stacked = subject.labels == "fractions"
@@ -120,7 +120,7 @@ def graph_schematic(game: SwitchingGame, subject: Subject, circuit: Circuit) -> 
                 name,
                 amps=amps.get(name),
                 ammeter=ammeter,
-                pitch=layout.pitch * 0.9,
+                pitch=layout.pitch * 0.8,
                 title=title,
             )
             tags += space.place(tag, at, way, clearance=length * 0.3)

@@ -59,7 +59,9 @@ def draw_own_board(view: View, ordered: Command | None, orders: Orders) -> Scene
     grid = view.terrain.grid
     places = _places(view.terrain, 0)
     scene = Scene([*_board([view], ordered, 0, orders)], f"{PLAYERS[view.side].capitalize()}'s board")
-    scene.spots += [Spot("site", name, [at], _PITCH / 2) for name, at in zip(grid.sites, places, strict=True)]
+    scene.spots += [
+        Spot("site", name, (at,), _PITCH / 2) for name, at in zip(grid.sites, places, strict=True)
+    ]
     return scene
 
 

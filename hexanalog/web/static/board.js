@@ -3,32 +3,43 @@
 import { $, element } from "./page.js";
 
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const board = $("board");
+const [board, overlay] = [$("board"), $("spots")];
+let picture = null;
 let spots = [];
+let probes = [];
 let probed = null;
 let choose = () => {};
 
-const parsed = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+// The server sends the spots again only if they differ from those of this layout.
+export let layout = null;
+
+// The server has escaped every name in it.
+const parsed = (svg) => element("template", { innerHTML: svg }).content.firstElementChild;
 
 export function showPicture(answer, onChoose) {
   $("legend").replaceChildren(...answer.legend.map(parsed).map((sample) => element("li", {}, sample, sample.querySelector("title").textContent)));
   const svg = parsed(answer.svg);
   svg.setAttribute("aria-label", svg.querySelector("title").textContent);
   svg.querySelector("title").remove();
-  spots = answer.spots;
-  choose = onChoose;
-  for (const spot of spots) {
-    const points = spot.points.length > 1 ? spot.points : [spot.points[0], [spot.points[0][0] + 0.1, spot.points[0][1]]];
-    spot.middle = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-    spot.shape = document.createElementNS(svg.namespaceURI, "polyline");
-    const attributes = { class: `spot ${spot.kind}`, points: points.join(" "), "stroke-width": 2 * spot.reach, "data-name": spot.name };
-    for (const [name, value] of Object.entries(attributes)) spot.shape.setAttribute(name, value);
-    spot.shape.onpointerenter = () => probe(spot);
-    spot.shape.onclick = () => spot.kind === "site" && choose(spot.name);
-    svg.append(spot.shape);
-  }
-  board.replaceChildren(svg);
+  picture?.remove();
+  board.prepend((picture = svg));
+  const box = svg.getAttribute("viewBox");
+  if (box !== overlay.getAttribute("viewBox")) overlay.setAttribute("viewBox", box);
+  [layout, probes, choose] = [answer.layout, answer.probes, onChoose];
+  if (answer.spots) overlay.replaceChildren(...(spots = answer.spots).map(shapeFor));
   probe(spots.find((spot) => spot.name === probed?.name && spot.kind === probed?.kind));
+}
+
+function shapeFor(spot, index) {
+  const points = spot.points.length > 1 ? spot.points : [spot.points[0], [spot.points[0][0] + 0.1, spot.points[0][1]]];
+  spot.index = index;
+  spot.middle = [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+  spot.shape = document.createElementNS(overlay.namespaceURI, "polyline");
+  const attributes = { class: `spot ${spot.kind}`, points: points.join(" "), "stroke-width": 2 * spot.reach, "data-name": spot.name };
+  for (const [name, value] of Object.entries(attributes)) spot.shape.setAttribute(name, value);
+  spot.shape.onpointerenter = () => probe(spot);
+  spot.shape.onclick = () => spot.kind === "site" && choose(spot.name);
+  return spot.shape;
 }
 
 export function hold(name) {
@@ -39,7 +50,7 @@ function probe(spot) {
   probed?.shape.classList.remove("probed");
   probed = spot;
   spot?.shape.classList.add("probed");
-  $("probe").textContent = spot?.probe ?? "Point at a node or a branch to probe it.";
+  $("probe").textContent = probes[spot?.index] ?? "Point at a node or a branch to probe it.";
 }
 
 // The nearest spot that lies more that way than across it. With Shift, branches count too.

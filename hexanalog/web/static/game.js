@@ -1,6 +1,6 @@
 // A board game: playing, watching, and going back and forth.
 
-import { showPicture } from "./board.js";
+import { layout, showPicture } from "./board.js";
 import { $, ask, element, inTurn, remember, say } from "./page.js";
 import { showPanels } from "./panels.js";
 
@@ -14,7 +14,7 @@ const layers = () => [...$("show").querySelectorAll(":checked")].map((box) => bo
 
 // A refused request changes nothing, so the position stays.
 async function load(request, isNewGame = false) {
-  const answer = await ask("view", { position: now?.position, at: now?.at, show: layers(), ...request });
+  const answer = await ask("view", { position: now?.position, at: now?.at, show: layers(), layout, ...request });
   if (!answer) return false;
   if (answer.players.join() !== now?.players.join()) offerModes(answer.players);
   now = answer;
@@ -29,7 +29,7 @@ export function open(position, at = null, isNewGame = true) {
 }
 
 // A graph has no name to start it by, so its own record is wound back.
-export const restart = () => open(JSON.stringify({ ...JSON.parse(now.position), setup: undefined, moves: [] }));
+export const restart = (first) => open(JSON.stringify({ ...JSON.parse(now.position), first, setup: undefined, moves: [] }));
 
 function offerModes(players) {
   const modes = [
@@ -47,6 +47,8 @@ function show() {
   document.title = `${now.game} · hexanalog`;
   [$("family").value, $("size").value = ""] = now.game.split(":");
   $("size").disabled = $("family").value === "graph";
+  $("starter").hidden = !now.either_starts;
+  $("first").value = now.either_starts ? now.players[0] : "cut";
   $("state").textContent = now.state;
   $("answer").textContent = now.winner && now.answer === `${now.state}.` ? "" : now.answer;
   Object.assign($("at"), { max: now.moves.length, value: wanted ?? now.at });

@@ -1,6 +1,6 @@
 // A tank battle. The server keeps the enemy's board, and judges every order.
 
-import { hold, showPicture } from "./board.js";
+import { hold, layout, showPicture } from "./board.js";
 import { $, ask, element, inTurn, remember, say } from "./page.js";
 
 let now = null;
@@ -10,7 +10,7 @@ let typed = false;
 const written = (orders) => Object.entries(orders).map((pair) => pair.join("-")).join(" ");
 
 async function load(request) {
-  const answer = await ask("tank", { battle: now?.battle, field: $("tank-field").checked, ...request });
+  const answer = await ask("tank", { battle: now?.battle, field: $("tank-field").checked, layout, ...request });
   hold((held = null));
   if (!answer) return false;
   [now, typed] = [answer, false];

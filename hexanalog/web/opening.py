@@ -1,0 +1,82 @@
+"""What is pasted or dropped on the page: a position, a link, a record or a graph."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from hexanalog.basics.errors import InputError, UnrecognisedError, collecting_notices, notify, whole_number
+from hexanalog.basics.phrases import counted
+from hexanalog.formats.graphs import game_from_text, read_graph
+from hexanalog.formats.records import records_in
+from hexanalog.formats.records.record import contents
+from hexanalog.formats.tank import is_tank
+from hexanalog.formats.tank.maps import HEADER
+from hexanalog.web.positions import Request, address, bounded, check_graph_size, field, parsed
+
+MAX_LISTED_GAMES = 500
+_MOVES = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")
+_NAME_THE_GAME = "Name the game first, as in: hex:11 a1 b2."
+
+
+def opened(request: Request) -> dict[str, Any]:
+    """The position, and what else the text offers: other `games`, or `nodes` to be the terminals."""
+    text = re.sub(r"\r\n?", "\n", field(request, "text", str, "").removeprefix("\ufeff")).rstrip()
+    if is_tank(text) or HEADER in text:
+        raise InputError(
+            "Tank battles start from the Game menu. Saved ones and maps open in `hexanalog play`."
+        )
+    if not field(request, "is_file", bool, False) and "\n" not in text.lstrip():
+        if _MOVES.match(text.strip()):
+            raise InputError(f"Those moves could be on any board. {_NAME_THE_GAME}")
+        return {"position": address(parsed(text.strip()))}
+    if terminals := field(request, "terminals", list, []):
+        return _graph(text, [str(node) for node in terminals])
+    try:
+        return _record(text, field(request, "number", int, 1))
+    except InputError as error:
+        fault = error
+    with collecting_notices(), suppress(InputError):
+        game_from_text(text, None, "")
+        fault = UnrecognisedError()
+    if not isinstance(fault, UnrecognisedError):
+        raise InputError(f"Can't open that: {fault}")
+    return _graph(text, None)
+
+
+def _record(text: str, number: int) -> dict[str, Any]:
+    records = records_in(text, None)
+    chosen = records[whole_number(number, "The game's number", 1, len(records)) - 1]
+    if len(records) == 1:
+        return {"position": address(bounded(chosen().replay()))}
+    games = [_label(**entry) for entry in contents(records[:MAX_LISTED_GAMES])]
+    if len(records) > MAX_LISTED_GAMES:
+        notify(f"These are the first {MAX_LISTED_GAMES} of {len(records):,} games.")
+    try:
+        return {"games": games, "position": address(bounded(chosen().replay()))}
+    except InputError as error:  # which must not keep the other games out of reach
+        return {"games": games, "fault": f"Can't open game {number}: {error}"}
+
+
+def _label(number: int, game: str, moves: int, title: str) -> str:
+    return f"{number}. {game}, {counted(moves, 'move')}" + f": {title[:80]}" * bool(title)
+
+
+def _graph(text: str, terminals: list[str] | None) -> dict[str, Any]:
+    try:
+        with collecting_notices():
+            links, _ = read_graph(text)
+    except InputError as error:
+        raise InputError(f"That is no record that hexanalog knows. Nor is it a graph: {error}") from None
+    ends = [node for link in links for node in link[:2]]
+    nodes = list(dict.fromkeys(ends))
+    is_named = {"alpha", "beta"} <= {node.casefold() for node in nodes}
+    if not (terminals or is_named) and len(nodes) == len(ends):  # no two links meet
+        advice = f" {_NAME_THE_GAME}" if _MOVES.search(text) else ""
+        raise InputError(f"That is no record that hexanalog knows, and no graph.{advice}")
+    check_graph_size(len(nodes), len(links))
+    if not (terminals or is_named):
+        return {"nodes": nodes, "fault": "That reads as a graph. Choose its two terminals."}
+    if terminals and len(terminals) != 2:
+        raise InputError("A graph has two terminals.")
+    game = game_from_text(text, terminals, "")
+    return {"nodes": nodes, "terminals": game.terminals, "position": address(bounded(game.start()))}

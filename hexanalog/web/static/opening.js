@@ -1,0 +1,78 @@
+// What is pasted or dropped, and the choice that it may offer: one game of many, or a graph's terminals.
+import { open, stopWatching } from "./game.js";
+import { $, ask, element, say } from "./page.js";
+import { resumeBattle } from "./tank.js";
+
+const MAX_FILE_BYTES = 2e6;
+// A bookmark of this page, from whatever port it had then.
+const BOOKMARK = /^http:\/\/[^\s#]+#((?:position|battle)=\S+)$/;
+let offered = null;
+
+export const withdrawOffer = () => ($("offer").hidden = true);
+
+export function openFragment(fragment, isNewGame) {
+  stopWatching();
+  withdrawOffer();
+  const given = new URLSearchParams(fragment);
+  const at = Number.parseInt(given.get("at"));
+  return given.has("battle") ? resumeBattle(given.get("battle")) : open(given.get("position") ?? "hex:7", Number.isNaN(at) ? null : at, isNewGame);
+}
+
+export async function openText(text, isFile = false) {
+  const fragment = text.trim().match(BOOKMARK)?.[1];
+  const found = fragment ? null : await ask("open", { text, is_file: isFile });
+  if (found) offer(found, text);
+  const isOpen = fragment ? await openFragment(fragment, true) : await show(found);
+  if (isOpen && $("pasted").value === text) $("pasted").value = "";
+}
+
+async function show(found) {
+  if (found?.fault) say(found.fault, !found.nodes);
+  if (!found?.position || !(await open(found.position))) return false;
+  if (found.notices.length) say(found.notices.join(" "));
+  return true;
+}
+
+function offer({ games, nodes, terminals }, text) {
+  const options = (names) => names.map((name) => element("option", { value: name }, name));
+  offered = text;
+  [$("offer").hidden, $("games").hidden, $("terminals").hidden] = [!games && !nodes, !games, !nodes];
+  $("number").replaceChildren(...options(games ?? []));
+  ["alpha", "beta"].forEach((id, index) => {
+    $(id).replaceChildren(...options(nodes ?? []));
+    $(id).value = terminals?.[index] ?? "";
+  });
+}
+
+async function openFile(file) {
+  if (file.size > MAX_FILE_BYTES) return say("That file is larger than the workbench's limit of 2 MB.", true);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8";
+  let text;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    text = new TextDecoder("latin1").decode(bytes);
+  }
+  return openText(text, true);
+}
+
+const choose = async (choice) => show(await ask("open", { text: offered, is_file: true, ...choice }));
+$("number").onchange = () => choose({ number: $("number").selectedIndex + 1 });
+$("terminals").onchange = () => $("alpha").value && $("beta").value && choose({ terminals: [$("alpha").value, $("beta").value] });
+// A one-line box would run a diagram's rows together.
+$("pasted").onpaste = (event) => {
+  const text = event.clipboardData.getData("text");
+  if (!text.trim().includes("\n")) return;
+  event.preventDefault();
+  openText(text);
+};
+$("browse").onclick = () => $("file").click();
+$("file").onchange = () => openFile($("file").files[0]).then(() => ($("file").value = ""));
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  const [file] = event.dataTransfer.files;
+  file ? openFile(file) : openText(event.dataTransfer.getData("text"));
+});
