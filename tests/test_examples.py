@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from hexanalog.games.registry import GAMES, Family
+from hexanalog.web import board
+
 from examples import NOTEBOOKS, generated_files, run_notebook
 from helpers import ROOT, needs_ngspice, printed_voltages
 
-PAGES = [ROOT / "README.md", ROOT / "netlists/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("n*/README.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_generated_files_are_current():
@@ -58,3 +61,23 @@ def test_a_page_s_sessions_commands_and_links_work(cli, page):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed == 0
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / target).exists(), target
+
+
+@needs_ngspice
+def test_the_manual_s_new_game_needs_only_its_line_in_the_registry(cli, monkeypatch):
+    text, names = (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), {"Family": Family}
+    for example in doctest.DocTestParser().get_examples(text.replace("```", "")):
+        exec(example.source, names)
+    monkeypatch.setitem(GAMES, "cylinder", eval(re.search(r'"cylinder": (Family\(.*?\))`', text)[1], names))
+    for line in (
+        "inspect cylinder:4 b2 --plot field.svg",
+        "compare cylinder:4 --random 10",
+        "export cylinder:4 b2 -o game.json",
+        "review game.json",
+        "solve cylinder:3",
+        "match cylinder:4 machine mcts:20 --games 4",
+        "build cylinder:3 --out kit",
+        "tolerance cylinder:3 a1 --builds 100",
+    ):
+        assert cli(line).status == 0, line
+    assert board.view({"position": "cylinder:4 b2"})["to_play"] == "white"
