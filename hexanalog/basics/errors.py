@@ -73,11 +73,6 @@ def whole_number(value: int, what: str, least: int, most: int = 2**63 - 1) -> in
     return int(value)
 
 
-def missing_extra(feature: str, extra: str) -> SolverError:
-    """For an installed hexanalog, pip adds only the extra's packages, so this works in any folder."""
-    return SolverError(f'{feature} needs an extra. Install it with: pip install "hexanalog[{extra}]"')
-
-
 def check_format(found: int, newest: int, what: str = "it") -> None:
     if found > newest:
         raise InputError(f"{what} has format {quoted(found)}, which needs a newer hexanalog.")

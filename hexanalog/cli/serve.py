@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from hexanalog.basics.errors import SolverError, missing_extra
+from hexanalog.basics.errors import SolverError
+from hexanalog.basics.extras import missing_extra
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8052
 

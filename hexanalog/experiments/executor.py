@@ -16,7 +16,8 @@ from itertools import islice
 from typing import Any, Self, TypeVar, cast
 
 from hexanalog.basics.cores import available_cores
-from hexanalog.basics.errors import InputError, SolverError, missing_extra, whole_number
+from hexanalog.basics.errors import InputError, SolverError, whole_number
+from hexanalog.basics.extras import missing_extra
 from hexanalog.basics.phrases import quoted
 
 Task = TypeVar("Task")
