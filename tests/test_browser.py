@@ -165,3 +165,52 @@ def test_every_game_fits_a_narrow_dark_screen(visit):
     expect(page.locator("#orders")).not_to_have_value("")
     page.click("#give")
     expect(page.locator("#state")).not_to_have_text(before)
+
+
+def test_back_returns_to_a_game_that_a_set_up_replaced(visit):
+    page = visit("hex:5 c3 b4")
+    page.select_option("#mode", "black")
+    click(page, "a1")
+    expect(page.locator("#count")).to_have_text("0 of 0")
+    page.go_back()
+    expect(page.locator("#count")).to_have_text("2 of 2")
+    expect(page.locator("#mode")).to_have_value("reply")
+
+
+def test_undo_after_a_loss_gives_the_player_s_own_turn(visit):
+    page = visit("hex:3 a1 b2 a2 a3 b1 c2")
+    page.click("#undo")
+    expect(page.locator("#count")).to_have_text("4 of 6")
+
+
+def test_a_late_answer_does_not_override_a_later_choice(visit):
+    page, held = visit("hex:3"), []
+    page.route("**/api/open", lambda route: held.append(route))
+    choose_file(page, "(;GM[11]SZ[5];B[c3])")
+    expect(page.locator("#message")).to_contain_text("Reading")
+    page.select_option("#family", "torus")
+    page.wait_for_url(lambda url: "torus" in url)
+    with page.expect_request_finished():
+        held[0].continue_()
+    page.click("#machine")
+    expect(page.locator("#count")).to_have_text("1 of 1")
+    assert "torus" in page.url
+
+
+def test_a_phone_shows_what_its_lowest_controls_do(visit):
+    page = visit("hex:5", viewport={"width": 360, "height": 740})
+    page.fill("#pasted", "nonsense")
+    page.press("#pasted", "Enter")
+    expect(page.locator("#message.error")).to_be_in_viewport()
+    page.fill("#pasted", "hex:4 a1")
+    page.press("#pasted", "Enter")
+    expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_double_click_gives_orders_once(visit):
+    page = visit("hex:3")
+    page.select_option("#family", "tank")
+    page.dblclick("#give")
+    page.click("#forward")  # which waits its turn behind the orders
+    expect(page.locator("#orders")).not_to_have_value("")
+    expect(page.locator("#state")).to_contain_text("39 moves")

@@ -85,6 +85,9 @@ def test_a_broken_game_leaves_the_others_in_its_file_open(server):
     [
         ("hx:5 a1", "Did you mean 'hex'"),
         ("tank", "Game menu"),
+        ('\x89PNG\n\0{"', "picture"),
+        ('<svg xmlns="http://www.w3.org/2000/svg">\n</svg>', "picture"),
+        pytest.param("x\n" * 1_000_001, "2 MB", id="large"),
         ("a1 b2\nc3 d4", "Name the game"),
         ("Dear Sir,\nthis is no game, and no graph either.", "no record"),
         ("(;GM[1]SZ[9]\n;B[aa])", "Go"),
@@ -95,6 +98,23 @@ def test_what_can_t_be_opened_is_told_in_the_page_s_terms(server, text, cause):
     error = server.ask("open", text=text)["error"]
     assert cause in error
     assert "--" not in error and "FILE" not in error  # noqa: PT018
+
+
+@pytest.mark.parametrize("is_file", [False, True])
+def test_the_page_s_own_notation_names_the_first_player(server, is_file):
+    assert server.ask("open", text="birdcage:2 first=cut a1", is_file=is_file)["position"] == "birdcage:2 a1"
+    assert "first=short" in server.ask("open", text="birdcage:2 First=Short\r\n", is_file=is_file)["position"]
+
+
+def test_a_hidden_move_is_nowhere_in_the_panels_or_the_picture(server):
+    def told(show):
+        request = {"position": "hex:7 d4 c5", "show": show}
+        answer = server.ask("view", **request)
+        picture = server.send("POST", "/api/download", json.dumps(request | {"kind": "picture"}))[1]
+        return ["e5" in str(answer[key]) for key in ("answer", "details", "comparison")], b"e5:" in picture
+
+    assert told(["field", "answer"]) == ([True] * 3, True)
+    assert told(["field"]) == ([False] * 3, False)
 
 
 def test_a_move_after_undo_drops_the_old_future(server):
@@ -128,7 +148,8 @@ def test_no_request_opens_a_file(server, name):
         ({"position": "hex:27"}, "too large"),
         ({"position": "hex:5 a1", "action": "play", "site": "a1"}, "a1"),
         ({"position": 7}, "position"),
-        ({"position": "x" * 2_000_000}, "2 MB"),
+        ({"position": "x" * 5_000_000}, "5 MB"),
+        ({"position": "hex:7 first=short"}, "first= is for switching games"),
     ],
 )
 def test_bad_input_gets_its_cause(server, request_, cause):

@@ -80,13 +80,14 @@ def signal_text(reading: Reading, value: Number) -> str:
     return quantity(value, machine.signal_unit, full_scale)
 
 
-def answer(reading: Reading) -> str:
+def answer(reading: Reading, *, as_advice: bool = False) -> str:
     """The move and the reason for it, or how the game ended."""
     position = reading.position
     if reading.move is None or reading.level is None:
         return state(position) + ("." if reading.point else ": the supply is shorted, so nothing is solved.")
     reason = machine_for(position.game).reason(position, signal_text(reading, reading.level))
-    return f"{str(position.to_play).capitalize()} plays {printable(reading.move)}: {reason}."
+    plays = "The machine would play" if as_advice else f"{str(position.to_play).capitalize()} plays"
+    return f"{plays} {printable(reading.move)}: {reason}."
 
 
 def details(reading: Reading) -> list[tuple[str, str]]:

@@ -25,7 +25,8 @@ from hexanalog.games.registry import GAMES
 from hexanalog.web import board, errands, opening, positions
 from hexanalog.web.front import Front
 
-MAX_BODY_BYTES, MAX_ERRANDS, ERRAND_SECONDS = 2_000_000, 8, 60
+# A file of 2 MB can double in JSON, which escapes its quotation marks and line ends.
+MAX_BODY_BYTES, MAX_ERRANDS, ERRAND_SECONDS = 5_000_000, 8, 60
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
@@ -138,9 +139,7 @@ async def _body(request: Request) -> bytes:
 
 def _handled(handler: Handler, body: bytes) -> tuple[int, bytes | errands.Download]:
     if len(body) > MAX_BODY_BYTES:
-        return 413, _encoded(
-            {"error": f"That is larger than the workbench's limit of {MAX_BODY_BYTES // 10**6} MB."}
-        )
+        return 413, _encoded({"error": f"A request may hold at most {MAX_BODY_BYTES // 10**6} MB."})
     try:
         request = json.loads(body)
     except (ValueError, RecursionError):

@@ -7,6 +7,7 @@ import numpy as np
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import si
 from hexanalog.experiments.compare import agreement
+from hexanalog.games.base import Game
 from hexanalog.games.cells import CellGame
 from hexanalog.games.hex import Hex
 from hexanalog.games.switching import SwitchingGame
@@ -28,20 +29,9 @@ def view(request: Request) -> dict[str, Any]:
     if changed := after_action(request, shown):
         whole = shown = changed
     reading = read(shown)
-    layers = {
-        name for name in field(request, "show", list, ["field", "values", "answer"]) if isinstance(name, str)
-    }
-    has_schematic = isinstance(game, Hex | SwitchingGame) and len(game.sites) <= MAX_SCHEMATIC_SITES
-    as_schematic = has_schematic and "schematic" in layers
-    has_flow = isinstance(game, CellGame) and not as_schematic
-    subject = Subject(
-        shown,
-        reading if "field" in layers else None,
-        "values" if {"values", "field"} <= layers else "names" if isinstance(game, SwitchingGame) else "none",
-        "answer" not in layers and not shown.winner,
-        layers=frozenset(layers | {"bare"}),
-    )
+    subject, as_schematic = subject_for(request, reading, "bare")
     scene = draw(subject, schematic=as_schematic)
+    has_flow = isinstance(game, CellGame) and not as_schematic
     scale, tells = wording.voltage_scale(reading), not subject.hide_answer
     return {
         "position": address(whole),
@@ -55,9 +45,9 @@ def view(request: Request) -> dict[str, Any]:
         "move": reading.move,
         "aim": game.aim,
         "historical": machine_for(game).historical,
-        "layers": ["schematic"] * has_schematic + ["equipotentials", "currents"] * has_flow,
+        "layers": ["schematic"] * _has_schematic(game) + ["equipotentials", "currents"] * has_flow,
         "state": wording.state(shown),
-        "answer": wording.answer(reading) if tells else "",
+        "answer": wording.answer(reading, as_advice=True) if tells else "",
         "details": [
             *(wording.details(reading) if tells else ()),
             ("Supply", wording.supply(reading) or "shorted"),
@@ -67,10 +57,29 @@ def view(request: Request) -> dict[str, Any]:
             "high": si(scale.high, "V"),
             "colours": [scale.colour(v) for v in np.linspace(*scale, 9)],
         },
-        "comparison": _comparison(reading),
+        "comparison": _comparison(reading, tells),
         "deck": reading.circuit.to_spice() if reading.point else "",
         **pictured(scene, probe_texts(reading, scene.spots), request),
     }
+
+
+def subject_for(request: Request, reading: Reading, *more_layers: str) -> tuple[Subject, bool]:
+    """What the page's boxes ask to see, and whether as a schematic."""
+    position, ticked = reading.position, field(request, "show", list, ["field", "values", "answer"])
+    layers = frozenset(name for name in (*ticked, *more_layers) if isinstance(name, str))
+    plain_labels = "names" if isinstance(position.game, SwitchingGame) else "none"
+    subject = Subject(
+        position,
+        reading if "field" in layers else None,
+        "values" if {"values", "field"} <= layers else plain_labels,
+        "answer" not in layers and not position.winner,
+        layers=layers,
+    )
+    return subject, "schematic" in layers and _has_schematic(position.game)
+
+
+def _has_schematic(game: Game) -> bool:
+    return isinstance(game, Hex | SwitchingGame) and len(game.sites) <= MAX_SCHEMATIC_SITES
 
 
 def pictured(scene: Scene, probes: list[str], request: Request) -> dict[str, Any]:
@@ -91,7 +100,7 @@ def pictured(scene: Scene, probes: list[str], request: Request) -> dict[str, Any
     return {**answer, "spots": spots}
 
 
-def _comparison(reading: Reading) -> dict[str, Any]:
+def _comparison(reading: Reading, tells: bool) -> dict[str, Any]:
     if reading.solver == "ideal" or reading.point is None:
         why = (
             "The supply is shorted, so nothing is solved." if reading.point is None else "ngspice is missing."
@@ -106,4 +115,7 @@ def _comparison(reading: Reading) -> dict[str, Any]:
         ["Supply (A)", *(f"{each.supply_current or 0:z.10f}" for each in (reading, ideal))],
     ]
     gaps = f"The widest gaps are {error_text(errors.volts)}\xa0V and {error_text(errors.amps)}\xa0A."
-    return {"verdict": f"The solvers {'agree' if agree else 'DISAGREE'}. {gaps}", "rows": rows}
+    return {
+        "verdict": f"The solvers {'agree' if agree else 'DISAGREE'}. {gaps}".replace("e-", "e−"),
+        "rows": rows if tells else [rows[0], rows[-1]],
+    }

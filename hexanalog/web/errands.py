@@ -19,7 +19,8 @@ from hexanalog.games.position import Position
 from hexanalog.hardware.build import build
 from hexanalog.machines.read import circuit, read
 from hexanalog.views.kit import save_kit
-from hexanalog.views.pictures import picture
+from hexanalog.views.pictures import draw
+from hexanalog.web.board import subject_for
 from hexanalog.web.positions import Request, address, field, located
 
 MAX_KIT_SITES = 130
@@ -41,7 +42,8 @@ def real_parts(request: Request) -> dict[str, Any]:
     loosest = (
         "No grade of resistor keeps" if study.loosest is None else f"Parts of {percent(study.loosest)} keep"
     )
-    kept = f"{result.agreement.value:.1%} of {_BUILDS:,} builds keep the move."
+    ideal = "the move" if len(result.candidates) == 1 else "one of the tied moves"
+    kept = f"{result.agreement.value:.1%} of {_BUILDS:,} builds keep {ideal}."
     return {
         "verdict": f"{kept} {loosest} it 99% of the time.",
         "moves": [
@@ -62,10 +64,8 @@ def download(request: Request) -> Download:
         case "deck":
             return Download(f"{stem}.cir", circuit(position).to_spice().encode())
         case "picture":
-            return Download(
-                f"{stem}.svg",
-                picture(read(position), schematic=field(request, "schematic", bool, False)).to_bytes("svg"),
-            )
+            subject, as_schematic = subject_for(request, read(position))
+            return Download(f"{stem}.svg", draw(subject, schematic=as_schematic).to_svg().encode())
         case "record":
             return Download(f"{stem}.{(kind := kind_for(None, whole.game))}", to_record(whole, kind).encode())
         case "kit":

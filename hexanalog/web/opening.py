@@ -2,18 +2,27 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from hexanalog.basics.errors import InputError, UnrecognisedError, collecting_notices, notify, whole_number
+from hexanalog.basics.errors import (
+    InputError,
+    TooLargeError,
+    UnrecognisedError,
+    collecting_notices,
+    notify,
+    whole_number,
+)
 from hexanalog.basics.phrases import counted
+from hexanalog.circuits.deck import FORMAT_LINE
 from hexanalog.formats.graphs import game_from_text, read_graph
 from hexanalog.formats.records import records_in
 from hexanalog.formats.records.record import contents
 from hexanalog.formats.tank import is_tank
 from hexanalog.formats.tank.maps import HEADER
-from hexanalog.web.positions import Request, address, bounded, check_graph_size, field, parsed
+from hexanalog.web.positions import FIRST, Request, address, bounded, check_graph_size, field, parsed
 
-MAX_LISTED_GAMES = 500
+MAX_CHARACTERS, MAX_LISTED_GAMES = 2_000_000, 500
 _MOVES = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")
 _NAME_THE_GAME = "Name the game first, as in: hex:11 a1 b2."
 
@@ -21,16 +30,13 @@ _NAME_THE_GAME = "Name the game first, as in: hex:11 a1 b2."
 def opened(request: Request) -> dict[str, Any]:
     """The position, and what else the text offers: other `games`, or `nodes` to be the terminals."""
     text = re.sub(r"\r\n?", "\n", field(request, "text", str, "").removeprefix("\ufeff")).rstrip()
-    if is_tank(text) or HEADER in text:
-        raise InputError(
-            "Tank battles start from the Game menu. Saved ones and maps open in `hexanalog play`."
-        )
-    if not field(request, "is_file", bool, False) and "\n" not in text.lstrip():
+    _refuse_other_kinds(text)
+    if "\n" not in text.lstrip() and (FIRST.search(text) or not field(request, "is_file", bool, False)):
         if _MOVES.match(text.strip()):
             raise InputError(f"Those moves could be on any board. {_NAME_THE_GAME}")
         return {"position": address(parsed(text.strip()))}
     if terminals := field(request, "terminals", list, []):
-        return _graph(text, [str(node) for node in terminals])
+        return _graph(text, [str(node) for node in terminals], field(request, "first", str, "cut"))
     try:
         return _record(text, field(request, "number", int, 1))
     except InputError as error:
@@ -41,6 +47,17 @@ def opened(request: Request) -> dict[str, Any]:
     if not isinstance(fault, UnrecognisedError):
         raise InputError(f"Can't open that: {fault}")
     return _graph(text, None)
+
+
+def _refuse_other_kinds(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise TooLargeError(f"That is larger than the workbench's limit of {MAX_CHARACTERS // 10**6} MB.")
+    if "\0" in text or re.match(r"\s*(<\?xml[^>]*>\s*)?(<!DOCTYPE svg|<svg)", text):
+        raise InputError("That is a picture, or some other file that holds no record and no graph.")
+    if FORMAT_LINE in text:
+        raise InputError("That is a deck. To run it, use `hexanalog inspect POSITION --deck FILE`.")
+    if is_tank(text) or HEADER in text:
+        raise InputError("Tank battles start from the Game menu. Saved ones open in `hexanalog play`.")
 
 
 def _record(text: str, number: int) -> dict[str, Any]:
@@ -61,7 +78,7 @@ def _label(number: int, game: str, moves: int, title: str) -> str:
     return f"{number}. {game}, {counted(moves, 'move')}" + f": {title[:80]}" * bool(title)
 
 
-def _graph(text: str, terminals: list[str] | None) -> dict[str, Any]:
+def _graph(text: str, terminals: list[str] | None, first: str = "cut") -> dict[str, Any]:
     try:
         with collecting_notices():
             links, _ = read_graph(text)
@@ -78,5 +95,5 @@ def _graph(text: str, terminals: list[str] | None) -> dict[str, Any]:
         return {"nodes": nodes, "fault": "That reads as a graph. Choose its two terminals."}
     if terminals and len(terminals) != 2:
         raise InputError("A graph has two terminals.")
-    game = game_from_text(text, terminals, "")
+    game = replace(game_from_text(text, terminals, ""), first=first)
     return {"nodes": nodes, "terminals": game.terminals, "position": address(bounded(game.start()))}

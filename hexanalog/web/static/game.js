@@ -1,13 +1,14 @@
 // A board game: playing, watching, and going back and forth.
 
 import { layout, showPicture } from "./board.js";
-import { $, ask, element, inTurn, remember, say } from "./page.js";
+import { $, ask, clearBench, element, inTurn, onThisBench, remember, say } from "./page.js";
 import { showPanels } from "./panels.js";
 
 const PAUSE = 800;
 let now = null;
 let watching = null;
 let wanted = null;
+let human = null;
 
 const capital = (word) => word[0].toUpperCase() + word.slice(1);
 const layers = () => [...$("show").querySelectorAll(":checked")].map((box) => box.value);
@@ -17,9 +18,13 @@ async function load(request, isNewGame = false) {
   const answer = await ask("view", { position: now?.position, at: now?.at, show: layers(), layout, ...request });
   if (!answer) return false;
   if (answer.players.join() !== now?.players.join()) offerModes(answer.players);
+  // Moves that this drops stay in the browser's history.
+  const drops = request.action && now.moves.some((move, index) => move !== answer.moves[index]);
   now = answer;
-  remember({ position: now.position, ...(now.at < now.moves.length && { at: now.at }) }, isNewGame);
+  remember({ position: now.position, ...(now.at < now.moves.length && { at: now.at }) }, isNewGame || drops);
+  if (request.position) showGame();
   show();
+  if (drops && !now.moves.length) say("This is now a set-up. The browser's Back button returns to the game.");
   return true;
 }
 
@@ -35,6 +40,7 @@ function offerModes(players) {
   const modes = [
     ["reply", "plays, and the machine replies"],
     ["free", "plays for either side"],
+    ["probe", "only probes"],
     ...players.map((player) => [player, `sets up or removes for ${capital(player)}`]),
   ];
   const kept = Math.max($("mode").selectedIndex, 0);
@@ -42,30 +48,42 @@ function offerModes(players) {
   $("mode").selectedIndex = kept;
 }
 
-function show() {
+function showGame() {
+  clearBench();
+  [human, wanted] = [null, null];
+  if (now.players.includes($("mode").value)) $("mode").value = "reply";
+  $("turn").hidden = true;
   document.body.className = "";
   document.title = `${now.game} · hexanalog`;
   [$("family").value, $("size").value = ""] = now.game.split(":");
   $("size").disabled = $("family").value === "graph";
   $("starter").hidden = !now.either_starts;
   $("first").value = now.either_starts ? now.players[0] : "cut";
+}
+
+function show() {
+  const [focused, last] = [document.activeElement, now.moves[now.at - 1]];
   $("state").textContent = now.state;
+  $("last").textContent = last ? `after ${last}` : "";
   $("answer").textContent = now.winner && now.answer === `${now.state}.` ? "" : now.answer;
   Object.assign($("at"), { max: now.moves.length, value: wanted ?? now.at });
   $("count").textContent = `${now.at} of ${now.moves.length}`;
   $("undo").disabled = !now.at;
   $("redo").disabled = now.at === now.moves.length;
   $("machine").disabled = $("watch").disabled = !now.move;
+  if (focused.disabled) $("at").focus();
   for (const label of $("show").querySelectorAll("[data-optional]")) label.hidden = !now.layers.includes(label.firstChild.value);
-  say(now.notices.join(" "));
+  if (!watching) say(now.notices.join(" "));
   showPicture(now, clicked);
-  showPanels(now);
+  showPanels({ ...now, show: layers() });
 }
 
 function clicked(site) {
+  if ($("mode").value === "probe") return;
   stopWatching();
-  inTurn(async () => {
-    const [mode, human] = [$("mode").value, now.to_play];
+  onThisBench(async () => {
+    const mode = $("mode").value;
+    human = now.to_play ?? human;
     if (now.players.includes(mode)) return load({ action: "stone", site, player: mode });
     let moved = await load({ action: "play", site });
     while (moved && mode === "reply" && now.to_play && now.to_play !== human) moved = await load({ action: "machine" });
@@ -75,11 +93,11 @@ function clicked(site) {
 // Against the machine, undo and redo go to your own turn.
 function shift(by) {
   stopWatching();
-  inTurn(async () => {
-    const human = now.to_play;
+  onThisBench(async () => {
+    human = now.to_play ?? human ?? now.players[0];
     let moved = await load({ at: now.at + by });
     const more = () => now.at + by >= 0 && now.at + by <= now.moves.length;
-    while (moved && human && $("mode").value === "reply" && now.to_play !== human && more()) moved = await load({ at: now.at + by });
+    while (moved && $("mode").value === "reply" && now.to_play !== human && more()) moved = await load({ at: now.at + by });
   });
 }
 
@@ -87,10 +105,10 @@ function shift(by) {
 export function watch(caption = "") {
   const run = (watching = {});
   $("watch").ariaPressed = true;
+  say(caption);
   const step = async () => {
     if (watching !== run) return;
-    const moved = await inTurn(() => load(now.at < now.moves.length ? { at: now.at + 1 } : { action: "machine" }));
-    if (moved && caption) say(caption);
+    const moved = await onThisBench(() => load(now.at < now.moves.length ? { at: now.at + 1 } : { action: "machine" }));
     if (moved && now.move) setTimeout(step, PAUSE);
     else if (watching === run) stopWatching();
   };
@@ -104,10 +122,10 @@ export function stopWatching() {
 
 $("undo").onclick = () => shift(-1);
 $("redo").onclick = () => shift(1);
-$("machine").onclick = () => inTurn(() => load({ action: "machine" }));
-$("turn").onclick = () => inTurn(() => load({ action: "turn" }));
+$("machine").onclick = () => onThisBench(() => load({ action: "machine" }));
+$("turn").onclick = () => onThisBench(() => load({ action: "turn" }));
 $("watch").onclick = () => (watching ? stopWatching() : watch());
-$("show").onchange = () => inTurn(() => load({}));
+$("show").onchange = () => onThisBench(() => load({}));
 $("mode").onchange = () => ($("turn").hidden = !now.players.includes($("mode").value));
 
 // While the slider is dragged, only its latest place matters.
@@ -116,7 +134,7 @@ $("at").oninput = () => {
   const isQueued = wanted !== null;
   wanted = $("at").valueAsNumber;
   if (isQueued) return;
-  inTurn(() => {
+  onThisBench(() => {
     const at = wanted;
     wanted = null;
     return load({ at });

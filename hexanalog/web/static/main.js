@@ -3,7 +3,7 @@
 import { layout } from "./board.js";
 import { open, restart, stopWatching, watch } from "./game.js";
 import { openFragment, openText, withdrawOffer } from "./opening.js";
-import { $, ask, say } from "./page.js";
+import { $, ask, beginChoice, say } from "./page.js";
 import { startBattle } from "./tank.js";
 
 const KEYS = { u: "undo", r: "redo", m: "machine", w: "watch" };
@@ -19,6 +19,7 @@ async function followAddress() {
 
 function newGame() {
   const [family, first] = [$("family").value, $("first").value];
+  beginChoice();
   stopWatching();
   if (family === "graph") return restart(first);
   withdrawOffer();
@@ -40,9 +41,11 @@ $("first").onchange = newGame;
 $("open").onsubmit = submitted(() => openText($("pasted").value));
 $("beaten").onclick = async () => {
   say("Searching for a game that beats it…");
+  const isLatest = beginChoice();
   const found = await ask("beaten", {});
-  if (found) withdrawOffer();
-  if (found && (await open(found.position, 0))) watch("The machine is Cut, and moves first. Short has found a way past it.");
+  if (!found || !isLatest()) return;
+  withdrawOffer();
+  if (await open(found.position, 0)) watch("The machine is Cut, and moves first. Short has found a way past it.");
 };
 
 addEventListener("keydown", (event) => {

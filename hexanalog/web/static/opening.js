@@ -1,16 +1,17 @@
 // What is pasted or dropped, and the choice that it may offer: one game of many, or a graph's terminals.
 import { open, stopWatching } from "./game.js";
-import { $, ask, element, say } from "./page.js";
+import { $, ask, beginChoice, element, say } from "./page.js";
 import { resumeBattle } from "./tank.js";
 
 const MAX_FILE_BYTES = 2e6;
 // A bookmark of this page, from whatever port it had then.
-const BOOKMARK = /^http:\/\/[^\s#]+#((?:position|battle)=\S+)$/;
+const BOOKMARK = /^[^\s#]*#((?:position|battle)=\S+)$/;
 let offered = null;
 
 export const withdrawOffer = () => ($("offer").hidden = true);
 
 export function openFragment(fragment, isNewGame) {
+  beginChoice();
   stopWatching();
   withdrawOffer();
   const given = new URLSearchParams(fragment);
@@ -20,10 +21,17 @@ export function openFragment(fragment, isNewGame) {
 
 export async function openText(text, isFile = false) {
   const fragment = text.trim().match(BOOKMARK)?.[1];
-  const found = fragment ? null : await ask("open", { text, is_file: isFile });
+  const found = fragment ? null : await read({ text, is_file: isFile });
   if (found) offer(found, text);
   const isOpen = fragment ? await openFragment(fragment, true) : await show(found);
   if (isOpen && $("pasted").value === text) $("pasted").value = "";
+}
+
+async function read(request) {
+  const isLatest = beginChoice();
+  say("Reading…");
+  const found = await ask("open", request);
+  return isLatest() ? found : null;
 }
 
 async function show(found) {
@@ -57,7 +65,7 @@ async function openFile(file) {
   return openText(text, true);
 }
 
-const choose = async (choice) => show(await ask("open", { text: offered, is_file: true, ...choice }));
+const choose = async (choice) => show(await read({ text: offered, is_file: true, first: $("first").value, ...choice }));
 $("number").onchange = () => choose({ number: $("number").selectedIndex + 1 });
 $("terminals").onchange = () => $("alpha").value && $("beta").value && choose({ terminals: [$("alpha").value, $("beta").value] });
 // A one-line box would run a diagram's rows together.

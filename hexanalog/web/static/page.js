@@ -13,6 +13,8 @@ export function say(text, isError = false) {
   Object.assign($("message"), { textContent: text, hidden: !text, className: isError ? "error" : "" });
 }
 
+$("message").onclick = () => say("");
+
 // The response, or null once the cause is on the page.
 export async function post(route, request) {
   try {
@@ -34,6 +36,26 @@ export function inTurn(work) {
   const done = queue.then(work);
   queue = done.catch(console.error);
   return done;
+}
+
+// Work for the game on the bench is dropped if another has taken its place by then.
+let benches = 0;
+export function onThisBench(work) {
+  const bench = benches;
+  return inTurn(() => bench === benches && work());
+}
+
+export function clearBench() {
+  benches++;
+  // On a narrow screen, the control that was used may lie far below the board.
+  if ($("bench").getBoundingClientRect().top < 0) $("bench").scrollIntoView();
+}
+
+// Gives a test of whether this is still the latest choice of a game, since a slow answer must not override a later one.
+let choices = 0;
+export function beginChoice() {
+  const choice = ++choices;
+  return () => choice === choices;
 }
 
 export function remember(values, isNewGame = false) {

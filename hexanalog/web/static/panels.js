@@ -6,7 +6,7 @@ let now = null;
 let drawing = false;
 
 export function showPanels(answer) {
-  const isSame = now?.position === answer.position && now?.at === answer.at;
+  const isSame = now?.position === answer.position && now?.at === answer.at && !now.answer === !answer.answer;
   now = answer;
   $("details").replaceChildren(...now.details.flatMap(([label, text]) => [element("dt", {}, label), element("dd", {}, text)]));
   $("aim").textContent = `${now.aim}. ${now.historical ? "This machine stood at Bell Labs." : "This machine is our own design."}`;
@@ -33,7 +33,7 @@ async function drawBuilds() {
     drawing = false;
     if (JSON.stringify(request) !== JSON.stringify(wanted())) return drawBuilds();
     $("kept").textContent = study?.verdict ?? "";
-    $("strays").replaceChildren(...(study?.moves ?? []).map(({ move, share, ideal }) =>
+    $("strays").replaceChildren(...((now.answer && study?.moves) || []).map(({ move, share, ideal }) =>
       element("div", { className: ideal ? "ideal" : "" }, element("span", {}, ideal ? `${move} (ideal)` : move),
         element("progress", { value: share, ariaLabel: move }), `${(100 * share).toFixed(1)}%`)));
   }
@@ -44,8 +44,7 @@ $("tolerance").oninput = drawBuilds;
 $("downloads").onclick = async ({ target }) => {
   if (!target.value) return;
   say(target.value === "kit" ? "Laying the kit out…" : "");
-  const schematic = now.layers.includes("schematic") && $("show").querySelector("[value=schematic]").checked;
-  const response = await post("download", { position: now.position, at: now.at, kind: target.value, schematic });
+  const response = await post("download", { position: now.position, at: now.at, kind: target.value, show: now.show });
   if (!response) return;
   const href = URL.createObjectURL(await response.blob());
   element("a", { href, download: response.headers.get("Content-Disposition").split('"')[1] }).click();

@@ -1,7 +1,7 @@
 // A tank battle. The server keeps the enemy's board, and judges every order.
 
 import { hold, layout, showPicture } from "./board.js";
-import { $, ask, element, inTurn, remember, say } from "./page.js";
+import { $, ask, clearBench, element, inTurn, onThisBench, remember, say } from "./page.js";
 
 let now = null;
 let held = null;
@@ -13,13 +13,15 @@ async function load(request) {
   const answer = await ask("tank", { battle: now?.battle, field: $("tank-field").checked, layout, ...request });
   hold((held = null));
   if (!answer) return false;
+  if (request.battle || request.action === "new") clearBench();
   [now, typed] = [answer, false];
   remember({ battle: now.battle }, request.action === "new");
   document.body.className = "tank";
   document.title = "Gamow's tanks · hexanalog";
   $("family").value = "tank";
   $("state").textContent = now.state;
-  $("answer").textContent = `You command ${now.side[0].toUpperCase()}${now.side.slice(1)}. A tank without orders holds its ground.`;
+  $("answer").textContent = `You command ${now.side[0].toUpperCase()}${now.side.slice(1)}.${now.over ? "" : " A tank without orders holds its ground."}`;
+  $("last").textContent = "";
   $("orders").value = written(now.orders);
   $("log").replaceChildren(...now.log.toReversed().map((line) => element("li", {}, line)));
   for (const control of $("command").elements) control.disabled = now.over;
@@ -33,20 +35,25 @@ export const resumeBattle = (battle) => inTurn(() => load({ battle }));
 
 // A second click on the same tank takes its order back.
 function clicked(cell) {
-  inTurn(async () => {
+  onThisBench(async () => {
     if (now.over || (typed && !(await load({ orders: $("orders").value })))) return;
     if (!held) return hold((held = now.tanks.includes(cell) ? cell : null));
     const orders = { ...now.orders, [held]: cell };
     if (cell === held) delete orders[held];
-    return load({ orders: written(orders) });
+    if ((await load({ orders: written(orders) })) || !now.tanks.includes(cell)) return;
+    // No order can go there, so the click meant that tank.
+    say("");
+    hold((held = cell));
   });
 }
 
 $("orders").onchange = () => (typed = true);
-$("forward").onclick = () => inTurn(() => load({ orders: now.forward }));
-$("advise").onclick = () => inTurn(() => load({ action: "advise" }));
-$("tank-field").onchange = () => inTurn(() => load({ orders: $("orders").value }));
+$("forward").onclick = () => onThisBench(() => load({ orders: now.forward }));
+$("advise").onclick = () => onThisBench(() => load({ action: "advise" }));
+$("tank-field").onchange = () => onThisBench(() => load({ orders: $("orders").value }));
+// The second click of a double one would spend a move on holding.
+$("give").onclick = (event) => event.detail !== 2;
 $("command").onsubmit = (event) => {
   event.preventDefault();
-  inTurn(() => load({ action: "give", orders: $("orders").value }));
+  onThisBench(() => load({ action: "give", orders: $("orders").value }));
 };
