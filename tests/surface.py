@@ -48,7 +48,7 @@ def surface():
     results = sample_results()
     table = (ROOT / "docs/python.md").read_text(encoding="utf-8").partition("## What each call gives")[2]
     for call, members in re.findall(r"^\| `([a-z_]+)`.*?\| (.*) \|$", table, re.MULTILINE):
-        for member in re.findall(r"`(\w+)`", members):
+        for member in re.findall(r"`(\w+)(?:\(\))?`", members):
             facts[f"ha.{call}().{member}"] = arguments(getattr(results[call], member))
     for name, command in typer.main.get_command(app).commands.items():
         facts[f"hexanalog {name}"] = [flag for each in command.params for flag in each.opts if flag[0] == "-"]

@@ -155,3 +155,38 @@ def test_text_in_place_of_an_object_is_bad_input(call):
 def test_a_resistor_may_be_named_from_either_end():
     start = ha.position("hex:2")
     assert "R_a1_b1 n_a1 n_b1 5\n" in ha.circuit(start, parts={"R_b1_a1": 5}).to_spice()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("build hex:3 --out kit --volts 5", "takes --supply"),
+        ("tolerance hex:3 --volts=5", "takes --supply"),
+        ("inspect hex:3 --supply 5", "takes --volts"),
+        ("compare hex:3 --random 3 --seed -1", "--seed"),
+        ("export hex:3 --list -o list.txt", "--list only prints"),
+        ("refute birdcage:3 -o lost.png", "picture"),
+        ("match hex:3 machine random --records games.svg", "picture"),
+        ("review hex:3 a1 --sgf notes.png", "picture"),
+    ],
+)
+def test_an_option_that_would_mislead_is_refused(cli, tmp_path, line, cause):
+    outcome = cli(line)
+    assert (outcome.status, cause in outcome.err, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize("wrong", [None, 7, "hex:3", [1, 2], ha.game("hex:3")], ids=repr)
+@pytest.mark.parametrize(
+    "call",
+    [
+        ha.tolerance,
+        ha.compare,
+        lambda wrong: ha.expected_readings(wrong, ha.position("hex:2")),
+        lambda wrong: ha.select(ha.position("hex:2"), wrong),
+        lambda wrong: ha.match("hex:2", "random", "random", games=2).position(wrong),
+        lambda wrong: ha.match("hex:2", "random", "random", games=2).share(wrong),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_bad_input(call, wrong):
+    with pytest.raises(ha.InputError):
+        call(wrong)

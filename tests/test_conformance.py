@@ -37,7 +37,7 @@ def board(family, which):
 
 
 def test_every_registered_game_is_here():
-    assert {GAMES[family]("3").name for family in GAMES} == {f"{family}:3" for family in SIZES}
+    assert {GAMES[family].from_size("3").name for family in GAMES} == {f"{family}:3" for family in SIZES}
 
 
 @every_family

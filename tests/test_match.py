@@ -211,15 +211,16 @@ def test_random_ties_still_get_varied_openings():
     ("line", "cause"),
     [
         ("match hex:3 random random --plot mine.svg", "--force"),
-        ("match hex:3 random random --records mine.svg", "--force"),
-        ("match hex:3 random random --plot a.svg --records a.svg", "of their own"),
-        ("refute hex:3 -o mine.svg", "--force"),
+        ("match hex:3 random random --records mine.sgf", "--force"),
+        ("match hex:3 random random --out a.json --records a.json", "of their own"),
+        ("refute hex:3 -o mine.sgf", "--force"),
         ("refute hex:3 -o nowhere/lost.sgf", "folder"),
         ("refute birdcage:3 -o lost.sgf", "SGF"),
     ],
 )
 def test_outputs_are_refused_before_the_work(cli, monkeypatch, line, cause):
-    Path("mine.svg").write_text("mine")
+    for name in ("mine.svg", "mine.sgf"):
+        Path(name).write_text("mine")
     monkeypatch.setattr(ha, line.split()[0], None)
     outcome = cli(line)
     assert (outcome.status, cause in outcome.err) == (2, True)

@@ -75,7 +75,7 @@ def whole_number(value: int, what: str, least: int, most: int = 2**63 - 1) -> in
 
 def check_format(found: int, newest: int, what: str = "it") -> None:
     if found > newest:
-        raise InputError(f"{what} has format {quoted(found)}, which needs a newer hexanalog.")
+        raise InputError(f"{what} has format {found!r:.20}, which needs a newer hexanalog.")
 
 
 @contextmanager

@@ -12,7 +12,9 @@ _STYLES = {"holds": "green", "refuted": "red", "open": "yellow"}
 
 
 def claims(
-    quick: Annotated[bool, typer.Option("--quick", help="Stop a size or two sooner.")] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Try small boards only. Some verdicts then differ.")
+    ] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the manual's table.")] = False,
     as_json: options.Json = False,
 ) -> None:

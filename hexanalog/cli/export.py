@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
+from hexanalog.basics.errors import InputError
 from hexanalog.cli import options, tank
 from hexanalog.cli.output import deliver, print_json
 from hexanalog.formats.records import kind_for, listed_records
@@ -41,6 +42,8 @@ def export(
         tank.export(context, output)
         return
     if listing:
+        if output or kind:
+            raise InputError("--list only prints, so it can't go with --output or --format.")
         games = contents(listed_records(words))
         if as_json:
             print_json({"games": games})

@@ -19,7 +19,8 @@ from hexanalog.views.match import match_json, match_plot, match_records, show_ma
 from hexanalog.views.pictures import picture_kind
 
 _PLAYERS = (
-    "`machine`, `perfect`, `random`, `mcts:PLAYOUTS` or `gtp:COMMAND`; in tank also `advance`, `woods`."
+    "`machine`, `perfect`, `pairing`, `random`, `mcts:PLAYOUTS` or `gtp:COMMAND`. "
+    "In tank: `machine`, `random`, `distance`, `advance` or `woods`."
 )
 
 

@@ -73,7 +73,7 @@ Settings = Annotated[
     ),
 ]
 Solver = Annotated[str, typer.Option(metavar="NAME", help="auto, ngspice, ideal or exact.", parser=str.lower)]
-Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same results.")]
+Seed = Annotated[int, typer.Option(metavar="S", min=0, help="The same seed gives the same random draws.")]
 Chart = Annotated[
     Path | None, typer.Option("--plot", metavar="FILE", help="Write a chart: .svg, .png or .pdf.")
 ]

@@ -37,7 +37,7 @@ def refute(
     ] = None,
     seconds: options.Seconds = 300.0,
     megabytes: options.Megabytes = DEFAULT_MEGABYTES,
-    solver: options.Solver = "auto",
+    solver: Annotated[str, typer.Option(metavar="NAME", help="auto or ideal.", parser=str.lower)] = "auto",
     at: options.At = None,
     number: options.Number = None,
     first: options.First = None,

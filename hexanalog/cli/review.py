@@ -6,7 +6,7 @@ import typer
 import hexanalog as ha
 from hexanalog.cli import options, tank
 from hexanalog.cli.output import print_json, write_outputs
-from hexanalog.formats.records import check_hex_record
+from hexanalog.formats.records import check_hex_record, kind_for
 from hexanalog.formats.tank import is_tank
 from hexanalog.views import terminal
 from hexanalog.views.pictures import check_picture_size, picture_kind
@@ -44,6 +44,7 @@ def review(
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     kind = picture_kind(plot) if plot else ""
     if sgf:
+        kind_for(sgf, position.game)  # refuses a picture's name
         check_hex_record(position.game)
     if animate:
         check_picture_size(position.game, schematic=False)

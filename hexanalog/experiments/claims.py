@@ -41,7 +41,7 @@ class _Finding(NamedTuple):
 
 
 def claims(*, quick: bool = False, progress: Callable[[int, int], None] | None = None) -> list[Claim]:
-    """A verdict on each claim. `quick` stops a size or two sooner."""
+    """A verdict on each claim. `quick` tries small boards only, so it misses some refutations."""
     found = []
     for name, statement, test, *sizes in _CLAIMS:
         found.append(Claim(name, statement, *test(sizes[quick])))

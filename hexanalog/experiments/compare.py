@@ -14,7 +14,7 @@ from hexanalog.basics.phrases import counted
 from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.executor import Workers
-from hexanalog.games.position import Position, checked_position
+from hexanalog.games.position import Position, as_positions, checked_position
 from hexanalog.machines.read import Parts, read, tie_tolerance
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
@@ -32,6 +32,10 @@ class Errors(NamedTuple):
     amps: float = 0.0
     relative_volts: float = 0.0
     relative_amps: float = 0.0
+
+    @property
+    def are_rounding(self) -> bool:
+        return _share(self) <= AGREEMENT
 
 
 class Split(NamedTuple):
@@ -71,7 +75,7 @@ class Comparison:
 
     @property
     def agree(self) -> bool:
-        return not self.mismatches and _share(self.greatest) <= AGREEMENT
+        return not self.mismatches and self.greatest.are_rounding
 
     def __repr__(self) -> str:
         verdict = "agree" if self.agree else "DISAGREE"
@@ -94,7 +98,7 @@ def compare(
     scheduler: str | None = None,
 ) -> Comparison:
     """Read each position with each solver. By default: all three, less `exact` if the board is too large."""
-    remaining = iter([positions] if isinstance(positions, Position) else positions)
+    remaining = iter(as_positions(positions))
     first = next(remaining, None)
     if first is None:
         raise InputError("There are no positions to compare.")
@@ -162,7 +166,7 @@ def _errors(one: Reading, other: Reading) -> Errors:
 
 def agreement(one: Reading, other: Reading) -> tuple[bool, Errors]:
     errors = _errors(one, other)
-    return one.candidates == other.candidates and _share(errors) <= AGREEMENT, errors
+    return one.candidates == other.candidates and errors.are_rounding, errors
 
 
 def point_errors(one: OperatingPoint, other: OperatingPoint) -> Errors:

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from hexanalog.basics.errors import InputError
-from hexanalog.experiments.compare import AGREEMENT, Errors, point_errors
+from hexanalog.experiments.compare import Errors, point_errors
 from hexanalog.games.tank.battle import Battle, View
 from hexanalog.machines.tank.commander import command
 from hexanalog.players.tank import TANK_PLAYERS, tank_player
@@ -31,7 +31,7 @@ def compare_commands(
         errors = (point_errors(one.point, other.point) for one, other in combinations(commands, 2))
         worst = Errors(*map(max, zip(worst, *errors, strict=True)))
         count, mismatches = count + 1, mismatches + (len({each.move for each in commands}) > 1)
-    agree = not mismatches and max(worst.relative_volts, worst.relative_amps) <= AGREEMENT
+    agree = not mismatches and worst.are_rounding
     return CommandComparison(count, names, agree, worst.volts, worst.amps, mismatches)
 
 

@@ -14,7 +14,7 @@ from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import Quantity, parse_share, si
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.executor import Workers
-from hexanalog.games.position import Position, checked_position
+from hexanalog.games.position import Position, as_positions, checked_position
 from hexanalog.hardware.build import MAX_TOLERANCE
 from hexanalog.hardware.imperfect import ImperfectMachine, check_study_size, imperfect_machine
 from hexanalog.machines.measured import select
@@ -100,7 +100,7 @@ def tolerance(
     `contact` is the most ohms that a lead's contact adds, `meter` the meter's own resistance, `bits` a
     converter's, and `pull_ups` a resistor from the supply to each node.
     """
-    given = [positions] if isinstance(positions, Position | str) else list(positions)
+    given = list(as_positions(positions))
     unfinished = [position for position in given if not checked_position(position).winner]
     if len({position.game for position in given}) != 1:
         raise InputError("A tolerance study needs positions, all of one game.")

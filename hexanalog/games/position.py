@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -221,3 +221,8 @@ def at_turn(game: Game, board: Ints, turn: int) -> Position:
 def checked_position(position: Position) -> Position:
     expect(position, Position, "a position, such as ha.position('hex:7 d4') or game.start()")
     return position
+
+
+def as_positions(given: Position | Iterable[Position]) -> Iterable[Position]:
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    return map(checked_position, cast(Iterable[Position], given if is_many else [given]))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Floats
+from hexanalog.basics.errors import expect
 from hexanalog.circuits.wiring import Kind
 from hexanalog.games.position import Position
 from hexanalog.hardware.breadboard import Hole
@@ -53,6 +54,7 @@ def band(kit: Kit, network: Network) -> tuple[Floats, Floats]:
 
 def expected_readings(kit: Kit, position: Position, solver: str = "auto") -> list[Probe]:
     """For each node, what a meter should show once the kit is in this position."""
+    expect(kit, Kit, "a kit, such as ha.open_kit('kit')")
     kit.changes(position)  # refuses a position that the kit can't reach
     below, above = band(kit, node_network(kit, position))
     solved = operating_point(kit.bench.circuit(position), solver).voltages

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hexanalog.basics.arrays import Mask, Numbers
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.circuit import Circuit
@@ -33,6 +33,7 @@ def select(
     Hex needs each free cell. A switching game needs the ends of each free link, except ground and nodes
     that float. Signals within `resolution` tie: by default 1e-9 of full scale, or zero for Fractions.
     """
+    expect(voltages, Mapping, "volts by node, such as {'a1': 0.5}")
     wired = circuit(position, ohms=ohms, parts=parts)
     machine, wiring, resistors = machine_for(position.game), wired.wiring, wired.resistors
     if resolution is not None and not 0 <= resolution < math.inf:

@@ -1,1 +1,1 @@
-"""Ways to show positions, readings and comparisons. Nothing here solves a circuit."""
+"""Ways to show positions, readings and comparisons. Whatever needs solving is asked of the layers below."""

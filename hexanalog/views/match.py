@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from rich.console import Console
 
-from hexanalog.basics.phrases import printable
+from hexanalog.basics.phrases import counted, printable
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match import Match
 from hexanalog.formats.records import to_record
@@ -55,8 +55,8 @@ def show_match(out: Console, match: Match) -> None:
     show_table(out, ["", "games", "A wins (95% interval)", "B wins"], rows, 0, 1)
     if match.survivors:
         out.print("\nOn average, A has {:.1f} tanks left and B {:.1f}.".format(*match.survivors))
-    draws = f"{match.draws:,} were drawn. " * bool(match.draws)
-    out.print(f"\n{draws}{_distinct(match):,} of the games differ. Solver: {match.solver}.", style="dim")
+    draws = f"{counted(match.draws, 'draw')}. " * bool(match.draws)
+    out.print(f"\n{draws}{counted(_distinct(match), 'distinct game')}. Solver: {match.solver}.", style="dim")
 
 
 def match_plot(match: Match, suffix: str) -> bytes:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
-from hexanalog.basics.phrases import listing
+from hexanalog.basics.phrases import counted, listing
 from hexanalog.experiments.review import Review, Turn
 from hexanalog.formats.records.sgf import write_sgf
 from hexanalog.games.position import Position
@@ -73,10 +73,11 @@ def show_review(out: Console, review: Review) -> None:
     out.print()
     for player in position.game.players:
         same, moves = review.agreement(player)
-        out.print(f"{player.capitalize()} played as the machine would in {same} of {moves} moves.")
+        out.print(f"{player.capitalize()} played as the machine would in {same} of {counted(moves, 'move')}.")
     judged = sum(turn.losing is not None for turn in review.turns)
     if judged:
-        out.print(f"Perfect play judged the last {judged} moves, and marks those that threw a win away.")
+        last = counted(judged, "move")
+        out.print(f"Perfect play judged the last {last}, and marks those that threw a win away.")
     out.print(wording.answer(review.final), style="bold")
 
 

@@ -86,7 +86,7 @@ def answer(reading: Reading, *, as_advice: bool = False) -> str:
     if reading.move is None or reading.level is None:
         return state(position) + ("." if reading.point else ": the supply is shorted, so nothing is solved.")
     reason = machine_for(position.game).reason(position, signal_text(reading, reading.level))
-    plays = "The machine would play" if as_advice else f"{str(position.to_play).capitalize()} plays"
+    plays = "The machine picks" if as_advice else f"{str(position.to_play).capitalize()} plays"
     return f"{plays} {printable(reading.move)}: {reason}."
 
 

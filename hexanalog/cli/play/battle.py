@@ -15,6 +15,7 @@ from hexanalog.basics.files import unused_path, write_atomically
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.cli.output import print_json
 from hexanalog.cli.play.keyboard import ask
+from hexanalog.cli.play.sitting import occupied
 from hexanalog.cli.tank import open_battle
 from hexanalog.formats.tank import leads_to, played_as, write_battle
 from hexanalog.games.tank.battle import Battle, View
@@ -83,9 +84,7 @@ class _War:
         except (OSError, ValueError):
             raise InputError(f"Can't save in {quoted(path, 200)}. Choose another name.") from None
         if not (force or present in (b"", self._saved) or leads_to(path, self.battle)):
-            raise InputError(
-                f"{quoted(path, 200)} holds something else. Choose another name, or add --force."
-            )
+            raise occupied(path)
         write_atomically(path, data, force=True)
         self._file, self._saved = path, data
 

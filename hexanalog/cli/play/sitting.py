@@ -59,9 +59,7 @@ class Sitting:
         with suppress(OSError):
             force = force or (path == self.file and path.read_bytes() == self._saved)
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
-            raise InputError(
-                f"{quoted(path, 200)} holds something else. Choose another name, or use --save with --force."
-            )
+            raise occupied(path)
         write_atomically(path, data, force=force)
         self.file, self._saved = path, data
 
@@ -171,3 +169,10 @@ class Sitting:
         self._out.print()
         terminal.show_board(self._out, self.position, reading, show_answer=False)
         self._out.print()
+
+
+def occupied(path: Path) -> InputError:
+    return InputError(
+        f"{quoted(path, 200)} holds something else. To go on with a game there, give the file as "
+        "the position. Otherwise choose another name, or use --save with --force."
+    )

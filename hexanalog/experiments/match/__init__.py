@@ -60,6 +60,8 @@ class Match:
 
     def share(self, seat: int, starter: int | None = None) -> Share:
         """What player A (0) or B (1) wins: of all the games, or of those that `starter` began."""
+        whole_number(seat, "seat", 0, 1)
+        whole_number(starter or 0, "starter", 0, 1)
         games = [game for game in self.played if starter in (None, game.starter)]
         return Share(sum(game.winner == seat for game in games), len(games))
 
@@ -76,6 +78,7 @@ class Match:
 
     def position(self, number: int) -> Any:
         """The end of a game, counting from 0: a Position, or a Battle."""
+        whole_number(number, "The game's number", 0, self.games - 1)
         start = self.start.opening(number) if isinstance(self.start, TankTable) else self.start
         return start.play(*self.played[number].moves)
 

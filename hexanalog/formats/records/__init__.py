@@ -89,6 +89,8 @@ def check_hex_record(board: Game) -> None:
 
 def kind_for(path: Path | None, board: Game) -> str:
     suffix = path.suffix.lower() if path else ""
+    if suffix in (".png", ".svg", ".pdf", ".gif"):
+        raise InputError(f"{quoted(path, 200)} is a picture's name. A record's ends in .sgf or .json.")
     by_suffix = {".sgf": "sgf", ".json": "json", ".url": "link"}
     return by_suffix.get(suffix, "sgf" if type(board) is Hex else "json")
 

@@ -10,6 +10,7 @@ _HARMLESS = re.compile(
     r"""\s*$
     | Using\ (SPARSE\ 1\.3|KLU)\ as\ Direct\ Linear\ Solver    # on stderr in 42 and 43
     | (Note|Warning):\ can't\ find\ (the\ )?init(ialization)?\ file
+    | fopen\("/proc/                                           # its memory report, in a chroot
     | Note:\ No\ compatibility\ mode
     | Note:\ \S+\ has\ no\ value,\ DC\ 0\ assumed
     """,
