@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,6 +12,8 @@ from matplotlib.image import imread
 
 import hexanalog as ha
 from hexanalog.views.colours import ANSWER, CURRENT, Scale
+from hexanalog.views.pictures import draw
+from hexanalog.views.pictures.annotation import Subject
 
 from helpers import AWKWARD_NAMES, graph_games, hex_games, positions, switching_games
 
@@ -117,3 +120,18 @@ def test_a_large_board_gets_a_picture_and_a_summary(cli, text):
     pixels = imread(io.BytesIO(base64.b64decode(image.get("href").partition(",")[2])))
     top = pixels[2, pixels.shape[1] // 3]
     assert (top[2] > top[0]) == text.startswith("hex")  # minus is blue, and the supply orange
+
+
+@pytest.mark.parametrize("schematic", [False, True])
+def test_a_merged_picture_has_the_same_strokes_in_fewer_elements(schematic):
+    reading = ha.read(ha.position("hex:7 d4 c5"), "ideal")
+    layers = frozenset(["equipotentials", "currents"])
+    scene = draw(Subject(reading.position, reading, "values", False, layers=layers), schematic=schematic)
+    plain, merged = scene.to_svg(), scene.to_svg(merged=True)
+
+    def strokes(svg):
+        drawn = re.findall(r'(?:points="|d="M)([^"]*)"(.*)', svg)
+        return [(points, paint) for run, paint in drawn for points in run.split("M")]
+
+    assert strokes(merged) == strokes(plain)
+    assert merged.count("<") < plain.count("<") - 100

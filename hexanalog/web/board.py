@@ -86,7 +86,7 @@ def pictured(scene: Scene, probes: list[str], request: Request) -> dict[str, Any
     """The spots go only to a page that doesn't have them yet, since it is slow to build them."""
     layout = f"{hash(tuple(scene.spots)):x}"
     answer = {
-        "svg": scene.to_svg(),
+        "svg": scene.to_svg(merged=True),
         "legend": [entry.to_svg(2) for entry in scene.legend],
         "layout": layout,
         "probes": probes,

@@ -99,10 +99,11 @@ class Scene:
     def page(self) -> tuple[complex, complex]:
         return self.bounds(_MARGIN)
 
-    def to_svg(self, margin: float = _MARGIN) -> str:
+    def to_svg(self, margin: float = _MARGIN, *, merged: bool = False) -> str:
+        """`merged` is quicker for a browser, and harder to edit."""
         from hexanalog.views.pictures.svg import svg_text
 
-        return svg_text(self, margin)
+        return svg_text(self, margin, merged=merged)
 
 
 def rectangle(centre: complex, width: float, height: float) -> list[complex]:

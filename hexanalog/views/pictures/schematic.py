@@ -1,11 +1,13 @@
 """Each machine's circuit, drawn with its resistors, shorts and sources."""
 
-import math
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
+
+import numpy as np
 
 from hexanalog.basics.quantities import si
 from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.wiring import Kind, Wiring
 from hexanalog.games.hex import Hex
 from hexanalog.games.misere import Misere
 from hexanalog.games.position import FREE
@@ -26,28 +28,16 @@ from hexanalog.views.pictures.hex_field import DOWN, OUTWARDS, STONE_COLOURS, ce
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 
 _HEX_PITCH = 112
+_HEX_RADIUS = _HEX_PITCH * 0.235
 _RAIL_SIGNS = {"black": "−", "white": "+"}
 
 
 def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
-    pitch, radius = _HEX_PITCH, _HEX_PITCH * 0.235
-    wiring, odd_values = circuit.wiring, _odd_values(circuit)
-    centres = [cell_centre(game, cell, pitch) for cell in range(len(game.site_names))]
-    scene = Scene()
-    for branch in circuit.resistors.tolist():
-        name, start = wiring.names[branch], centres[wiring.tail[branch]]
-        side = OUTWARDS.get(name.rpartition("_")[2])
-        end = centres[wiring.head[branch]] if side is None else start + side * pitch * 0.85
-        way = (end - start) / abs(end - start)
-        scene.add(*_resistor(start + way * radius, end - way * radius * (side is None), 34))
-        scene.spots.append(
-            Spot("branch", name, (start + way * radius, end - way * radius * (side is None)), 11)
-        )
-        if side is not None:
-            scene.add(Circle(end, 3.5, INK))
-        if name in odd_values:
-            scene.add(*_plate((start + end) / 2 + way * 17j, odd_values[name]))
-
+    pitch, radius = _HEX_PITCH, _HEX_RADIUS
+    centres, resistors, spots = _hex_network(game, circuit.wiring)
+    scene, odd_values = Scene(list(resistors), spots=list(spots)), _odd_values(circuit)
+    for _, name, (start, end), _ in (spot for spot in spots if spot.name in odd_values):
+        scene.add(*_plate((start + end) / 2 + (end - start) / abs(end - start) * 17j, odd_values[name]))
     volts = si(circuit.full_scale_volts, "V")
     for name, player, cells in game.sides:
         along = 1 if player == "black" else DOWN
@@ -75,7 +65,7 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
         if name in subject.candidates:
             scene.add(candidate_ring(centre, radius + 2, name == subject.candidates[0]))
 
-    ground = complex(scene.bounds()[1].real + 70, centres[0].imag + 20)
+    ground = complex(centres[-1].real + pitch * 0.85 + 96, centres[0].imag + 20)
     for sign, way in (("+", -1j), ("−", 1j)):
         ends = (ground + way * 90, ground) if sign == "+" else (ground, ground + way * 90)
         scene.add(*_source(*ends, volts), *_rail_tag(ground + way * 90, sign, 11))
@@ -90,6 +80,24 @@ def hex_schematic(game: Hex, subject: Subject, circuit: Circuit) -> Scene:
         scene, subject, keys, f"Nodes in {subject.unit(subject.voltmeter)}" if subject.shows_values else ""
     )
     return scene
+
+
+@lru_cache(maxsize=4)
+def _hex_network(game: Hex, wiring: Wiring) -> tuple[list[complex], list[Shape], list[Spot]]:
+    """The cells' centres, the resistors and their spots, which no move changes."""
+    centres = [cell_centre(game, cell, _HEX_PITCH) for cell in range(len(game.site_names))]
+    resistors: list[Shape] = []
+    joints, spots = [], []
+    for branch in np.flatnonzero(wiring.kind == Kind.RESISTOR).tolist():
+        name, start = wiring.names[branch], centres[wiring.tail[branch]]
+        side = OUTWARDS.get(name.rpartition("_")[2])
+        end = centres[wiring.head[branch]] if side is None else start + side * _HEX_PITCH * 0.85
+        rim = (end - start) / abs(end - start) * _HEX_RADIUS
+        leads = start + rim, end - rim * (side is None)
+        resistors += _resistor(*leads, 34)
+        spots.append(Spot("branch", name, leads, 11))
+        joints += [Circle(end, 3.5, INK)] * (side is not None)
+    return centres, [*resistors, *joints], spots
 
 
 def graph_schematic(game: SwitchingGame, subject: Subject, circuit: Circuit) -> Scene:
@@ -151,12 +159,9 @@ def _commonest_ohms(circuit: Circuit) -> float:
 
 def _odd_values(circuit: Circuit) -> dict[str, str]:
     """The resistors that differ from the legend's, and their values."""
-    usual = _commonest_ohms(circuit)
-    return {
-        circuit.wiring.names[branch]: si(circuit.value[branch], "Ω")
-        for branch in circuit.resistors.tolist()
-        if not math.isclose(circuit.value[branch], usual)
-    }
+    is_usual = np.isclose(circuit.value[circuit.resistors], _commonest_ohms(circuit), rtol=1e-9, atol=0)
+    odd = circuit.resistors[~is_usual].tolist()
+    return {circuit.wiring.names[branch]: si(circuit.value[branch], "Ω") for branch in odd}
 
 
 def _resistor_key(circuit: Circuit) -> Key:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from itertools import groupby
-from typing import cast
 
 from hexanalog.basics.phrases import printable
 from hexanalog.views.colours import PAPER
@@ -25,7 +24,7 @@ from hexanalog.views.pictures.scene import (
 _MERGED_FROM = 30
 
 
-def svg_text(scene: Scene, margin: float) -> str:
+def svg_text(scene: Scene, margin: float, *, merged: bool) -> str:
     start, end = scene.bounds(margin)
     width, height = (end - start).real, (end - start).imag
     box = f'x="{start.real:.0f}" y="{start.imag:.0f}" width="{width:.0f}" height="{height:.0f}"'
@@ -37,7 +36,7 @@ def svg_text(scene: Scene, margin: float) -> str:
             'font-family="DejaVu Sans, Verdana, Helvetica, Arial, sans-serif" stroke-linejoin="round">',
             f"<title>{_xml_text(scene.title)}</title>",
             f'<rect {box} fill="{PAPER}"/>',
-            *_elements(scene.shapes),
+            *(_merged(scene.shapes) if merged else map(_element, scene.shapes)),
             "</svg>\n",
         ]
     )
@@ -55,23 +54,21 @@ def _image(shape: Pixels) -> str:
     )
 
 
-def _elements(shapes: Sequence[Shape]) -> Iterator[str]:
-    """A long run of strokes or arrowheads in one style is one path, which a browser takes in far sooner."""
+def _merged(shapes: Sequence[Shape]) -> Iterator[str]:
+    """A long run of lines or arrowheads in one style is one path."""
     for style, group in groupby(shapes, _shared_style):
         run = list(group)
         if style is None or len(run) < _MERGED_FROM:
             yield from map(_element, run)
         else:
             drawn = [shape for shape in run if isinstance(shape, Line | Polygon)]
-            steps = "M".join(
-                [" ".join([f"{at.real:.1f},{at.imag:.1f}" for at in one.points]) for one in drawn]
-            )
+            steps = "M".join([_points(tuple(shape.points)) for shape in drawn])
             yield f'<path d="M{steps}"{_paint(drawn[0])}/>'
 
 
 def _shared_style(shape: Shape) -> object:
     is_plain = type(shape) is Line or (type(shape) is Polygon and shape.stroke == "none")
-    return shape[1:] if is_plain and len(cast(Line, shape).points) <= 3 else None
+    return shape[1:] if is_plain else None
 
 
 def _element(shape: Shape) -> str:
@@ -100,7 +97,7 @@ def _paint(shape: Line | Polygon | Circle) -> str:
     return paint + ' stroke-linecap="round"' * (isinstance(shape, Line) and shape.round_ends)
 
 
-@lru_cache(maxsize=1024)  # a board's outlines come again with each position
+@lru_cache(maxsize=4096)  # a board's outlines come again with each position
 def _points(points: tuple[complex, ...]) -> str:
     return " ".join([f"{point.real:z.1f},{point.imag:z.1f}" for point in points])
 
