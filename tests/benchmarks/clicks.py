@@ -21,13 +21,14 @@ from workbench import serving
 
 CLIENTS, REQUESTS = 20, 10_000
 LAYERS = {"the field": (), "every layer": ("equipotentials", "currents"), "the schematic": ("schematic",)}
-# The times until the page holds the whole answer, and until the frame that shows it has been painted.
+STAGES = ("answer received", "page updated", "frame painted")
 TIMED_CLICK = """site => new Promise(done => {
   const began = performance.now();
   new MutationObserver((_, observer) => {
-    const answered = performance.now() - began;
+    const updated = performance.now() - began;
     observer.disconnect();
-    requestAnimationFrame(() => setTimeout(() => done([answered, performance.now() - began])));
+    const received = () => performance.getEntriesByType("resource").at(-1).responseEnd - began;
+    requestAnimationFrame(() => setTimeout(() => done([received(), updated, performance.now() - began])));
   }).observe(board, {childList: true});
   document.querySelector(`.site[data-name=${site}]`).dispatchEvent(new MouseEvent("click"));
 })"""
@@ -41,7 +42,7 @@ def clicks(server):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         for name, layers in LAYERS.items():
             times = [each for game in positions[:3] for each in timed_game(page, server, game.moves, layers)]
-            for what, spans in zip(("answered", "painted"), zip(*times, strict=True), strict=True):
+            for what, spans in zip(STAGES, zip(*times, strict=True), strict=True):
                 median, late = statistics.median(spans), sum(span > 50 for span in spans)
                 usual = f"median {median:.0f} ms, {median / peer:.1f}× stock PySpice's solve"
                 worst = f"slowest {max(spans):.0f} ms, {late} of {len(spans)} over 50 ms"
@@ -55,6 +56,7 @@ def timed_game(page, server, moves, layers):
     page.select_option("#mode", "free")
     for layer in layers:
         page.check(f"[value={layer}]")
+    page.wait_for_timeout(500)  # or the first click would be credited with the last box's picture
     for site in moves:
         page.wait_for_timeout(150)
         yield page.evaluate(TIMED_CLICK, site)
