@@ -73,8 +73,9 @@ def test_each_branch_s_probe_obeys_ohm_s_law(server, name):
         assert float(amps) * scale == pytest.approx(float(volts[tail] - volts[head]), rel=1e-3)
 
 
-def test_a_broken_game_leaves_the_others_in_its_file_open(server):
-    text = "(;GM[11]SZ[3];B[z9])\n(;GM[11]SZ[4]PB[Ann]PW[Bo];B[b2])"
+@pytest.mark.parametrize("gap", ["\n", ""])
+def test_a_broken_game_leaves_the_others_in_its_file_open(server, gap):
+    text = f"(;GM[11]SZ[3];B[z9]){gap}(;GM[11]SZ[4]PB[Ann]PW[Bo];B[b2])"
     first = server.ask("open", text=text)
     assert ("z9" in first["fault"], "Ann v. Bo" in first["games"][1]) == (True, True)
     assert server.ask("open", text=text, number=2)["position"] == "hex:4 b2"

@@ -31,7 +31,8 @@ def opened(request: Request) -> dict[str, Any]:
     """The position, and what else the text offers: other `games`, or `nodes` to be the terminals."""
     text = re.sub(r"\r\n?", "\n", field(request, "text", str, "").removeprefix("\ufeff")).rstrip()
     _refuse_other_kinds(text)
-    if "\n" not in text.lstrip() and (FIRST.search(text) or not field(request, "is_file", bool, False)):
+    is_one_phrase = "\n" not in text.lstrip() and not text.lstrip().startswith(("(", "[", "{"))
+    if is_one_phrase and (FIRST.search(text) or not field(request, "is_file", bool, False)):
         if _MOVES.match(text.strip()):
             raise InputError(f"Those moves could be on any board. {_NAME_THE_GAME}")
         return {"position": address(parsed(text.strip()))}
