@@ -14,7 +14,7 @@ from hexanalog.basics.phrases import counted
 from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.executor import Workers
-from hexanalog.games.position import Position, as_positions, checked_position
+from hexanalog.games.position import Position, as_positions
 from hexanalog.machines.read import Parts, read, tie_tolerance
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
@@ -144,7 +144,7 @@ def _judge(
 
 
 def choose_solvers(position: Position, wanted: Sequence[str] | None) -> tuple[str, ...]:
-    node_count = machine_for(checked_position(position).game).node_count
+    node_count = machine_for(position.game).node_count
     wanted = ["ngspice", wanted] if isinstance(wanted, str) else wanted
     names = list(dict.fromkeys(wanted or ("ngspice", "ideal")))
     for name in names:

@@ -14,7 +14,7 @@ from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import Quantity, parse_share, si
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.executor import Workers
-from hexanalog.games.position import Position, as_positions, checked_position
+from hexanalog.games.position import Position, as_positions
 from hexanalog.hardware.build import MAX_TOLERANCE
 from hexanalog.hardware.imperfect import ImperfectMachine, check_study_size, imperfect_machine
 from hexanalog.machines.measured import select
@@ -101,7 +101,7 @@ def tolerance(
     converter's, and `pull_ups` a resistor from the supply to each node.
     """
     given = list(as_positions(positions))
-    unfinished = [position for position in given if not checked_position(position).winner]
+    unfinished = [position for position in given if not position.winner]
     if len({position.game for position in given}) != 1:
         raise InputError("A tolerance study needs positions, all of one game.")
     if not unfinished:

@@ -50,6 +50,10 @@ class CellGame(Game):
         """Where a cell shows again because edges are glued."""
         return {}
 
+    def site_hint(self, name: str) -> str:
+        names = self.site_names
+        return f"Its cells run from {names[0]} to {names[len(names) - 1]}."
+
     def point(self, site: int) -> Point:
         found = parse_point(self.site_names[site])
         assert found is not None
@@ -109,9 +113,6 @@ class ShapedGame(CellGame):
     def mirrored(self, site: int) -> int | None:
         """Where both players have one goal, a stone only changes colour."""
         return site if self.rules.goals[0] is self.rules.goals[1] else None
-
-    def site_hint(self, name: str) -> str:
-        return f"Its cells run from {self.sites[0]} to {self.sites[-1]}."
 
     def winner_on(self, board: Ints) -> str | None:
         forest = np.empty((len(board), 3), dtype=np.int32)

@@ -111,9 +111,6 @@ class Hex(CellGame):
         row, column = divmod(site, self.columns)
         return column * self.columns + row if self.columns == self.rows else None
 
-    def site_hint(self, name: str) -> str:
-        return f"Its cells run from a1 to {point_name(self.columns - 1, self.rows - 1)}."
-
     def _grid(self) -> Ints:
         return np.arange(self.rows * self.columns, dtype=np.int32).reshape(self.rows, self.columns)
 

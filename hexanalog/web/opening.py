@@ -41,13 +41,16 @@ def opened(request: Request) -> dict[str, Any]:
     try:
         return _record(text, field(request, "number", int, 1))
     except InputError as error:
-        fault = error
+        if not (isinstance(error, UnrecognisedError) or _is_alpha_beta_graph(text)):
+            raise InputError(f"Can't open that: {error}") from None
+    return _graph(text, None)
+
+
+def _is_alpha_beta_graph(text: str) -> bool:
     with collecting_notices(), suppress(InputError):
         game_from_text(text, None, "")
-        fault = UnrecognisedError()
-    if not isinstance(fault, UnrecognisedError):
-        raise InputError(f"Can't open that: {fault}")
-    return _graph(text, None)
+        return True
+    return False
 
 
 def _refuse_other_kinds(text: str) -> None:

@@ -104,14 +104,14 @@ def link_tag(
 
 
 def draw_nodes(scene: Scene, game: SwitchingGame, subject: Subject, layout: Layout) -> None:
+    radius = layout.pitch * 0.16
     scene.spots += [
         Spot("site", name, tuple(route), layout.pitch * 0.14)
         for name, route in zip(game.sites, layout.links, strict=True)
     ]
     for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):
-        scene.spots.append(Spot("node", name, layout.bars.get(node, (at,)), layout.pitch * 0.16))
+        scene.spots.append(Spot("node", name, layout.bars.get(node, (at,)), radius))
     labelled = layout.pitch >= SMALLEST_LABELLED
-    radius = layout.pitch * 0.16
     for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):
         fill, volts = subject.fill(name), subject.volts(name)
         if node in layout.bars:

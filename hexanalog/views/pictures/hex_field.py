@@ -44,7 +44,7 @@ class Grid(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def grid_of(game: CellGame, *, roomy: bool = False) -> Grid:
+def grid_of(game: CellGame, *, roomy: bool) -> Grid:
     cell_at = {game.point(cell): cell for cell in range(len(game.site_names))}
     across = [_place(point).real for point in cell_at]
     pitch = min(84.0 if roomy else 66.0, 1500 / (max(across) - min(across) + 1.5))

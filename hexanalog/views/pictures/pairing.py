@@ -20,7 +20,7 @@ def draw_pairing(pairing: Pairing) -> Scene:
     subject = Subject(game.start().play(pairing.first), None, "none", hide_answer=True, caption=caption)
     if isinstance(game, CellGame):
         scene = draw_hex_field(game, subject)
-        places = list(grid_of(game).centres.values())
+        places = list(grid_of(game, roomy=False).centres.values())
     else:
         assert isinstance(game, SwitchingGame)
         scene, places = draw_graph_field(game, subject), list(map(middle, lay_out(game, PITCH).links))
