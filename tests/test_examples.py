@@ -71,6 +71,7 @@ def test_the_manual_s_new_game_needs_only_its_line_in_the_registry(cli, monkeypa
     monkeypatch.setitem(GAMES, "cylinder", eval(re.search(r'"cylinder": (Family\(.*?\))`', text)[1], names))
     for line in (
         "inspect cylinder:4 b2 --plot field.svg",
+        "inspect cylinder:4 b2 --plot parts.svg --schematic",
         "compare cylinder:4 --random 10",
         "export cylinder:4 b2 -o game.json",
         "review game.json",

@@ -116,6 +116,7 @@ def test_a_library_that_is_not_ngspice_is_passed_over():
 
 def test_only_known_lines_are_harmless():
     messages.check_messages(["Using SPARSE 1.3 as Direct Linear Solver", "Note: can't find init file.", ""])
+    messages.check_messages(['fopen("/proc/meminfo"): No such file or directory'])
     with pytest.raises(ha.SolverError, match="singular matrix"):
         messages.check_messages(["Warning: singular matrix:  check node x"])
 

@@ -14,6 +14,8 @@ import hexanalog as ha
 from hexanalog.views.colours import ANSWER, CURRENT, Scale
 from hexanalog.views.pictures import draw
 from hexanalog.views.pictures.annotation import Subject
+from hexanalog.views.pictures.flow import cage_equipotentials
+from hexanalog.views.pictures.graph_layout import lay_out
 
 from helpers import AWKWARD_NAMES, graph_games, hex_games, positions, switching_games
 
@@ -135,3 +137,34 @@ def test_a_merged_picture_has_the_same_strokes_in_fewer_elements(schematic):
 
     assert strokes(merged) == strokes(plain)
     assert merged.count("<") < plain.count("<") - 100
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "pairs"),
+    # Euler's formula gives the pairs: 3n on the torus, and 3n − 3 on the projective plane.
+    [
+        ("triangle:1", 1, 0),
+        ("triangle:4", 10, 18),
+        ("torus:3", 9, 27),
+        ("torus:5", 25, 75),
+        ("projective:3", 13, 36),
+        ("projective:6", 76, 225),
+    ],
+)
+def test_a_shaped_board_s_schematic_has_each_resistor_once_in_a_place_of_its_own(name, cells, pairs):
+    scene = draw(Subject(ha.position(name), None, "names", False), schematic=True)
+    branches = [spot for spot in scene.spots if spot.kind == "branch"]
+    middles = {(round(sum(spot.points).real), round(sum(spot.points).imag)) for spot in branches}
+    assert len(branches) == len({spot.name for spot in branches}) == len(middles) == pairs + 2 * cells
+
+
+@pytest.mark.parametrize("size", [2, 4, 5])
+def test_the_empty_cage_s_equipotentials_are_level_and_evenly_spaced(size):
+    reading = ha.read(ha.position(f"birdcage:{size}"), "ideal")
+    game = reading.position.game
+    lines = list(
+        cage_equipotentials(game, Subject(reading.position, reading, "none", False), lay_out(game, 100))
+    )
+    # beta's bar is at y = 50, and alpha's is 100 higher for each link.
+    heights = {round((50 - point.imag) / (100 * size), 6) for line in lines for point in line.points}
+    assert heights == {tenths / 10 for tenths in range(1, 10)}

@@ -60,16 +60,18 @@ def test_spots_are_sent_again_only_when_they_differ(server):
         assert len(answer["spots"]) == len(answer["probes"])
 
 
+@pytest.mark.parametrize("show", [["field"], ["field", "schematic"]])
 @pytest.mark.parametrize("name", ["hex:4 b2", "torus:4 a1 c2", "projective:3 c3", "triangle:4 a2"])
-def test_each_branch_s_probe_obeys_ohm_s_law(server, name):
-    answer, volts = server.ask("view", position=name), ha.read(ha.position(name), "exact").voltages
+def test_each_branch_s_probe_obeys_ohm_s_law(server, name, show):
+    answer, volts = server.ask("view", position=name, show=show), ha.read(ha.position(name), "exact").voltages
     probes = [
         text for spot, text in zip(answer["spots"], answer["probes"], strict=True) if spot["kind"] == "branch"
     ]
     assert probes
     for text in probes:
         _, amps, unit, _, tail, _, head = text.split()
-        scale = {"A": 1, "mA": 1e-3}[unit]
+        is_leak = {tail, head} & {"plus", "minus"} and not name.startswith("hex")
+        scale = {"A": 1, "mA": 1e-3}[unit] * (10 if is_leak else 1)
         assert float(amps) * scale == pytest.approx(float(volts[tail] - volts[head]), rel=1e-3)
 
 

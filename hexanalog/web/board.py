@@ -8,8 +8,8 @@ from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import si
 from hexanalog.experiments.compare import agreement
 from hexanalog.games.base import Game
+from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.cells import CellGame
-from hexanalog.games.hex import Hex
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.read import read
 from hexanalog.machines.reading import Reading
@@ -31,7 +31,11 @@ def view(request: Request) -> dict[str, Any]:
     reading = read(shown)
     subject, as_schematic = subject_for(request, reading, "bare")
     scene = draw(subject, schematic=as_schematic)
-    has_flow = isinstance(game, CellGame) and not as_schematic
+    offered = {
+        "schematic": _has_schematic(game),
+        "equipotentials": isinstance(game, CellGame | BirdCage) and not as_schematic,
+        "currents": isinstance(game, CellGame) and not as_schematic,
+    }
     scale, tells = wording.voltage_scale(reading), not subject.hide_answer
     return {
         "position": address(whole),
@@ -45,7 +49,7 @@ def view(request: Request) -> dict[str, Any]:
         "move": reading.move,
         "aim": game.aim,
         "historical": machine_for(game).historical,
-        "layers": ["schematic"] * _has_schematic(game) + ["equipotentials", "currents"] * has_flow,
+        "layers": [name for name, is_offered in offered.items() if is_offered],
         "state": wording.state(shown),
         "answer": wording.answer(reading, as_advice=True) if tells else "",
         "details": [
@@ -79,7 +83,7 @@ def subject_for(request: Request, reading: Reading, *more_layers: str) -> tuple[
 
 
 def _has_schematic(game: Game) -> bool:
-    return isinstance(game, Hex | SwitchingGame) and len(game.sites) <= MAX_SCHEMATIC_SITES
+    return len(game.sites) <= MAX_SCHEMATIC_SITES
 
 
 def pictured(scene: Scene, probes: list[str], request: Request) -> dict[str, Any]:

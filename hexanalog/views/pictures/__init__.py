@@ -18,12 +18,13 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.read import circuit
 from hexanalog.machines.reading import Reading
 from hexanalog.views.pictures.annotation import Subject
+from hexanalog.views.pictures.cell_schematic import cell_schematic
 from hexanalog.views.pictures.graph_field import draw_graph_field
 from hexanalog.views.pictures.graph_layout import check_drawable
+from hexanalog.views.pictures.graph_schematic import graph_schematic
 from hexanalog.views.pictures.hex_field import draw_hex_field
 from hexanalog.views.pictures.large_field import draw_large_field
 from hexanalog.views.pictures.scene import Scene
-from hexanalog.views.pictures.schematic import graph_schematic, hex_schematic
 
 LABELS = ("values", "fractions", "names", "none")
 MAX_FIELD_SITES = 10_000
@@ -85,8 +86,8 @@ def draw(subject: Subject, *, schematic: bool) -> Scene:
             "A schematic shows the machine's own wiring, so it can't be drawn from an edited deck."
         )
     return (
-        hex_schematic(game, subject, wired)
-        if isinstance(game, Hex)
+        cell_schematic(game, subject, wired)
+        if isinstance(game, CellGame)
         else graph_schematic(_switching(game), subject, wired)
     )
 
@@ -111,10 +112,6 @@ def check_picture_size(game: Game, *, schematic: bool) -> None:
     if len(game.site_names) > most and (schematic or not isinstance(game, Hex | BirdCage)):
         raise TooLargeError(
             f"Too large to draw: the board has {len(game.site_names):,} sites, and {what} go up to {most:,}."
-        )
-    if schematic and not isinstance(game, Hex | SwitchingGame):
-        raise InputError(
-            f"--schematic can't draw {game.name}. `build` gives its schematic for KiCad and CircuitJS."
         )
     if isinstance(game, SwitchingGame):
         check_drawable(game)

@@ -1,12 +1,17 @@
-"""Equipotentials and currents over a board of hexagons."""
+"""Equipotentials and currents over a board."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
+import numpy as np
+
+from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.cells import FORWARD, Point
 from hexanalog.views.pictures.annotation import Subject
+from hexanalog.views.pictures.graph_layout import Layout
 from hexanalog.views.pictures.scene import Line, Polygon, Scene, Spot
 
 _STEPS = 10  # between the rails
@@ -71,6 +76,31 @@ def draw_flow(scene: Scene, subject: Subject, mesh: Mesh) -> None:
                 tip = (end - start) * math.copysign(0.15 * min(2 * abs(drop), 1) ** 0.5, drop)
                 head = (middle + tip, middle + tip * (-0.8 + 0.75j), middle + tip * (-0.8 - 0.75j))
                 scene.add(Polygon(head, _ARROW))
+
+
+def cage_equipotentials(game: BirdCage, subject: Subject, layout: Layout) -> Iterator[Line]:
+    """Across each square of four nodes, or of two and a terminal's bar, unless one of them floats."""
+    alpha, beta = game.terminal_nodes
+    inner = np.arange(beta + 1, alpha).reshape(-1, game.size).tolist()
+    rows = []
+    for nodes in ([beta] * game.size, *inner, [alpha] * game.size):
+        places = (
+            complex(column * layout.pitch, layout.nodes[node].imag) for column, node in enumerate(nodes)
+        )
+        rows.append(
+            [(at, subject.volts(game.node_names[node])) for at, node in zip(places, nodes, strict=True)]
+        )
+    for lower, upper in pairwise(rows):
+        for (one, two), (four, three) in zip(pairwise(lower), pairwise(upper), strict=True):
+            square = [
+                (at, round(float(volts) / subject.scale.high * _STEPS, 6))
+                for at, volts in (one, two, three, four)
+                if volts is not None
+            ]
+            if len(square) == 4:
+                middle = sum(at for at, _ in square) / 4, sum(height for _, height in square) / 4
+                for side in pairwise([*square, square[0]]):
+                    yield from _crossings([*side, middle])
 
 
 def _crossings(corners: Sequence[tuple[complex, float]]) -> Iterator[Line]:

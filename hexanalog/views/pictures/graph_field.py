@@ -1,10 +1,12 @@
 """A switching game with its currents as line widths, and the pieces that its schematic shares."""
 
 from hexanalog.basics.arrays import Number
+from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.colours import ANSWER, CURRENT, FAINT, INK, PAPER, ink_on
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, fitted, shortened
+from hexanalog.views.pictures.flow import cage_equipotentials
 from hexanalog.views.pictures.graph_layout import Layout, lay_out
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 from hexanalog.views.wording import Meter
@@ -20,6 +22,8 @@ def draw_graph_field(game: SwitchingGame, subject: Subject) -> Scene:
     # Once Cut has won, what is left is rounding noise, which must not be scaled up to full width.
     widest, flowing = layout.pitch * 0.13, subject.position.winner is None and greatest > 0
     scene, tags = Scene(), []
+    if subject.solved and "equipotentials" in subject.layers and isinstance(game, BirdCage):
+        scene.add(*cage_equipotentials(game, subject, layout))
     for name, state, route in zip(game.sites, subject.position.board.tolist(), layout.links, strict=True):
         share = float(amps.get(name, 0)) / greatest if flowing else 0.0
         width = max(widest * abs(share), 1.0)
