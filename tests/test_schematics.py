@@ -10,7 +10,7 @@ from lzstring import LZString
 import hexanalog as ha
 
 from breadboard import built, stock
-from helpers import AWKWARD_NAMES, chain_through, needs_ngspice
+from helpers import AWKWARD_NAMES, chain_through
 
 GAMES = ["hex:4 b2 c3 a1", "birdcage:3 a1 c3 e5", "graph"]
 NAMES = [*AWKWARD_NAMES, "${KIPRJMOD}", "~{x}", '") (wire']
@@ -51,8 +51,7 @@ def test_names_stay_text_in_both_schematics(tmp_path):
     assert len({line.split(" ", 6)[6] for line in lines if line.startswith("207")}) == len(NAMES) + 3
 
 
-@needs_ngspice
-@pytest.mark.skipif(not shutil.which("kicad-cli"), reason="KiCad is not installed")
+@pytest.mark.needs("ngspice", "kicad-cli")
 def test_kicad_passes_the_rules_and_exports_our_voltages(sample, tmp_path):
     _, board = sample
     shutil.copytree(board.folder, tmp_path, dirs_exist_ok=True)
