@@ -190,3 +190,25 @@ def test_an_option_that_would_mislead_is_refused(cli, tmp_path, line, cause):
 def test_an_argument_of_the_wrong_kind_is_bad_input(call, wrong):
     with pytest.raises(ha.InputError):
         call(wrong)
+
+
+@pytest.mark.parametrize(
+    ("call", "argument", "line", "flag"),
+    [
+        (lambda at: ha.read(at, "spice"), "solver", "inspect hex:3 --solver spice", "--solver"),
+        (lambda at: ha.picture(at, labels="x"), "labels", "inspect hex:3 --labels x", "--labels"),
+        (lambda at: ha.position("hex:3", at=4), "at", "inspect hex:3 --at 4", "--at"),
+        (lambda at: ha.position("hex:3", number=2), "number", "inspect hex:3 --game 2", "--game"),
+        (lambda at: ha.game("hex:3", first="cut"), "first", "inspect hex:3 --first cut", "--first"),
+        (lambda at: ha.to_record(at, "doc"), "kind", "export hex:3 --format doc", "--format"),
+        (lambda at: ha.solve(at, seconds=-1), "seconds", "solve hex:3 --seconds -1", "--seconds"),
+        (lambda at: ha.refute(at, "all"), "ties", "refute hex:3 --ties all", "--ties"),
+        (lambda at: ha.build(at, supply=230), "supply", "build hex:3 --out kit --supply 230", "--supply"),
+        (lambda at: ha.tolerance(at, pull_ups="x"), "pull_ups", "tolerance hex:3 --pull-ups x", "--pull-ups"),
+    ],
+)
+def test_a_message_names_a_setting_as_it_was_given(cli, call, argument, line, flag):
+    assert flag in cli(line).err
+    with pytest.raises(ha.InputError, match=f"`{argument}`") as raised:
+        call(ha.position("hex:3"))
+    assert "--" not in str(raised.value)

@@ -94,7 +94,7 @@ def test_files_from_other_graph_tools(load):
     ("content", "words"),
     [
         ("", "no links"),
-        ("a b\nb c", "no node 'alpha'.*--terminals"),
+        ("a b\nb c", "no node 'alpha'.*terminals="),
         ("alpha beta\nalpha", "line 2: a link needs two nodes"),
         ("alpha,beta\nalpha,,5", "line 2: a link needs two nodes"),
         ("alpha beta 0", "line 1.*greater than zero"),

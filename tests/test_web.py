@@ -152,7 +152,7 @@ def test_no_request_opens_a_file(server, name):
         ({"position": "hex:5 a1", "action": "play", "site": "a1"}, "a1"),
         ({"position": 7}, "position"),
         ({"position": "x" * 5_000_000}, "5 MB"),
-        ({"position": "hex:7 first=short"}, "first= is for switching games"),
+        ({"position": "hex:7 first=short"}, "`first` is for switching games"),
     ],
 )
 def test_bad_input_gets_its_cause(server, request_, cause):

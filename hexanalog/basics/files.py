@@ -13,6 +13,7 @@ from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 
+from hexanalog.basics.caller import worded
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import quoted
 
@@ -88,8 +89,12 @@ def check_writable(path: Path, data: bytes, *, force: bool) -> None:
         raise InputError(f"Can't write {quoted(path, 200)}: {_cause(error)}.") from None
     if present not in (b"", data) and _stored_fingerprint(path) != _fingerprint(present):
         raise InputError(
-            f"{quoted(path, 200)} exists and may hold your edits. Choose another name, or add --force."
+            f"{quoted(path, 200)} exists and may hold your edits. Choose another name, or add {_force()}."
         )
+
+
+def _force() -> str:
+    return worded(command="--force", python="force=True")
 
 
 def write_atomically(path: Path, data: bytes, *, force: bool = False) -> None:
@@ -110,7 +115,9 @@ def check_folder(folder: Path, *, force: bool) -> None:
             raise InputError(f"Can't write to {quoted(folder, 200)}: it is not a folder.")
         # A process that was killed may have left its draft.
         if not force and folder.is_dir() and any(not p.name.startswith(_DRAFT) for p in folder.iterdir()):
-            raise InputError(f"{quoted(folder, 200)} has files in it. Choose another folder, or add --force.")
+            raise InputError(
+                f"{quoted(folder, 200)} has files in it. Choose another folder, or add {_force()}."
+            )
     except OSError as error:
         raise InputError(f"Can't write to {quoted(folder, 200)}: {_cause(error)}.") from None
 

@@ -38,12 +38,12 @@ _VOLTS = _Unit("voltage", "V", "volts?|v", "v", 1e-6, 1e6, "5, 3.3 or 100mV")
 _WATTS = _Unit("power", "W", "watts?|w", "w", 1e-3, 1e3, "0.25 or 500mW")
 
 
-def parse_ohms(value: Quantity, what: str = "ohms") -> float:
+def parse_ohms(value: Quantity, what: str = "`ohms`") -> float:
     """A resistance from a number or from text such as `4k7`, `10 kΩ` or `1M` (a megohm)."""
     return _parse(value, _OHMS, what)
 
 
-def parse_volts(value: Quantity, what: str = "volts") -> float:
+def parse_volts(value: Quantity, what: str = "`volts`") -> float:
     """A positive voltage from a number or from text such as `5V`, `3V3` or `100 mV`."""
     return _parse(value, _VOLTS, what)
 

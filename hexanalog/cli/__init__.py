@@ -10,6 +10,7 @@ from typing import Annotated, NoReturn, TextIO
 import typer
 
 from hexanalog import __version__
+from hexanalog.basics.caller import called_by
 from hexanalog.basics.errors import InputError, Notice, SolverError
 from hexanalog.basics.phrases import printable
 from hexanalog.cli import (
@@ -71,7 +72,7 @@ def overview(
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), called_by(command=True):
         warnings.simplefilter("always", Notice)
         warnings.showwarning = _NoticePrinter()
         try:

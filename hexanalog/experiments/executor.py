@@ -15,6 +15,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Self, TypeVar, cast
 
+from hexanalog.basics.caller import setting
 from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import InputError, SolverError, whole_number
 from hexanalog.basics.extras import missing_extra
@@ -36,7 +37,7 @@ class Workers:
     """`jobs` local processes, one a core if None; or the workers of the Dask scheduler at an address."""
 
     def __init__(self, jobs: int | None = 1, scheduler: str | None = None) -> None:
-        self._jobs = available_cores() if jobs is None else whole_number(jobs, "--jobs", 1, MAX_JOBS)
+        self._jobs = available_cores() if jobs is None else whole_number(jobs, setting("jobs"), 1, MAX_JOBS)
         self._client: Any = _connect(scheduler) if scheduler else None
         self._pool = _Processes(self._jobs)
 
@@ -168,13 +169,13 @@ def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise missing_extra("--scheduler", "cluster") from None
+        raise missing_extra(setting("scheduler"), "cluster") from None
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (ValueError, AssertionError):
         raise InputError(
-            f"--scheduler must be an address such as tcp://127.0.0.1:8786, not {quoted(address)}."
+            f"{setting('scheduler')} must be an address such as tcp://127.0.0.1:8786, not {quoted(address)}."
         ) from None
     except (OSError, RuntimeError):
         raise SolverError(f"Can't reach a Dask scheduler at {quoted(address)}.") from None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hexanalog.basics.caller import worded
 from hexanalog.basics.errors import TooLargeError
 from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import Share
@@ -68,7 +69,8 @@ def review(
     nodes = machine_for(checked_position(position).game).node_count
     solver = choose_solver(solver, nodes)
     if nodes * len(position.moves) > MAX_REVIEW_WORK:
-        raise TooLargeError(f"Too large to review: moves times nodes may be {MAX_REVIEW_WORK:,}. Use --at N.")
+        advice = worded(command="Use --at N.", python="Review fewer moves.")
+        raise TooLargeError(f"Too large to review: moves times nodes may be {MAX_REVIEW_WORK:,}. {advice}")
     readings = []
     for before in position.history():
         readings.append(read(before, solver, ohms=ohms, volts=volts, parts=parts))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import InputError, UnrecognisedError
 from hexanalog.basics.files import exists
 from hexanalog.basics.phrases import quoted, suggestion
@@ -41,12 +42,12 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
         raise InputError(f"A game is a name such as 'hex:7', or a graph, not {quoted(spec)}.")
 
     if names and not isinstance(found, GraphGame):
-        raise InputError(f"--terminals is for graph:FILE, not for {found.name}.")
+        raise InputError(f"{setting('terminals')} is for graph:FILE, not for {found.name}.")
     if first is None:
         return found
     if not isinstance(found, SwitchingGame):
         raise InputError(
-            f"--first is for switching games. In {found.name}, {found.players[0]} always starts."
+            f"{setting('first')} is for switching games. In {found.name}, {found.players[0]} always starts."
         )
     return replace(found, first=first.strip().lower())
 

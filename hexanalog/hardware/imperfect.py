@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import TooLargeError, whole_number
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import printable
@@ -158,13 +159,13 @@ def imperfect_machine(
         return None if value in (None, 0, "0") else parse_ohms(value or 0, what)
 
     if bits is not None:
-        whole_number(bits, "--bits", 1, 32)
+        whole_number(bits, setting("bits"), 1, 32)
     bench = unprotected(position, ohms, supply, parts)
     bench = replace(bench, series_ohms=series_choices(bench)[0])
     return ImperfectMachine(
         bench,
-        optional(contact, "--contact") or 0.0,
-        optional(meter, "--meter"),
+        optional(contact, setting("contact")) or 0.0,
+        optional(meter, setting("meter")),
         bits,
-        optional(pull_ups, "--pull-ups"),
+        optional(pull_ups, setting("pull_ups")),
     )

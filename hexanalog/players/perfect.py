@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import InputError, SolverError, whole_number
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.games.base import Game
@@ -114,9 +115,9 @@ def out_of_reach(game: Game) -> str:
     return f"{printable(game.name)} is too large to solve: up to {MAX_CELLS} cells or {MAX_LINKS:,} links."
 
 
-def deadline_in(seconds: float, what: str = "--seconds") -> float:
+def deadline_in(seconds: float, argument: str = "seconds") -> float:
     if not (isinstance(seconds, int | float) and 0 <= seconds <= math.inf):
-        raise InputError(f"{what} must be zero or more, not {quoted(seconds)}.")
+        raise InputError(f"{setting(argument)} must be zero or more, not {quoted(seconds)}.")
     return time.monotonic() + seconds
 
 
@@ -135,7 +136,7 @@ def solve(
 ) -> Solution:
     """Who wins with perfect play, and by which moves."""
     deadline = deadline_in(seconds)
-    whole_number(megabytes, "--megabytes", 1, 10**6)
+    whole_number(megabytes, setting("megabytes"), 1, 10**6)
     if winner := checked_position(position).winner:
         return Solution(winner, ())
     game = position.game

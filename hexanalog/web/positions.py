@@ -41,8 +41,6 @@ def parsed(text: str) -> Position:
             f"{quoted(text)} is no link, record or position.{nearest} "
             "A position is a game and its moves, as in hex:7 d4 c5."
         ) from None
-    except InputError as error:
-        raise type(error)(str(error).replace("--first", "first=")) from None
 
 
 def address(position: Position) -> str:

@@ -62,7 +62,7 @@ def player(
         case "gtp":
             if type(game) is not Hex:
                 raise InputError(f"A GTP engine plays Hex, and not {printable(game.name)}.")
-            deadline_in(move_seconds, "--move-seconds")
+            deadline_in(move_seconds, "move_seconds")
             return EnginePlayer(settings, move_seconds)
     known = ", ".join(PLAYERS[:-1])
     raise InputError(

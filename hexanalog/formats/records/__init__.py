@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from hexanalog.basics.caller import game_number, setting, worded
 from hexanalog.basics.errors import InputError, TooLargeError, found_in, notify
 from hexanalog.basics.files import check_files_allowed, decode, exists, read_bytes
 from hexanalog.basics.phrases import printable, quoted
@@ -39,14 +40,16 @@ def position(
     if source is None:
         assert board is not None
         if number not in (None, 1):
-            raise InputError("--game picks a game from a file of records.")
+            raise InputError(f"{game_number()} picks a game from a file of records.")
         stones, to_play, rest = split_setup(board, rest)
         start = board.setup(stones, to_play) if stones or to_play else board.start()
         moves = list(split_moves(board, rest))
         if moves and moves[-1].lower() in ENDINGS and board.find_site(moves[-1]) is None:
             del moves[-1]  # as in a record, only the stones decide
         if at is not None and not 0 <= at <= len(moves):
-            raise InputError(f"--at must be from 0 to {len(moves)}, the number of moves, not {at}.")
+            raise InputError(
+                f"{setting('at')} must be from 0 to {len(moves)}, the number of moves, not {at}."
+            )
         return start.play(*moves[:at])
 
     found = open_records(source, board)
@@ -71,7 +74,8 @@ def to_record(position: Position, kind: str = "sgf") -> str:
     """Text that `position` reads back: `sgf` or a hexworld `link` for Hex, or `json` for any game."""
     board = checked_position(position).game
     if kind not in KINDS:
-        raise InputError(f"--format must be one of {', '.join(KINDS)}, not {quoted(kind)}.")
+        what = worded(command="--format", python="`kind`")
+        raise InputError(f"{what} must be one of {', '.join(KINDS)}, not {quoted(kind)}.")
     if kind == "json":
         return json_records.write_json(position)
     check_hex_record(board)
@@ -137,9 +141,12 @@ def records_in(text: str, board: Game | None) -> list[LazyRecord]:
 
 def _chosen(found: Sequence[LazyRecord], number: int | None) -> Record:
     if number is None and len(found) > 1:
-        notify(f"There are {len(found):,} games, and this is the first. See --game N, and `export --list`.")
+        advice = worded(command="See --game N, and `export --list`.", python="`number` picks another.")
+        notify(f"There are {len(found):,} games, and this is the first. {advice}")
     if number is not None and not 1 <= number <= len(found):
-        raise InputError(f"--game must be from 1 to {len(found):,}, the number of games, not {number}.")
+        raise InputError(
+            f"{game_number()} must be from 1 to {len(found):,}, the number of games, not {number}."
+        )
     return found[(number or 1) - 1]()
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import (
     IllegalMoveError,
     InputError,
@@ -60,7 +61,9 @@ class Record:
         """The position after `at` moves. `to_play` settles a set-up that doesn't say whose turn it is."""
         at = self.cursor if at is None else at
         if at is not None and not 0 <= at <= self.length:
-            raise InputError(f"--at must be from 0 to {self.length}, the number of moves, not {at}.")
+            raise InputError(
+                f"{setting('at')} must be from 0 to {self.length}, the number of moves, not {at}."
+            )
         position, run, made = self.game.start(), list[Move](), 0
         for index, step in enumerate(self.steps):
             if isinstance(step, Setup):

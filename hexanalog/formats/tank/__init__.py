@@ -7,6 +7,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hexanalog.basics.caller import game_number, setting
 from hexanalog.basics.errors import InputError, check_format, found_in, whole_number
 from hexanalog.basics.files import decode, exists, read_bytes
 from hexanalog.basics.phrases import quoted
@@ -62,8 +63,8 @@ def battle(
     """
     if not is_saved(source):
         if number != 1:
-            raise InputError("--game needs a file of saved battles.")
-        start = theatre(str(source)).opening(whole_number(seed, "seed", 0), seed).play(*moves)
+            raise InputError(f"{game_number()} needs a file of saved battles.")
+        start = theatre(str(source)).opening(whole_number(seed, setting("seed"), 0), seed).play(*moves)
         return _stopped(start, at)
     text = decode(read_bytes(Path(source), _MAX_SAVED_BYTES), Path(source))
     with found_in(quoted(source, 200)):
@@ -122,7 +123,7 @@ def _holds(name: str) -> str | None:
 def _saved(text: str, number: int) -> Battle:
     starts = [found.start() for found in re.finditer(r"(?m)^[ \t]*\{", text)] or [0]
     try:
-        start_at = starts[whole_number(number, "--game", 1, len(starts)) - 1]
+        start_at = starts[whole_number(number, game_number(), 1, len(starts)) - 1]
         stored = json.JSONDecoder().raw_decode(text[start_at:].lstrip())[0]
         check_format(stored["format"], FORMAT_VERSION)
         start = Battle.opening(
@@ -138,4 +139,4 @@ def _saved(text: str, number: int) -> Battle:
 
 
 def _stopped(fought: Battle, at: int | None) -> Battle:
-    return fought if at is None else fought.at(whole_number(at, "--at", 0, len(fought.moves)))
+    return fought if at is None else fought.at(whole_number(at, setting("at"), 0, len(fought.moves)))

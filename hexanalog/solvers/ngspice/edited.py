@@ -34,7 +34,7 @@ def solve_edited(deck: EditedDeck, wiring: Wiring) -> OperatingPoint:
         find_program()
     except SolverError as error:
         raise SolverError(
-            f"--deck needs ngspice, but {error}. Install it with: {install_command()}"
+            f"An edited deck needs ngspice, but {error}. Install it with: {install_command()}"
         ) from None
     branches = [statement for statement in deck.statements if statement.is_branch]
     shape, deck_nodes = _shape(branches, wiring)

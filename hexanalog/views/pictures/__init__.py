@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from hexanalog.basics.caller import setting, worded
 from hexanalog.basics.errors import InputError, TooLargeError, notify
 from hexanalog.basics.files import write_atomically
 from hexanalog.basics.phrases import quoted
@@ -124,9 +125,10 @@ def _switching(game: Game) -> SwitchingGame:
 
 def check_labels(labels: str, solver: str) -> None:
     if labels not in LABELS:
-        raise InputError(f"--labels must be one of {', '.join(LABELS)}, not {quoted(labels)}.")
+        raise InputError(f"{setting('labels')} must be one of {', '.join(LABELS)}, not {quoted(labels)}.")
     if labels == "fractions" and solver != "exact":
-        raise InputError(f"--labels fractions needs the exact solver, not {solver}.")
+        asked = worded(command="--labels fractions", python="labels='fractions'")
+        raise InputError(f"{asked} needs the exact solver, not {solver}.")
 
 
 def _usable_labels(labels: str, reading: Reading | None) -> str:
@@ -140,6 +142,7 @@ def _usable_labels(labels: str, reading: Reading | None) -> str:
     )
     longest = max((len(part) for value in values for part in fraction_text(abs(value)).split("/")), default=0)
     if longest > _LONGEST_DRAWN_INTEGER:
-        notify(f"The fractions run to {longest} digits, so the picture has decimals. --tables shows them.")
+        where = worded(command="--tables shows them", python="The reading's voltages hold them")
+        notify(f"The fractions run to {longest} digits, so the picture has decimals. {where}.")
         return "values"
     return labels
