@@ -214,3 +214,13 @@ def test_a_double_click_gives_orders_once(visit):
     page.click("#forward")  # which waits its turn behind the orders
     expect(page.locator("#orders")).not_to_have_value("")
     expect(page.locator("#state")).to_contain_text("39 moves")
+
+
+def test_keys_go_through_the_game_menu_without_leaving_the_game(visit):
+    page = visit("hex:5 c3")
+    for key in ("End", "Home", "ArrowDown"):
+        page.press("#family", key)
+    page.click("#machine")  # which would wait its turn behind a new game
+    expect(page.locator("#count")).to_have_text("2 of 2")
+    page.press("#family", "Enter")
+    page.wait_for_url(lambda url: url.endswith("birdcage:4"))

@@ -7,6 +7,7 @@ import { $, ask, beginChoice, say } from "./page.js";
 import { startBattle } from "./tank.js";
 
 const KEYS = { u: "undo", r: "redo", m: "machine", w: "watch" };
+let isUnstarted = false;
 
 async function followAddress() {
   const shown = await openFragment(location.hash.slice(1), false);
@@ -19,6 +20,7 @@ async function followAddress() {
 
 function newGame() {
   const [family, first] = [$("family").value, $("first").value];
+  isUnstarted = false;
   beginChoice();
   stopWatching();
   if (family === "graph") return restart(first);
@@ -32,10 +34,18 @@ const submitted = (action) => (event) => {
 };
 
 $("choose").onsubmit = submitted(newGame);
+// Keys change a closed menu at each step on the way to a game, so they need Enter.
+let isStepping = false;
+$("family").onkeydown = (event) => {
+  isStepping = true;
+  setTimeout(() => (isStepping = false));
+  if (event.key === "Enter" && isUnstarted) submitted(newGame)(event);
+};
 $("family").onchange = () => {
-  $("size").value = $("family").selectedOptions[0].dataset.size ?? "";
+  Object.assign($("size"), { value: $("family").selectedOptions[0].dataset.size ?? "", disabled: false });
   $("first").value = "cut";
-  newGame();
+  isUnstarted = true;
+  if (!isStepping) newGame();
 };
 $("first").onchange = newGame;
 $("open").onsubmit = submitted(() => openText($("pasted").value));
