@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 
 import hexanalog as ha
 from hexanalog.views.claims import claims_markdown
+from hexanalog.views.pictures.tank import draw_battle
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -20,6 +21,7 @@ def generated_files():
     def svg(text, **options):
         return ha.picture(ha.read(ha.position(text), "exact"), **options).to_bytes("svg").decode()
 
+    battle = ha.battle("tank", *["all se", "all nw"] * 2)
     return {
         "netlists/wheatstone.cir": deck("birdcage:2", ohms="1k", volts=5),
         "netlists/wheatstone-unbalanced.cir": deck("birdcage:2", ohms="1k", volts=5, parts={"R_c3": "3k"}),
@@ -30,7 +32,7 @@ def generated_files():
         "docs/pictures/cage.svg": svg("birdcage:3 a5 c5", labels="fractions"),
         "docs/pictures/schematic.svg": svg("hex:3 b2", schematic=True),
         "docs/pictures/torus.svg": svg("torus:5 a1 c2 a2 d3 e3 c4"),
-        "docs/pictures/tank.svg": ha.battle("tank", *["all se", "all nw"] * 2)._repr_svg_(),
+        "docs/pictures/tank.svg": draw_battle(battle, ha.command(battle.view("red"), "ideal")).to_svg(),
         "docs/pictures/breadboard.svg": ha.build(ha.position("birdcage:4"), solver="ideal")._repr_svg_(),
     }
 

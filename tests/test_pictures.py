@@ -14,7 +14,7 @@ import hexanalog as ha
 from hexanalog.views.colours import ANSWER, CURRENT, Scale
 from hexanalog.views.pictures import draw
 from hexanalog.views.pictures.annotation import Subject
-from hexanalog.views.pictures.flow import cage_equipotentials
+from hexanalog.views.pictures.flow import cage_equipotentials, link_equipotentials
 from hexanalog.views.pictures.graph_layout import lay_out
 
 from helpers import AWKWARD_NAMES, graph_games, hex_games, positions, switching_games
@@ -168,3 +168,35 @@ def test_the_empty_cage_s_equipotentials_are_level_and_evenly_spaced(size):
     # beta's bar is at y = 50, and alpha's is 100 higher for each link.
     heights = {round((50 - point.imag) / (100 * size), 6) for line in lines for point in line.points}
     assert heights == {tenths / 10 for tenths in range(1, 10)}
+
+
+def test_a_graph_s_equipotentials_are_ticks_where_its_links_are_at_each_tenth():
+    # 1 V over 1 Ω and 3 Ω puts mid at 0.75 V.
+    game = ha.game([("alpha", "mid", 1), ("beta", "mid", 3), ("mid", "loose")])
+    layout = lay_out(game, 100)
+    ticks = link_equipotentials(
+        game, Subject(game.start(), ha.read(game.start(), "ideal"), "none", False), layout
+    )
+    alpha, mid, beta = (layout.nodes[list(game.node_names).index(name)] for name in ("alpha", "mid", "beta"))
+    expected = [mid + (alpha - mid) * share for share in (0.2, 0.6)]
+    expected += [beta + (mid - beta) * tenths / 7.5 for tenths in range(1, 8)]
+    assert [sum(tick.points) / 2 for tick in ticks] == pytest.approx(expected)
+
+
+def test_a_command_s_picture_has_its_own_side_alone():
+    battle = ha.battle("tank", "all se", "all nw")
+    both, own, hidden = (
+        ha.picture(shown, hide_answer=hide).to_bytes("svg").decode()
+        for shown, hide in [
+            (battle, False),
+            *((ha.command(battle.view("red"), "ideal"), h) for h in (False, True)),
+        ]
+    )
+    blue_tank = 'fill="#1f5fbf"'
+    assert (both.count(blue_tank), own.count(blue_tank)) == (
+        10 + 10 + 1,
+        0,
+    )  # on two boards, and in the legend
+    assert ["orders" in svg for svg in (both, own, hidden)] == [False, True, False]
+    with pytest.raises(ha.InputError, match="no schematic"):
+        ha.picture(battle, schematic=True)

@@ -15,7 +15,7 @@ from hexanalog.formats.tank.maps import read_map, write_map
 from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import Terrain, generated
 from hexanalog.players.tank import TANK_PLAYERS, tank_player
-from hexanalog.views.tank.text import board_text, standing
+from hexanalog.views.tank_text import board_text, standing
 
 from helpers import as_json, needs_ngspice, printed_voltages
 

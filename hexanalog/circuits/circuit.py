@@ -15,7 +15,7 @@ import numpy as np
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
-from hexanalog.basics.phrases import quoted, suggestion
+from hexanalog.basics.phrases import counted, quoted, suggestion
 from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import FIXED, STATES, Kind, Wiring
@@ -137,8 +137,9 @@ class Circuit:
 
     def __repr__(self) -> str:
         shorts = len(self.constraints) - len(self.sources)
-        parts = f"{len(self.resistors)} resistors, {len(self.sources)} sources, {shorts} shorts"
-        return f"<Circuit of {len(self.wiring.nodes)} nodes: {parts}>"
+        counts = {"resistor": len(self.resistors), "source": len(self.sources), "short": shorts}
+        parts = ", ".join(counted(count, noun) for noun, count in counts.items())
+        return f"<Circuit of {counted(len(self.wiring.nodes), 'node')}: {parts}>"
 
 
 def _branch_value(name: str, value: Quantity) -> float:

@@ -51,10 +51,8 @@ def build(
         return
     console = terminal.console()
     boards = counted(kit.boards, "breadboard")
-    console.print(
-        f"{position}: {facts['resistors']} resistors and {facts['jumpers']} jumpers on {boards}.",
-        style="bold",
-    )
+    count = f"{counted(facts['resistors'], 'resistor')} and {counted(facts['jumpers'], 'jumper')}"
+    console.print(f"{position}: {count} on {boards}.", style="bold")
     console.print(
         f"No game draws over {si(facts['max_supply_current'], 'A')} from {si(kit.supply, 'V')}, "
         f"or puts over {si(facts['max_watts'], 'W')} into a resistor."

@@ -31,12 +31,10 @@ def pairing(
         check_early(plot, force=force)
     with terminal.progress("Searching"):
         found = ha.pairing(game, seconds=seconds)
-    used = {found.first, *(site for pair in found.pairs or () for site in pair)}
-    dummies = [site for site in game.sites if site not in used] if found.first else None
     out, title = terminal.console(), printable(game.name)
     if as_json:
-        facts = {"verdict": found.verdict, "first": found.first, "pairs": found.pairs, "dummies": dummies}
-        print_json({"game": game.name, **facts, "reason": found.reason})
+        facts = {"verdict": found.verdict, "first": found.first, "pairs": found.pairs}
+        print_json({"game": game.name, **facts, "dummies": found.dummies, "reason": found.reason})
     elif found.first:
         out.print(
             f"{title}: {game.players[0]} has a pairing, and it wins every division of the pairs.",
@@ -44,7 +42,7 @@ def pairing(
         )
         out.print(f"First move: {printable(found.first)}")
         out.print(f"Pairs:      {listing(map('/'.join, found.pairs or ()), 99) or 'none'}")
-        out.print(f"Dummies:    {listing(dummies or (), 99) or 'none'}")
+        out.print(f"Dummies:    {listing(found.dummies or (), 99) or 'none'}")
     elif found.verdict == "none":
         out.print(f"{title}: there is no pairing. Every first move is ruled out.", style="bold")
     else:

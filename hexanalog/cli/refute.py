@@ -7,7 +7,7 @@ from rich.console import Console
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
-from hexanalog.basics.phrases import printable
+from hexanalog.basics.phrases import counted, printable
 from hexanalog.cli import options
 from hexanalog.cli.output import check_early, print_json, write_outputs
 from hexanalog.experiments.refute import Refutation
@@ -78,7 +78,7 @@ def _show(out: Console, start: ha.Position, found: Refutation) -> None:
     if found.position is None:
         if found.verdict == "unbeaten":
             out.print(f"{machine} is unbeaten {_NEGATIONS[found.ties]}.", style="bold")
-            out.print(f"The search was complete, with {found.searched:,} positions.")
+            out.print(f"The search was complete, with {counted(found.searched, 'position')}.")
         else:
             out.print(f"{machine} has an unknown fate.", style="bold")
             out.print("The search ran out of time or memory. Raise --seconds or --megabytes.")
@@ -96,5 +96,7 @@ def _show(out: Console, start: ha.Position, found: Refutation) -> None:
             if found.blame_is_complete
             else "Its losing move is beyond the solver's reach."
         )
-    whole = f" The strategy has {len(found.strategy):,} positions: see --json." * (found.ties == "every")
+    whole = f" The strategy has {counted(len(found.strategy), 'position')}: see --json." * (
+        found.ties == "every"
+    )
     out.print(f"Replayed by: {', '.join(found.replayed_by)}.{whole}")

@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import typer
@@ -19,12 +18,12 @@ from hexanalog.formats.tank import is_saved, write_battle
 from hexanalog.formats.tank.maps import write_map
 from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import DIRECTIONS
-from hexanalog.views import terminal
+from hexanalog.views import tank_text, terminal
 from hexanalog.views.pictures import Picture, picture_kind
 from hexanalog.views.pictures.animation import animation, check_animation
+from hexanalog.views.pictures.scene import Scene
+from hexanalog.views.pictures.tank import draw_battle
 from hexanalog.views.report import point_csv
-from hexanalog.views.tank import text
-from hexanalog.views.tank.picture import draw_battle
 
 
 def open_battle(context: typer.Context, *allowed: str, secret: bool = False) -> Battle:
@@ -93,22 +92,22 @@ def inspect(context: typer.Context, plot: Path | None, csv: Path | None) -> None
         )
     write_outputs(outputs, force=given["force"])
     if given["as_json"]:
-        print_json(text.command_json(battle, ordered))
+        print_json(tank_text.command_json(battle, ordered))
         return
     out = terminal.console()
     out.print(
-        f"{printable(battle.name)} after {len(battle.moves)} moves  "
+        f"{printable(battle.name)} after {counted(len(battle.moves), 'move')}  "
         f"(solver: {ordered.point.solver}; a machine of our own design)\n"
     )
     views, field = (battle.views, None) if battle.winner else ((ordered.view,), ordered)
-    out.print(text.board_text(views, field, out.width))
+    out.print(tank_text.board_text(views, field, out.width))
     out.print()
     if given["tables"]:
         terminal.show_point(out, ordered.point)
-    for line in (*text.announcements(ordered.view), text.standing(battle)):
+    for line in (*tank_text.announcements(ordered.view), tank_text.standing(battle)):
         out.print(line)
     if not (battle.winner or given["hide_answer"]):
-        out.print(text.verdict(ordered), style="bold")
+        out.print(tank_text.verdict(ordered), style="bold")
 
 
 def netlist(context: typer.Context, output: Path | None) -> None:
@@ -157,26 +156,28 @@ def compare(context: typer.Context, solvers: Sequence[str] | None) -> None:
 
 def review(context: typer.Context, plot: Path | None, animate: Path | None) -> None:
     battle, kind = open_battle(context, "plot", "animate"), picture_kind(plot) if plot else ""
-    outputs = [(plot, Picture(draw_battle(battle)).to_bytes(kind))] if plot else []
+
+    def drawn(stage: Battle, *, show_orders: bool = False) -> Scene:
+        return draw_battle(stage, ha.command(stage.views[stage.mover], "ideal"), show_orders=show_orders)
+
+    outputs = [(plot, Picture(drawn(battle, show_orders=True)).to_bytes(kind))] if plot else []
     if animate:
         check_animation(animate, len(battle.moves))
         stages = [battle.at(moves) for moves in range(len(battle.moves) + 1)]
         with terminal.progress("Drawing") as progress:
-            outputs.append(
-                (animate, animation(stages, partial(draw_battle, show_orders=False), progress, 1300))
-            )
+            outputs.append((animate, animation(stages, drawn, progress, 1300)))
     write_outputs(outputs, force=context.params["force"])
     if context.params["as_json"]:
-        print_json(text.battle_json(battle))
+        print_json(tank_text.battle_json(battle))
         return
     out = terminal.console()
     for move, report in enumerate(battle.views[0].reports):
         for heard in report.announced:
-            out.print(f"Move {move}. {text.sentence(heard, battle.terrain)}")
-    out.print(text.board_text(battle.views, width=out.width))
-    out.print(text.standing(battle), style="bold")
+            out.print(f"Move {move}. {tank_text.sentence(heard, battle.terrain)}")
+    out.print(tank_text.board_text(battle.views, width=out.width))
+    out.print(tank_text.standing(battle), style="bold")
 
 
 def _emit(context: typer.Context, battle: Battle, key: str, content: str, output: Path | None) -> None:
-    report = text.battle_json(battle) | {key: content} if context.params["as_json"] else None
+    report = tank_text.battle_json(battle) | {key: content} if context.params["as_json"] else None
     deliver(content, output, report, force=context.params["force"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hexanalog.basics.caller import worded
 from hexanalog.basics.errors import TooLargeError
+from hexanalog.basics.phrases import counted
 from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import Share
 from hexanalog.games.position import Position, checked_position
@@ -44,7 +45,7 @@ class Review:
         return Share(sum(turn.agrees for turn in own), len(own))
 
     def __repr__(self) -> str:
-        return f"<Review of {len(self.turns)} moves of {self.final.position.game.name}>"
+        return f"<Review of {counted(len(self.turns), 'move')} of {self.final.position.game.name}>"
 
     def _repr_svg_(self) -> str:
         from hexanalog.views.review import review_plot

@@ -8,7 +8,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats
 from hexanalog.games.position import Position
-from hexanalog.hardware.expectation import Probe, band, expected_readings, node_network
+from hexanalog.hardware.expectation import Probe, band, banded, node_network
 from hexanalog.hardware.kit import Change, Kit
 from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.reading import Reading
@@ -29,9 +29,10 @@ class Check(NamedTuple):
 
 
 def checks_for(kit: Kit, solver: str) -> list[Check]:
+    readings = {moves: read_kit(kit, at, solver) for moves, at in kit.stages.items()}
     return [
-        Check(moves, kit.changes(at), expected_readings(kit, at, solver), read_kit(kit, at, solver))
-        for moves, at in kit.stages.items()
+        Check(moves, kit.changes(reading.position), banded(kit, reading.position, reading.voltages), reading)
+        for moves, reading in readings.items()
     ]
 
 

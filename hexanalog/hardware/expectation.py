@@ -1,10 +1,11 @@
 """What a meter should show on a kit."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats
+from hexanalog.basics.arrays import Floats, Number
 from hexanalog.basics.errors import expect
 from hexanalog.circuits.wiring import Kind
 from hexanalog.games.position import Position
@@ -56,8 +57,11 @@ def expected_readings(kit: Kit, position: Position, solver: str = "auto") -> lis
     """For each node, what a meter should show once the kit is in this position."""
     expect(kit, Kit, "a kit, such as ha.open_kit('kit')")
     kit.changes(position)  # refuses a position that the kit can't reach
+    return banded(kit, position, operating_point(kit.bench.circuit(position), solver).voltages)
+
+
+def banded(kit: Kit, position: Position, solved: Mapping[str, Number | None]) -> list[Probe]:
     below, above = band(kit, node_network(kit, position))
-    solved = operating_point(kit.bench.circuit(position), solver).voltages
     probes = []
     for (node, hole), down, up in zip(kit.probes.items(), below.tolist(), above.tolist(), strict=True):
         if (volts := solved[node]) is None:

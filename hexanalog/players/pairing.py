@@ -40,6 +40,12 @@ class Pairing:
     pairs: Pairs | None = None
     reason: str = ""
 
+    @property
+    def dummies(self) -> tuple[str, ...] | None:
+        """The sites that the strategy does not need."""
+        used = {self.first, *(site for pair in self.pairs or () for site in pair)}
+        return tuple(site for site in self.game.sites if site not in used) if self.first else None
+
     def _repr_svg_(self) -> str | None:
         from hexanalog.views.pictures.pairing import draw_pairing
 

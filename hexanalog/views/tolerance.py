@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from rich.console import Console
 
-from hexanalog.basics.phrases import listing
+from hexanalog.basics.phrases import counted, listing
 from hexanalog.basics.quantities import percent, si
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.tolerance import ToleranceStudy
@@ -48,7 +48,8 @@ def tolerance_json(study: ToleranceStudy) -> dict[str, Any]:
 
 def show_tolerance(out: Console, study: ToleranceStudy) -> None:
     out.print(
-        f"{_title(study)}: {study.builds:,} builds with {percent(study.tolerance)} resistors\n", style="bold"
+        f"{_title(study)}: {counted(study.builds, 'build')} with {percent(study.tolerance)} resistors\n",
+        style="bold",
     )
     rows = (
         [

@@ -8,7 +8,6 @@ from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import si
 from hexanalog.experiments.compare import agreement
 from hexanalog.games.base import Game
-from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.cells import CellGame
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.read import read
@@ -33,7 +32,7 @@ def view(request: Request) -> dict[str, Any]:
     scene = draw(subject, schematic=as_schematic)
     offered = {
         "schematic": _has_schematic(game),
-        "equipotentials": isinstance(game, CellGame | BirdCage) and not as_schematic,
+        "equipotentials": not as_schematic,
         "currents": isinstance(game, CellGame) and not as_schematic,
     }
     scale, tells = wording.voltage_scale(reading), not subject.hide_answer

@@ -11,9 +11,9 @@ from hexanalog.games.tank.battle import Battle, View
 from hexanalog.games.tank.orders import check_steps, parse_orders
 from hexanalog.games.tank.terrain import PLAYERS
 from hexanalog.machines.tank.commander import command
+from hexanalog.views import tank_text
 from hexanalog.views.pictures.scene import Spot
-from hexanalog.views.tank import text
-from hexanalog.views.tank.picture import draw_own_board
+from hexanalog.views.pictures.tank import draw_own_board
 from hexanalog.web.board import pictured
 from hexanalog.web.positions import Request, field
 
@@ -44,7 +44,7 @@ class Front:
         view = battle.views[side]
         typed = command(view).move if action == "advise" else typed
         shown = _shown(view, typed, request)
-        return {"battle": key, "state": text.standing(battle), "over": bool(battle.winner), **shown}
+        return {"battle": key, "state": tank_text.standing(battle), "over": bool(battle.winner), **shown}
 
     def _begin(self, request: Request) -> str:
         side = int(field(request, "side", str, "") == PLAYERS[1])
@@ -78,6 +78,6 @@ def _shown(view: View, typed: str, request: Request) -> dict[str, Any]:
         "tanks": [sites[cell] for cell in sorted(view.tanks)],
         "orders": {sites[cell]: sites[to] for cell, to in orders.items()},
         "forward": "all nw" if view.side else "all se",
-        "log": [text.sentence(heard, terrain) for report in view.reports for heard in report.announced],
+        "log": [tank_text.sentence(heard, terrain) for report in view.reports for heard in report.announced],
         **pictured(scene, list(map(probe, scene.spots)), request),
     }

@@ -23,8 +23,7 @@ from hexanalog.games.tank.orders import HELP, parse_orders
 from hexanalog.games.tank.terrain import PLAYERS
 from hexanalog.machines.tank.commander import Command
 from hexanalog.solvers.registry import choose_solver
-from hexanalog.views import terminal
-from hexanalog.views.tank import text
+from hexanalog.views import tank_text, terminal
 
 _HELP = f"{HELP} Also: field, hint, save FILE, quit."
 _LEAVING = ("quit", "q", "exit", "resign")
@@ -50,7 +49,7 @@ def play(context: typer.Context, save: Path | None) -> None:
     finally:
         war.part()
     if given["as_json"]:
-        report = text.battle_json(war.battle)
+        report = tank_text.battle_json(war.battle)
         # Until it is over, only what both players know.
         hidden = () if war.battle.winner else ("seed", "moves", "stones")
         print_json({key: value for key, value in report.items() if key not in hidden} | {"solver": solver})
@@ -72,7 +71,7 @@ class _War:
                 self.battle = self.battle.after(self._command().orders)
             if self._file:
                 self.save_to(self._file)
-        self._out.print(text.board_text(self.battle.views, width=self._out.width))
+        self._out.print(tank_text.board_text(self.battle.views, width=self._out.width))
         self._tell(self.battle.views[0])
 
     def save_to(self, path: Path, *, force: bool = False) -> None:
@@ -119,8 +118,8 @@ class _War:
             self._clear()
             # Announcements are public, and the player who has just moved wants to hear them too.
             for heard in view.reports[-1].announced:
-                self._out.print(text.sentence(heard, view.terrain), style="bold yellow")
-            self._out.print(f"{text.standing(self.battle)}\nHand over to {player.capitalize()}.")
+                self._out.print(tank_text.sentence(heard, view.terrain), style="bold yellow")
+            self._out.print(f"{tank_text.standing(self.battle)}\nHand over to {player.capitalize()}.")
             if ask(self._out, "Press Enter when only you can see> ").lower() in _LEAVING:
                 raise EOFError
             self._out.print(_HELP)
@@ -156,13 +155,15 @@ class _War:
 
     def _show(self, view: View) -> None:
         self._out.print()
-        self._out.print(text.board_text([view], self._command() if self._field else None, self._out.width))
+        self._out.print(
+            tank_text.board_text([view], self._command() if self._field else None, self._out.width)
+        )
         self._tell(view)
 
     def _tell(self, view: View) -> None:
-        for line in text.announcements(view):
+        for line in tank_text.announcements(view):
             self._out.print(line, style="bold yellow")
-        self._out.print(text.standing(self.battle), style="bold")
+        self._out.print(tank_text.standing(self.battle), style="bold")
 
     def _clear(self) -> None:
         # Or the up arrow would recall the other player's orders.

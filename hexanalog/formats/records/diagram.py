@@ -11,7 +11,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.errors import InputError
-from hexanalog.basics.phrases import quoted
+from hexanalog.basics.phrases import counted, quoted
 from hexanalog.formats.records.record import MAX_SIDE, LazyRecord, Move, Record, Setup, hex_board
 from hexanalog.games.base import Game
 from hexanalog.games.birdcage import BirdCage
@@ -62,7 +62,9 @@ def _hex(lines: Sequence[str], top: int) -> Record:
             break
         cells = re.sub(r"[\[\]|]", " ", row[2]).split()
         if int(row[1]) != rows + 1 or len(cells) != columns:
-            raise InputError(f"line {number}: this should be row {rows + 1}, with {columns} cells.")
+            raise InputError(
+                f"line {number}: this should be row {rows + 1}, with {counted(columns, 'cell')}."
+            )
         for column, cell in enumerate(cells):
             if cell in ("b", "w"):
                 stones[1 + (cell == "w")].append(point_name(column, rows))

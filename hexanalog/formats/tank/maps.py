@@ -3,7 +3,7 @@
 import re
 
 from hexanalog.basics.errors import InputError, TooLargeError, check_format
-from hexanalog.basics.phrases import quoted
+from hexanalog.basics.phrases import counted, quoted
 from hexanalog.games.hex import Hex
 from hexanalog.games.tank.terrain import DEFAULT_MOVES, TANKS, Terrain
 
@@ -72,10 +72,11 @@ def _check_shape(rows: list[tuple[int, str]]) -> None:
         if max(len(row), index + 1) > MAX_SIDE:
             raise TooLargeError(f"line {number}: the map is too large. The limit is {MAX_SIDE} cells a side.")
         if index in (0, len(rows) - 1) and len(row) < TANKS:
-            raise InputError(
-                f"line {number}: this back line is too short, with {len(row)} cells for {TANKS} tanks."
-            )
+            cells = counted(len(row), "cell")
+            raise InputError(f"line {number}: this back line is too short, with {cells} for {TANKS} tanks.")
         if len(row) != usual:
-            raise InputError(f"line {number}: this row has {len(row)} cells, and the others have {usual}.")
+            raise InputError(
+                f"line {number}: this row has {counted(len(row), 'cell')}, and the others have {usual}."
+            )
     if len(rows) < MIN_ROWS:
         raise InputError(f"line {rows[-1][0]}: a map needs at least {MIN_ROWS} rows.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from hexanalog.basics.errors import IllegalMoveError, InputError, found_in
-from hexanalog.basics.phrases import quoted
+from hexanalog.basics.phrases import counted, quoted
 from hexanalog.games.tank.orders import Orders, check_orders, orders_text, parse_orders
 from hexanalog.games.tank.terrain import PLAYERS, Terrain
 
@@ -50,7 +50,7 @@ class View:
         return self.terrain.moves - (len(self.reports) - self.side) // 2
 
     def __repr__(self) -> str:
-        return f"<View of {PLAYERS[self.side]}: {len(self.tanks)} tanks against {self.enemies}>"
+        return f"<View of {PLAYERS[self.side]}: {counted(len(self.tanks), 'tank')} against {self.enemies}>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -151,9 +151,9 @@ class Battle:
 
     def __repr__(self) -> str:
         red, blue = (len(view.tanks) for view in self.views)
-        return f"<Battle on {self.name} after {len(self.moves)} moves: red {red}, blue {blue}>"
+        return f"<Battle on {self.name} after {counted(len(self.moves), 'move')}: red {red}, blue {blue}>"
 
     def _repr_svg_(self) -> str:
-        from hexanalog.views.tank.picture import draw_battle
+        from hexanalog.views.pictures.tank import draw_battle
 
         return draw_battle(self).to_svg()

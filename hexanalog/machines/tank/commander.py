@@ -71,6 +71,11 @@ class Command:
     def __repr__(self) -> str:
         return f"<Command by {self.point.solver}: {PLAYERS[self.view.side]} orders {self.move}>"
 
+    def _repr_svg_(self) -> str:
+        from hexanalog.views.pictures.tank import draw_command
+
+        return draw_command(self).to_svg()
+
 
 def command(view: View, solver: str = "auto", *, ohms: Quantity = 1, volts: Quantity = 1) -> Command:
     """The commander's field and orders, from this player's board alone."""

@@ -16,8 +16,10 @@ from hexanalog.games.cells import CellGame
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position, checked_position
 from hexanalog.games.switching import SwitchingGame
+from hexanalog.games.tank.battle import Battle
 from hexanalog.machines.read import circuit
 from hexanalog.machines.reading import Reading
+from hexanalog.machines.tank.commander import Command
 from hexanalog.views.pictures.annotation import Subject
 from hexanalog.views.pictures.cell_schematic import cell_schematic
 from hexanalog.views.pictures.graph_field import draw_graph_field
@@ -26,6 +28,7 @@ from hexanalog.views.pictures.graph_schematic import graph_schematic
 from hexanalog.views.pictures.hex_field import draw_hex_field
 from hexanalog.views.pictures.large_field import draw_large_field
 from hexanalog.views.pictures.scene import Scene
+from hexanalog.views.pictures.tank import draw_battle, draw_command
 
 LABELS = ("values", "fractions", "names", "none")
 MAX_FIELD_SITES = 10_000
@@ -59,9 +62,24 @@ class Picture:
 
 
 def picture(
-    shown: Position | Reading, *, schematic: bool = False, labels: str = "values", hide_answer: bool = False
+    shown: Position | Reading | Battle | Command,
+    *,
+    schematic: bool = False,
+    labels: str = "values",
+    hide_answer: bool = False,
 ) -> Picture:
-    """A position, or a reading's field and answer. `labels` is `values`, `fractions`, `names` or `none`."""
+    """A position, or a reading's field and answer; a tank battle, or a command's field and orders.
+
+    `labels` is `values`, `fractions`, `names` or `none`.
+    """
+    if isinstance(shown, Battle | Command):
+        if schematic or labels != "values":
+            raise InputError("The tank game has one picture, with no schematic and no choice of labels.")
+        return Picture(
+            draw_battle(shown)
+            if isinstance(shown, Battle)
+            else draw_command(shown, show_orders=not hide_answer)
+        )
     position, reading = (
         (shown.position, shown) if isinstance(shown, Reading) else (checked_position(shown), None)
     )

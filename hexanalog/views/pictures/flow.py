@@ -10,6 +10,8 @@ import numpy as np
 
 from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.cells import FORWARD, Point
+from hexanalog.games.position import FREE
+from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.pictures.annotation import Subject
 from hexanalog.views.pictures.graph_layout import Layout
 from hexanalog.views.pictures.scene import Line, Polygon, Scene, Spot
@@ -101,6 +103,22 @@ def cage_equipotentials(game: BirdCage, subject: Subject, layout: Layout) -> Ite
                 middle = sum(at for at, _ in square) / 4, sum(height for _, height in square) / 4
                 for side in pairwise([*square, square[0]]):
                     yield from _crossings([*side, middle])
+
+
+def link_equipotentials(game: SwitchingGame, subject: Subject, layout: Layout) -> Iterator[Line]:
+    """A graph has no surface, so each is a tick where a link, as a uniform wire, is at that voltage."""
+    for state, route, *ends in zip(subject.position.board.tolist(), layout.links, *game.ends, strict=True):
+        tail, head = (subject.volts(game.node_names[node]) for node in ends)
+        if state != FREE or tail is None or head is None:
+            continue
+        first, last = (round(float(volts) / subject.scale.high * _STEPS, 6) for volts in (tail, head))
+        lengths = np.cumsum([0, *np.abs(np.diff(route))])
+        for level in range(math.floor(min(first, last)) + 1, math.ceil(max(first, last))):
+            along = lengths[-1] * (level - first) / (last - first)
+            start, end = route[(piece := int(np.searchsorted(lengths, along))) - 1], route[piece]
+            way = (end - start) / abs(end - start)
+            at, reach = end - way * float(lengths[piece] - along), way * 1j * layout.pitch * 0.11
+            yield Line([at - reach, at + reach], _LINE, 1.5)
 
 
 def _crossings(corners: Sequence[tuple[complex, float]]) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.colours import ANSWER, CURRENT, FAINT, INK, PAPER, ink_on
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, fitted, shortened
-from hexanalog.views.pictures.flow import cage_equipotentials
+from hexanalog.views.pictures.flow import cage_equipotentials, link_equipotentials
 from hexanalog.views.pictures.graph_layout import Layout, lay_out
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 from hexanalog.views.wording import Meter
@@ -22,8 +22,14 @@ def draw_graph_field(game: SwitchingGame, subject: Subject) -> Scene:
     # Once Cut has won, what is left is rounding noise, which must not be scaled up to full width.
     widest, flowing = layout.pitch * 0.13, subject.position.winner is None and greatest > 0
     scene, tags = Scene(), []
-    if subject.solved and "equipotentials" in subject.layers and isinstance(game, BirdCage):
-        scene.add(*cage_equipotentials(game, subject, layout))
+    if subject.solved and "equipotentials" in subject.layers:
+        scene.add(
+            *(
+                cage_equipotentials(game, subject, layout)
+                if isinstance(game, BirdCage)
+                else link_equipotentials(game, subject, layout)
+            )
+        )
     for name, state, route in zip(game.sites, subject.position.board.tolist(), layout.links, strict=True):
         share = float(amps.get(name, 0)) / greatest if flowing else 0.0
         width = max(widest * abs(share), 1.0)

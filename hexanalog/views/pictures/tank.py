@@ -1,28 +1,31 @@
-"""Gamow's three boards side by side, with the commander's field on the board of the side to play."""
+"""Gamow's three boards side by side, and a player's own with the commander's field on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from hexanalog.basics.phrases import counted
 from hexanalog.basics.quantities import si
 from hexanalog.games.coordinates import column_name
 from hexanalog.games.tank.battle import Battle, View
 from hexanalog.games.tank.orders import Orders
 from hexanalog.games.tank.terrain import PLAYERS, Terrain
-from hexanalog.machines.tank.commander import Command, command
+from hexanalog.machines.tank.commander import Command
 from hexanalog.views.colours import FAINT, INK, PAPER, SIDES, WOODS, Scale
 from hexanalog.views.pictures.annotation import shortened
 from hexanalog.views.pictures.hex_field import CORNERS, DOWN
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
-from hexanalog.views.tank.text import recent, standing
+from hexanalog.views.tank_text import recent, standing
 
 _PITCH = 36
 _OPEN, _WOODED = "#f7f7f4", "#cfe3c8"
 
+_Key = tuple[list[Shape], str]
+
 
 def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: bool = True) -> Scene:
-    ordered = None if battle.winner else ordered or command(battle.views[battle.mover], "ideal")
+    ordered = None if battle.winner else ordered
     red, blue = battle.views
     apart = (battle.terrain.grid.columns + 2.2) * _PITCH
-    scene = Scene(title=f"{shortened(battle.name, 40)} after {len(battle.moves)} moves")
+    scene = Scene(title=f"{shortened(battle.name, 40)} after {counted(len(battle.moves), 'move')}")
     for index, (name, views) in enumerate(
         (("Red's board", [red]), ("The referee's board", [red, blue]), ("Blue's board", [blue]))
     ):
@@ -33,24 +36,14 @@ def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: 
         Label(-10 - 118j, scene.title, 22, anchor="start", bold=True),
         Label(-10 - 90j, standing(battle), 16, anchor="start"),
     )
-    at = complex(0, scene.bounds()[1].imag + 36)
-    keys: list[tuple[list[Shape], str]] = [
-        ([*_cell(0, _WOODED, wooded=True)], "woods"),
-        *(([_tank(0, side)], f"{player} tank") for side, player in enumerate(PLAYERS)),
-        ([*_wreck(0, INK)], "just destroyed"),
-        ([Circle(0, 8, "none", INK, 2, dashed=True)], "enemy, as believed"),
-    ]
-    if show_orders:
-        keys.append(([Line([-10, 10], INK, 2.5)], "the commander's orders"))
-    for shapes, words in keys:
-        label = Label(at + 24, words, 14, anchor="start")
-        scene.add(*(_shifted(shape, at) for shape in shapes), label)
-        at += 52 + label.extent
-    supply = _highest(ordered) if ordered else 1.0
-    scene.add(*(Polygon(rectangle(at + 4 * step, 4.5, 14), Scale(0, 30).colour(step)) for step in range(31)))
-    scene.add(
-        Label(at + 132, f"its field, 0 to {si(supply, 'V')}; a machine of our own design", 14, anchor="start")
-    )
+    _add_legend(scene, _keys(battle.views, ordered, show_orders=show_orders))
+    return scene
+
+
+def draw_command(ordered: Command, *, show_orders: bool = True) -> Scene:
+    scene = draw_own_board(ordered.view, ordered, ordered.orders if show_orders else {})
+    scene.add(Label(-10 - 60j, f"{scene.title}, as the commander sees it", 19, anchor="start", bold=True))
+    _add_legend(scene, _keys([ordered.view], ordered, show_orders=show_orders))
     return scene
 
 
@@ -63,6 +56,31 @@ def draw_own_board(view: View, ordered: Command | None, orders: Orders) -> Scene
         Spot("site", name, (at,), _PITCH / 2) for name, at in zip(grid.sites, places, strict=True)
     ]
     return scene
+
+
+def _keys(views: Sequence[View], ordered: Command | None, *, show_orders: bool) -> Iterator[_Key]:
+    yield [*_cell(0, _WOODED, wooded=True)], "woods"
+    yield from (([_tank(0, view.side)], f"{PLAYERS[view.side]} tank") for view in views)
+    yield [*_wreck(0, INK)], "just destroyed"
+    if ordered:
+        yield [Circle(0, 8, "none", SIDES[1 - ordered.view.side], 2, dashed=True)], "enemy, as believed"
+        if show_orders:
+            yield [Line([-10, 10], INK, 2.5)], "the commander's orders"
+        yield (
+            [Polygon(rectangle(4 * step - 14, 4.5, 14), Scale(0, 30).colour(step)) for step in range(31)],
+            f"its field, 0 to {si(_highest(ordered), 'V')}; a machine of our own design",
+        )
+
+
+def _add_legend(scene: Scene, keys: Iterable[_Key]) -> None:
+    _, end = scene.bounds()
+    at = complex(0, end.imag + 36)
+    for shapes, words in keys:
+        label = Label(max(Scene(shapes).bounds()[1].real, 14) + 10, words, 14, anchor="start")
+        if at.real and at.real + label.at.real + label.extent > end.real:
+            at = complex(0, at.imag + 40)
+        scene.add(*(_shifted(shape, at) for shape in shapes), label._replace(at=at + label.at))
+        at += label.at.real + label.extent + 28
 
 
 def _places(terrain: Terrain, corner: complex) -> list[complex]:

@@ -1,1 +1,0 @@
-"""The tank game in the terminal and in pictures."""
