@@ -224,3 +224,36 @@ def test_keys_go_through_the_game_menu_without_leaving_the_game(visit):
     expect(page.locator("#count")).to_have_text("2 of 2")
     page.press("#family", "Enter")
     page.wait_for_url(lambda url: url.endswith("birdcage:4"))
+
+
+def test_a_zoomed_board_is_dragged_clicked_and_probed(visit):
+    page = visit("hex:11")
+
+    def place(site):
+        box = page.locator(f'.site[data-name="{site}"]').bounding_box()
+        return complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    pitch, middle = abs(place("g6") - place("f6")), place("f6")
+    page.mouse.move(middle.real, middle.imag)
+    for _ in range(3):
+        page.keyboard.press("+")
+    assert abs(place("g6") - place("f6")) / pitch == pytest.approx(1.5**3, rel=0.05)
+
+    held = place("f6")
+    page.mouse.move(held.real, held.imag)
+    page.mouse.down()
+    page.mouse.move(held.real + 90, held.imag + 40, steps=5)
+    page.mouse.up()
+    assert place("f6") == pytest.approx(held + 90 + 40j, abs=2)
+    page.select_option("#mode", "free")
+    click(page, "e6")
+    page.wait_for_url(lambda url: url.endswith("hex:11+e6"))  # and not f6, where the drag began and ended
+
+    for _ in range(6):
+        page.press("#board", "ArrowRight")
+    expect(page.locator("#probe")).to_contain_text("k6")
+    frame = page.locator("#board").bounding_box()
+    assert frame["x"] < place("k6").real < frame["x"] + frame["width"]
+    page.click("text=New game")
+    expect(page.locator("#count")).to_have_text("0 of 0")
+    assert place("f6") == pytest.approx(middle, abs=1)

@@ -29,7 +29,7 @@ TIMED_CLICK = """site => new Promise(done => {
     observer.disconnect();
     const received = () => performance.getEntriesByType("resource").at(-1).responseEnd - began;
     requestAnimationFrame(() => setTimeout(() => done([received(), updated, performance.now() - began])));
-  }).observe(board, {childList: true});
+  }).observe(sheet, {childList: true});
   document.querySelector(`.site[data-name=${site}]`).dispatchEvent(new MouseEvent("click"));
 })"""
 

@@ -1,6 +1,7 @@
 // The server's picture, with spots over it for the pointer and the keyboard.
 
 import { $, element } from "./page.js";
+import { reveal } from "./zoom.js";
 
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [board, overlay] = [$("board"), $("spots")];
@@ -22,7 +23,7 @@ export function showPicture(answer, onChoose) {
   svg.setAttribute("aria-label", svg.querySelector("title").textContent);
   svg.querySelector("title").remove();
   picture?.remove();
-  board.prepend((picture = svg));
+  $("sheet").prepend((picture = svg));
   const box = svg.getAttribute("viewBox");
   if (box !== overlay.getAttribute("viewBox")) overlay.setAttribute("viewBox", box);
   [layout, probes, choose] = [answer.layout, answer.probes, onChoose];
@@ -37,7 +38,8 @@ function shapeFor(spot, index) {
   spot.shape = document.createElementNS(overlay.namespaceURI, "polyline");
   const attributes = { class: `spot ${spot.kind}`, points: points.join(" "), "stroke-width": 2 * spot.reach, "data-name": spot.name };
   for (const [name, value] of Object.entries(attributes)) spot.shape.setAttribute(name, value);
-  spot.shape.onpointerenter = () => probe(spot);
+  // Not on entering, which also happens when keys scroll the board under a pointer at rest.
+  spot.shape.onpointermove = spot.shape.onpointerdown = () => spot === probed || probe(spot);
   spot.shape.onclick = () => spot.kind === "site" && choose(spot.name);
   return spot.shape;
 }
@@ -69,5 +71,6 @@ board.addEventListener("keydown", (event) => {
   if (event.key in WAYS) probe(step(WAYS[event.key], event.shiftKey));
   else if (["Enter", " "].includes(event.key)) probed?.kind === "site" && choose(probed.name);
   else return;
+  if (probed) reveal(probed.shape);
   event.preventDefault();
 });

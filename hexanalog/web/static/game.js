@@ -3,6 +3,7 @@
 import { layout, showPicture } from "./board.js";
 import { $, ask, clearBench, element, inTurn, onThisBench, remember, say } from "./page.js";
 import { showPanels } from "./panels.js";
+import { fit } from "./zoom.js";
 
 const PAUSE = 800;
 let now = null;
@@ -50,6 +51,7 @@ function offerModes(players) {
 
 function showGame() {
   clearBench();
+  fit();
   [human, wanted] = [null, null];
   if (now.players.includes($("mode").value)) $("mode").value = "reply";
   $("turn").hidden = true;

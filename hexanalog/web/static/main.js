@@ -6,7 +6,7 @@ import { openFragment, openText, withdrawOffer } from "./opening.js";
 import { $, ask, beginChoice, say } from "./page.js";
 import { startBattle } from "./tank.js";
 
-const KEYS = { u: "undo", r: "redo", m: "machine", w: "watch" };
+const KEYS = { u: "undo", r: "redo", m: "machine", w: "watch", "+": "closer", "=": "closer", "-": "farther" };
 let isUnstarted = false;
 
 async function followAddress() {
@@ -62,7 +62,7 @@ addEventListener("keydown", (event) => {
   if (event.key === "Escape") say("");
   const isTyping = event.target.matches("select, input:not([type])") || event.ctrlKey || event.metaKey || event.altKey;
   const button = KEYS[event.key?.toLowerCase()];
-  if (!isTyping && button && !document.body.matches(".tank")) $(button).click();
+  if (!isTyping && button && $(button).offsetParent) $(button).click();
 });
 addEventListener("hashchange", followAddress);
 followAddress();

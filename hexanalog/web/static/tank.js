@@ -2,6 +2,7 @@
 
 import { hold, layout, showPicture } from "./board.js";
 import { $, ask, clearBench, element, inTurn, onThisBench, remember, say } from "./page.js";
+import { fit } from "./zoom.js";
 
 let now = null;
 let held = null;
@@ -13,7 +14,10 @@ async function load(request) {
   const answer = await ask("tank", { battle: now?.battle, field: $("tank-field").checked, layout, ...request });
   hold((held = null));
   if (!answer) return false;
-  if (request.battle || request.action === "new") clearBench();
+  if (request.battle || request.action === "new") {
+    clearBench();
+    fit();
+  }
   [now, typed] = [answer, false];
   remember({ battle: now.battle }, request.action === "new");
   document.body.className = "tank";

@@ -1,0 +1,45 @@
+// A closer look at a large board. The sheet grows inside the board's frame, which scrolls.
+
+import { $ } from "./page.js";
+
+const [STEP, MOST, LEAST_DRAG] = [1.5, 8, 6];
+const [frame, sheet] = [$("board"), $("sheet")];
+let scale = 1;
+let grip = null;
+
+// What is under the point stays there. Without one, that is the frame's middle.
+function zoom(by, point) {
+  const box = frame.getBoundingClientRect();
+  const [x, y] = point ? [point.x - box.left, point.y - box.top] : [box.width / 2, box.height / 2];
+  const [left, top] = [(frame.scrollLeft + x) / scale, (frame.scrollTop + y) / scale];
+  scale = scale * by < 1.01 && by < 1 ? 1 : Math.min(scale * by, MOST);
+  sheet.style.scale = scale > 1 ? scale : "";
+  frame.classList.toggle("zoomed", scale > 1);
+  frame.scrollTo(left * scale - x, top * scale - y);
+  [$("closer").ariaDisabled, $("farther").ariaDisabled] = [scale === MOST, scale === 1];
+}
+
+export const fit = () => zoom(0);
+export const reveal = (shape) => scale > 1 && shape.scrollIntoView({ block: "nearest", inline: "nearest" });
+
+$("closer").onclick = () => zoom(STEP);
+$("farther").onclick = () => zoom(1 / STEP);
+// A pinch on a trackpad comes as a wheel with Ctrl.
+frame.addEventListener("wheel", (event) => {
+  if (!event.ctrlKey) return;
+  event.preventDefault();
+  zoom(STEP ** Math.max(-1, Math.min(-event.deltaY / 40, 1)), event);
+}, { passive: false });
+
+// A finger scrolls by itself. A mouse drags, and the captured pointer's click then reaches no site.
+frame.onpointerdown = (event) => {
+  const canDrag = scale > 1 && event.pointerType === "mouse" && event.target !== frame;
+  grip = canDrag ? { x: event.x, y: event.y, left: frame.scrollLeft, top: frame.scrollTop } : null;
+};
+frame.onpointermove = (event) => {
+  if (!grip || event.buttons !== 1) return;
+  const [right, down] = [event.x - grip.x, event.y - grip.y];
+  if (Math.hypot(right, down) >= LEAST_DRAG) frame.setPointerCapture(event.pointerId);
+  if (frame.hasPointerCapture(event.pointerId)) frame.scrollTo(grip.left - right, grip.top - down);
+};
+frame.onpointerup = () => (grip = null);
