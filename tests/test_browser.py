@@ -207,10 +207,10 @@ def test_a_phone_shows_what_its_lowest_controls_do(visit):
     expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
 
 
-def test_a_double_click_gives_orders_once(visit):
+def test_a_triple_click_gives_orders_once(visit):
     page = visit("hex:3")
     page.select_option("#family", "tank")
-    page.dblclick("#give")
+    page.click("#give", click_count=3)
     page.click("#forward")  # which waits its turn behind the orders
     expect(page.locator("#orders")).not_to_have_value("")
     expect(page.locator("#state")).to_contain_text("39 moves")
@@ -220,9 +220,12 @@ def test_keys_go_through_the_game_menu_without_leaving_the_game(visit):
     page = visit("hex:5 c3")
     for key in ("End", "Home", "ArrowDown"):
         page.press("#family", key)
+    expect(page.locator("#size")).to_have_value("4")
     page.click("#machine")  # which would wait its turn behind a new game
     expect(page.locator("#count")).to_have_text("2 of 2")
-    page.press("#family", "Enter")
+    assert (page.input_value("#family"), page.input_value("#size")) == ("hex", "5")
+    for key in ("ArrowDown", "Enter"):
+        page.press("#family", key)
     page.wait_for_url(lambda url: url.endswith("birdcage:4"))
 
 
@@ -257,3 +260,24 @@ def test_a_zoomed_board_is_dragged_clicked_and_probed(visit):
     page.click("text=New game")
     expect(page.locator("#count")).to_have_text("0 of 0")
     assert place("f6") == pytest.approx(middle, abs=1)
+
+
+def test_zooming_keeps_the_keyboard_s_probe_in_view(visit):
+    page = visit("hex:19")
+    for key in ("ArrowRight", "ArrowRight", "+", "+", "+"):
+        page.press("#board", key)
+    probed, frame = page.locator(".probed").bounding_box(), page.locator("#board").bounding_box()
+    assert all(frame[axis] < probed[axis] < frame[axis] + 200 for axis in "xy")
+
+
+@pytest.mark.parametrize(("width", "height"), [(915, 412), (1024, 768), (1280, 720), (360, 740)])
+def test_the_board_has_room_and_stands_still_under_the_probe(visit, width, height):
+    page = visit("hex:7", viewport={"width": width, "height": height})
+    before = page.locator("#paper").bounding_box()["height"], page.locator("#board").bounding_box()["height"]
+    page.press("#board", "ArrowRight")
+    expect(page.locator("#probe")).to_contain_text("a1")
+    assert (
+        page.locator("#paper").bounding_box()["height"],
+        page.locator("#board").bounding_box()["height"],
+    ) == before
+    assert before[1] > 200

@@ -1,9 +1,11 @@
 import base64
 import io
 import re
+from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -16,6 +18,7 @@ from hexanalog.views.pictures import draw
 from hexanalog.views.pictures.annotation import Subject
 from hexanalog.views.pictures.flow import cage_equipotentials, link_equipotentials
 from hexanalog.views.pictures.graph_layout import lay_out
+from hexanalog.views.pictures.scene import Polygon
 
 from helpers import AWKWARD_NAMES, graph_games, hex_games, positions, switching_games
 
@@ -170,17 +173,65 @@ def test_the_empty_cage_s_equipotentials_are_level_and_evenly_spaced(size):
     assert heights == {tenths / 10 for tenths in range(1, 10)}
 
 
-def test_a_graph_s_equipotentials_are_ticks_where_its_links_are_at_each_tenth():
+def test_a_graph_s_link_has_a_tick_in_sight_for_each_tenth_that_it_passes():
     # 1 V over 1 Ω and 3 Ω puts mid at 0.75 V.
     game = ha.game([("alpha", "mid", 1), ("beta", "mid", 3), ("mid", "loose")])
-    layout = lay_out(game, 100)
-    ticks = link_equipotentials(
-        game, Subject(game.start(), ha.read(game.start(), "ideal"), "none", False), layout
+    subject, layout = (
+        Subject(game.start(), ha.read(game.start(), "ideal"), "values", False),
+        lay_out(game, 150),
     )
-    alpha, mid, beta = (layout.nodes[list(game.node_names).index(name)] for name in ("alpha", "mid", "beta"))
-    expected = [mid + (alpha - mid) * share for share in (0.2, 0.6)]
-    expected += [beta + (mid - beta) * tenths / 7.5 for tenths in range(1, 8)]
-    assert [sum(tick.points) / 2 for tick in ticks] == pytest.approx(expected)
+    ticks = [sum(tick.points) / 2 for tick in link_equipotentials(game, subject, layout)]
+    on_links = [
+        sum(abs(at - one) + abs(at - other) < abs(one - other) + 1e-6 for at in ticks)
+        for one, other in layout.links
+    ]
+    assert on_links == [2, 7, 0]
+    scene = draw(subject, schematic=False)
+    assert not any(abs(at - node) < 0.16 * 150 for at in ticks for node in layout.nodes)
+    assert not any(
+        low.real < at.real < high.real and low.imag < at.imag < high.imag
+        for at in ticks
+        for low, high in plates(scene)
+    )
+
+
+def plates(scene):
+    boxes = [shape.points for shape in scene.shapes if isinstance(shape, Polygon) and len(shape.points) == 4]
+    return [(low, high) for low, _, high, _ in boxes if (high - low).imag > 30]
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [nx.complete_graph(4), nx.complete_graph(5), nx.complete_bipartite_graph(3, 3), nx.petersen_graph()],
+)
+def test_links_that_cross_have_labels_that_do_not_overlap(graph):
+    start = ha.game(graph, terminals=(0, 1)).start()
+    boxes = plates(draw(Subject(start, ha.read(start, "ideal"), "values", False), schematic=False))
+    assert len(boxes) == len(graph.edges)
+    for (low, high), (other_low, other_high) in combinations(boxes, 2):
+        gaps = (other_low - high, low - other_high)
+        assert max(max(gap.real, gap.imag) for gap in gaps) > 0
+
+
+@pytest.mark.parametrize("graph", [nx.karate_club_graph(), nx.path_graph(40), nx.star_graph(30)])
+def test_a_graph_that_the_workbench_takes_has_its_nodes_named(graph):
+    game = ha.game([(f"n{one}", f"n{other}") for one, other in graph.edges], terminals=("n0", "n9"))
+    svg = ha.picture(game.start()).to_bytes("svg").decode()
+    assert all(f">n{node}<" in svg for node in graph)
+
+
+def test_a_schematic_marks_the_resistors_along_the_path():
+    reading = ha.read(ha.position("hex:5 c3 a1"), "ideal")
+    shown, hidden = (
+        ha.picture(reading, schematic=True, hide_answer=hide).to_bytes("svg").decode()
+        for hide in (False, True)
+    )
+    assert shown.count('stroke-width="20"') == len(reading.path) - 1
+    assert ("best path" in shown, "best path" in hidden, 'stroke-width="20"' in hidden) == (
+        True,
+        False,
+        False,
+    )
 
 
 def test_a_command_s_picture_has_its_own_side_alone():

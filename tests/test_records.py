@@ -281,3 +281,37 @@ def test_a_damaged_record_is_read_or_refused_plainly(name, data):
         else:
             refusal = None
     assert "\n" not in refusal if refusal else ha.position(ha.to_record(position, "json")) == position
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "birdcage:4 first=short\na1 c1",
+        "birdcage:4 --first short\na1 c1",
+        "birdcage:4\nFirst = Short\na1\nc1",
+        "birdcage:4 first=short a1\nc1",
+        "birdcage:4 a1 c1 --first=short",
+        "first=short\nbirdcage:4\na1 c1",
+    ],
+)
+def test_a_list_of_moves_keeps_who_starts(tmp_path, text):
+    (path := tmp_path / "moves.txt").write_text(text)
+    for position in (ha.position(path), ha.position(path, first="short"), ha.position(text)):
+        assert position.stones == {"short": ("a1",), "cut": ("c1",)}
+    with pytest.raises(ha.InputError, match="Short starts this game"):
+        ha.position(path, first="cut")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("birdcage:4 first=short\nfirst=cut a1", "Only one player"),
+        ("birdcage:4 first=black\na1", "cut or short"),
+        ("hex:4 first=white\na1", "black always starts"),
+        ("birdcage:4 --terminals x y\na1", "--terminals"),
+    ],
+)
+def test_a_setting_in_a_list_of_moves_is_never_taken_for_a_title(tmp_path, text, cause):
+    (path := tmp_path / "moves.txt").write_text(text)
+    with pytest.raises(ha.InputError, match=cause):
+        ha.position(path)

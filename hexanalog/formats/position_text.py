@@ -8,7 +8,7 @@ from typing import Any
 from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import InputError, UnrecognisedError
 from hexanalog.basics.files import exists
-from hexanalog.basics.phrases import quoted, suggestion
+from hexanalog.basics.phrases import listing, quoted, suggestion
 from hexanalog.formats.graphs import game_from_file, game_from_networkx, game_from_rows
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame
@@ -18,6 +18,7 @@ from hexanalog.games.switching import SwitchingGame
 
 _WORD = re.compile(r'"([^"]*)"|([^\s,;]+)')
 _SETUP = re.compile(r'(?<!\S)([A-Za-z_-]{1,12})=((?:"[^"]*"|,(?:\s++(?![A-Za-z_-]{1,12}=))?|[^\s",])*+)')
+FIRST = re.compile(r"(?i)(?<![^\s,;])(?:(?:--)?first ?= ?|--first\s+)(\w+)(?![^\s,;])")
 _MOVE_NUMBER = re.compile(r"\d{1,7}(?:\.+|\))")
 _ONE_MOVE = r"swap(?:-pieces|-sides)?|pass|resign|[a-z]{1,5}\d{1,8}"
 _RUN_TOGETHER = re.compile(rf"(?:\d{{1,7}}(?:\.+|\)))?((?:{_ONE_MOVE})++)\.?", re.IGNORECASE)
@@ -43,8 +44,21 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
 
     if names and not isinstance(found, GraphGame):
         raise InputError(f"{setting('terminals')} is for graph:FILE, not for {found.name}.")
-    if first is None:
-        return found
+    return found if first is None else _started_by(found, first)
+
+
+def split_first(board: Game, texts: Sequence[str]) -> tuple[Game, list[str]]:
+    """The game as `first=short` or `--first short` has it, and the texts less those words."""
+    is_site = [board.find_site(text) is not None for text in texts]
+    searched = (text for text, whole in zip(texts, is_site, strict=True) if not whole)
+    players = {found[1].lower() for text in searched for found in FIRST.finditer(text)}
+    if len(players) > 1:
+        raise InputError(f"Only one player can be first, not {listing(sorted(players))}.")
+    rest = [text if whole else FIRST.sub("", text) for text, whole in zip(texts, is_site, strict=True)]
+    return _started_by(board, players.pop()) if players else board, rest
+
+
+def _started_by(found: Game, first: str) -> Game:
     if not isinstance(found, SwitchingGame):
         raise InputError(
             f"{setting('first')} is for switching games. In {found.name}, {found.players[0]} always starts."

@@ -20,7 +20,7 @@ from hexanalog.formats.records import records_in
 from hexanalog.formats.records.record import contents
 from hexanalog.formats.tank import is_tank
 from hexanalog.formats.tank.maps import HEADER
-from hexanalog.web.positions import FIRST, Request, address, bounded, check_graph_size, field, parsed
+from hexanalog.web.positions import Request, address, bounded, check_graph_size, field, parsed
 
 MAX_CHARACTERS, MAX_LISTED_GAMES = 2_000_000, 500
 _MOVES = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")
@@ -32,7 +32,7 @@ def opened(request: Request) -> dict[str, Any]:
     text = re.sub(r"\r\n?", "\n", field(request, "text", str, "").removeprefix("\ufeff")).rstrip()
     _refuse_other_kinds(text)
     is_one_phrase = "\n" not in text.lstrip() and not text.lstrip().startswith(("(", "[", "{"))
-    if is_one_phrase and (FIRST.search(text) or not field(request, "is_file", bool, False)):
+    if is_one_phrase and not field(request, "is_file", bool, False):
         if _MOVES.match(text.strip()):
             raise InputError(f"Those moves could be on any board. {_NAME_THE_GAME}")
         return {"position": address(parsed(text.strip()))}

@@ -15,7 +15,6 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.read import read
 
 MAX_SITES, MAX_GRAPH_NODES, MAX_GRAPH_LINKS, MAX_MOVES, MAX_TEXT = 700, 40, 150, 1_500, 30_000
-FIRST = re.compile(r"(?i)\sfirst=(cut|short)\b")
 _HUGE = re.compile(r"(?i)\b(?!graph)[a-z]+:\s*(?:\d+\s*[x×]\s*)?0*[1-9]\d{2}")
 
 Request = Mapping[str, Any]
@@ -32,9 +31,8 @@ def field(request: Request, name: str, kind: type[Value], default: Value) -> Val
 def parsed(text: str) -> Position:
     if len(text) > MAX_TEXT or _HUGE.search(text[:300]):
         raise TooLargeError(f"That is too large for the workbench, which goes up to {MAX_SITES} sites.")
-    first = None if text.startswith("{") else FIRST.search(text)
     try:
-        return bounded(read_position(FIRST.sub("", text), first=first[1]) if first else read_position(text))
+        return bounded(read_position(text))
     except UnrecognisedError:
         nearest = suggestion(re.split(r"[\s:\d]", text.strip())[0], GAMES)
         raise InputError(

@@ -9,7 +9,7 @@ from hexanalog.basics.caller import game_number, setting, worded
 from hexanalog.basics.errors import InputError, TooLargeError, found_in, notify
 from hexanalog.basics.files import check_files_allowed, decode, exists, read_bytes
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.formats.position_text import game, split_moves, split_off_game, split_setup
+from hexanalog.formats.position_text import game, split_first, split_moves, split_off_game, split_setup
 from hexanalog.formats.records import json_records, links, sgf_syntax
 from hexanalog.formats.records.diagram import read_diagrams
 from hexanalog.formats.records.move_list import read_move_list
@@ -41,6 +41,8 @@ def position(
         assert board is not None
         if number not in (None, 1):
             raise InputError(f"{game_number()} picks a game from a file of records.")
+        board, rest = split_first(board, rest)
+        _check_first(board, first)
         stones, to_play, rest = split_setup(board, rest)
         start = board.setup(stones, to_play) if stones or to_play else board.start()
         moves = list(split_moves(board, rest))
@@ -55,10 +57,11 @@ def position(
     found = open_records(source, board)
     with found_in(_name_of(source)):
         record = _chosen(found, number)
-        if (board and board.name != record.game.name) or (not board and (terminals or first)):
+        if (board and board.name != record.game.name) or (not board and terminals):
             raise InputError(
                 f"it is a game of {printable(record.game.name)}, which the other arguments contradict."
             )
+        _check_first(record.game, first)
         stones, to_play, rest = split_setup(record.game, rest)
         start = record.replay(at, to_play)
     if stones:
@@ -68,6 +71,13 @@ def position(
     elif to_play and record.game.player_index(to_play) != start.mover:
         start = on_board(record.game, start.board, 1 - start.mover)
     return start.play(*split_moves(record.game, rest))
+
+
+def _check_first(board: Game, first: str | None) -> None:
+    if first and first.strip().lower() != board.players[0]:
+        raise InputError(
+            f"{board.players[0].capitalize()} starts this game, which {setting('first')} contradicts."
+        )
 
 
 def to_record(position: Position, kind: str = "sgf") -> str:

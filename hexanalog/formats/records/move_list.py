@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError
 from hexanalog.formats.position_text import game as named_game
-from hexanalog.formats.position_text import split_moves, split_off_game, split_setup
+from hexanalog.formats.position_text import split_first, split_moves, split_off_game, split_setup
 from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, Move, Record, Setup, hex_board
 from hexanalog.games.base import Game
 from hexanalog.games.position import SPECIAL_MOVES
@@ -36,6 +36,7 @@ def read_move_list(text: str, given: Game | None) -> Record:
         raise TooLargeError(f"it is too long for a list of moves: the limit is {MAX_MOVES:,}.")
     if heading := _heading([line for _, line in lines[:_HEAD_LINES]], given):
         index, game, rest = heading
+        game, _ = split_first(game, [line for _, line in lines[:index]])
         lines = ([(lines[index][0], rest)] if rest.strip() else []) + lines[index + 1 :]
     elif given:
         game = given
@@ -51,6 +52,8 @@ def read_move_list(text: str, given: Game | None) -> Record:
         raise UnrecognisedError(
             "it is no record that hexanalog knows: not SGF, a link, JSON, a diagram or moves."
         )
+    game, texts = split_first(game, [line for _, line in lines])
+    lines = [(number, text) for (number, _), text in zip(lines, texts, strict=True) if text.strip()]
     if len(lines) > 1 and _is_title(game, lines[0][1]):
         del lines[0]
     steps: list[Move | Setup] = []
@@ -85,6 +88,8 @@ def _heading(lines: list[str], given: Game | None) -> tuple[int, Game, str] | No
 def _is_title(game: Game, line: str) -> bool:
     """Prose may mention a cell, but doesn't start with one or hold many."""
     if any(key.lower() in (*game.players, "to_play", "to-play", "turn") for key in _SETUP.findall(line)):
+        return False
+    if re.search(r"(?<!\S)--[a-z]{2}", line):  # a flag would change the game, so it is refused, not dropped
         return False
     known = (*SPECIAL_MOVES, *ENDINGS)
     is_move = [

@@ -13,7 +13,7 @@ from hexanalog.games.cells import AROUND, CellGame
 from hexanalog.games.hex import Hex
 from hexanalog.games.misere import Misere
 from hexanalog.games.position import FREE
-from hexanalog.views.colours import FAINT, INK, PAPER, ink_on
+from hexanalog.views.colours import ANSWER, FAINT, INK, PAPER, WINNING, ink_on, paled
 from hexanalog.views.pictures.annotation import (
     Key,
     Subject,
@@ -22,7 +22,7 @@ from hexanalog.views.pictures.annotation import (
     fitted,
     ring_keys,
 )
-from hexanalog.views.pictures.hex_field import DOWN, OUTWARDS, STONE_COLOURS, cell_centre
+from hexanalog.views.pictures.hex_field import DOWN, OUTWARDS, STONE_COLOURS, cell_centre, chain_name
 from hexanalog.views.pictures.scene import Circle, Label, Line, Scene, Shape, Spot
 from hexanalog.views.pictures.symbols import (
     ground_symbol,
@@ -56,7 +56,9 @@ def cell_schematic(game: CellGame, subject: Subject, circuit: Circuit) -> Scene:
     centres, shapes, spots = _network(game, circuit.wiring)
     is_leak = (circuit.wiring.head[resistors] >= len(centres)) & is_leaky
     sheet, leaks = resistors[~is_leak], resistors[is_leak]
-    scene = Scene(list(shapes), spots=list(spots))
+    on_path, tint = set(subject.path), paled(ANSWER if subject.candidates else WINNING)
+    steps = [spot.points for spot in spots if on_path.issuperset(spot.name.split("_")[1:])]
+    scene = Scene([*(Line(step, tint, 20) for step in steps), *shapes], spots=list(spots))
     odd_values = odd_resistors(circuit, sheet) | odd_resistors(circuit, leaks)
     for _, name, (start, end), _ in (spot for spot in spots if spot.name in odd_values):
         scene.add(*plate((start + end) / 2 + (end - start) / abs(end - start) * 17j, odd_values[name]))
@@ -94,8 +96,9 @@ def cell_schematic(game: CellGame, subject: Subject, circuit: Circuit) -> Scene:
 
     move = "the move" if isinstance(game, Misere) else "weakest link: the move"
     keys: list[Key] = ring_keys(subject, move)
-    for branches, where in ((sheet, ""), (leaks, " to each rail")):
-        keys += [resistor_key(circuit, branches, where)] * bool(len(branches))
+    keys += [(lambda at: [Line([at - 8, at + 8], tint, 12)], chain_name(subject))] * bool(steps)
+    keys += [resistor_key(circuit, sheet)] * bool(len(sheet))
+    keys += [(_leak_sample, resistor_key(circuit, leaks, " to each rail")[1])] * bool(len(leaks))
     keys.append((lambda at: rail_tag(at, "+", 8.5), "tags with one sign are joined"))
     if game.ghosts:
         keys.append((lambda at: _glue_tag(at, "a1"), "goes to that cell"))
@@ -111,6 +114,10 @@ def _short(centre: complex, player: str, *, is_leaky: bool) -> list[Shape]:
     tag = centre + way * (_LEAK_REACH if is_leaky else _RADIUS + 24)
     wire = [centre, centre + 16, tag + 16, tag] if is_leaky else [centre, tag]
     return [Line(wire, INK, 3), *rail_tag(tag, _RAIL_SIGNS[player], 8.5)]
+
+
+def _leak_sample(at: complex) -> list[Shape]:
+    return [*resistor(at - 15, at + 4, 16), *rail_tag(at + 10, "±", 6)]
 
 
 def _glue_tag(at: complex, name: str) -> list[Shape]:

@@ -8,12 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from hexanalog.basics.quantities import si
 from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.cells import FORWARD, Point
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.views.pictures.annotation import Subject
-from hexanalog.views.pictures.graph_layout import Layout
+from hexanalog.views.pictures.annotation import Key, Subject
+from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, Layout
 from hexanalog.views.pictures.scene import Line, Polygon, Scene, Spot
 
 _STEPS = 10  # between the rails
@@ -106,19 +107,36 @@ def cage_equipotentials(game: BirdCage, subject: Subject, layout: Layout) -> Ite
 
 
 def link_equipotentials(game: SwitchingGame, subject: Subject, layout: Layout) -> Iterator[Line]:
-    """A graph has no surface, so each is a tick where a link, as a uniform wire, is at that voltage."""
+    """A graph has no surface, so a link has a tick for each that lies between its ends' voltages."""
     for state, route, *ends in zip(subject.position.board.tolist(), layout.links, *game.ends, strict=True):
         tail, head = (subject.volts(game.node_names[node]) for node in ends)
         if state != FREE or tail is None or head is None:
             continue
         first, last = (round(float(volts) / subject.scale.high * _STEPS, 6) for volts in (tail, head))
-        lengths = np.cumsum([0, *np.abs(np.diff(route))])
         for level in range(math.floor(min(first, last)) + 1, math.ceil(max(first, last))):
-            along = lengths[-1] * (level - first) / (last - first)
-            start, end = route[(piece := int(np.searchsorted(lengths, along))) - 1], route[piece]
-            way = (end - start) / abs(end - start)
-            at, reach = end - way * float(lengths[piece] - along), way * 1j * layout.pitch * 0.11
-            yield Line([at - reach, at + reach], _LINE, 1.5)
+            at, way = _in_sight(route, (level - first) / (last - first), layout.pitch)
+            yield Line([at - way * 0.11j * layout.pitch, at + way * 0.11j * layout.pitch], _LINE, 1.5)
+
+
+def _in_sight(route: list[complex], share: float, pitch: float) -> tuple[complex, complex]:
+    """The point at this share of what a link's nodes and its label leave uncovered, and the way there."""
+    lengths, half = np.cumsum([0, *np.abs(np.diff(route))]), len(route) // 2
+    across = (route[half] - route[half - 1]) / abs(route[half] - route[half - 1])
+    node = 0.19 * pitch
+    label = pitch / max(abs(across.real) / 0.29, abs(across.imag) / 0.17)
+    label = min(label, lengths[-1] / 2 - node) * (pitch >= SMALLEST_LABELLED)
+    along = node + share * (lengths[-1] - 2 * node - 2 * label)
+    along += 2 * label * (along > (lengths[half - 1] + lengths[half]) / 2 - label)
+    piece = min(max(int(np.searchsorted(lengths, along)), 1), len(route) - 1)
+    way = (route[piece] - route[piece - 1]) / abs(route[piece] - route[piece - 1])
+    return route[piece] - way * float(lengths[piece] - along), way
+
+
+def equipotential_keys(subject: Subject) -> list[Key]:
+    if not (subject.solved and "equipotentials" in subject.layers):
+        return []
+    step = si((subject.scale.high - subject.scale.low) / _STEPS, "V")
+    return [(lambda at: [Line([at - 11, at + 11], _LINE, 1.2)], f"equipotentials, {step} apart")]
 
 
 def _crossings(corners: Sequence[tuple[complex, float]]) -> Iterator[Line]:

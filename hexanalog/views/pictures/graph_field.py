@@ -6,12 +6,12 @@ from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.colours import ANSWER, CURRENT, FAINT, INK, PAPER, ink_on
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, fitted, shortened
-from hexanalog.views.pictures.flow import cage_equipotentials, link_equipotentials
-from hexanalog.views.pictures.graph_layout import Layout, lay_out
+from hexanalog.views.pictures.flow import cage_equipotentials, equipotential_keys, link_equipotentials
+from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, Layout, lay_out, middle
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 from hexanalog.views.wording import Meter
 
-PITCH, SMALLEST_LABELLED = 150, 80
+PITCH = 150
 _IDLE = "#b6bcc6"
 
 
@@ -50,6 +50,7 @@ def draw_graph_field(game: SwitchingGame, subject: Subject) -> Scene:
     if flowing:
         sample = f"{ammeter.show(greatest)} {ammeter.unit}; width follows current"
         keys.append((lambda at: [Line([at - 12, at + 12], CURRENT, widest, round_ends=False)], sample))
+    keys += equipotential_keys(subject)
     if subject.position.stones["short"]:
         keys.append((lambda at: [Line([at - 11, at + 11], INK, 5)], "solid"))
     if subject.position.stones["cut"]:
@@ -67,14 +68,6 @@ def link_currents(game: SwitchingGame, subject: Subject) -> tuple[dict[str, Numb
     known = {name: value for name, value in amps.items() if value is not None}
     greatest = max((abs(float(value)) for value in known.values()), default=0.0)
     return known, Meter.ranged(max(greatest, subject.solved.point.full_scale_amps / 5), "A", digits=4)
-
-
-def straight_part(route: list[complex]) -> tuple[complex, complex]:
-    return route[len(route) // 2 - 1], route[len(route) // 2]
-
-
-def middle(route: list[complex]) -> complex:
-    return sum(straight_part(route)) / 2
 
 
 def cross(at: complex, reach: float) -> list[Shape]:

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.pictures.scene import Scene, Shape
 
 MAX_DRAWN_GRAPH_NODES = 300
+SMALLEST_LABELLED = 80
+_MOST_CLEARED_LINKS = 400
 
 
 class Layout(NamedTuple):
@@ -57,6 +59,7 @@ class FreeSpace:
         return tag(best)
 
 
+@lru_cache(maxsize=8)
 def lay_out(game: SwitchingGame, pitch: float) -> Layout:
     """The supply's terminal is at the top, and ground at the bottom."""
     if isinstance(game, BirdCage):
@@ -67,10 +70,14 @@ def lay_out(game: SwitchingGame, pitch: float) -> Layout:
     reach = max(distances)
     pairs = {frozenset(pair) for pair in zip(*(ends.tolist() for ends in game.ends), strict=True)}
     roominess = 1.3 if len(pairs) == len(game.site_names) else 1.75  # parallel links fan out
-    stretch = min(roominess * pitch / max(min(distances), 1e-3 * reach), 1600 / reach)
+    nearest = max(min(distances), 1e-3 * reach)
+    labelled = (SMALLEST_LABELLED + 1) / nearest  # which is worth a larger page, up to a point
+    stretch = min(roominess * pitch / nearest, max(1600 / reach, labelled * (labelled * reach < 4000)))
     nodes = [node * stretch for node in nodes]
     pitch = min(pitch, max(min(distances) * stretch, pitch / 3))
-    return Layout(nodes, _routes(game, nodes, pitch), {}, pitch)
+    routes = _routes(game, nodes, pitch)
+    can_clear = pitch >= SMALLEST_LABELLED and len(routes) <= _MOST_CLEARED_LINKS
+    return Layout(nodes, _cleared(routes, nodes, pitch) if can_clear else routes, {}, pitch)
 
 
 def check_drawable(game: SwitchingGame) -> None:
@@ -121,9 +128,53 @@ def _node_places(game: SwitchingGame) -> list[complex]:
         if best is None or strain < best[0] - 1e-6:
             best = strain, places
     assert best is not None
-    places = best[1]
+    places = _spaced(best[1], graph.edges)
     turn = cmath.rect(1, math.pi / 2 - cmath.phase(places[beta] - places[alpha]))
     return [place * turn for place in places]
+
+
+def _spaced(places: list[complex], links: Iterable[tuple[int, int]]) -> list[complex]:
+    """Push apart nodes that nearly touch, since the closest two set the size of every label."""
+    at = np.array(places) + 1e-9 * np.arange(len(places))
+    least = 0.6 * np.median([abs(at[one] - at[other]) for one, other in links if one != other] or [0])
+    for _ in range(50):
+        away = at[:, None] - at
+        apart = np.abs(away) + np.eye(len(at))
+        at += (away / apart * np.maximum(least - apart, 0)).sum(axis=1) * 0.3
+    return list(at.tolist())
+
+
+def _cleared(routes: list[list[complex]], nodes: list[complex], pitch: float) -> list[list[complex]]:
+    """Slide the middle of each link, where its label goes, clear of other links and their labels."""
+    steps = np.linspace(0, 1, 25)
+    wires = [np.concatenate([one + (two - one) * steps for one, two in pairwise(route)]) for route in routes]
+    shares = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8])
+    cleared, labels = [], list[complex]()
+    for index, route in enumerate(routes):
+        start, end = straight_part(route)
+        places = start + (end - start) * shares
+        others = np.concatenate([nodes, *wires[:index], *wires[index + 1 :]])
+        room = np.minimum.reduce(
+            [
+                np.abs(places[:, None] - np.array(things, complex)).min(axis=1, initial=np.inf)
+                / (wanted * pitch)
+                for things, wanted in ((others, 0.3), (nodes, 0.5), (labels, 0.55))
+            ]
+        )
+        best = int(np.minimum(room, 1).round(2).argmax())
+        labels.append(complex(places[best]))
+        half = (end - start) * min(0.28 * pitch / abs(end - start), 0.9 * min(shares[best], 1 - shares[best]))
+        slid = [labels[-1] - complex(half), labels[-1] + complex(half)] if best else []
+        cleared.append([*route[: len(route) // 2], *slid, *route[len(route) // 2 :]])
+    return cleared
+
+
+def straight_part(route: list[complex]) -> tuple[complex, complex]:
+    return route[len(route) // 2 - 1], route[len(route) // 2]
+
+
+def middle(route: list[complex]) -> complex:
+    return sum(straight_part(route)) / 2
 
 
 def _routes(game: SwitchingGame, nodes: list[complex], pitch: float) -> list[list[complex]]:
@@ -132,13 +183,13 @@ def _routes(game: SwitchingGame, nodes: list[complex], pitch: float) -> list[lis
     bundles: dict[tuple[int, int], list[int]] = defaultdict(list)
     for link, (tail, head) in enumerate(pairs):
         bundles[min(tail, head), max(tail, head)].append(link)
-    middle = sum(nodes) / len(nodes)
+    centre = sum(nodes) / len(nodes)
     routes: list[list[complex]] = [[] for _ in pairs]
     for (low, high), links in bundles.items():
         start, end = nodes[low], nodes[high]
         for rank, link in enumerate(links):
             if low == high:
-                out = cmath.rect(pitch, cmath.phase(start - middle) + 1.3 * rank + 0.9)
+                out = cmath.rect(pitch, cmath.phase(start - centre) + 1.3 * rank + 0.9)
                 route = [start, start + out * (0.62 + 0.3j), start + out * (0.62 - 0.3j), start]
             else:
                 along = end - start

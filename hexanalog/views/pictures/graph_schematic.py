@@ -13,7 +13,7 @@ from hexanalog.views.pictures.annotation import (
     annotate,
     shortened,
 )
-from hexanalog.views.pictures.graph_layout import FreeSpace, lay_out
+from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, FreeSpace, lay_out, middle, straight_part
 from hexanalog.views.pictures.scene import Circle, Line, Scene
 from hexanalog.views.pictures.symbols import (
     ground_symbol,
@@ -31,7 +31,7 @@ def graph_schematic(game: SwitchingGame, subject: Subject, circuit: Circuit) -> 
     odd_values, length = odd_resistors(circuit, circuit.resistors), layout.pitch * 0.27
     scene, tags, space = Scene(), [], FreeSpace(layout)
     for name, state, route in zip(game.sites, subject.position.board.tolist(), layout.links, strict=True):
-        (start, end), at = graph_field.straight_part(route), graph_field.middle(route)
+        (start, end), at = straight_part(route), middle(route)
         way = (end - start) / abs(end - start)
         colour, width = (ANSWER, 3.0) if name in subject.candidates else (INK, 1.5)
         leads = (route[: len(route) // 2], route[len(route) // 2 :])
@@ -45,7 +45,7 @@ def graph_schematic(game: SwitchingGame, subject: Subject, circuit: Circuit) -> 
             scene.add(Line(route, INK, 4))
         else:
             scene.add(Line([*leads[0], *zigzag(at, way, length), *leads[1]], colour, width))
-        if layout.pitch >= graph_field.SMALLEST_LABELLED:
+        if layout.pitch >= SMALLEST_LABELLED:
             title = shortened(name) + (f", {odd_values[f'R_{name}']}" if f"R_{name}" in odd_values else "")
             tag = partial(
                 graph_field.link_tag,

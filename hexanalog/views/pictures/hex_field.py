@@ -13,7 +13,7 @@ from hexanalog.games.misere import Misere
 from hexanalog.games.position import FREE
 from hexanalog.views.colours import FAINT, INK, PAPER, WINNING, ink_on, paled
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, fitted, ring_keys
-from hexanalog.views.pictures.flow import Mesh, draw_flow
+from hexanalog.views.pictures.flow import Mesh, draw_flow, equipotential_keys
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot
 
 DOWN = cmath.rect(1, math.pi / 3)  # from a cell to the same column in the next row
@@ -107,6 +107,7 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
                 chain_name(subject),
             )
         )
+    keys += equipotential_keys(subject)
     values = (
         f"labels in {subject.unit(subject.voltmeter)}"
         if subject.shows_values and pitch >= _SMALLEST_LABELLED

@@ -1,7 +1,7 @@
 // The server's picture, with spots over it for the pointer and the keyboard.
 
 import { $, element } from "./page.js";
-import { reveal } from "./zoom.js";
+import { isInView, reveal } from "./zoom.js";
 
 const WAYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [board, overlay] = [$("board"), $("spots")];
@@ -58,7 +58,7 @@ function probe(spot) {
 // The nearest spot that lies more that way than across it. With Shift, branches count too.
 function step([right, down], anyKind) {
   const stops = spots.filter((spot) => anyKind || spot.kind !== "branch");
-  if (!probed) return stops.find((spot) => spot.kind === "site");
+  if (!probed) return stops.find((spot) => spot.kind === "site" && isInView(spot.shape)) ?? stops[0];
   const cost = (spot) => {
     const [x, y] = [0, 1].map((axis) => spot.middle[axis] - probed.middle[axis]);
     const [along, across] = [x * right + y * down, x * down - y * right];

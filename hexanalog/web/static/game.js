@@ -1,6 +1,7 @@
 // A board game: playing, watching, and going back and forth.
 
 import { layout, showPicture } from "./board.js";
+import { nameGame } from "./menu.js";
 import { $, ask, clearBench, element, inTurn, onThisBench, remember, say } from "./page.js";
 import { showPanels } from "./panels.js";
 import { fit } from "./zoom.js";
@@ -57,10 +58,8 @@ function showGame() {
   $("turn").hidden = true;
   document.body.className = "";
   document.title = `${now.game} · hexanalog`;
-  [$("family").value, $("size").value = ""] = now.game.split(":");
-  $("size").disabled = $("family").value === "graph";
-  $("starter").hidden = !now.either_starts;
-  $("first").value = now.either_starts ? now.players[0] : "cut";
+  const [family, size] = now.game.split(":");
+  nameGame({ family, size, first: now.either_starts ? now.players[0] : null });
 }
 
 function show() {

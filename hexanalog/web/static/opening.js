@@ -4,8 +4,8 @@ import { $, ask, beginChoice, element, say } from "./page.js";
 import { resumeBattle } from "./tank.js";
 
 const MAX_FILE_BYTES = 2e6;
-// A bookmark of this page, from whatever port it had then.
-const BOOKMARK = /^[^\s#]*#((?:position|battle)=\S+)$/;
+// A bookmark of this page, from whatever port it had then. A shortcut file has it on one line of several.
+const BOOKMARK = /^[^\s#]*#((?:position|battle)=\S+)$/m;
 let offered = null;
 
 export const withdrawOffer = () => ($("offer").hidden = true);

@@ -1,6 +1,7 @@
 // A tank battle. The server keeps the enemy's board, and judges every order.
 
 import { hold, layout, showPicture } from "./board.js";
+import { nameGame } from "./menu.js";
 import { $, ask, clearBench, element, inTurn, onThisBench, remember, say } from "./page.js";
 import { fit } from "./zoom.js";
 
@@ -17,12 +18,12 @@ async function load(request) {
   if (request.battle || request.action === "new") {
     clearBench();
     fit();
+    nameGame({ family: "tank" });
   }
   [now, typed] = [answer, false];
   remember({ battle: now.battle }, request.action === "new");
   document.body.className = "tank";
   document.title = "Gamow's tanks · hexanalog";
-  $("family").value = "tank";
   $("state").textContent = now.state;
   $("answer").textContent = `You command ${now.side[0].toUpperCase()}${now.side.slice(1)}.${now.over ? "" : " A tank without orders holds its ground."}`;
   $("last").textContent = "";
@@ -55,8 +56,8 @@ $("orders").onchange = () => (typed = true);
 $("forward").onclick = () => onThisBench(() => load({ orders: now.forward }));
 $("advise").onclick = () => onThisBench(() => load({ action: "advise" }));
 $("tank-field").onchange = () => onThisBench(() => load({ orders: $("orders").value }));
-// The second click of a double one would spend a move on holding.
-$("give").onclick = (event) => event.detail !== 2;
+// The later clicks of a double or triple one would spend a move on holding.
+$("give").onclick = (event) => event.detail < 2;
 $("command").onsubmit = (event) => {
   event.preventDefault();
   onThisBench(() => load({ action: "give", orders: $("orders").value }));

@@ -22,8 +22,24 @@ function zoom(by, point) {
 export const fit = () => zoom(0);
 export const reveal = (shape) => scale > 1 && shape.scrollIntoView({ block: "nearest", inline: "nearest" });
 
-$("closer").onclick = () => zoom(STEP);
-$("farther").onclick = () => zoom(1 / STEP);
+export function isInView(shape) {
+  const [{ x, y }, box] = [middleOf(shape), frame.getBoundingClientRect()];
+  return box.left < x && x < box.right && box.top < y && y < box.bottom;
+}
+
+function middleOf(shape) {
+  const { left, right, top, bottom } = shape.getBoundingClientRect();
+  return { x: (left + right) / 2, y: (top + bottom) / 2 };
+}
+
+// While the keys move the probe, Enter plays there, so it must stay in view.
+function zoomOnProbe(by) {
+  const probed = document.activeElement === frame && sheet.querySelector(".probed");
+  zoom(by, probed && middleOf(probed));
+}
+
+$("closer").onclick = () => zoomOnProbe(STEP);
+$("farther").onclick = () => zoomOnProbe(1 / STEP);
 // A pinch on a trackpad comes as a wheel with Ctrl.
 frame.addEventListener("wheel", (event) => {
   if (!event.ctrlKey) return;
