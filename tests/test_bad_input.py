@@ -2,10 +2,13 @@ import os
 import tracemalloc
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import hexanalog as ha
+from hexanalog.basics.caller import called_by, setting
 from hexanalog.basics.files import write_atomically
+from hexanalog.experiments.executor import Workers
 
 from helpers import SHORT_HAS_WON, python
 
@@ -212,3 +215,103 @@ def test_a_message_names_a_setting_as_it_was_given(cli, call, argument, line, fl
     with pytest.raises(ha.InputError, match=f"`{argument}`") as raised:
         call(ha.position("hex:3"))
     assert "--" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda at: ha.read(at, parts=["R_a1_b1"]), "`parts` must map"),
+        (lambda at: ha.build(at, parts=[("R_a1_b1", 2)]), "`parts` must map"),
+        (lambda at: at.game.setup(["a1"]), "sites for each player"),
+        (lambda at: at.game.setup({"black": 3}), "a list of sites"),
+        (lambda at: ha.position("hex:3 a1", at="1"), "`at` must be a whole number"),
+        (lambda at: ha.position("hex:3 a1", at=1.0), "`at` must be a whole number"),
+        (lambda at: ha.battle(7), "'tank:7'"),
+        (lambda at: ha.battle("tank", "hold").at(-1), "from 0 to 1"),
+        (lambda at: ha.battle("tank", "hold").at(2), "from 0 to 1"),
+        (lambda at: ha.diagnose(ha.build(at), [1.0]), "a file of readings"),
+        (lambda at: ha.match(at, "random", "random", progress=True), "`progress`"),
+        (lambda at: ha.review(at, progress=True), "`progress`"),
+        (lambda at: ha.tolerance(at, progress=True), "`progress`"),
+        (lambda at: ha.refute(at, progress=True), "`progress`"),
+        (lambda at: ha.claims(progress=True), "`progress`"),
+        (lambda at: ha.Circuit.from_branches([("R1", "a", "0")]), "(name, from, to, value)"),
+        (lambda at: ha.Circuit.from_branches([("V1", "a", "0", None)]), "number of volts"),
+        (lambda at: ha.review(at, seconds=0).agreement("red"), "black and white"),
+        (lambda at: ha.game("hex:7 d4"), "ha.position()"),
+        (lambda at: ha.game("tank"), "ha.battle()"),
+        (lambda at: ha.compare(at, ["ideal", "auto"]), "and not auto"),
+        (lambda at: ha.tolerance(at, 5), 'give "5%" or 0.05'),
+        (lambda at: ha.tolerance(at, target="1"), "a share or a percentage"),
+        (lambda at: ha.select(ha.position("birdcage:2"), {}, resolution="1mV"), "number of amps"),
+        (lambda at: ha.player("machine:contact=x", at.game), "machine's contact"),
+        (lambda at: ha.player("machine:solver=x", at.game), "machine's solver"),
+        (lambda at: ha.player("machine:ties=some", at.game), "first, last, random, not 'some'"),
+        (lambda at: ha.player("machine:ties=last,bits=8", at.game), "bits can't go with ties=last"),
+    ],
+)
+def test_a_slip_in_python_is_named(call, cause):
+    with pytest.raises(ha.InputError) as raised:
+        call(ha.position("hex:2"))
+    assert cause in str(raised.value)
+
+
+def test_python_takes_values_as_people_have_them():
+    game = ha.position("hex:3 b2 a1")
+    assert ha.review(game, seconds=np.int64(0)).agreement("Black") == (1, 1)
+    volts = {"a1": 0.004, "b1": 0.001, "a2": 0.002, "b2": 0.003}
+    assert len(ha.select(ha.position("hex:2"), volts, resolution="10mV").candidates) == 4
+    divider = ha.Circuit.from_branches([("V1", 1, 0, 6), ("R1", 1, 2, 1), ("R2", 2, 0, 2)])
+    assert ha.operating_point(divider, "exact").voltages["2"] == 4
+    assert ha.to_record(game).startswith("(;")
+    assert ha.position(ha.to_record(cage := ha.position("birdcage:2 a1"))) == cage
+
+
+def test_a_worker_words_its_messages_for_its_caller():
+    with Workers(2) as workers, called_by(command=True):
+        assert list(workers.map(setting, ["pull_ups"])) == ["--pull-ups"]
+
+
+@pytest.mark.parametrize(
+    ("line", "holds"),
+    [
+        ("match hex:2 random random --games 2 -o games.sgf", "results"),
+        ("match tank random random --games 1 --records games.sgf", "JSON"),
+        ("export tank -o battle.sgf", "JSON"),
+        ("export tank hold -o battle.txt", "the map alone"),
+        ("dual birdcage:2 -o dual.graphml", "an edge list"),
+        ("netlist hex:2 -o deck.pdf", "a SPICE deck"),
+        ("inspect hex:2 --csv values.xlsx", "CSV"),
+        ("review hex:2 a1 --sgf notes.json", "SGF"),
+    ],
+)
+def test_a_name_that_belies_its_file_gets_a_warning(cli, line, holds):
+    outcome, name = cli(line), line.split()[-1]
+    warning = outcome.err.splitlines()[0]
+    assert (outcome.status, name in warning, holds in warning, Path(name).is_file()) == (0, True, True, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "start"),
+    [
+        ("netlist hex:2 -o -", 0, "* "),
+        ("export hex:2 a1 -o -", 0, "(;"),
+        ("export tank -o -", 0, "{"),
+        ("dual birdcage:2 -o -", 0, "from,to"),
+        ("inspect hex:2 --csv -", 2, ""),
+        ("build hex:2 -o -", 2, ""),
+        ("match hex:2 random random -o -", 2, ""),
+    ],
+)
+def test_a_dash_never_becomes_a_file(cli, tmp_path, line, status, start):
+    outcome = cli(line)
+    assert (outcome.status, outcome.out[: len(start) or None], list(tmp_path.iterdir())) == (
+        status,
+        start,
+        [],
+    )
+
+
+def test_a_shorted_supply_has_no_latex(cli):
+    outcome = cli("inspect birdcage:1 --first short a1 --latex")
+    assert (outcome.status, outcome.out, "no equations" in outcome.err) == (2, "", True)

@@ -118,7 +118,7 @@ def test_threads_change_nothing_and_working_memory_is_bounded():
         (np.zeros((2, 9), int), {"parts": {"R_a1_b1": [1, 0]}}, "greater than zero"),
         (np.zeros((2, 9), int), {"parts": {"R_a1_b1": [1, np.nan]}}, "not a resistance"),
         (np.zeros((2, 9), int), {"parts": {"R_a1_b1": [1, [2, 3]]}}, "each of the 2"),
-        (np.zeros((2, 9), int), {"parts": np.ones(2)}, "parts must map"),
+        (np.zeros((2, 9), int), {"parts": np.ones(2)}, "must map"),
         (np.zeros((2, 9), int), {"to_play": ["black", ["white"]]}, "each of the 2"),
         (np.zeros((2, 9), int), {"to_play": [1, 2]}, "black and white"),
         (np.ma.masked_equal(np.eye(9, dtype=int), 1), {}, "masked"),

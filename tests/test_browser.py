@@ -264,10 +264,16 @@ def test_a_zoomed_board_is_dragged_clicked_and_probed(visit):
 
 def test_zooming_keeps_the_keyboard_s_probe_in_view(visit):
     page = visit("hex:19")
-    for key in ("ArrowRight", "ArrowRight", "+", "+", "+"):
-        page.press("#board", key)
-    probed, frame = page.locator(".probed").bounding_box(), page.locator("#board").bounding_box()
-    assert all(frame[axis] < probed[axis] < frame[axis] + 200 for axis in "xy")
+
+    def probe_after(*keys):
+        for key in keys:
+            page.press("#board", key)
+        box = page.locator(".probed").bounding_box()
+        return (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), box["width"]
+
+    (middle, width), (new_middle, new_width) = probe_after("ArrowRight", "ArrowRight"), probe_after(*"+++")
+    assert new_middle == pytest.approx(middle, abs=3)
+    assert new_width > 3 * width
 
 
 @pytest.mark.parametrize(("width", "height"), [(915, 412), (1024, 768), (1280, 720), (360, 740)])

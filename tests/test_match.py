@@ -61,7 +61,7 @@ def test_a_match_can_start_from_a_position_and_take_a_player_of_your_own():
 
     result = ha.match(ha.position("hex:3 b2"), First(), "perfect", games=2, opening=0)
     assert result.played[0].moves[0] == "a1"
-    assert (result.played[0].winner, result.position(0).winner) == (1, "black")
+    assert (result.played[0].winner, result.position(1).winner) == (1, "black")
 
 
 def test_results_follow_the_seed_and_not_the_workers():
@@ -93,7 +93,7 @@ def test_a_file_of_format_1_opens(cli):
     Path("old.jsonl").write_text(
         '{"format": 1, "kind": "hexanalog match", "position": {"game": "hex:1", "moves": []}, '
         '"players": ["random", "random"], "seed": 0, "opening": 0, "solver": "ideal"}\n'
-        '{"number": 0, "starter": 0, "winner": 0, "moves": ["a1"]}\n'
+        '{"number": 1, "starter": 0, "winner": 0, "moves": ["a1"]}\n'
     )
     assert as_json(cli("match hex:1 random random --games 3 --out old.jsonl --json"))["wins"] == [2, 1]
 
@@ -289,3 +289,28 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli):
             for worker in workers:
                 worker.kill()
                 worker.wait()
+
+
+@pytest.mark.parametrize(
+    ("players", "solver"),
+    [
+        ("machine random", "ideal"),
+        ("machine:EXACT random", "exact"),
+        ("machine:exact machine", "exact and ideal"),
+        ("machine:exact,bits=12 machine --solver exact", "exact"),
+    ],
+)
+def test_a_match_names_the_solvers_that_ran(cli, players, solver):
+    assert as_json(cli(f"match hex:2 {players} --games 2 --json"))["solver"] == solver
+
+
+@pytest.mark.parametrize("name", ["hex:4", "tank"])
+def test_a_game_has_one_number_everywhere(cli, name):
+    cli(f"match {name} random random --games 3 --out run.jsonl --records games.json")
+    second = json.loads(Path("run.jsonl").read_text().splitlines()[2])
+    assert second["number"] == 2
+    assert as_json(cli("export games.json --game 2 --json"))["moves"] == second["moves"]
+    assert list(ha.match(name, "random", "random", games=3).position(2).moves) == second["moves"]
+    listed = as_json(cli("export games.json --list --json"))["games"]
+    assert (len(listed), listed[1]["number"], listed[1]["moves"]) == (3, 2, len(second["moves"]))
+    assert "There are 3 games" in cli("export games.json").err

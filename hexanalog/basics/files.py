@@ -19,6 +19,7 @@ from hexanalog.basics.phrases import quoted
 
 _FINGERPRINT = "user.hexanalog.sha256"
 _DRAFT = ".hexanalog-"
+SCREEN = Path("-")
 
 
 _barred: ContextVar[bool] = ContextVar("files are barred", default=False)
@@ -77,6 +78,7 @@ def decode(data: bytes, path: Path) -> str:
 
 def check_writable(path: Path, data: bytes, *, force: bool) -> None:
     """Refuse a path that can't take `data`, or where writing it could destroy someone's edits."""
+    _refuse_dash(path)
     try:
         if path.is_dir():
             raise InputError(f"Can't write {quoted(path, 200)}: it is a folder.")
@@ -91,6 +93,11 @@ def check_writable(path: Path, data: bytes, *, force: bool) -> None:
         raise InputError(
             f"{quoted(path, 200)} exists and may hold your edits. Choose another name, or add {_force()}."
         )
+
+
+def _refuse_dash(path: Path) -> None:
+    if path == SCREEN:
+        raise InputError("This output can't go to the screen, so give it a name in place of `-`.")
 
 
 def _force() -> str:
@@ -110,6 +117,7 @@ def write_atomically(path: Path, data: bytes, *, force: bool = False) -> None:
 
 
 def check_folder(folder: Path, *, force: bool) -> None:
+    _refuse_dash(folder)
     try:
         if folder.exists() and not folder.is_dir():
             raise InputError(f"Can't write to {quoted(folder, 200)}: it is not a folder.")

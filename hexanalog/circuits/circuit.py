@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import counted, quoted, suggestion
 from hexanalog.basics.quantities import Quantity, parse_ohms
@@ -40,7 +41,8 @@ class Circuit:
         As in SPICE, a name that starts with R is a resistor, and one that starts with V is a source that
         holds `from` that many volts above `to`. A source of 0 V is a short.
         """
-        rows = [(name, tail, head, _branch_value(name, value)) for name, tail, head, value in branches]
+        expect(branches, Iterable, "rows of (name, from, to, value)")
+        rows, ground = list(map(_branch, branches)), str(ground)
         if repeated := [name for name, count in Counter(row[0] for row in rows).items() if count > 1]:
             raise InputError(f"Two branches are named {quoted(repeated[0])}.")
         nodes = list(dict.fromkeys(node for _, *ends, _ in rows for node in ends))
@@ -105,7 +107,7 @@ class Circuit:
     def with_parts(self, parts: Mapping[str, Quantity]) -> Self:
         """The same circuit with other values for some resistors, named as in a reading or in the deck."""
         value = self.value.copy()
-        for name, ohms in parts.items():
+        for name, ohms in checked_parts(parts).items():
             value[self.find_resistor(name)] = parse_ohms(ohms, f"The value for {quoted(name)}")
         return replace(self, value=value)
 
@@ -142,12 +144,28 @@ class Circuit:
         return f"<Circuit of {counted(len(self.wiring.nodes), 'node')}: {parts}>"
 
 
+def checked_parts(parts: Mapping[str, Any]) -> Mapping[str, Any]:
+    if not (isinstance(parts, Mapping) and all(isinstance(name, str) for name in parts)):
+        raise InputError(
+            f"`parts` must map resistors' names to values, as in {{'R_c3': '4k7'}}, not {parts!r:.80}."
+        )
+    return parts
+
+
+def _branch(row: Any) -> tuple[str, str, str, float]:
+    try:
+        name, tail, head, value = row
+    except (TypeError, ValueError):
+        raise InputError(f"A branch is (name, from, to, value), not {row!r:.80}.") from None
+    return str(name), str(tail), str(head), _branch_value(str(name), value)
+
+
 def _branch_value(name: str, value: Quantity) -> float:
     if name[:1] in ("R", "r"):
         return parse_ohms(value, f"The value for {quoted(name)}")
     if name[:1] not in ("V", "v"):
         raise InputError(f"The name of branch {quoted(name)} must start with R or V.")
-    if isinstance(value, str) or not math.isfinite(value):
+    if not (isinstance(value, Real) and math.isfinite(value)):
         raise InputError(
             f"The value for {quoted(name)} must be a finite number of volts, not {quoted(value)}."
         )

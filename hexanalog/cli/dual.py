@@ -1,13 +1,15 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import hexanalog as ha
+from hexanalog.basics.files import SCREEN
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import parse_ohms
 from hexanalog.cli import options
-from hexanalog.cli.output import print_json, write_outputs
+from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
 from hexanalog.formats.edge_list import write_edge_list
 from hexanalog.views import terminal
 
@@ -38,7 +40,11 @@ def dual(
     """
     game = ha.game(name, terminals=terminals, first=first)
     other, self_dual = ha.dual(game, ohms=parse_ohms(ohms, "--ohms")), ha.is_self_dual(game)
+    if output == SCREEN and not as_json:
+        print(write_edge_list(other.links), end="")
+        return
     if output:
+        notice_misnamed(output, "an edge list", ".csv")
         write_outputs([(output, write_edge_list(other.links).encode())], force=force)
     if as_json:
         links = [
@@ -53,3 +59,7 @@ def dual(
         out.print()
     out.print(f"{printable(game.name)} {_VERDICTS[self_dual]}", style="bold")
     out.print(f"Blocking a link in one game solidifies it in the other, so {other.first} starts in the dual.")
+    if output:
+        # An edge list holds neither who starts nor the standard resistor.
+        words = [f"graph:{output}", "--first", other.first, *(["--ohms", ohms] if ohms != "1" else [])]
+        out.print(f"To see it: hexanalog inspect {printable(shlex.join(words))}", soft_wrap=True)

@@ -9,7 +9,7 @@ from hexanalog.cli import options, tank
 from hexanalog.cli.output import deliver, print_json
 from hexanalog.formats.records import kind_for, listed_records
 from hexanalog.formats.records.record import contents
-from hexanalog.formats.tank import is_tank
+from hexanalog.formats.tank import battle_contents, is_tank
 from hexanalog.views.report import position_json
 
 
@@ -23,7 +23,10 @@ def export(
     kind: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="KIND", help="sgf, link (hexworld) or json (any game).", parser=str.lower
+            "--format",
+            metavar="KIND",
+            help="sgf, link (hexworld), json (any game) or map (tank).",
+            parser=str.lower,
         ),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the games in a file of many.")] = False,
@@ -38,17 +41,17 @@ def export(
 
     Example: `hexanalog export hex:7 d4 c5 --format link`
     """
-    if words and is_tank(words[0]):
-        tank.export(context, output)
-        return
     if listing:
         if output or kind:
             raise InputError("--list only prints, so it can't go with --output or --format.")
-        games = contents(listed_records(words))
+        games = battle_contents(words[0]) if is_tank(words[0]) else contents(listed_records(words))
         if as_json:
             print_json({"games": games})
         for entry in [] if as_json else games:
             print("{number:>6}  {game:<9} {moves:>3} moves  {title}".format(**entry).rstrip())
+        return
+    if is_tank(words[0]):
+        tank.export(context, output)
         return
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     text = ha.to_record(position, kind or kind_for(output, position.game))

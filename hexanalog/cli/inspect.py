@@ -7,7 +7,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.cli import options, tank
-from hexanalog.cli.output import print_json, write_outputs
+from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
 from hexanalog.formats.tank import is_tank
 from hexanalog.hardware.meter import read_kit
 from hexanalog.machines.registry import machine_for
@@ -77,6 +77,7 @@ def inspect(
 
     Example: `hexanalog inspect hex:7 d4 c5 --plot field.svg`
     """
+    notice_misnamed(csv, "CSV", ".csv")
     if words and is_tank(words[0]):
         tank.inspect(context, plot, csv)
         return
@@ -107,6 +108,13 @@ def inspect(
             reading = read_kit(kit, position, solver) if kit else ha.read(position, solver, **values)
     probes = ha.expected_readings(kit, position, reading.solver) if kit else []
     system = ha.equations(reading.circuit) if (equations or latex) and reading.point else None
+    if (equations or latex) and not system:
+        cause = (
+            f"The game is over: {position.winner} has won. That shorts the supply, so there are no equations."
+        )
+        if not (equations or as_json):
+            raise InputError(cause)
+        notify(cause)
 
     outputs = [(csv, point_csv(reading.point).encode())] if csv else []
     if plot:
@@ -120,7 +128,7 @@ def inspect(
         return
     if kit:
         show_probes(terminal.console(), kit, position, probes)
-    if equations or not (latex and system):
+    if equations or not latex:
         terminal.show_reading(terminal.console(), reading, tables=tables, show_answer=not hide_answer)
     if system and equations:
         print(f"\n{system}" + "\n" * latex)

@@ -9,7 +9,7 @@ from hexanalog.basics.errors import InputError, SolverError
 from hexanalog.basics.files import unused_path
 from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
-from hexanalog.cli.output import check_early, print_json, write_outputs
+from hexanalog.cli.output import check_early, notice_misnamed, print_json, write_outputs
 from hexanalog.experiments.match import Match, MatchInterrupted, MatchStoppedError, results_file
 from hexanalog.formats.records import kind_for
 from hexanalog.formats.tank import is_tank
@@ -61,6 +61,9 @@ def match(
     picture, dialect = picture_kind(plot) if plot else "", "json"
     if records and isinstance(start, ha.Position):
         ha.to_record(start, dialect := kind_for(records, start.game))
+    elif records:
+        notice_misnamed(records, "battles in JSON", ".json", ".jsonl")
+    notice_misnamed(out, "the match's results (--records writes its games)", ".jsonl", ".json")
     paths = [path.resolve() for path in (plot, records, out) if path]
     if len(set(paths)) < len(paths):
         raise InputError("--out, --plot and --records each need a file of their own.")

@@ -7,7 +7,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.circuits.deck import check_deck_size
 from hexanalog.cli import options, tank
-from hexanalog.cli.output import deliver
+from hexanalog.cli.output import deliver, notice_misnamed
 from hexanalog.formats.tank import is_tank
 from hexanalog.machines.registry import machine_for
 from hexanalog.views.report import position_json
@@ -37,6 +37,7 @@ def netlist(
 
     Example: `hexanalog netlist birdcage:2 -o bridge.cir`, then `ngspice -b bridge.cir`
     """
+    notice_misnamed(output, "a SPICE deck", ".cir")
     if words and is_tank(words[0]):
         tank.netlist(context, output)
         return

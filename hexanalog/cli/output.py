@@ -6,14 +6,25 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from hexanalog.basics.errors import InputError
-from hexanalog.basics.files import check_writable, write_atomically
+from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.files import SCREEN, check_writable, write_atomically
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.views.report import json_pieces
+
+_TELLING_SUFFIXES = {
+    *(".cir", ".csv", ".graphml", ".json", ".jsonl", ".sgf", ".url"),
+    *(".gif", ".html", ".pdf", ".png", ".svg", ".xlsx", ".xml"),
+}
 
 
 def print_json(report: Mapping[str, Any]) -> None:
     sys.stdout.writelines(json_pieces(report))
+
+
+def notice_misnamed(path: Path | None, holds: str, *fitting: str) -> None:
+    """A name that ends like another format would mislead its reader, or the program that opens it."""
+    if path and path.suffix.lower() in _TELLING_SUFFIXES.difference(fitting):
+        notify(f"{quoted(path, 200)} gets {holds}, whatever its name says. Such names end in {fitting[0]}.")
 
 
 def check_early(path: Path, *, force: bool) -> None:
@@ -37,6 +48,7 @@ def write_outputs(outputs: Sequence[tuple[Path, bytes]], *, force: bool) -> None
 
 def deliver(text: str, path: Path | None, report: Mapping[str, Any] | None, *, force: bool) -> None:
     """The text goes to its file, or else to the screen, unless a JSON report is wanted there."""
+    path = None if path == SCREEN else path
     if path:
         write_outputs([(path, text.encode())], force=force)
     if report:

@@ -5,7 +5,7 @@ import typer
 
 import hexanalog as ha
 from hexanalog.cli import options, tank
-from hexanalog.cli.output import print_json, write_outputs
+from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
 from hexanalog.formats.records import check_hex_record, kind_for
 from hexanalog.formats.tank import is_tank
 from hexanalog.views import terminal
@@ -45,7 +45,8 @@ def review(
     kind = picture_kind(plot) if plot else ""
     if sgf:
         kind_for(sgf, position.game)  # refuses a picture's name
-        check_hex_record(position.game)
+        check_hex_record(position.game, "Leave --sgf out: --json has the same comments.")
+        notice_misnamed(sgf, "SGF", ".sgf")
     if animate:
         check_picture_size(position.game, schematic=False)
         check_animation(animate, len(position.moves))

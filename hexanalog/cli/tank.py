@@ -8,11 +8,11 @@ from pathlib import Path
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.files import exists
 from hexanalog.basics.phrases import counted, printable, quoted
 from hexanalog.cli import options
-from hexanalog.cli.output import deliver, print_json, write_outputs
+from hexanalog.cli.output import deliver, notice_misnamed, print_json, write_outputs
 from hexanalog.experiments.tank_compare import compare_commands, sampled_views
 from hexanalog.formats.tank import is_saved, write_battle
 from hexanalog.formats.tank.maps import write_map
@@ -52,8 +52,7 @@ def open_battle(context: typer.Context, *allowed: str, secret: bool = False) -> 
         # The map is public, so it must not come from the coins' seed.
         first = re.sub(r"(?i)^\s*tank\s*:\s*random\s*$", f"tank:{secrets.randbelow(10**6)}", first)
     moves = _moves([word for word in rest if not word.lower().startswith("seed=")])
-    number = given.get("number")
-    return ha.battle(first, *moves, seed=seed, at=given.get("at"), number=1 if number is None else number)
+    return ha.battle(first, *moves, seed=seed, at=given.get("at"), number=given.get("number"))
 
 
 def _moves(words: Sequence[str]) -> list[str]:
@@ -124,6 +123,10 @@ def export(context: typer.Context, output: Path | None) -> None:
     )
     if kind not in ("map", "json"):
         raise InputError(f"--format must be json or map for the tank game, not {quoted(kind)}.")
+    if kind == "json":
+        notice_misnamed(output, "a battle in JSON", ".json", ".jsonl")
+    elif battle.moves and not context.params["kind"]:
+        notify(f"{quoted(output, 200)} gets the map alone. To keep the moves, end the name in .json.")
     _emit(
         context,
         battle,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.errors import InputError
+from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match import match
 from hexanalog.experiments.refute import refute
@@ -40,13 +41,12 @@ class _Finding(NamedTuple):
     witness: str | None = None
 
 
-def claims(*, quick: bool = False, progress: Callable[[int, int], None] | None = None) -> list[Claim]:
+def claims(*, quick: bool = False, progress: Progress | None = None) -> list[Claim]:
     """A verdict on each claim. `quick` tries small boards only, so it misses some refutations."""
-    found = []
+    found, progress = [], checked_progress(progress)
     for name, statement, test, *sizes in _CLAIMS:
         found.append(Claim(name, statement, *test(sizes[quick])))
-        if progress:
-            progress(len(found), len(_CLAIMS))
+        progress(len(found), len(_CLAIMS))
     return found
 
 

@@ -148,6 +148,8 @@ def choose_solvers(position: Position, wanted: Sequence[str] | None) -> tuple[st
     wanted = ["ngspice", wanted] if isinstance(wanted, str) else wanted
     names = list(dict.fromkeys(wanted or ("ngspice", "ideal")))
     for name in names:
+        if name == "auto":
+            raise InputError(f"A comparison takes solvers by name ({', '.join(SOLVERS)}), and not auto.")
         check_solver(name, node_count)
     if len(names) < 2:
         raise InputError("A comparison needs two solvers or more.")

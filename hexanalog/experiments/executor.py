@@ -15,7 +15,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Self, TypeVar, cast
 
-from hexanalog.basics.caller import setting
+from hexanalog.basics.caller import for_this_caller, setting
 from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import InputError, SolverError, whole_number
 from hexanalog.basics.extras import missing_extra
@@ -51,6 +51,7 @@ class Workers:
 
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """The results in the tasks' order. Only a few tasks are handed out ahead, so memory stays flat."""
+        work = for_this_caller(work)
         if self._client:
             ahead = 4 * max(sum(self._client.nthreads().values()), 1)
             return _in_order(partial(self._client.submit, work, pure=False), tasks, ahead)

@@ -1,12 +1,12 @@
 """A whole game, move by move, beside what the machine would have played."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from hexanalog.basics.caller import worded
 from hexanalog.basics.errors import TooLargeError
 from hexanalog.basics.phrases import counted
+from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import Share
 from hexanalog.games.position import Position, checked_position
@@ -39,9 +39,8 @@ class Review:
 
     def agreement(self, player: str) -> Share:
         """How many of the player's stones were among the machine's candidates."""
-        own = [
-            t for t in self.turns if t.reading.position.to_play == player and t.played in t.reading.signals
-        ]
+        mover = self.final.position.game.player_index(player)
+        own = [t for t in self.turns if t.reading.position.mover == mover and t.played in t.reading.signals]
         return Share(sum(turn.agrees for turn in own), len(own))
 
     def __repr__(self) -> str:
@@ -61,7 +60,7 @@ def review(
     volts: Quantity = 1,
     parts: Parts | None = None,
     seconds: float = 10.0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Review:
     """Read the machine before each of the position's moves, and after the last.
 
@@ -72,9 +71,8 @@ def review(
     if nodes * len(position.moves) > MAX_REVIEW_WORK:
         advice = worded(command="Use --at N.", python="Review fewer moves.")
         raise TooLargeError(f"Too large to review: moves times nodes may be {MAX_REVIEW_WORK:,}. {advice}")
-    readings = []
+    readings, progress = [], checked_progress(progress)
     for before in position.history():
         readings.append(read(before, solver, ohms=ohms, volts=volts, parts=parts))
-        if progress:
-            progress(len(readings), len(position.moves) + 1)
+        progress(len(readings), len(position.moves) + 1)
     return Review(tuple(map(Turn, readings, position.moves, losing_moves(position, seconds))), readings[-1])

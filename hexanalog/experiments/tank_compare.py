@@ -19,6 +19,8 @@ class CommandComparison(NamedTuple):
     agree: bool
     max_voltage_error: float
     max_current_error: float
+    max_relative_voltage_error: float
+    max_relative_current_error: float
     move_mismatches: int
 
 
@@ -32,7 +34,7 @@ def compare_commands(
         worst = Errors(*map(max, zip(worst, *errors, strict=True)))
         count, mismatches = count + 1, mismatches + (len({each.move for each in commands}) > 1)
     agree = not mismatches and worst.are_rounding
-    return CommandComparison(count, names, agree, worst.volts, worst.amps, mismatches)
+    return CommandComparison(count, names, agree, *worst, mismatches)
 
 
 def sampled_views(start: Battle, count: int, seed: int) -> Iterator[View]:

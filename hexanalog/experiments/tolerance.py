@@ -1,7 +1,7 @@
 """How often a machine of real parts plays the ideal machine's moves."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from hexanalog.basics.arrays import Ints
 from hexanalog.basics.caller import setting, worded
 from hexanalog.basics.errors import InputError, SolverError, notify, whole_number
 from hexanalog.basics.phrases import quoted
+from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity, parse_share, si
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.executor import Workers
@@ -94,7 +95,7 @@ def tolerance(
     solver: str = "auto",
     jobs: int | None = 1,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> ToleranceStudy:
     """Draw builds of the kit's circuit, and read each in every one of these positions that has a move.
 
@@ -118,14 +119,15 @@ def tolerance(
     )
     whole_number(builds, setting("builds"), 1, MAX_BUILDS)
     whole_number(seed, setting("seed"), 0)
+    progress = checked_progress(progress)
     machine = imperfect_machine(given[0], ohms, supply, parts, contact, meter, bits, pull_ups)
 
-    bench = machine.bench
+    bench, reference = machine.bench, "exact" if solver == "exact" else "ideal"
     ideal = [
-        read(position, "ideal", ohms=bench.ohms, parts=dict(bench.parts)).candidates
+        read(position, reference, ohms=bench.ohms, parts=dict(bench.parts)).candidates
         for position in unfinished
     ]
-    gaps = [_gap(machine, position) for position in unfinished]
+    gaps = [_gap(machine, position, reference) for position in unfinished]
     _warn_of_resolution(machine, unfinished, gaps)
     checked_by, check_error = _check_sample(machine, unfinished, share, seed)
 
@@ -144,8 +146,7 @@ def tolerance(
         ):
             played[grade] += counts
             faultless += whole if grade == share else 0
-            if progress:
-                progress(done, len(blocks))
+            progress(done, len(blocks))
 
     results = tuple(
         _result(position, candidates, counts, gap, bench.supply)
@@ -191,9 +192,9 @@ def _result(
     )
 
 
-def _gap(machine: ImperfectMachine, position: Position) -> float | None:
+def _gap(machine: ImperfectMachine, position: Position, solver: str) -> float | None:
     bench = machine.bench
-    solved = operating_point(bench.circuit(position), "ideal").voltages
+    solved = operating_point(bench.circuit(position), solver).voltages
     volts = {node: solved[node] for node in machine_for(position.game).wiring.nodes if node in solved}
     selection = select(position, volts, ohms=bench.ohms, parts=dict(bench.parts))
     if selection.margin is None or machine_for(position.game).signal_unit == "V":

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from hexanalog.basics.caller import setting
+from hexanalog.basics.caller import setting, worded
 from hexanalog.basics.errors import InputError, UnrecognisedError
 from hexanalog.basics.files import exists
 from hexanalog.basics.phrases import listing, quoted, suggestion
@@ -118,17 +118,25 @@ def split_off_game(text: str, *, is_file: bool = False) -> tuple[str, str]:
     return text[:end], text[end:]
 
 
+def tank_advice() -> str:
+    return worded(
+        command="Only play, match, inspect, compare, netlist, review and export take it, as tank or by a "
+        "file's name.",
+        python="Start from ha.battle().",
+    )
+
+
 def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:
     family, _, size = (part.strip() for part in spec.partition(":"))
     if family.lower() == "graph":
         return game_from_file(size, terminals)
     if family.lower() in GAMES:
+        if re.match(r"\d+(x\d+)?[\s,;]+(?!x)[a-z]+\d", size, re.IGNORECASE):
+            advice = worded(command="Leave them out.", python="ha.position() takes both.")
+            raise InputError(f"{quoted(spec)} has moves, where a game alone is wanted. {advice}")
         return GAMES[family.lower()].from_size(size)
     if family.lower() == "tank":
-        raise InputError(
-            "The tank game has hidden information and chance, so it works only in play, match, inspect, "
-            "compare, netlist, review and export. In Python, start from ha.battle()."
-        )
+        raise InputError(f"The tank game has hidden information and chance. {tank_advice()}")
     nearest = suggestion(family.rstrip("0123456789x"), [*GAMES, "graph", "tank"])
     examples = ", ".join(f"{name}:N" for name in GAMES)
     raise UnrecognisedError(

@@ -9,7 +9,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.compiled import compiled
-from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, UnknownSiteError
+from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, UnknownSiteError, expect
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.games.goal import Rules, find_winners
@@ -85,9 +85,11 @@ class Game(ABC):
 
     def setup(self, stones: Mapping[str, Iterable[str]], to_play: str | None = None) -> Position:
         """A position with these sites for each player. Without `to_play`, the counts must tell the turn."""
+        expect(stones, Mapping, f"sites for each player, such as {{{self.players[0]!r}: ['a1']}}")
         board = np.zeros(len(self.site_names), dtype=np.int8)
         for player, names in stones.items():
             state = self.player_index(player) + 1
+            expect(names, Iterable, "a list of sites")
             for name in names.replace(",", " ").split() if isinstance(names, str) else names:
                 site = self.site_index(str(name))
                 if board[site] not in (FREE, state):

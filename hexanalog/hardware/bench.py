@@ -14,7 +14,7 @@ from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts, si
-from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.circuit import Circuit, checked_parts
 from hexanalog.circuits.wiring import FIXED, STATES, Kind, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position
@@ -199,7 +199,9 @@ def series_choices(bench: Bench) -> list[float | None]:
 
 
 def unprotected(position: Position, ohms: Quantity, supply: Quantity, parts: Parts | None) -> Bench:
-    values = tuple((name, parse_ohms(value, printable(name))) for name, value in (parts or {}).items())
+    values = tuple(
+        (name, parse_ohms(value, printable(name))) for name, value in checked_parts(parts or {}).items()
+    )
     return Bench(
         position.game, parse_ohms(ohms, setting("ohms")), parse_volts(supply, setting("supply")), values
     )

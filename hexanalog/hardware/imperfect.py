@@ -145,6 +145,10 @@ def check_study_size(game: Game) -> None:
         raise TooLargeError(f"{printable(game.name)} is too large: the limit is {MAX_BATCH_NODES:,} nodes.")
 
 
+def optional_ohms(value: Quantity | None, what: str) -> float | None:
+    return None if value in (None, 0, "0") else parse_ohms(value or 0, what)
+
+
 def imperfect_machine(
     position: Position,
     ohms: Quantity = "10k",
@@ -155,17 +159,14 @@ def imperfect_machine(
     bits: int | None = None,
     pull_ups: Quantity | None = None,
 ) -> ImperfectMachine:
-    def optional(value: Quantity | None, what: str) -> float | None:
-        return None if value in (None, 0, "0") else parse_ohms(value or 0, what)
-
     if bits is not None:
         whole_number(bits, setting("bits"), 1, 32)
     bench = unprotected(position, ohms, supply, parts)
     bench = replace(bench, series_ohms=series_choices(bench)[0])
     return ImperfectMachine(
         bench,
-        optional(contact, setting("contact")) or 0.0,
-        optional(meter, setting("meter")),
+        optional_ohms(contact, setting("contact")) or 0.0,
+        optional_ohms(meter, setting("meter")),
         bits,
-        optional(pull_ups, setting("pull_ups")),
+        optional_ohms(pull_ups, setting("pull_ups")),
     )

@@ -144,7 +144,7 @@ class Machine(ABC, Generic[GameT]):
 
     def circuit(self, position: Position, ohms: float, volts: float) -> Circuit:
         closed, value = self.wiring.closed_by(position.board), self.wiring.values(ohms, volts)
-        return Circuit(self.wiring, closed, value, _Heading(position, self.switch_note))
+        return Circuit(self.wiring, closed, value, _Heading(position, self.switch_note, self.historical))
 
     def full_scale(self, volts: float, amps: float) -> float:
         return volts if self.signal_unit == "V" else amps
@@ -204,6 +204,7 @@ class _Heading:
 
     position: Position
     note: str
+    historical: bool
 
     def __iter__(self) -> Iterator[str]:
         position, game = self.position, self.position.game
@@ -213,6 +214,8 @@ class _Heading:
         yield f"Position: {' '.join([str(position), *map(shlex.quote, game.options)])}"
         yield "After editing, run: hexanalog inspect POSITION --deck THIS_FILE"
         yield self.note
+        if not self.historical:
+            yield "This machine is hexanalog's own design, and not Bell Labs'."
 
 
 def ranks(values: Numbers) -> Floats:

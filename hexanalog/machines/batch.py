@@ -14,7 +14,7 @@ from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import InputError, expect, whole_number
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
-from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.circuit import Circuit, checked_parts
 from hexanalog.circuits.wiring import STATES
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, on_board
@@ -240,10 +240,8 @@ def _array(given: Any) -> Any:
 def _part_values(
     parts: Mapping[str, Any], count: int
 ) -> tuple[tuple[tuple[str, float], ...], dict[str, Floats]]:
-    if not isinstance(parts, Mapping) or not all(isinstance(name, str) for name in parts):
-        raise InputError("parts must map resistors' names to their values.")
     fixed, varied = [], {}
-    for name, value in parts.items():
+    for name, value in checked_parts(parts).items():
         what = f"The value for {quoted(name)}"
         if (values := _array(value)).ndim == 0:
             fixed.append((name, parse_ohms(value, what)))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from hexanalog.basics.arrays import Mask, Numbers
 from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.phrases import listing, quoted
-from hexanalog.basics.quantities import Quantity
+from hexanalog.basics.quantities import Quantity, parse_reading
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.nodal import exact_values
 from hexanalog.circuits.spice_names import spice_names
@@ -26,7 +27,7 @@ def select(
     *,
     ohms: Quantity = 1,
     parts: Parts | None = None,
-    resolution: float | None = None,
+    resolution: Quantity | None = None,
 ) -> Selection:
     """The machine's choice on these node voltages, named as in a reading or as in the deck.
 
@@ -36,8 +37,11 @@ def select(
     expect(voltages, Mapping, "volts by node, such as {'a1': 0.5}")
     wired = circuit(position, ohms=ohms, parts=parts)
     machine, wiring, resistors = machine_for(position.game), wired.wiring, wired.resistors
-    if resolution is not None and not 0 <= resolution < math.inf:
-        raise InputError(f"resolution must be zero or more, not {quoted(resolution)}.")
+    if isinstance(resolution, str) and machine.signal_unit == "V":
+        resolution = parse_reading(resolution, "`resolution`")
+    if resolution is not None and not (isinstance(resolution, Real) and 0 <= float(resolution) < math.inf):
+        unit = "volts" if machine.signal_unit == "V" else "amps"
+        raise InputError(f"`resolution` must be a number of {unit}, zero or more, not {quoted(resolution)}.")
     if machine.shorts_supply(position):
         return NO_SELECTION
 
@@ -63,7 +67,7 @@ def select(
             greatest, max(greatest / wired.ohms_range[1], float(np.abs(signals).max()))
         )
         resolution = 0.0 if exact else TIE_TOLERANCE * scale
-    return machine.select(position, signals, resolution)
+    return machine.select(position, signals, float(resolution))
 
 
 def _node_volts(wired: Circuit, voltages: Mapping[str, Any]) -> tuple[Numbers, Mask]:

@@ -17,11 +17,11 @@ class MachinePlayer(Player):
     """Ties are too rare to make games differ, so even with random ties it needs varied openings."""
 
     def __init__(self, solver: str = "ideal", ties: str = "first") -> None:
-        self._solver, self._share = solver, TIE_RULES[ties]
+        self.solver, self._share = solver, TIE_RULES[ties]
         self.batched = solver == "ideal"
 
     def choose(self, position: Position, chance: float = 0.0) -> str:
-        candidates = read(position, self._solver).candidates
+        candidates = read(position, self.solver).candidates
         return candidates[int((chance if self._share is None else self._share) * len(candidates))]
 
     def choose_many(self, game: Game, boards: Ints, turn: int, chances: Floats) -> Ints:

@@ -1,11 +1,11 @@
 """Perfect play, within a budget. Past it there is no answer, and never a guess."""
 
-import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Real
 
 from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import InputError, SolverError, whole_number
@@ -116,7 +116,7 @@ def out_of_reach(game: Game) -> str:
 
 
 def deadline_in(seconds: float, argument: str = "seconds") -> float:
-    if not (isinstance(seconds, int | float) and 0 <= seconds <= math.inf):
+    if not (isinstance(seconds, Real) and float(seconds) >= 0):
         raise InputError(f"{setting(argument)} must be zero or more, not {quoted(seconds)}.")
     return time.monotonic() + seconds
 

@@ -103,7 +103,7 @@ def match_records(match: Match, kind: str) -> str:
     for game in match.played:
         black, white = (match.players[game.starter ^ match.start.mover ^ side] for side in (0, 1))
         position = match.position(game.number)
-        names = [{"PB": [black], "PW": [white], "GN": [f"game {game.number + 1}"]}]
+        names = [{"PB": [black], "PW": [white], "GN": [f"game {game.number}"]}]
         if game.winner is not None and not position.winner:
             names[0]["RE"] = ["BW"[game.winner ^ game.starter ^ match.start.mover] + "+Resign"]
         texts.append(write_sgf(position, names) if kind == "sgf" else to_record(position, kind))

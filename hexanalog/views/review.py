@@ -1,11 +1,11 @@
 """A review as a table, JSON, a chart, an annotated SGF and an animation."""
 
-from collections.abc import Callable
 from typing import Any
 
 from rich.console import Console
 
 from hexanalog.basics.phrases import counted, listing
+from hexanalog.basics.progress import Progress
 from hexanalog.experiments.review import Review, Turn
 from hexanalog.formats.records.sgf import write_sgf
 from hexanalog.games.position import Position
@@ -132,7 +132,7 @@ def annotated_sgf(review: Review) -> str:
     return write_sgf(review.final.position, notes)
 
 
-def review_gif(review: Review, progress: Callable[[int, int], None]) -> bytes:
+def review_gif(review: Review, progress: Progress) -> bytes:
     return animation(_readings(review), lambda reading: picture(reading, labels="none")._scene, progress)
 
 

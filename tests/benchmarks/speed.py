@@ -157,7 +157,7 @@ def self_play(games):
     game = ha.game("hex:7")
     ours = seconds_each(lambda _: ha.match(game, "machine", "machine", games=games), [0]) / games
     sample = ha.match(game, "machine", "machine", games=6)
-    before = [position for number in range(0, 6, 2) for position in sample.position(number).history()[2:-1]]
+    before = [position for number in (1, 3, 5) for position in sample.position(number).history()[2:-1]]
     peer = stock_seconds(before) * len(before) / 3
     row("match, a game of machines on hex:7", ours, f"{peer / ours:,.0f}× the same games in stock PySpice")
 

@@ -11,9 +11,11 @@ from typing import Any
 from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, whole_number
 from hexanalog.basics.phrases import printable
+from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.executor import Workers
 from hexanalog.experiments.match.results_file import ResultsFile
+from hexanalog.experiments.match.roster import solvers_of
 from hexanalog.experiments.match.table import Played, Table, leave_table
 from hexanalog.experiments.match.tank_table import TankTable
 from hexanalog.formats.position_json import position_to_json
@@ -37,6 +39,7 @@ class Match:
     start: Position | TankTable
     players: tuple[str, str]
     solver: str
+    """The one that the machines used, or A's and B's if they differ."""
     played: tuple[Played, ...]
     settings: dict[str, Any]
     """All that decides the games, as a result file keeps it."""
@@ -78,10 +81,10 @@ class Match:
         return self.start.theatre.name if isinstance(self.start, TankTable) else self.start.game.name
 
     def position(self, number: int) -> Any:
-        """The end of a game, counting from 0: a Position, or a Battle."""
-        whole_number(number, "The game's number", 0, self.games - 1)
-        start = self.start.opening(number) if isinstance(self.start, TankTable) else self.start
-        return start.play(*self.played[number].moves)
+        """The end of a game, counting from 1: a Position, or a Battle."""
+        index = whole_number(number, "The game's number", 1, self.games) - 1
+        start = self.start.opening(index) if isinstance(self.start, TankTable) else self.start
+        return start.play(*self.played[index].moves)
 
     def __repr__(self) -> str:
         return f"<Match: {self.players[0]} {self.wins[0]}, {self.players[1]} {self.wins[1]}>"
@@ -121,7 +124,7 @@ def match(
     jobs: int | None = 1,
     scheduler: str | None = None,
     move_seconds: float = DEFAULT_MOVE_SECONDS,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Match:
     """A and B take turns to start. With `out`, each game is appended there, and a second call resumes.
 
@@ -132,6 +135,7 @@ def match(
     whole_number(seed, setting("seed"), 0)
     solver = "ideal" if solver == "auto" else solver
     check_solver(solver, 0)
+    progress = checked_progress(progress)
     run = partial(_run, games=games, out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     first, second = (spec.strip() if isinstance(spec, str) else type(spec).__name__ for spec in (a, b))
     common = {"players": [first, second], "seed": seed, "solver": solver}
@@ -167,7 +171,7 @@ def match(
             max(_BLOCK_SITES // len(start.game.sites), 1) if all(player.batched for player in seated) else 1
         )
         return run(
-            Match(start, (first, second), solver, (), settings),
+            Match(start, (first, second), solvers_of(seated) or solver, (), settings),
             table.play_and_leave if scheduler else table.play,
             size,
         )
@@ -188,7 +192,7 @@ def _run(
     out: str | os.PathLike[str] | None,
     jobs: int | None,
     scheduler: str | None,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress,
 ) -> Match:
     played: list[Played] = []
 
@@ -208,8 +212,7 @@ def _run(
                 played += block
                 if file:
                     file.append(block)
-                if progress:
-                    progress(len(played), games)
+                progress(len(played), games)
         except SolverError as error:
             raise MatchStoppedError(f"Game {len(played) + 1:,}: {error}", so_far()) from None
     return so_far()

@@ -88,25 +88,25 @@ class ResultsFile:
                 self.games.append(game)
                 end, ends_line = self._file.tell(), line.endswith(b"\n")
             elif line.strip() and (line.endswith(b"\n") or self._file.read(1)):
-                raise InputError(f"{self._name}, line {number}: this should be game {len(self.games)}.")
+                raise InputError(f"{self._name}, line {number}: this should be game {len(self.games) + 1}.")
         # A run that was killed may have left half a line, and that game is played again.
         self._file.seek(end)
         self._file.truncate()
         self._file.write(b"" if ends_line else b"\n")
 
     def _next_game(self, stored: Mapping[str, Any]) -> Played | None:
-        number, moves = len(self.games), stored.get("moves")
+        number, starter, moves = len(self.games) + 1, len(self.games) % 2, stored.get("moves")
         winner = stored.get("winner", "")
         if (
-            (stored.get("number"), stored.get("starter")) == (number, number % 2)
+            (stored.get("number"), stored.get("starter")) == (number, starter)
             and (winner is None or (type(winner) is int and winner in (0, 1)))
             and isinstance(moves, list)
         ):
             with suppress(KeyError, TypeError, ValueError):
                 if self._sites is None:
                     mine, theirs = map(int, stored["survivors"])
-                    return Played(number, number % 2, winner, tuple(map(sys.intern, moves)), (mine, theirs))
-                return Played(number, number % 2, winner, tuple(map(self._sites.__getitem__, moves)))
+                    return Played(number, starter, winner, tuple(map(sys.intern, moves)), (mine, theirs))
+                return Played(number, starter, winner, tuple(map(self._sites.__getitem__, moves)))
         return None
 
 

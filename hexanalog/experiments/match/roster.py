@@ -1,5 +1,7 @@
 """Players by name: `machine`, `perfect`, `random`, `mcts` and `gtp:COMMAND`, with their settings."""
 
+from collections.abc import Iterable
+
 from hexanalog.basics.errors import InputError, expect, whole_number
 from hexanalog.basics.phrases import printable, quoted, suggestion
 from hexanalog.basics.quantities import parse_share
@@ -7,7 +9,7 @@ from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position
 from hexanalog.hardware.build import MAX_TOLERANCE
-from hexanalog.hardware.imperfect import ImperfectMachine, check_study_size, imperfect_machine
+from hexanalog.hardware.imperfect import ImperfectMachine, check_study_size, imperfect_machine, optional_ohms
 from hexanalog.machines.registry import machine_for
 from hexanalog.players.base import Player, RandomPlayer
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS, EnginePlayer
@@ -25,11 +27,11 @@ class BuildPlayer(Player):
     """One build of real parts."""
 
     def __init__(self, machine: ImperfectMachine, tolerance: float, seed: int, solver: str) -> None:
-        self._machine, self._solver = machine, solver
+        self._machine, self.solver = machine, solver
         self._ohms = machine.draw(tolerance, 1, [seed, 0])
 
     def choose(self, position: Position, chance: float = 0.0) -> str:
-        shown = self._machine.shown(position, self._machine.volts(position, self._ohms, self._solver))
+        shown = self._machine.shown(position, self._machine.volts(position, self._ohms, self.solver))
         return position.game.site_names[self._machine.moves(position, shown)[0]]
 
 
@@ -42,7 +44,7 @@ def player(
     name, _, settings = (part.strip() for part in spec.partition(":"))
     match name.lower():
         case "machine":
-            return _machine(game, _settings(settings), "ideal" if solver == "auto" else solver)
+            return _machine(game, _settings(settings), solver)
         case "random" if not settings:
             return RandomPlayer()
         case "pairing" if not settings:
@@ -70,13 +72,18 @@ def player(
     )
 
 
+def solvers_of(players: Iterable[Player]) -> str:
+    machines = (each for each in players if isinstance(each, MachinePlayer | BuildPlayer))
+    return " and ".join(dict.fromkeys(machine.solver for machine in machines))
+
+
 def _settings(text: str) -> dict[str, str]:
     """A solver's or a tie rule's name may stand alone."""
     settings = {}
     for word in filter(None, map(str.strip, text.split(","))):
         key, _, value = word.rpartition("=")
         key = key.lower().replace("-", "_") or (
-            "solver" if value in SOLVERS else "ties" if value in TIE_RULES else ""
+            "solver" if value.lower() in SOLVERS else "ties" if value.lower() in TIE_RULES else ""
         )
         if key not in ("solver", "ties", *_FLAWS):
             raise InputError(
@@ -87,17 +94,24 @@ def _settings(text: str) -> dict[str, str]:
 
 
 def _machine(game: Game, settings: dict[str, str], solver: str) -> Player:
-    solver, ties = settings.pop("solver", solver), settings.pop("ties", "first")
+    solver, ties = settings.pop("solver", solver).lower(), settings.pop("ties", "first").lower()
+    solver = "ideal" if solver == "auto" else solver
+    if solver not in SOLVERS:
+        raise InputError(f"machine's solver must be one of auto, {', '.join(SOLVERS)}, not {quoted(solver)}.")
     check_solver(solver, machine_for(game).node_count)
-    if ties not in TIE_RULES or (settings and ties != "first"):
+    if ties not in TIE_RULES:
+        raise InputError(f"machine's ties must be one of {', '.join(TIE_RULES)}, not {quoted(ties)}.")
+    if settings and ties != "first":
         raise InputError(
-            f"machine's ties must be {', '.join(TIE_RULES)}, or first for a build, not {quoted(ties)}."
+            f"A build takes the first of its ties, so {min(settings)} can't go with ties={ties}."
         )
     if not settings:
         return MachinePlayer(solver, ties)
     check_study_size(game)
     bits = _whole(settings["bits"], "machine's bits", 1, 32) if "bits" in settings else None
-    contact, meter, pull_ups = map(settings.get, ("contact", "meter", "pull_ups"))
+    contact, meter, pull_ups = (
+        optional_ohms(settings.get(flaw), f"machine's {flaw}") for flaw in ("contact", "meter", "pull_ups")
+    )
     machine = imperfect_machine(game.start(), contact=contact, meter=meter, bits=bits, pull_ups=pull_ups)
     tolerance = parse_share(settings.get("tolerance", "0"), "machine's tolerance", MAX_TOLERANCE)
     return BuildPlayer(

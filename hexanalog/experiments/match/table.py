@@ -18,7 +18,7 @@ _seats = threading.local()
 
 
 class Played(NamedTuple):
-    """`starter` and `winner` are 0 for player A and 1 for B. A draw has no winner."""
+    """`number` counts from 1. `starter` and `winner` are 0 for player A and 1 for B. A draw has no winner."""
 
     number: int
     starter: int
@@ -92,7 +92,7 @@ class Table:
         seats = (winners - 1) ^ self.start.mover ^ starters
         return [
             Played(
-                number,
+                number + 1,
                 number % 2,
                 int(seat) if state else None,
                 tuple(game.sites[site] for site in sites[:length]),

@@ -38,7 +38,7 @@ class TankTable:
             battle = battle.after(choose(battle.views[battle.mover], luck))
         winner = PLAYERS.index(battle.winner) ^ starter if battle.winner in PLAYERS else None
         return Played(
-            number,
+            number + 1,
             starter,
             winner,
             battle.moves,

@@ -1,12 +1,13 @@
 """Can the machine be beaten when it moves first?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hexanalog.basics.caller import setting
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, whole_number
 from hexanalog.basics.phrases import printable, quoted
+from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.experiments.refute.beam import BEATEN, UNBEATEN, Layer, search
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
@@ -51,7 +52,7 @@ def refute(
     *,
     seconds: float = 300.0,
     megabytes: int = DEFAULT_MEGABYTES,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Refutation:
     """Search for a way to beat the machine, which is to move.
 
@@ -76,11 +77,10 @@ def refute(
         if not step or _FIRST_WIDTH * _GROWTH ** (step - 1) < widest
     ]
 
-    searched = 0
+    searched, progress = 0, checked_progress(progress)
     with suppress(TimeoutError, MemoryError):
         for step, width in enumerate(widths):
-            if progress:
-                progress(step, len(widths))
+            progress(step, len(widths))
             layers = search(start, ties, width, deadline, room)
             searched = sum(len(layer.verdicts) for layer in layers)
             if layers[0].verdicts[0] == UNBEATEN:

@@ -3,17 +3,18 @@
 import re
 import sys
 from collections.abc import Sequence
+from numbers import Integral
 from pathlib import Path
 
 from hexanalog.basics.caller import game_number, setting, worded
-from hexanalog.basics.errors import InputError, TooLargeError, found_in, notify
+from hexanalog.basics.errors import InputError, TooLargeError, found_in
 from hexanalog.basics.files import check_files_allowed, decode, exists, read_bytes
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.position_text import game, split_first, split_moves, split_off_game, split_setup
 from hexanalog.formats.records import json_records, links, sgf_syntax
 from hexanalog.formats.records.diagram import read_diagrams
 from hexanalog.formats.records.move_list import read_move_list
-from hexanalog.formats.records.record import ENDINGS, MAX_SIDE, LazyRecord, Record
+from hexanalog.formats.records.record import ENDINGS, MAX_SIDE, LazyRecord, chosen
 from hexanalog.formats.records.sgf import read_sgf, write_sgf
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
@@ -36,6 +37,9 @@ def position(
     As in `position("hex:7 d4 c5")`, `position("game.sgf", at=20)` or `position("hex:5 black=a1 white=c3")`.
     `at` stops a record after so many moves, and `number` picks a game from a file of many, counting from 1.
     """
+    for value, what in ((at, setting("at")), (number, game_number())):
+        if not (value is None or isinstance(value, Integral)):
+            raise InputError(f"{what} must be a whole number, not {value!r:.40}.")
     board, source, rest = _split([str(word) for word in words], terminals, first)
     if source is None:
         assert board is not None
@@ -56,7 +60,7 @@ def position(
 
     found = open_records(source, board)
     with found_in(_name_of(source)):
-        record = _chosen(found, number)
+        record = chosen(found, number)()
         if (board and board.name != record.game.name) or (not board and terminals):
             raise InputError(
                 f"it is a game of {printable(record.game.name)}, which the other arguments contradict."
@@ -80,9 +84,13 @@ def _check_first(board: Game, first: str | None) -> None:
         )
 
 
-def to_record(position: Position, kind: str = "sgf") -> str:
-    """Text that `position` reads back: `sgf` or a hexworld `link` for Hex, or `json` for any game."""
+def to_record(position: Position, kind: str | None = None) -> str:
+    """Text that `position` reads back: `sgf` or a hexworld `link` for Hex, or `json` for any game.
+
+    By default it is SGF where that can hold the game, and else JSON.
+    """
     board = checked_position(position).game
+    kind = kind_for(None, board) if kind is None else kind
     if kind not in KINDS:
         what = worded(command="--format", python="`kind`")
         raise InputError(f"{what} must be one of {', '.join(KINDS)}, not {quoted(kind)}.")
@@ -92,13 +100,11 @@ def to_record(position: Position, kind: str = "sgf") -> str:
     return write_sgf(position) if kind == "sgf" else links.write_link(position) + "\n"
 
 
-def check_hex_record(board: Game) -> None:
+def check_hex_record(board: Game, advice: str = "Save it as .json.") -> None:
     if type(board) is not Hex:
-        raise InputError(f"SGF and links are for Hex. Save {printable(board.name)} as .json.")
+        raise InputError(f"SGF and links are for Hex, and not for {printable(board.name)}. {advice}")
     if max(board.columns, board.rows) > MAX_SIDE:
-        raise TooLargeError(
-            f"{board.name} is too large: SGF and links go up to {MAX_SIDE} a side. Save it as .json."
-        )
+        raise TooLargeError(f"{board.name} is too large: SGF and links go up to {MAX_SIDE} a side. {advice}")
 
 
 def kind_for(path: Path | None, board: Game) -> str:
@@ -106,7 +112,8 @@ def kind_for(path: Path | None, board: Game) -> str:
     if suffix in (".png", ".svg", ".pdf", ".gif"):
         raise InputError(f"{quoted(path, 200)} is a picture's name. A record's ends in .sgf or .json.")
     by_suffix = {".sgf": "sgf", ".json": "json", ".url": "link"}
-    return by_suffix.get(suffix, "sgf" if type(board) is Hex else "json")
+    fits_sgf = type(board) is Hex and max(board.columns, board.rows) <= MAX_SIDE
+    return by_suffix.get(suffix, "sgf" if fits_sgf else "json")
 
 
 def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
@@ -147,17 +154,6 @@ def records_in(text: str, board: Game | None) -> list[LazyRecord]:
     if found := read_diagrams(text) or links.read_links(text):
         return found
     return [lambda: read_move_list(text, board)]
-
-
-def _chosen(found: Sequence[LazyRecord], number: int | None) -> Record:
-    if number is None and len(found) > 1:
-        advice = worded(command="See --game N, and `export --list`.", python="`number` picks another.")
-        notify(f"There are {len(found):,} games, and this is the first. {advice}")
-    if number is not None and not 1 <= number <= len(found):
-        raise InputError(
-            f"{game_number()} must be from 1 to {len(found):,}, the number of games, not {number}."
-        )
-    return found[(number or 1) - 1]()
 
 
 def _is_inline(text: str) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from numbers import Integral
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from hexanalog.basics.caller import setting
+from hexanalog.basics.caller import game_number, setting, worded
 from hexanalog.basics.errors import (
     IllegalMoveError,
     InputError,
@@ -94,6 +95,18 @@ class Record:
 
 # A file of many games gives one of these for each, and only the chosen one is read.
 LazyRecord = Callable[[], Record]
+Item = TypeVar("Item")
+
+
+def chosen(games: Sequence[Item], number: int | None) -> Item:
+    if number is None and len(games) > 1:
+        advice = worded(command="See --game N, and `export --list`.", python="`number` picks another.")
+        notify(f"There are {len(games):,} games, and this is the first. {advice}")
+    if number is not None and not (isinstance(number, Integral) and 1 <= number <= len(games)):
+        raise InputError(
+            f"{game_number()} must be from 1 to {len(games):,}, the number of games, not {number!r:.40}."
+        )
+    return games[(number or 1) - 1]
 
 
 def contents(records: Sequence[LazyRecord]) -> list[dict[str, Any]]:

@@ -1,16 +1,20 @@
 """Tank battles as people name and save them."""
 
 import json
+import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hexanalog.basics.caller import game_number, setting
-from hexanalog.basics.errors import InputError, check_format, found_in, whole_number
+from hexanalog.basics.errors import InputError, check_format, expect, found_in, whole_number
 from hexanalog.basics.files import decode, exists, read_bytes
-from hexanalog.basics.phrases import quoted
+from hexanalog.basics.phrases import printable, quoted
+from hexanalog.formats.records.record import check_game_count, chosen
 from hexanalog.formats.tank.maps import HEADER, MAX_MAP_BYTES, read_map, write_map
 from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import PLAYERS, Terrain, generated
@@ -55,20 +59,36 @@ def theatre(spec: str) -> Theatre:
 
 
 def battle(
-    source: str | Path = "tank", *moves: str, seed: int = 0, at: int | None = None, number: int = 1
+    source: str | Path = "tank", *moves: str, seed: int = 0, at: int | None = None, number: int | None = None
 ) -> Battle:
     """A battle on a map, or a saved one, and then these moves. `seed` decides a new battle's coins.
 
     `at` stops after so many moves, and `number` picks a battle from a file of many.
     """
+    expect(source, (str, os.PathLike), "a map or a saved battle, such as 'tank:7'")
     if not is_saved(source):
-        if number != 1:
+        if number not in (None, 1):
             raise InputError(f"{game_number()} needs a file of saved battles.")
         start = theatre(str(source)).opening(whole_number(seed, setting("seed"), 0), seed).play(*moves)
         return _stopped(start, at)
-    text = decode(read_bytes(Path(source), _MAX_SAVED_BYTES), Path(source))
+    saved = _saved_battles(Path(source))
     with found_in(quoted(source, 200)):
-        return _stopped(_saved(text, number), at).play(*moves)
+        return _stopped(chosen(saved, number)(), at).play(*moves)
+
+
+def battle_contents(source: str) -> list[dict[str, Any]]:
+    """An entry for each battle in a file, as for a file of records."""
+    if not is_saved(source):
+        raise InputError("--list lists the games in a file of records.")
+
+    def entry(number: int, read: Callable[[], Battle]) -> dict[str, Any]:
+        try:
+            fought = read()
+        except InputError as error:
+            return {"number": number, "game": "?", "moves": 0, "title": str(error)}
+        return {"number": number, "game": printable(fought.name), "moves": len(fought.moves), "title": ""}
+
+    return [entry(*numbered) for numbered in enumerate(_saved_battles(Path(source)), start=1)]
 
 
 def is_saved(source: str | Path) -> bool:
@@ -120,11 +140,16 @@ def _holds(name: str) -> str | None:
     return None
 
 
-def _saved(text: str, number: int) -> Battle:
-    starts = [found.start() for found in re.finditer(r"(?m)^[ \t]*\{", text)] or [0]
+def _saved_battles(path: Path) -> list[Callable[[], Battle]]:
+    text = decode(read_bytes(path, _MAX_SAVED_BYTES), path)
+    starts = [found.end() - 1 for found in re.finditer(r"(?m)^[ \t]*\{", text)] or [0]
+    check_game_count(len(starts))
+    return [partial(_saved, text, start) for start in starts]
+
+
+def _saved(text: str, offset: int) -> Battle:
     try:
-        start_at = starts[whole_number(number, game_number(), 1, len(starts)) - 1]
-        stored = json.JSONDecoder().raw_decode(text[start_at:].lstrip())[0]
+        stored = json.JSONDecoder().raw_decode(text, offset)[0]
         check_format(stored["format"], FORMAT_VERSION)
         start = Battle.opening(
             read_map(stored["map"]), whole_number(stored["seed"], "its seed", 0), str(stored["game"])
@@ -139,4 +164,4 @@ def _saved(text: str, number: int) -> Battle:
 
 
 def _stopped(fought: Battle, at: int | None) -> Battle:
-    return fought if at is None else fought.at(whole_number(at, setting("at"), 0, len(fought.moves)))
+    return fought if at is None else fought.at(at)

@@ -83,6 +83,7 @@ def diagnose(
     `resolution` is the meter's last digit: by default a 500th of the supply, and at most 10 mV.
     """
     expect(kit, Kit, "a kit, such as ha.open_kit('kit')")
+    expect(readings, (str, os.PathLike, Mapping), "a file of readings, or volts by node")
     given = (
         readings_from_mapping(kit, readings)
         if isinstance(readings, Mapping)

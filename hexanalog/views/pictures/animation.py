@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import quoted
+from hexanalog.basics.progress import Progress
 from hexanalog.views.pictures.scene import Polygon, Scene
 
 MAX_FRAMES = 400
@@ -25,7 +26,7 @@ def check_animation(path: Path, moves: int) -> None:
 def animation(
     shown: Sequence[Shown],
     draw: Callable[[Shown], Scene],
-    progress: Callable[[int, int], None],
+    progress: Progress,
     pixels: int = 800,
 ) -> bytes:
     from PIL import Image
