@@ -205,7 +205,7 @@ def plates(scene):
     [nx.complete_graph(4), nx.complete_graph(5), nx.complete_bipartite_graph(3, 3), nx.petersen_graph()],
 )
 def test_links_that_cross_have_labels_that_do_not_overlap(graph):
-    start = ha.game(graph, terminals=(0, 1)).start()
+    start = ha.game(nx.relabel_nodes(graph, {0: "alpha", 1: "beta"})).start()  # long names, wide labels
     boxes = plates(draw(Subject(start, ha.read(start, "ideal"), "values", False), schematic=False))
     assert len(boxes) == len(graph.edges)
     for (low, high), (other_low, other_high) in combinations(boxes, 2):

@@ -7,7 +7,8 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.colours import ANSWER, CURRENT, FAINT, INK, PAPER, ink_on
 from hexanalog.views.pictures.annotation import Key, Subject, annotate, fitted, shortened
 from hexanalog.views.pictures.flow import cage_equipotentials, equipotential_keys, link_equipotentials
-from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, Layout, lay_out, middle
+from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, Layout, lay_out
+from hexanalog.views.pictures.link_routes import middle
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 from hexanalog.views.wording import Meter
 
@@ -182,12 +183,15 @@ def _node_name(name: str, at: complex, radius: float, size: float, layout: Layou
 
 
 def _arrow(route: list[complex], share: float, width: float) -> list[Shape]:
-    """An arrowhead past the tag, pointing with the current."""
+    """An arrowhead beside the tag, pointing with the current."""
     if abs(share) <= 1e-9:
         return []
-    before, tip = (route[-2], route[-1]) if share > 0 else (route[1], route[0])
+    flow = route if share > 0 else route[::-1]
+    # A tag that has slid towards the end leaves more room before it.
+    early = abs(flow[1] - flow[0]) > 1.1 * abs(flow[-1] - flow[-2])
+    before, tip = flow[:2] if early else flow[-2:]
     way = (tip - before) / abs(tip - before)
-    at = before + (tip - before) * (0.745 if len(route) == 2 else 0.15)
+    at = before + (tip - before) * (0.745 if len(route) == 2 else 0.8 if early else 0.2)
     reach = max(width * 0.3, 4.5)
     head = [at + way * reach, at + way * reach * (-0.9 + 0.9j), at + way * reach * (-0.9 - 0.9j)]
     return [Polygon(head, PAPER, INK, 0.8)]

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -14,6 +13,7 @@ from hexanalog.basics.errors import TooLargeError
 from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.coordinates import parse_point
 from hexanalog.games.switching import SwitchingGame
+from hexanalog.views.pictures.link_routes import cleared, links_cross, routes_between
 from hexanalog.views.pictures.scene import Scene, Shape
 
 MAX_DRAWN_GRAPH_NODES = 300
@@ -69,15 +69,17 @@ def lay_out(game: SwitchingGame, pitch: float) -> Layout:
     distances = [abs(one - other) for index, one in enumerate(nodes) for other in nodes[:index]]
     reach = max(distances)
     pairs = {frozenset(pair) for pair in zip(*(ends.tolist() for ends in game.ends), strict=True)}
-    roominess = 1.3 if len(pairs) == len(game.site_names) else 1.75  # parallel links fan out
+    few = len(game.site_names) <= _MOST_CLEARED_LINKS
+    # Parallel links fan out, and links that cross slide their labels.
+    roominess = 1.3 if len(pairs) == len(game.site_names) and not (few and links_cross(game, nodes)) else 1.75
     nearest = max(min(distances), 1e-3 * reach)
     labelled = (SMALLEST_LABELLED + 1) / nearest  # which is worth a larger page, up to a point
     stretch = min(roominess * pitch / nearest, max(1600 / reach, labelled * (labelled * reach < 4000)))
     nodes = [node * stretch for node in nodes]
     pitch = min(pitch, max(min(distances) * stretch, pitch / 3))
-    routes = _routes(game, nodes, pitch)
-    can_clear = pitch >= SMALLEST_LABELLED and len(routes) <= _MOST_CLEARED_LINKS
-    return Layout(nodes, _cleared(routes, nodes, pitch) if can_clear else routes, {}, pitch)
+    routes = routes_between(game, nodes, pitch)
+    can_clear = few and pitch >= SMALLEST_LABELLED
+    return Layout(nodes, cleared(routes, nodes, pitch) if can_clear else routes, {}, pitch)
 
 
 def check_drawable(game: SwitchingGame) -> None:
@@ -142,71 +144,3 @@ def _spaced(places: list[complex], links: Iterable[tuple[int, int]]) -> list[com
         apart = np.abs(away) + np.eye(len(at))
         at += (away / apart * np.maximum(least - apart, 0)).sum(axis=1) * 0.3
     return list(at.tolist())
-
-
-def _cleared(routes: list[list[complex]], nodes: list[complex], pitch: float) -> list[list[complex]]:
-    """Slide the middle of each link, where its label goes, clear of other links and their labels."""
-    steps = np.linspace(0, 1, 25)
-    wires = [np.concatenate([one + (two - one) * steps for one, two in pairwise(route)]) for route in routes]
-    shares = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8])
-    cleared, labels = [], list[complex]()
-    for index, route in enumerate(routes):
-        start, end = straight_part(route)
-        places = start + (end - start) * shares
-        others = np.concatenate([nodes, *wires[:index], *wires[index + 1 :]])
-        room = np.minimum.reduce(
-            [
-                np.abs(places[:, None] - np.array(things, complex)).min(axis=1, initial=np.inf)
-                / (wanted * pitch)
-                for things, wanted in ((others, 0.3), (nodes, 0.5), (labels, 0.55))
-            ]
-        )
-        best = int(np.minimum(room, 1).round(2).argmax())
-        labels.append(complex(places[best]))
-        half = (end - start) * min(0.28 * pitch / abs(end - start), 0.9 * min(shares[best], 1 - shares[best]))
-        slid = [labels[-1] - complex(half), labels[-1] + complex(half)] if best else []
-        cleared.append([*route[: len(route) // 2], *slid, *route[len(route) // 2 :]])
-    return cleared
-
-
-def straight_part(route: list[complex]) -> tuple[complex, complex]:
-    return route[len(route) // 2 - 1], route[len(route) // 2]
-
-
-def middle(route: list[complex]) -> complex:
-    return sum(straight_part(route)) / 2
-
-
-def _routes(game: SwitchingGame, nodes: list[complex], pitch: float) -> list[list[complex]]:
-    """Straight lines, except that parallel links fan out and a loop stands beside its node."""
-    pairs = list(zip(*(ends.tolist() for ends in game.ends), strict=True))
-    bundles: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for link, (tail, head) in enumerate(pairs):
-        bundles[min(tail, head), max(tail, head)].append(link)
-    centre = sum(nodes) / len(nodes)
-    routes: list[list[complex]] = [[] for _ in pairs]
-    for (low, high), links in bundles.items():
-        start, end = nodes[low], nodes[high]
-        for rank, link in enumerate(links):
-            if low == high:
-                out = cmath.rect(pitch, cmath.phase(start - centre) + 1.3 * rank + 0.9)
-                route = [start, start + out * (0.62 + 0.3j), start + out * (0.62 - 0.3j), start]
-            else:
-                along = end - start
-                aside = along / abs(along) * 1j * pitch * 0.5 * (rank - (len(links) - 1) / 2)
-                if not aside and _passes_a_node(start, end, nodes, pitch):
-                    aside = along / abs(along) * 1j * pitch * 0.45
-                route = (
-                    [start, start + along * 0.24 + aside, end - along * 0.24 + aside, end]
-                    if aside
-                    else [start, end]
-                )
-            routes[link] = route if pairs[link][0] == low else route[::-1]
-    return routes
-
-
-def _passes_a_node(start: complex, end: complex, nodes: list[complex], pitch: float) -> bool:
-    relative = ((node - start) / (end - start) for node in nodes)
-    return any(
-        0.02 < place.real < 0.98 and abs(place.imag * (end - start)) < pitch * 0.2 for place in relative
-    )

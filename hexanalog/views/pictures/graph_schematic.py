@@ -13,7 +13,8 @@ from hexanalog.views.pictures.annotation import (
     annotate,
     shortened,
 )
-from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, FreeSpace, lay_out, middle, straight_part
+from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, FreeSpace, lay_out
+from hexanalog.views.pictures.link_routes import middle, straight_part
 from hexanalog.views.pictures.scene import Circle, Line, Scene
 from hexanalog.views.pictures.symbols import (
     ground_symbol,

@@ -6,8 +6,9 @@ from hexanalog.players.pairing import Pairing
 from hexanalog.views.colours import INK, PAPER
 from hexanalog.views.pictures.annotation import Subject
 from hexanalog.views.pictures.graph_field import PITCH, draw_graph_field
-from hexanalog.views.pictures.graph_layout import lay_out, middle
+from hexanalog.views.pictures.graph_layout import lay_out
 from hexanalog.views.pictures.hex_field import draw_hex_field, grid_of
+from hexanalog.views.pictures.link_routes import middle
 from hexanalog.views.pictures.scene import Circle, Label, Line, Scene
 
 _TIES = ("#0072b2", "#d55e00", "#009e73", "#8a3fc9", "#a87400")
