@@ -292,6 +292,9 @@ def test_a_damaged_record_is_read_or_refused_plainly(name, data):
         "birdcage:4 first=short a1\nc1",
         "birdcage:4 a1 c1 --first=short",
         "first=short\nbirdcage:4\na1 c1",
+        "birdcage:4\nfirst: short\na1 c1",
+        "First player - Short\nbirdcage:4\na1 c1",
+        "birdcage:4\nShort starts.\na1 c1",
     ],
 )
 def test_a_list_of_moves_keeps_who_starts(tmp_path, text):
@@ -315,3 +318,47 @@ def test_a_setting_in_a_list_of_moves_is_never_taken_for_a_title(tmp_path, text,
     (path := tmp_path / "moves.txt").write_text(text)
     with pytest.raises(ha.InputError, match=cause):
         ha.position(path)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "birdcage:3 bare.txt first=short",
+        "birdcage:3 first=short bare.txt",
+        "birdcage:3 first=short named.txt",
+        "named.txt --first short",
+        "named.txt first=short",
+        "report.json",
+        "report.json first=short",
+    ],
+)
+def test_who_starts_may_be_given_beside_a_file(cli, words):
+    Path("bare.txt").write_text("a1 c1")
+    Path("named.txt").write_text("birdcage:3\nMy first short game\na1 c1")
+    Path("report.json").write_text(cli("inspect birdcage:3 a1 c1 --first short --solver ideal --json").out)
+    report = as_json(cli(f"export {words} --json"))
+    assert (report["moves"], report["stones"]) == (["a1", "c1"], {"short": ["a1"], "cut": ["c1"]})
+    assert as_json(cli("export named.txt --json"))["first"] == "cut"
+
+
+def test_a_game_s_name_may_say_who_starts():
+    assert ha.game("birdcage:3 first=short").players == ("short", "cut")
+    with pytest.raises(ha.InputError, match="Only one player"):
+        ha.game("birdcage:3 first=short", first="cut")
+
+
+@pytest.mark.parametrize(
+    ("making", "line", "cause"),
+    [
+        ("match hex:3 random random --games 2 -o run.jsonl", "inspect run.jsonl", "a match's results"),
+        ("match tank random random --games 1 -o run.jsonl", "export run.jsonl --list", "a match's results"),
+        ("export tank -o battle.json", "solve battle.json", "it is a tank battle"),
+        ("export birdcage:2 a1 -o game.json", "export birdcage:2 first=short game.json", "Cut starts"),
+        ("build birdcage:2 -o kit", "inspect birdcage:2 first=short --kit kit", "with cut to start"),
+        ("build birdcage:2 -o kit", "inspect birdcage:2 --first short --kit kit", "with cut to start"),
+    ],
+)
+def test_our_own_file_in_the_wrong_place_is_recognised(cli, making, line, cause):
+    assert cli(making).status == 0
+    outcome = cli(line)
+    assert (outcome.status, cause in outcome.err, outcome.err.count("\n")) == (2, True, 1)

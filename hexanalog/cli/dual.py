@@ -43,8 +43,8 @@ def dual(
     if output == SCREEN and not as_json:
         print(write_edge_list(other.links), end="")
         return
-    if output:
-        notice_misnamed(output, "an edge list", ".csv")
+    if output and output != SCREEN:
+        notice_misnamed(output, "edges")
         write_outputs([(output, write_edge_list(other.links).encode())], force=force)
     if as_json:
         links = [

@@ -6,7 +6,7 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.cli import options, tank
-from hexanalog.cli.output import deliver, print_json
+from hexanalog.cli.output import deliver, notice_misnamed, print_json
 from hexanalog.formats.records import kind_for, listed_records
 from hexanalog.formats.records.record import contents
 from hexanalog.formats.tank import battle_contents, is_tank
@@ -54,5 +54,6 @@ def export(
         tank.export(context, output)
         return
     position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
-    text = ha.to_record(position, kind or kind_for(output, position.game))
+    text = ha.to_record(position, kind := kind or kind_for(output, position.game))
+    notice_misnamed(output, kind)
     deliver(text, output, position_json(position) | {"record": text} if as_json else None, force=force)

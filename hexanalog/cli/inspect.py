@@ -77,7 +77,7 @@ def inspect(
 
     Example: `hexanalog inspect hex:7 d4 c5 --plot field.svg`
     """
-    notice_misnamed(csv, "CSV", ".csv")
+    notice_misnamed(csv, "csv")
     if words and is_tank(words[0]):
         tank.inspect(context, plot, csv)
         return

@@ -61,9 +61,8 @@ def match(
     picture, dialect = picture_kind(plot) if plot else "", "json"
     if records and isinstance(start, ha.Position):
         ha.to_record(start, dialect := kind_for(records, start.game))
-    elif records:
-        notice_misnamed(records, "battles in JSON", ".json", ".jsonl")
-    notice_misnamed(out, "the match's results (--records writes its games)", ".jsonl", ".json")
+    notice_misnamed(records, dialect)
+    notice_misnamed(out, "results")
     paths = [path.resolve() for path in (plot, records, out) if path]
     if len(set(paths)) < len(paths):
         raise InputError("--out, --plot and --records each need a file of their own.")

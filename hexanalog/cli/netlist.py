@@ -37,7 +37,7 @@ def netlist(
 
     Example: `hexanalog netlist birdcage:2 -o bridge.cir`, then `ngspice -b bridge.cir`
     """
-    notice_misnamed(output, "a SPICE deck", ".cir")
+    notice_misnamed(output, "deck")
     if words and is_tank(words[0]):
         tank.netlist(context, output)
         return

@@ -11,7 +11,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.basics.quantities import parse_ohms, parse_volts
-from hexanalog.formats.position_text import split_moves
+from hexanalog.formats.position_text import split_moves, starter
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.kit import Kit
 
@@ -129,7 +129,7 @@ def setting_up(
     game, words = kit.position.game, words or []
     if words and re.search(r"[:/]|\.[a-z]{3,4}$|^-$", words[0]) and game.find_site(words[0]) is None:
         if isinstance(game, SwitchingGame) and ":" in words[0]:
-            first = first or game.first
+            first = starter(words, first) or game.first
             terminals = terminals or (game.terminals if words[0].lower().startswith("graph") else None)
         position = ha.position(*words, at=at, number=number, terminals=terminals, first=first)
     else:

@@ -11,18 +11,27 @@ from hexanalog.basics.files import SCREEN, check_writable, write_atomically
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.views.report import json_pieces
 
-_TELLING_SUFFIXES = {
-    *(".cir", ".csv", ".graphml", ".json", ".jsonl", ".sgf", ".url"),
-    *(".gif", ".html", ".pdf", ".png", ".svg", ".xlsx", ".xml"),
+_KINDS = {
+    "csv": ("CSV", ".csv"),
+    "deck": ("a SPICE deck", ".cir"),
+    "edges": ("an edge list", ".csv"),
+    "json": ("JSON", ".json", ".jsonl"),
+    "link": ("a link", ".url"),
+    "map": ("a map", ".txt"),
+    "results": ("the match's results (--records writes its games)", ".jsonl", ".json"),
+    "sgf": ("SGF", ".sgf"),
 }
+_TELLING_SUFFIXES = {".cir", ".csv", ".graphml", ".json", ".jsonl", ".sgf", ".url"}
+_TELLING_SUFFIXES |= {".gif", ".html", ".pdf", ".png", ".svg", ".xlsx", ".xml"}
 
 
 def print_json(report: Mapping[str, Any]) -> None:
     sys.stdout.writelines(json_pieces(report))
 
 
-def notice_misnamed(path: Path | None, holds: str, *fitting: str) -> None:
+def notice_misnamed(path: Path | None, kind: str) -> None:
     """A name that ends like another format would mislead its reader, or the program that opens it."""
+    holds, *fitting = _KINDS[kind]
     if path and path.suffix.lower() in _TELLING_SUFFIXES.difference(fitting):
         notify(f"{quoted(path, 200)} gets {holds}, whatever its name says. Such names end in {fitting[0]}.")
 

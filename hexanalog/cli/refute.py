@@ -9,7 +9,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.cli import options
-from hexanalog.cli.output import check_early, print_json, write_outputs
+from hexanalog.cli.output import check_early, notice_misnamed, print_json, write_outputs
 from hexanalog.experiments.refute import Refutation
 from hexanalog.formats.records import kind_for
 from hexanalog.players.perfect import DEFAULT_MEGABYTES
@@ -57,6 +57,7 @@ def refute(
     dialect = kind_for(output, start.game)
     if output:
         ha.to_record(start, dialect)
+        notice_misnamed(output, dialect)
         check_early(output, force=force)
     with terminal.progress("Searching") as progress:
         found = ha.refute(start, ties, seconds=seconds, megabytes=megabytes, progress=progress)

@@ -46,7 +46,7 @@ def review(
     if sgf:
         kind_for(sgf, position.game)  # refuses a picture's name
         check_hex_record(position.game, "Leave --sgf out: --json has the same comments.")
-        notice_misnamed(sgf, "SGF", ".sgf")
+        notice_misnamed(sgf, "sgf")
     if animate:
         check_picture_size(position.game, schematic=False)
         check_animation(animate, len(position.moves))

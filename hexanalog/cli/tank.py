@@ -123,9 +123,8 @@ def export(context: typer.Context, output: Path | None) -> None:
     )
     if kind not in ("map", "json"):
         raise InputError(f"--format must be json or map for the tank game, not {quoted(kind)}.")
-    if kind == "json":
-        notice_misnamed(output, "a battle in JSON", ".json", ".jsonl")
-    elif battle.moves and not context.params["kind"]:
+    notice_misnamed(output, kind)
+    if kind == "map" and battle.moves and not context.params["kind"]:
         notify(f"{quoted(output, 200)} gets the map alone. To keep the moves, end the name in .json.")
     _emit(
         context,

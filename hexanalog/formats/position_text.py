@@ -18,7 +18,13 @@ from hexanalog.games.switching import SwitchingGame
 
 _WORD = re.compile(r'"([^"]*)"|([^\s,;]+)')
 _SETUP = re.compile(r'(?<!\S)([A-Za-z_-]{1,12})=((?:"[^"]*"|,(?:\s++(?![A-Za-z_-]{1,12}=))?|[^\s",])*+)')
-FIRST = re.compile(r"(?i)(?<![^\s,;])(?:(?:--)?first ?= ?|--first\s+)(\w+)(?![^\s,;])")
+FIRST = re.compile(
+    r"(?<![^\s,;])(?:(?:--)?first ?= ?|--first\s+)(\w+)(?![^\s,;])"
+    # In words it takes a whole line, since a title may speak of a first short game.
+    r"|^(?:first(?: player| move)?[ :-]{1,3}(cut|short)"
+    r"|(cut|short) (?:starts|(?:moves |plays )?first))[. ]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _MOVE_NUMBER = re.compile(r"\d{1,7}(?:\.+|\))")
 _ONE_MOVE = r"swap(?:-pieces|-sides)?|pass|resign|[a-z]{1,5}\d{1,8}"
 _RUN_TOGETHER = re.compile(rf"(?:\d{{1,7}}(?:\.+|\)))?((?:{_ONE_MOVE})++)\.?", re.IGNORECASE)
@@ -34,6 +40,8 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
         raise InputError(f"terminals must be two nodes, not {quoted(terminals)}.")
     names = None if terminals is None else [str(node) for node in terminals]
     if isinstance(spec, str):
+        if FIRST.search(spec) and not exists(spec.partition(":")[2].strip()):
+            spec, first = FIRST.sub("", spec), starter([spec], first)
         found = _named_game(spec, names)
     elif hasattr(spec, "is_multigraph"):
         found = game_from_networkx(spec, names)
@@ -50,12 +58,19 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
 def split_first(board: Game, texts: Sequence[str]) -> tuple[Game, list[str]]:
     """The game as `first=short` or `--first short` has it, and the texts less those words."""
     is_site = [board.find_site(text) is not None for text in texts]
-    searched = (text for text, whole in zip(texts, is_site, strict=True) if not whole)
-    players = {found[1].lower() for text in searched for found in FIRST.finditer(text)}
+    first = starter([text for text, whole in zip(texts, is_site, strict=True) if not whole])
+    rest = [text if whole else FIRST.sub("", text) for text, whole in zip(texts, is_site, strict=True)]
+    return _started_by(board, first) if first else board, rest
+
+
+def starter(texts: Iterable[str], given: str | None = None) -> str | None:
+    """The player that these texts name as first, or else the given one."""
+    players = {"".join(found.groups("")).lower() for text in texts for found in FIRST.finditer(text)}
+    if players and given:
+        players.add(given.strip().lower())
     if len(players) > 1:
         raise InputError(f"Only one player can be first, not {listing(sorted(players))}.")
-    rest = [text if whole else FIRST.sub("", text) for text, whole in zip(texts, is_site, strict=True)]
-    return _started_by(board, players.pop()) if players else board, rest
+    return players.pop() if players else given
 
 
 def _started_by(found: Game, first: str) -> Game:

@@ -71,9 +71,11 @@ class Kit:
         """What turns the board as built into this position."""
         built = self.position
         if checked_position(position).game != built.game:
-            raise InputError(
-                f"The kit is for {printable(built.game.name)}, not {printable(position.game.name)}."
-            )
+            ours, theirs = (printable(game.name) for game in (built.game, position.game))
+            if built.game.players == position.game.players[::-1] and ours == theirs:
+                raise InputError(f"The kit is for {ours} with {built.game.players[0]} to start.")
+            other = f"another {theirs}, whose links or terminals differ" if ours == theirs else theirs
+            raise InputError(f"The kit is for {ours}, not {other}.")
         if ((built.board != 0) & (built.board != position.board)).any():
             raise InputError(f"The kit is built in the position {built}, and this one lacks those moves.")
         made = ((site, player) for player, sites in position.stones.items() for site in sites)

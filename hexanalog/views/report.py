@@ -13,6 +13,7 @@ from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.compare import AGREEMENT, Comparison, Split
 from hexanalog.formats.table import write_rows
 from hexanalog.games.position import Position
+from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.reading import Reading
 
 FORMAT_VERSION = 1
@@ -37,8 +38,10 @@ def json_pieces(report: Mapping[str, Any]) -> Iterator[str]:
 
 
 def position_json(position: Position) -> dict[str, Any]:
+    game = position.game
     return {
-        "game": position.game.name,
+        "game": game.name,
+        **({"first": game.first} if isinstance(game, SwitchingGame) else {}),
         "moves": position.moves,
         "stones": position.stones,
         "to_play": position.to_play,

@@ -12,10 +12,10 @@ from hexanalog.basics.errors import InputError, check_format
 from hexanalog.basics.files import check_writable, write_atomically
 from hexanalog.basics.phrases import quoted
 from hexanalog.experiments.match.table import Played
+from hexanalog.formats.records.json_records import RESULTS_KIND
 from hexanalog.games.base import Game
 
 FORMAT_VERSION = 1
-_KIND = "hexanalog match"
 _LONGEST_LINE = 20_000_000
 
 
@@ -27,7 +27,7 @@ class ResultsFile:
         path = path.expanduser()
         self._sites = {site: site for site in game.sites} if game else None  # so that games share strings
         self._name, self.games = quoted(path, 200), list[Played]()
-        header = json.dumps({"format": FORMAT_VERSION, "kind": _KIND, **settings})
+        header = json.dumps({"format": FORMAT_VERSION, "kind": RESULTS_KIND, **settings})
         check_writable(path, b"", force=True)
         if path.exists() and not path.is_file():
             raise InputError(f"{self._name} is not a plain file, so a match could not resume from it.")
@@ -72,7 +72,7 @@ class ResultsFile:
     def _read(self, wanted: Mapping[str, Any]) -> None:
         line = self._file.readline(_LONGEST_LINE)
         stored = _parsed(line)
-        if stored.get("kind") != _KIND or not isinstance(stored.get("format"), int):
+        if stored.get("kind") != RESULTS_KIND or not isinstance(stored.get("format"), int):
             raise InputError(f"{self._name} is not a match's result file. Choose another name.")
         check_format(stored["format"], FORMAT_VERSION, self._name)
         for key, value in wanted.items():

@@ -10,7 +10,15 @@ from hexanalog.basics.caller import game_number, setting, worded
 from hexanalog.basics.errors import InputError, TooLargeError, found_in
 from hexanalog.basics.files import check_files_allowed, decode, exists, read_bytes
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.formats.position_text import game, split_first, split_moves, split_off_game, split_setup
+from hexanalog.formats.position_text import (
+    FIRST,
+    game,
+    split_first,
+    split_moves,
+    split_off_game,
+    split_setup,
+    starter,
+)
 from hexanalog.formats.records import json_records, links, sgf_syntax
 from hexanalog.formats.records.diagram import read_diagrams
 from hexanalog.formats.records.move_list import read_move_list
@@ -45,8 +53,6 @@ def position(
         assert board is not None
         if number not in (None, 1):
             raise InputError(f"{game_number()} picks a game from a file of records.")
-        board, rest = split_first(board, rest)
-        _check_first(board, first)
         stones, to_play, rest = split_setup(board, rest)
         start = board.setup(stones, to_play) if stones or to_play else board.start()
         moves = list(split_moves(board, rest))
@@ -58,7 +64,9 @@ def position(
             )
         return start.play(*moves[:at])
 
-    found = open_records(source, board)
+    first = starter([*rest, " ".join(board.options if board else ())], first)
+    rest = [FIRST.sub("", word) for word in rest]
+    found = open_records(source, board, first)
     with found_in(_name_of(source)):
         record = chosen(found, number)()
         if (board and board.name != record.game.name) or (not board and terminals):
@@ -111,12 +119,12 @@ def kind_for(path: Path | None, board: Game) -> str:
     suffix = path.suffix.lower() if path else ""
     if suffix in (".png", ".svg", ".pdf", ".gif"):
         raise InputError(f"{quoted(path, 200)} is a picture's name. A record's ends in .sgf or .json.")
-    by_suffix = {".sgf": "sgf", ".json": "json", ".url": "link"}
+    by_suffix = {".sgf": "sgf", ".json": "json", ".jsonl": "json", ".url": "link"}
     fits_sgf = type(board) is Hex and max(board.columns, board.rows) <= MAX_SIDE
     return by_suffix.get(suffix, "sgf" if fits_sgf else "json")
 
 
-def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
+def open_records(source: str, board: Game | None, first: str | None = None) -> list[LazyRecord]:
     """The games in a file, in standard input (`-`), or in the text itself if it is a link or a record."""
     if source == "-":
         check_files_allowed(source)
@@ -131,7 +139,7 @@ def open_records(source: str, board: Game | None = None) -> list[LazyRecord]:
     else:
         text = decode(read_bytes(Path(source), MAX_RECORD_BYTES), Path(source))
     with found_in(_name_of(source)):
-        return records_in(text, board)
+        return records_in(text, board, first)
 
 
 def listed_records(words: Sequence[str]) -> list[LazyRecord]:
@@ -142,7 +150,7 @@ def listed_records(words: Sequence[str]) -> list[LazyRecord]:
     return open_records(source, board)
 
 
-def records_in(text: str, board: Game | None) -> list[LazyRecord]:
+def records_in(text: str, board: Game | None, first: str | None = None) -> list[LazyRecord]:
     if not text.strip():
         raise InputError("it is empty.")
     # Whichever starts first, since each may quote the other.
@@ -153,7 +161,7 @@ def records_in(text: str, board: Game | None) -> list[LazyRecord]:
         return read_sgf(text)
     if found := read_diagrams(text) or links.read_links(text):
         return found
-    return [lambda: read_move_list(text, board)]
+    return [lambda: read_move_list(text, board, first)]
 
 
 def _is_inline(text: str) -> bool:
@@ -181,8 +189,9 @@ def _split(
         if exists(name) or _is_inline(name) or (re.search(r"[/\\]|\.\w+$", name) and ":" not in name[2:]):
             return None, name, [rest, *words[1:]]
     name, rest = split_off_game(head)
-    board = game(name, terminals=terminals, first=first)
-    after = [word for word in (rest.strip(), *words[1:]) if word]
+    board, after = split_first(game(name, terminals=terminals, first=first), [rest.strip(), *words[1:]])
+    _check_first(board, first)
+    after = [word.strip() for word in after if word.strip()]
     if (
         after
         and board.find_site(after[0]) is None

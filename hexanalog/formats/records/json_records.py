@@ -16,6 +16,7 @@ from hexanalog.games.base import Game
 from hexanalog.games.position import Position
 
 FORMAT_VERSION = 1
+RESULTS_KIND = "hexanalog match"
 START = re.compile(r'(?:\[\s*+)?\{\s*+(?:"|\Z)')
 
 
@@ -32,6 +33,10 @@ def read_json(text: str) -> list[LazyRecord]:
             raise InputError(f"line {error.lineno}, column {error.colno}: the JSON {cause}.") from None
         except (RecursionError, ValueError):
             raise InputError("the JSON is nested too deeply, or holds a number that is too long.") from None
+        if isinstance(value, dict) and value.get("kind") == RESULTS_KIND:
+            raise InputError(
+                "it holds a match's results. `match --records FILE` writes its games as records."
+            )
         if isinstance(value, dict) and isinstance(value.get("games"), list) and value["games"]:
             value = value["games"]
         games += value if isinstance(value, list) else [value]

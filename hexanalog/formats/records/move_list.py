@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError
 from hexanalog.formats.position_text import game as named_game
@@ -10,6 +11,7 @@ from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, Move, Record, S
 from hexanalog.games.base import Game
 from hexanalog.games.position import SPECIAL_MOVES
 from hexanalog.games.registry import GAMES
+from hexanalog.games.switching import SwitchingGame
 
 _SIZE = re.compile(
     r"(?:board ?)?size\W{0,3}(\d+)(?:\s*[x× ]\s*(\d+)(?![.)\w]))?|(?:hex )?(\d+) ?[x×] ?(\d+)\b",
@@ -23,8 +25,8 @@ _FILLER = re.compile(r"play|clear_board|moves?:?|\d+|-+|1-0|0-1|[bw]\+\w*", re.I
 _MAX_CHARACTERS, _HEAD_LINES = 1_000_000, 20
 
 
-def read_move_list(text: str, given: Game | None) -> Record:
-    """`given` is the game that the user named, for a list that doesn't."""
+def read_move_list(text: str, given: Game | None, first: str | None) -> Record:
+    """`given` is the game that the user named, and `first` its starter, for a list that doesn't."""
     if len(text) > _MAX_CHARACTERS:
         raise UnrecognisedError("it is no record that hexanalog knows, and too large for a list of moves.")
     lines = [
@@ -36,6 +38,8 @@ def read_move_list(text: str, given: Game | None) -> Record:
         raise TooLargeError(f"it is too long for a list of moves: the limit is {MAX_MOVES:,}.")
     if heading := _heading([line for _, line in lines[:_HEAD_LINES]], given):
         index, game, rest = heading
+        if first and isinstance(game, SwitchingGame):
+            game = replace(game, first=first.strip().lower())
         game, _ = split_first(game, [line for _, line in lines[:index]])
         lines = ([(lines[index][0], rest)] if rest.strip() else []) + lines[index + 1 :]
     elif given:
