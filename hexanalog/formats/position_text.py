@@ -52,7 +52,7 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
 
     if names and not isinstance(found, GraphGame):
         raise InputError(f"{setting('terminals')} is for graph:FILE, not for {found.name}.")
-    return found if first is None else _started_by(found, first)
+    return found if first is None else started_by(found, first)
 
 
 def split_first(board: Game, texts: Sequence[str]) -> tuple[Game, list[str]]:
@@ -60,7 +60,7 @@ def split_first(board: Game, texts: Sequence[str]) -> tuple[Game, list[str]]:
     is_site = [board.find_site(text) is not None for text in texts]
     first = starter([text for text, whole in zip(texts, is_site, strict=True) if not whole])
     rest = [text if whole else FIRST.sub("", text) for text, whole in zip(texts, is_site, strict=True)]
-    return _started_by(board, first) if first else board, rest
+    return started_by(board, first) if first else board, rest
 
 
 def starter(texts: Iterable[str], given: str | None = None) -> str | None:
@@ -73,7 +73,7 @@ def starter(texts: Iterable[str], given: str | None = None) -> str | None:
     return players.pop() if players else given
 
 
-def _started_by(found: Game, first: str) -> Game:
+def started_by(found: Game, first: str) -> Game:
     if not isinstance(found, SwitchingGame):
         raise InputError(
             f"{setting('first')} is for switching games. In {found.name}, {found.players[0]} always starts."

@@ -22,7 +22,7 @@ from hexanalog.formats.position_text import (
 from hexanalog.formats.records import json_records, links, sgf_syntax
 from hexanalog.formats.records.diagram import read_diagrams
 from hexanalog.formats.records.move_list import read_move_list
-from hexanalog.formats.records.record import ENDINGS, MAX_SIDE, LazyRecord, chosen
+from hexanalog.formats.records.record import ENDINGS, MAX_SIDE, LazyRecord, check_stop, chosen
 from hexanalog.formats.records.sgf import read_sgf, write_sgf
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
@@ -58,10 +58,7 @@ def position(
         moves = list(split_moves(board, rest))
         if moves and moves[-1].lower() in ENDINGS and board.find_site(moves[-1]) is None:
             del moves[-1]  # as in a record, only the stones decide
-        if at is not None and not 0 <= at <= len(moves):
-            raise InputError(
-                f"{setting('at')} must be from 0 to {len(moves)}, the number of moves, not {at}."
-            )
+        check_stop(at, len(moves))
         return start.play(*moves[:at])
 
     first = starter([*rest, " ".join(board.options if board else ())], first)

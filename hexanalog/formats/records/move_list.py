@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError
 from hexanalog.formats.position_text import game as named_game
-from hexanalog.formats.position_text import split_first, split_moves, split_off_game, split_setup
+from hexanalog.formats.position_text import split_first, split_moves, split_off_game, split_setup, started_by
 from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, Move, Record, Setup, hex_board
 from hexanalog.games.base import Game
 from hexanalog.games.position import SPECIAL_MOVES
@@ -39,7 +38,7 @@ def read_move_list(text: str, given: Game | None, first: str | None) -> Record:
     if heading := _heading([line for _, line in lines[:_HEAD_LINES]], given):
         index, game, rest = heading
         if first and isinstance(game, SwitchingGame):
-            game = replace(game, first=first.strip().lower())
+            game = started_by(game, first)
         game, _ = split_first(game, [line for _, line in lines[:index]])
         lines = ([(lines[index][0], rest)] if rest.strip() else []) + lines[index + 1 :]
     elif given:

@@ -61,10 +61,7 @@ class Record:
     def replay(self, at: int | None = None, to_play: str | None = None) -> Position:
         """The position after `at` moves. `to_play` settles a set-up that doesn't say whose turn it is."""
         at = self.cursor if at is None else at
-        if at is not None and not 0 <= at <= self.length:
-            raise InputError(
-                f"{setting('at')} must be from 0 to {self.length}, the number of moves, not {at}."
-            )
+        check_stop(at, self.length)
         position, run, made = self.game.start(), list[Move](), 0
         for index, step in enumerate(self.steps):
             if isinstance(step, Setup):
@@ -110,19 +107,27 @@ def chosen(games: Sequence[Item], number: int | None) -> Item:
 
 
 def contents(records: Sequence[LazyRecord]) -> list[dict[str, Any]]:
-    """An entry for each game. One that can't be read has the cause as its title."""
-    entries: list[dict[str, Any]] = []
-    for number, lazy in enumerate(records, start=1):
+    return entries(records, lambda record: (record.game.name, record.length, record.title))
+
+
+def entries(
+    games: Sequence[Callable[[], Item]], facts: Callable[[Item], tuple[str, int, str]]
+) -> list[dict[str, Any]]:
+    """Each game's name, count of moves and title. One that can't be read has the cause as its title."""
+    found = []
+    for number, lazy in enumerate(games, start=1):
         try:
             with collecting_notices():
-                record = lazy()
+                name, moves, title = facts(lazy())
         except InputError as error:
-            entries.append({"number": number, "game": "?", "moves": 0, "title": str(error)})
-        else:
-            entries.append(
-                {"number": number, "game": record.game.name, "moves": record.length, "title": record.title}
-            )
-    return entries
+            name, moves, title = "?", 0, str(error)
+        found.append({"number": number, "game": name, "moves": moves, "title": title})
+    return found
+
+
+def check_stop(at: int | None, moves: int) -> None:
+    if at is not None and not 0 <= at <= moves:
+        raise InputError(f"{setting('at')} must be from 0 to {moves}, the number of moves, not {at}.")
 
 
 def hex_board(columns: str | int, rows: str | int | None = None) -> Hex:

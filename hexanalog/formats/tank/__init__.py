@@ -14,7 +14,7 @@ from hexanalog.basics.caller import game_number, setting
 from hexanalog.basics.errors import InputError, check_format, expect, found_in, whole_number
 from hexanalog.basics.files import decode, exists, read_bytes
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.formats.records.record import check_game_count, chosen
+from hexanalog.formats.records.record import check_game_count, chosen, entries
 from hexanalog.formats.tank.maps import HEADER, MAX_MAP_BYTES, read_map, write_map
 from hexanalog.games.tank.battle import Battle
 from hexanalog.games.tank.terrain import PLAYERS, Terrain, generated
@@ -80,15 +80,9 @@ def battle_contents(source: str) -> list[dict[str, Any]]:
     """An entry for each battle in a file, as for a file of records."""
     if not is_saved(source):
         raise InputError("--list lists the games in a file of records.")
-
-    def entry(number: int, read: Callable[[], Battle]) -> dict[str, Any]:
-        try:
-            fought = read()
-        except InputError as error:
-            return {"number": number, "game": "?", "moves": 0, "title": str(error)}
-        return {"number": number, "game": printable(fought.name), "moves": len(fought.moves), "title": ""}
-
-    return [entry(*numbered) for numbered in enumerate(_saved_battles(Path(source)), start=1)]
+    return entries(
+        _saved_battles(Path(source)), lambda fought: (printable(fought.name), len(fought.moves), "")
+    )
 
 
 def is_saved(source: str | Path) -> bool:
