@@ -121,6 +121,16 @@ def test_a_graph_s_terminals_and_first_player_are_chosen(visit):
     expect(page.locator("#state")).to_have_text("Short to play")
 
 
+def test_a_graph_s_file_name_is_not_shown_as_its_size(visit):
+    page = visit((Path(__file__).parent / "data/released/game-1.json").read_text())
+    expect(page.locator("#family")).to_have_value("graph")
+    expect(page.locator("#size")).to_have_value("")
+
+
+def test_an_address_that_names_the_tank_game_points_to_the_menu(visit):
+    expect(visit("tank").locator("#message")).to_contain_text("Game menu")
+
+
 def test_the_probe_follows_the_position(visit):
     page = visit("hex:3")
     page.select_option("#mode", "white")

@@ -18,9 +18,7 @@ from hexanalog.circuits.deck import FORMAT_LINE
 from hexanalog.formats.graphs import game_from_text, read_graph
 from hexanalog.formats.records import records_in
 from hexanalog.formats.records.record import contents
-from hexanalog.formats.tank import is_tank
-from hexanalog.formats.tank.maps import HEADER
-from hexanalog.web.positions import Request, address, bounded, check_graph_size, field, parsed
+from hexanalog.web.positions import Request, address, bounded, check_graph_size, field, parsed, refuse_tank
 
 MAX_CHARACTERS, MAX_LISTED_GAMES = 2_000_000, 500
 _MOVES = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")
@@ -60,8 +58,7 @@ def _refuse_other_kinds(text: str) -> None:
         raise InputError("That is a picture, or some other file that holds no record and no graph.")
     if FORMAT_LINE in text:
         raise InputError("That is a deck. To run it, use `hexanalog inspect POSITION --deck FILE`.")
-    if is_tank(text) or HEADER in text:
-        raise InputError("Tank battles start from the Game menu. Saved ones open in `hexanalog play`.")
+    refuse_tank(text)
 
 
 def _record(text: str, number: int) -> dict[str, Any]:

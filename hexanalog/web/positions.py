@@ -8,6 +8,8 @@ from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError
 from hexanalog.basics.phrases import printable, quoted, suggestion
 from hexanalog.formats.records import position as read_position
 from hexanalog.formats.records import to_record
+from hexanalog.formats.tank import is_tank
+from hexanalog.formats.tank.maps import HEADER
 from hexanalog.games.graph import GraphGame
 from hexanalog.games.position import Position, on_board, with_stone_toggled
 from hexanalog.games.registry import GAMES
@@ -31,6 +33,7 @@ def field(request: Request, name: str, kind: type[Value], default: Value) -> Val
 def parsed(text: str) -> Position:
     if len(text) > MAX_TEXT or _HUGE.search(text[:300]):
         raise TooLargeError(f"That is too large for the workbench, which goes up to {MAX_SITES} sites.")
+    refuse_tank(text)
     try:
         return bounded(read_position(text))
     except UnrecognisedError:
@@ -39,6 +42,11 @@ def parsed(text: str) -> Position:
             f"{quoted(text)} is no link, record or position.{nearest} "
             "A position is a game and its moves, as in hex:7 d4 c5."
         ) from None
+
+
+def refuse_tank(text: str) -> None:
+    if is_tank(text) or HEADER in text:
+        raise InputError("Tank battles start from the Game menu. Saved ones open in `hexanalog play`.")
 
 
 def address(position: Position) -> str:

@@ -59,7 +59,7 @@ function showGame() {
   document.body.className = "";
   document.title = `${now.game} · hexanalog`;
   const [family, size] = now.game.split(":");
-  nameGame({ family, size, first: now.either_starts ? now.players[0] : null });
+  nameGame({ family, size: family === "graph" ? "" : size, first: now.either_starts ? now.players[0] : null });
 }
 
 function show() {
