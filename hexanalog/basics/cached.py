@@ -2,7 +2,6 @@
 
 import functools
 import sys
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 __all__ = ["cached_property"]
@@ -12,6 +11,5 @@ if TYPE_CHECKING or sys.version_info >= (3, 12):
 else:
 
     class cached_property(functools.cached_property):
-        def __init__(self, function: Any) -> None:
-            super().__init__(function)
-            self.lock = nullcontext()
+        def __get__(self, instance: Any, owner: Any = None) -> Any:
+            return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))

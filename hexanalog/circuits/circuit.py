@@ -1,14 +1,12 @@
 """A circuit: a wiring with its switches set and its parts given values."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,11 +16,9 @@ from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import counted, quoted, suggestion
 from hexanalog.basics.quantities import Quantity, parse_ohms
+from hexanalog.circuits.reduction import Reduction, reduce
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Branch, Kind, Wiring
-
-if TYPE_CHECKING:
-    from hexanalog.circuits.reduction import Reduction
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,25 +58,25 @@ class Circuit:
 
     @cached_property
     def resistors(self) -> Ints:
-        return np.flatnonzero(self.closed & self.wiring.is_resistor)
+        return (self.closed & self.wiring.is_resistor).nonzero()[0]
 
     @cached_property
     def sources(self) -> Ints:
-        return np.flatnonzero(self.closed & self.wiring.is_source)
+        return (self.closed & self.wiring.is_source).nonzero()[0]
 
     @cached_property
     def constraints(self) -> Ints:
         """The branches that fix a voltage: the sources, then the shorts."""
-        return np.concatenate([self.sources, np.flatnonzero(self.closed & self.wiring.is_short)])
+        return np.concatenate([self.sources, (self.closed & self.wiring.is_short).nonzero()[0]])
 
     @cached_property
     def full_scale_volts(self) -> float:
-        return float(np.abs(self.value[self.sources]).max(initial=0.0)) or 1.0
+        return max(map(abs, self.value[self.sources].tolist()), default=0.0) or 1.0
 
     @cached_property
     def ohms_range(self) -> tuple[float, float]:
         ohms = np.abs(self.value[self.resistors])
-        return (float(ohms.min()), float(ohms.max())) if len(ohms) else (1.0, 1.0)
+        return (float(ohms[ohms.argmin()]), float(ohms[ohms.argmax()])) if len(ohms) else (1.0, 1.0)
 
     def full_scale_amps(self, greatest_current: float) -> float:
         """Volts over ohms. Unequal resistors have no such figure, so the greatest current stands in."""
@@ -91,9 +87,14 @@ class Circuit:
     @cached_property
     def reduction(self) -> Reduction:
         """Raises ShortedSupplyError if the circuit has no operating point."""
-        from hexanalog.circuits.reduction import reduce
-
         return reduce(self)
+
+    @cached_property
+    def simulated(self) -> Mask:
+        """The branches that SPICE gets. It can't solve a loop of shorts or a floating island."""
+        kept = self.closed & ~self.reduction.idle.take(self.wiring.tail)
+        kept.put(self.reduction.closing, False)
+        return kept
 
     def with_parts(self, parts: Mapping[str, Quantity]) -> Self:
         """The same circuit with other values for some resistors, named as in a reading or in the deck."""

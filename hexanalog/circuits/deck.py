@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Numbers
+from hexanalog.basics.arrays import Ints, Numbers
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.circuits.circuit import Circuit
@@ -22,8 +22,7 @@ MAX_DECK_NODES = 120_000
 # KLU is faster from a few hundred nodes on, and fifty times faster on 100×100. Before 42 it is ignored.
 _KLU_FROM_NODES = 400
 _WIDTH = 100
-_SECTION = np.array([(Kind.SOURCE, Kind.RESISTOR, Kind.SHORT).index(kind) for kind in Kind])
-_known_lines: WeakKeyDictionary[Wiring, tuple[Floats, Numbers]] = WeakKeyDictionary()
+_known_lines: WeakKeyDictionary[Wiring, tuple[bytes, Numbers]] = WeakKeyDictionary()
 
 
 class Card(NamedTuple):
@@ -55,14 +54,6 @@ class Fittings(NamedTuple):
     analysis: Sequence[str]
 
 
-def simulated(circuit: Circuit) -> Ints:
-    """The branches that SPICE gets. It can't solve a loop of shorts or a floating island."""
-    reduction = circuit.reduction
-    kept = circuit.closed & ~reduction.idle[circuit.wiring.tail]
-    kept[reduction.closing] = False
-    return np.flatnonzero(kept)
-
-
 def cards(circuit: Circuit, branches: Ints) -> list[Card]:
     wiring = circuit.wiring
     nodes, names, _ = spice_names(wiring)
@@ -85,17 +76,17 @@ def ties(circuit: Circuit) -> list[Card]:
 
 def statements(circuit: Circuit) -> list[str]:
     """The deck's lines less its title, its comments and `.end`: all that a simulator reads."""
-    live = simulated(circuit)
-    in_order = live[np.argsort(_SECTION[circuit.wiring.kind[live]], kind="stable")]
+    kinds = circuit.sources, circuit.resistors, circuit.constraints[len(circuit.sources) :]
+    in_order = (closed := np.concatenate(kinds))[circuit.simulated[closed]]
     return [*_lines(circuit, in_order), *map(str, ties(circuit)), *_analysis(circuit, "ngspice")]
 
 
 def _lines(circuit: Circuit, branches: Ints) -> list[str]:
     """A game's positions share their lines, so the last values' are kept for each wiring."""
-    value, lines = _known_lines.get(circuit.wiring, (None, None))
-    if lines is None or value is None or not np.array_equal(value, circuit.value):
+    value, lines = _known_lines.get(circuit.wiring, (b"", None))
+    if lines is None or value != circuit.value.tobytes():
         lines = np.array([str(card) for card in cards(circuit, np.arange(len(circuit.value)))], dtype=object)
-        _known_lines[circuit.wiring] = circuit.value, lines
+        _known_lines[circuit.wiring] = circuit.value.tobytes(), lines
     return list(lines[branches].tolist())
 
 
@@ -106,7 +97,7 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice", fittings: Fittings | 
         raise InputError(f"Bulbs, CMOS switches and lamps are written for ngspice alone, not for {dialect}.")
     chains, more, analysis = fittings or plain
     kind, reduction = circuit.wiring.kind, circuit.reduction
-    live = simulated(circuit)
+    live = np.flatnonzero(circuit.simulated)
     idle = circuit.closed & reduction.idle[circuit.wiring.tail]
     closing = np.array([branch for branch in reduction.closing if not idle[branch]], dtype=np.intp)
 

@@ -80,5 +80,6 @@ def outflow(node_count: int, tails: Ints, heads: Ints, amps: Numbers) -> Numbers
 
 def ohms_law(wiring: Wiring, closed: Mask, value: Numbers, volts: Numbers) -> Numbers:
     """Each closed resistor's current, and zero elsewhere. It takes one position, or a row for each."""
-    drops = volts[..., wiring.tail] - volts[..., wiring.head]
-    return np.asarray(np.divide(drops, value, out=np.zeros_like(drops), where=closed & wiring.is_resistor))
+    drops = volts.take(wiring.tail, -1) - volts.take(wiring.head, -1)
+    amps = np.zeros(drops.shape, drops.dtype)
+    return np.asarray(np.divide(drops, value, out=amps, where=closed & wiring.is_resistor))

@@ -7,7 +7,7 @@ from PySpice.Spice.Netlist import Circuit as PySpiceCircuit
 
 from hexanalog.basics.errors import SolverError
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import cards, simulated, ties
+from hexanalog.circuits.deck import cards, ties
 
 
 def pyspice_circuit(circuit: Circuit) -> Any:
@@ -17,7 +17,7 @@ def pyspice_circuit(circuit: Circuit) -> Any:
     with contextlib.suppress(SolverError):
         load_library()
     converted = PySpiceCircuit("hexanalog")
-    for name, tail, head, value in [*cards(circuit, simulated(circuit)), *ties(circuit)]:
+    for name, tail, head, value in [*cards(circuit, circuit.simulated.nonzero()[0]), *ties(circuit)]:
         add = converted.R if name[0] in "Rr" else converted.V
         add(name[1:], tail, head, value)
     return converted

@@ -85,30 +85,31 @@ def reduce(circuit: Circuit) -> Reduction:
     wiring = circuit.wiring
     node_count = len(wiring.nodes)
     tails, heads = wiring.tail[circuit.constraints], wiring.head[circuit.constraints]
-    is_leaf = (np.bincount(np.concatenate([tails, heads]))[tails] == 1) & (tails != wiring.ground)
+    is_leaf = (np.bincount(np.concatenate([tails, heads])).take(tails) == 1) & (tails != wiring.ground)
     leaves = Leaves(tails[is_leaf], heads[is_leaf], circuit.constraints[is_leaf])
     forest, closing = _spanning_forest(wiring, circuit.constraints[~is_leaf])
     root = np.arange(node_count)
     for edge in forest:
         root[edge.child] = root[edge.parent]
-    root[leaves.children] = root[leaves.parents]
-
-    if wiring.always_joined and circuit.closed[wiring.fixed].all():
-        island: Ints = np.zeros(node_count, dtype=np.intp)
-    else:
-        island = components(node_count, wiring.tail[circuit.closed], wiring.head[circuit.closed])
-    floating = island != island[wiring.ground]
-    anchors = np.append(wiring.ground, root[floating & (island == np.arange(node_count))])
-    driven = np.zeros(node_count, dtype=bool)
-    driven[island[wiring.tail[circuit.sources]]] = True
+    root.put(leaves.children, root.take(leaves.parents))
 
     looped = _looped(circuit, forest, closing)
-    reduction = Reduction(
-        root, forest, leaves, closing, looped, floating, anchors, floating & ~driven[island]
-    )
+    reduction = Reduction(root, forest, leaves, closing, looped, *_islands(circuit, root))
     if closing:
         _check_loops(circuit, reduction)
     return reduction
+
+
+def _islands(circuit: Circuit, root: Ints) -> tuple[Mask, Ints, Mask]:
+    """The floating nodes, the anchors, and the idle nodes."""
+    wiring, driven = circuit.wiring, np.zeros(len(root), dtype=bool)
+    if wiring.always_joined and not np.count_nonzero(wiring.fixed & ~circuit.closed):
+        return driven, np.array([wiring.ground]), driven
+    island = components(len(root), wiring.tail[circuit.closed], wiring.head[circuit.closed])
+    floating = island != island[wiring.ground]
+    anchors = np.append(wiring.ground, root[floating & (island == np.arange(len(root)))])
+    driven[island[wiring.tail[circuit.sources]]] = True
+    return floating, anchors, floating & ~driven[island]
 
 
 def _spanning_forest(wiring: Wiring, constraints: Ints) -> tuple[list[TreeEdge], list[int]]:

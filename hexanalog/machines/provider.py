@@ -57,11 +57,11 @@ class VoltageProvider(ABC):
 
     def signals(self, position: Position, point: OperatingPoint) -> Numbers:
         wiring, (volts, amps) = self.machine.wiring, self.in_machine_order(point)
-        if not position.winner and (unknown := volts != volts).any():
+        if not position.winner and np.count_nonzero(unknown := volts != volts):
             own = point.circuit if point.circuit.wiring is wiring else self.circuit(position)
             volts = np.where(unknown & own.reduction.floating, 0, volts)
         signals = self.machine.meters.signals(wiring, volts, amps, position.mover)
-        if not (unread := signals != signals).any():
+        if not np.count_nonzero(unread := signals != signals):
             return signals
         if not position.winner and (needed := unread & (position.board == FREE)).any():
             nodes = (node for node in self.machine.meters.nodes(wiring, needed) if volts[node] != volts[node])

@@ -1,5 +1,7 @@
 """The check on every result. ngspice can exit 0 with nonsense, so its word is never enough."""
 
+import math
+
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Mask
@@ -16,32 +18,36 @@ def check_kirchhoff(circuit: Circuit, volts: Floats, amps: Floats, unchecked: Ma
 
     `unchecked` marks nodes that parts outside the circuit also feed.
     """
-    wiring, resistors, constraints = circuit.wiring, circuit.resistors, circuit.constraints
-    if not (np.isfinite(volts).all() and np.isfinite(amps).all()):
+    wiring, resistors = circuit.wiring, circuit.resistors
+    if not (math.isfinite(greatest := _greatest(volts)) and math.isfinite(_greatest(amps))):
         raise SolverError("its result is not a finite number.")
-    allowed_volts = _TOLERANCE * max(circuit.full_scale_volts, float(np.abs(volts).max()))
-    ohms = circuit.value[resistors]
+    allowed_volts = _TOLERANCE * max(circuit.full_scale_volts, greatest)
 
-    surplus = volts[wiring.tail] - volts[wiring.head]
-    surplus[resistors] -= amps[resistors] * ohms
-    surplus[constraints] -= circuit.value[constraints]
-    if len(wrong := np.flatnonzero(circuit.closed & (np.abs(surplus) > allowed_volts))):
+    surplus = volts.take(wiring.tail) - volts.take(wiring.head)
+    surplus -= np.where(wiring.is_resistor, amps, 1) * circuit.value
+    if len(wrong := (circuit.closed & (np.abs(surplus) > allowed_volts)).nonzero()[0]):
         raise SolverError(
             f"the voltage across {quoted(wiring.names[wrong[0]])} is off by {surplus[wrong[0]]:.3g} V."
         )
 
-    # Rounding in a node's sum grows with the conductance that hangs on its group.
-    root, node_count = circuit.reduction.root, len(volts)
-    siemens = sum(
-        np.bincount(root[ends[resistors]], 1 / np.abs(ohms), node_count)
-        for ends in (wiring.tail, wiring.head)
-    )
-    allowed_amps = allowed_volts * (np.asarray(siemens)[root] + 1 / circuit.ohms_range[1])
-    leak = outflow(node_count, wiring.tail, wiring.head, amps)
+    leak = outflow(len(volts), wiring.tail, wiring.head, amps)
     if unchecked is not None:
         leak[unchecked] = 0
+    if _greatest(leak) <= allowed_volts / circuit.ohms_range[1]:
+        return
+    # Rounding in a node's sum grows with the conductance that hangs on its group.
+    root, siemens = circuit.reduction.root, 1 / np.abs(circuit.value[resistors])
+    hanging = sum(
+        np.bincount(root[ends[resistors]], siemens, len(volts)) for ends in (wiring.tail, wiring.head)
+    )
+    allowed_amps = allowed_volts * (np.asarray(hanging)[root] + 1 / circuit.ohms_range[1])
     if len(wrong := np.flatnonzero(np.abs(leak) > allowed_amps)):
         raise SolverError(
             f"Kirchhoff's current law is off by {leak[wrong[0]]:.3g} A "
             f"at node {quoted(wiring.nodes[wrong[0]])}."
         )
+
+
+def _greatest(values: Floats) -> float:
+    """In size, or NaN if there is one. On a small array, `argmax` is several times as fast as `max`."""
+    return abs(float(values[np.abs(values).argmax()]))

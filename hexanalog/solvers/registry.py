@@ -1,6 +1,7 @@
 """Choosing a solver, and putting a circuit through it."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -26,8 +27,7 @@ SOLVERS = {
     "ideal": Solver("hexanalog.solvers.ideal", 1_100_000, 1048),
     "exact": Solver("hexanalog.solvers.exact", 1_100, 33),
 }
-
-
+_imported = cache(import_module)
 # In multiplications: about three seconds of ngspice 39, and well past its time limit.
 _QUICK_IN_NGSPICE, _HOPELESS_IN_NGSPICE = 4e7, 4e10
 
@@ -56,9 +56,7 @@ def choose_solver(name: str, node_count: int, wiring: Callable[[], Wiring] | Non
     if work > _QUICK_IN_NGSPICE:
         notify("ngspice would be slow on this circuit, so the ideal solver is used.")
         return "ideal"
-    from hexanalog.solvers.ngspice.solver import is_available
-
-    if not is_available():
+    if not _imported(SOLVERS["ngspice"].module).is_available():
         notify(
             "ngspice was not found, so the ideal solver is used. `hexanalog doctor` says how to install it."
         )
@@ -97,11 +95,11 @@ def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
         solver, len(circuit.wiring.nodes), (lambda: circuit.wiring) if solver == "auto" else None
     )
     reduction = circuit.reduction
-    volts, amps = import_module(SOLVERS[name].module).solve(circuit)
+    volts, amps = _imported(SOLVERS[name].module).solve(circuit)
     try:
-        check_kirchhoff(circuit, volts.astype(np.float64), amps.astype(np.float64))
+        check_kirchhoff(circuit, np.asarray(volts, np.float64), np.asarray(amps, np.float64))
     except SolverError as error:
         raise SolverError(f"The {name} solver failed: {error}") from None
     volts[reduction.floating] = np.nan
-    amps[reduction.looped] = np.nan
+    amps.put(reduction.looped, np.nan)
     return OperatingPoint(circuit, name, volts, amps)

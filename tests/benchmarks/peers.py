@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 import hexanalog as ha
-from hexanalog.circuits.deck import cards, simulated
+from hexanalog.circuits.deck import cards
 from hexanalog.circuits.wiring import Kind
 
 
@@ -20,7 +20,7 @@ def mid_game(name, count):
 
 
 def parts_of(circuit):
-    return cards(circuit, simulated(circuit))
+    return cards(circuit, np.flatnonzero(circuit.simulated))
 
 
 def stock_pyspice(parts):

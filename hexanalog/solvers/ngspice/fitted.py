@@ -6,7 +6,7 @@ import numpy as np
 
 from hexanalog.basics.errors import SolverError
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import Element, Fittings, simulated, write_deck
+from hexanalog.circuits.deck import Element, Fittings, write_deck
 from hexanalog.circuits.operating_point import OperatingPoint, ohms_law
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.solvers.kirchhoff import check_kirchhoff
@@ -25,7 +25,7 @@ def ammeter(branch_name: str) -> Element:
 
 def solve_fitted(circuit: Circuit, fittings: Fittings) -> OperatingPoint:
     """In the result's circuit, each chain is one resistor, of the value that it turned out to have."""
-    wiring, reduction, live = circuit.wiring, circuit.reduction, simulated(circuit)
+    wiring, reduction, live = circuit.wiring, circuit.reduction, np.flatnonzero(circuit.simulated)
     node_names, names, _ = spice_names(wiring)
     try:
         vectors = run_program(write_deck(circuit, fittings=fittings), expected=is_progress)

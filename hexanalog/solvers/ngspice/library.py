@@ -49,13 +49,13 @@ class Library:
     def run(self, deck: str, wanted: Iterable[str]) -> dict[str, float]:
         """Solve a deck that ends in a line break, and return those of the wanted vectors that exist."""
         # One buffer holds every line, since a C string for each would cost as much as the solve.
-        text = np.frombuffer(bytearray(deck.replace("\n", "\0").encode()), dtype=np.uint8)
-        starts = np.append(0, np.flatnonzero(text == 0) + 1) + text.ctypes.data
+        text = bytearray(f"\n{deck}".replace("\n", "\0").encode())
+        first = int(self._ffi.cast("intptr_t", self._ffi.from_buffer(text))) + 1
+        starts = (np.frombuffer(text, np.uint8) == 0).nonzero()[0] + first
         starts[-1] = 0
-        lines = starts.astype(np.uintp)
         with _lock, _interrupt_deferred():
             try:
-                self._call(self._api.ngSpice_Circ, self._ffi.cast("char **", lines.ctypes.data))
+                self._call(self._api.ngSpice_Circ, self._ffi.from_buffer("char *[]", starts))
                 self._call(self._api.ngSpice_Command, b"op")
                 return self._vectors(wanted)
             finally:
@@ -66,7 +66,8 @@ class Library:
     def _call(self, function: Any, argument: Any) -> None:
         self._shared.clear_output()
         status = function(argument)
-        check_messages(map(str, self._shared._stderr))
+        if self._shared._stderr:
+            check_messages(self._shared._stderr)
         if status:
             raise SolverError(f"ngspice failed with status {status}.")
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats
+from hexanalog.basics.arrays import Floats, Numbers
 from hexanalog.basics.errors import SolverError
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import Card, simulated, statements
+from hexanalog.circuits.deck import Card, statements
 from hexanalog.circuits.operating_point import ohms_law
 from hexanalog.circuits.spice_names import spice_names
+from hexanalog.circuits.wiring import Wiring
 from hexanalog.solvers.ngspice.library import load_library
 from hexanalog.solvers.ngspice.locate import find_program, install_command
 from hexanalog.solvers.ngspice.program import run_program
@@ -76,21 +77,25 @@ def _respond(circuit: Circuit, run: Runner, fed: Floats) -> Floats:
 
 def _solve_deck(circuit: Circuit, lines: list[str], run: Runner) -> tuple[Floats, Floats]:
     deck = "\n".join(["* hexanalog", *lines, ".end", ""])
-    wiring = circuit.wiring
-    node_names, branch_names, _ = spice_names(wiring)
-    nodes, live = np.flatnonzero(~circuit.reduction.idle), simulated(circuit)
-    nodes, meters = nodes[nodes != wiring.ground], live[~wiring.is_resistor[live]]
-    wanted = [node_names[node].lower() for node in nodes.tolist()]
-    wanted += [f"{branch_names[branch].lower()}#branch" for branch in meters.tolist()]
-    values = pick(run(deck, wanted), wanted) if len(nodes) else []
-
-    volts, amps = np.zeros(len(wiring.nodes)), np.zeros(len(wiring.names))
-    volts[nodes], amps[meters] = values[: len(nodes)], values[len(nodes) :]
+    wiring, idle = circuit.wiring, circuit.reduction.idle
+    has_vector = np.concatenate([~idle, circuit.simulated & ~wiring.is_resistor])
+    has_vector[wiring.ground] = False
+    values = np.zeros(len(has_vector))
+    if wanted := _vector_names(wiring)[has_vector].tolist():
+        values[has_vector] = pick(run(deck, wanted), wanted)
+    volts, amps = values[: len(idle)], values[len(idle) :]
     return volts, amps + ohms_law(wiring, circuit.closed, circuit.value, volts)
+
+
+@lru_cache(maxsize=8)
+def _vector_names(wiring: Wiring) -> Numbers:
+    """What ngspice calls each node's voltage, and then each branch's current."""
+    nodes, branches, _ = spice_names(wiring)
+    return np.array([name.lower() for name in (*nodes, *(f"{each}#branch" for each in branches))], object)
 
 
 def pick(vectors: Mapping[str, float], names: Iterable[str]) -> list[float]:
     try:
-        return [vectors[name] for name in names]
+        return list(map(vectors.__getitem__, names))
     except KeyError as error:
         raise SolverError(f"ngspice failed: it gave no value for {error}.") from None
