@@ -25,3 +25,8 @@ def plain_list(values: Numbers) -> list[Number | None]:
     if values.dtype == object or np.isnan(values).any():
         return list(map(plain, values.tolist()))
     return list((values + 0.0).tolist())
+
+
+def greatest_size(values: Floats) -> float:
+    """NaN if there is one. On a small array, `argmax` is several times as fast as `max`."""
+    return abs(float(values[np.abs(values).argmax()])) if len(values) else 0.0

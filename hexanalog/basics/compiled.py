@@ -38,12 +38,9 @@ def _register_callees(function: Callable[..., Any]) -> None:
 
     extending: Any = numba.extending
     for name in function.__code__.co_names:
-        callee = function.__globals__.get(name)
-        if (
-            inspect.isfunction(callee)
-            and callee.__module__.startswith("hexanalog.")
-            and callee not in _registered
-        ):
+        callee: Any = function.__globals__.get(name)
+        is_ours = inspect.isfunction(callee) and callee.__module__.startswith("hexanalog.")
+        if is_ours and callee not in _registered:
             _registered.add(callee)
             _register_callees(callee)
             extending.register_jitable(error_model="numpy", fastmath={"contract"}, forceinline=True)(callee)

@@ -5,12 +5,12 @@ A message carries the name of a setting as its Python argument, in backticks: `p
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 
-from hexanalog.basics.phrases import quoted
+from hexanalog.basics.phrases import printable, quoted
 
 # A user's own text is in quotation marks, and is matched only to be passed over.
 _SETTING = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1).)*\1|`(?P<name>\w+)(?:=(?P<value>[^`]*))?`""")
@@ -96,6 +96,24 @@ def whole_number(value: int, what: str, least: int, most: int = 2**63 - 1) -> in
         span = f"from {least:,} " + (f"to {most:,}" if most < 2**63 - 1 else "up")
         raise InputError(f"{what} must be a whole number {span}, not {quoted(value)}.")
     return int(value)
+
+
+def one_of(value: str, choices: Collection[str], what: str) -> None:
+    if value not in choices:
+        raise InputError(f"{what} must be one of {', '.join(choices)}, not {quoted(value)}.")
+
+
+def too_large(name: str, limit: str) -> TooLargeError:
+    return TooLargeError(f"{printable(name)} is too large: {limit}.")
+
+
+@contextmanager
+def if_malformed(message: str) -> Iterator[None]:
+    """Stored data of the wrong shape makes its reader stumble. Say this instead."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise (error if isinstance(error, InputError) else InputError(message)) from None
 
 
 def check_format(found: int, newest: int, what: str = "it") -> None:

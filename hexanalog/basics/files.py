@@ -54,13 +54,9 @@ def check_files_allowed(name: object) -> None:
 
 def read_text(path: Path, limit: int) -> str:
     check_files_allowed(path)
-    try:
-        with path.expanduser().open("rb") as file:
-            return decode(file.read(limit + 1), quoted(path, 200), limit)
-    except InputError:
-        raise
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"Can't read {quoted(path, 200)}: {_cause(error)}.") from None
+    with _failing_to("read", path, (OSError, ValueError, RuntimeError)), path.expanduser().open("rb") as file:
+        data = file.read(limit + 1)
+    return decode(data, quoted(path, 200), limit)
 
 
 def decode(data: bytes, name: str, limit: int) -> str:
@@ -83,7 +79,7 @@ def decode(data: bytes, name: str, limit: int) -> str:
 def check_writable(path: Path, data: bytes, *, force: bool) -> None:
     """Refuse a path that can't take `data`, or where writing it could destroy someone's edits."""
     _refuse_dash(path)
-    try:
+    with _failing_to("write", path):
         if path.is_dir():
             raise InputError(f"Can't write {quoted(path, 200)}: it is a folder.")
         if not path.parent.is_dir():
@@ -91,8 +87,6 @@ def check_writable(path: Path, data: bytes, *, force: bool) -> None:
         if force or not path.is_file():
             return
         present = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Can't write {quoted(path, 200)}: {_cause(error)}.") from None
     if present not in (b"", data) and _stored_fingerprint(path) != _fingerprint(present):
         raise InputError(
             f"{quoted(path, 200)} exists and may hold your edits. Choose another name, or add `force=True`."
@@ -107,38 +101,32 @@ def _refuse_dash(path: Path) -> None:
 def write_atomically(path: Path, data: bytes, *, force: bool = False) -> None:
     """Write the whole file or nothing. Unless forced, replace only our own unedited output."""
     check_writable(path, data, force=force)
-    try:
+    with _failing_to("write", path):
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a pipe or a device, which must not be replaced
         else:
             _replace(path.resolve(), data)
-    except OSError as error:
-        raise InputError(f"Can't write {quoted(path, 200)}: {_cause(error)}.") from None
 
 
 def check_folder(folder: Path, *, force: bool) -> None:
     _refuse_dash(folder)
-    try:
+    name = quoted(folder, 200)
+    with _failing_to("write to", folder):
         if folder.exists() and not folder.is_dir():
-            raise InputError(f"Can't write to {quoted(folder, 200)}: it is not a folder.")
+            raise InputError(f"Can't write to {name}: it is not a folder.")
         # A process that was killed may have left its draft.
         if not force and folder.is_dir() and any(not p.name.startswith(_DRAFT) for p in folder.iterdir()):
-            raise InputError(
-                f"{quoted(folder, 200)} has files in it. Choose another folder, or add `force=True`."
-            )
-    except OSError as error:
-        raise InputError(f"Can't write to {quoted(folder, 200)}: {_cause(error)}.") from None
+            raise InputError(f"{name} has files in it. Choose another folder, or add `force=True`.")
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool = False) -> None:
     """Write all the files or none. Other files in the folder stay."""
     check_folder(folder, force=force)
-    try:
+    with _failing_to("write to", folder):
         folder = folder.resolve()
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(
-            prefix=_DRAFT, dir=folder if folder.exists() else folder.parent
-        ) as work:
+        place = folder if folder.exists() else folder.parent
+        with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=place) as work:
             new, old = Path(work, "new"), Path(work, "old")
             new.mkdir()
             old.mkdir()
@@ -150,8 +138,6 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool = Fals
                 _exchange(list(files), folder, new, old)
             else:
                 new.rename(folder)
-    except OSError as error:
-        raise InputError(f"Can't write to {quoted(folder, 200)}: {_cause(error)}.") from None
 
 
 def _exchange(names: list[str], folder: Path, new: Path, old: Path) -> None:
@@ -203,8 +189,13 @@ def _stored_fingerprint(path: Path) -> bytes | None:
     return None
 
 
-def _cause(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()
+@contextlib.contextmanager
+def _failing_to(verb: str, path: Path, kinds: tuple[type[Exception], ...] = (OSError,)) -> Iterator[None]:
+    try:
+        yield
+    except kinds as error:
+        cause = str(getattr(error, "strerror", None) or error).lower()
+        raise InputError(f"Can't {verb} {quoted(path, 200)}: {cause}.") from None
 
 
 def unused_path(stem: str, suffix: str) -> Path:

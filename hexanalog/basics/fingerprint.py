@@ -1,10 +1,10 @@
 """A short digest of what a value holds, which is the same in every process. Pickles are not."""
 
 import dataclasses
-import hashlib
 import inspect
 import sys
 from collections.abc import Iterator, Mapping, Set
+from hashlib import sha256
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -24,10 +24,9 @@ def fingerprint(value: object, without: object = None) -> str:
         if id(value) not in known:
             known[id(value)] = value, "a cycle"
             parts = [digest(part, depth + 1) for part in _parts(value)] if depth < _DEEPEST else []
-            text = repr(
-                [type(value).__name__, *(sorted(parts) if isinstance(value, Mapping | Set) else parts)]
-            )
-            known[id(value)] = value, hashlib.sha256(text.encode()).hexdigest()[:16]
+            in_order = sorted(parts) if isinstance(value, Mapping | Set) else parts
+            text = repr([type(value).__name__, *in_order])
+            known[id(value)] = value, sha256(text.encode()).hexdigest()[:16]
         return known[id(value)][1]
 
     return digest([value])
@@ -39,32 +38,20 @@ def _parts(value: Any) -> Any:
     if isinstance(value, list | tuple | Set):
         return value
     if isinstance(value, np.ndarray):
-        return (
-            value.tolist()
-            if value.dtype == object
-            else [value.shape, hashlib.sha256(value.tobytes()).digest()]
-        )
+        return value.tolist() if value.dtype == object else [value.shape, sha256(value.tobytes()).digest()]
     if isinstance(value, CodeType):
         inner = [name for code in value.co_consts if isinstance(code, CodeType) for name in _parts(code)[0]]
         return [[*value.co_names, *inner], value.co_code, value.co_consts]
     if inspect.isfunction(value) and _is_the_users(value):
         names = _parts(value.__code__)[0]
         used = [value.__globals__.get(name) for name in names]
-        used += [
-            vars(each).get(name)
-            for each in used
-            if inspect.ismodule(each) and _is_the_users(each)
-            for name in names
-        ]
+        modules = [each for each in used if inspect.ismodule(each) and _is_the_users(each)]
+        used += [vars(module).get(name) for module in modules for name in names]
         cells = [cell.cell_contents for cell in value.__closure__ or () if "empty" not in repr(cell)]
         return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, used]
     if inspect.isclass(value) and _is_the_users(value):
-        own = {
-            name: getattr(value, name)
-            for name in vars(value)
-            if name[:2] != "__" or inspect.isfunction(vars(value)[name])
-        }
-        return [value.__name__, value.__bases__, own]
+        names = [name for name, each in vars(value).items() if name[:2] != "__" or inspect.isfunction(each)]
+        return [value.__name__, value.__bases__, {name: getattr(value, name) for name in names}]
     if inspect.isclass(value) or inspect.ismodule(value) or isinstance(value, FunctionType | np.ufunc):
         return [value.__name__]
     if inspect.ismethod(value):
@@ -79,11 +66,9 @@ def _parts(value: Any) -> Any:
         reduced = value.__reduce_ex__(4)
     except Exception:  # a lock, a file or the like, which is no setting
         return []
-    return (
-        [reduced]
-        if isinstance(reduced, str)
-        else [list(p) if isinstance(p, Iterator) else p for p in reduced]
-    )
+    if isinstance(reduced, str):
+        return [reduced]
+    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
 
 
 def _is_the_users(code: Any) -> bool:

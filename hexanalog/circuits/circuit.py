@@ -12,6 +12,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.cached import cached_property
+from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import counted, quoted, suggestion
@@ -77,6 +78,12 @@ class Circuit:
     def ohms_range(self) -> tuple[float, float]:
         ohms = np.abs(self.value[self.resistors])
         return (float(ohms[ohms.argmin()]), float(ohms[ohms.argmax()])) if len(ohms) else (1.0, 1.0)
+
+    @cached_property
+    def shorted_groups(self) -> list[int]:
+        """For each node, the least of those that shorts join it to."""
+        wiring, shorts = self.wiring, self.closed & self.wiring.is_short
+        return list(components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist())
 
     def full_scale_amps(self, greatest_current: float) -> float:
         """Volts over ohms. Unequal resistors have no such figure, so the greatest current stands in."""

@@ -111,22 +111,19 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice", fittings: Fittings | 
     def left_out(branches: Ints) -> list[str]:
         return [f"* {line}" for line in written(branches)]
 
+    renamed = spice_names(circuit.wiring).renamed
+    legend = [f"*   {spelling} = {json.dumps(name[:200])}" for spelling, name in renamed.items()]
+    resistors, shorts, sources = (written(live[kind[live] == each]) for each in Kind)
+    looped, floating, opened = map(left_out, (closing, np.flatnonzero(idle), _open_switches(circuit)))
     sections: dict[str, Sequence[Card | str]] = {
-        "Names in this deck, and what they stand for:": [
-            f"*   {spelling} = {json.dumps(name[:200])}"
-            for spelling, name in spice_names(circuit.wiring).renamed.items()
-        ],
-        "Supply, in volts.": written(live[kind[live] == Kind.SOURCE]),
-        "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": written(
-            live[kind[live] == Kind.RESISTOR]
-        ),
-        "Shorts. Each is a 0 V source, and so its own ammeter.": written(live[kind[live] == Kind.SHORT]),
+        "Names in this deck, and what they stand for:": legend,
+        "Supply, in volts.": sources,
+        "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": resistors,
+        "Shorts. Each is a 0 V source, and so its own ammeter.": shorts,
         "A reference for each floating island that has a source. No current flows in it.": ties(circuit),
-        "Left out, since each closes a loop of shorts. Currents in such a loop are undetermined.": left_out(
-            closing
-        ),
-        "Left out, since these float: no path joins them to the supply.": left_out(np.flatnonzero(idle)),
-        "Open switches. Remove the * to close one.": left_out(_open_switches(circuit)),
+        "Left out, since each closes a loop of shorts. Currents in such a loop are undetermined.": looped,
+        "Left out, since these float: no path joins them to the supply.": floating,
+        "Open switches. Remove the * to close one.": opened,
         **more,
     }
     title, *notes = circuit.heading

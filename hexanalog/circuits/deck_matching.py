@@ -35,10 +35,7 @@ def node_names(deck: EditedDeck, wiring: Wiring) -> dict[str, str]:
 def branch_names(deck: EditedDeck, expected: Circuit, nodes: dict[str, str]) -> dict[str, str]:
     """The machine's name for each of the deck's branches that has one: by its name, or else by its place."""
     wiring = expected.wiring
-    ours = {
-        spelling.lower(): name
-        for spelling, name in zip(spice_names(wiring).branches, wiring.names, strict=True)
-    }
+    ours = dict(zip(map(str.lower, spice_names(wiring).branches), wiring.names, strict=True))
     names = {part.keyword: ours[part.keyword] for part in deck.parts if part.keyword in ours}
     present, absent = set(names.values()), defaultdict[frozenset[str], list[str]](list)
     for branch in wiring.branches():
@@ -46,11 +43,8 @@ def branch_names(deck: EditedDeck, expected: Circuit, nodes: dict[str, str]) -> 
             absent[frozenset((wiring.nodes[branch.tail], wiring.nodes[branch.head]))].append(branch.name)
     closed = {wiring.names[branch] for branch in expected.resistors}
     for ends, found in _unnamed_resistors(deck, nodes, set(wiring.nodes), set(names)).items():
-        wanted = (
-            absent[ends]
-            if len(absent[ends]) == len(found) > 1
-            else [name for name in absent[ends] if name in closed]
-        )
+        are_all_there = len(absent[ends]) == len(found) > 1
+        wanted = [name for name in absent[ends] if are_all_there or name in closed]
         if len(wanted) == len(found):
             names.update(zip(found, wanted, strict=True))
             if len(found) > 1 and "KiCad" not in deck.title:  # which keeps our numbers
@@ -69,12 +63,9 @@ def _unnamed_resistors(
         for node in set(part.nodes):
             at[node].append(part)
     found = defaultdict(list)
-    resistors = [
-        part for part in deck.parts if part.is_branch and part.keyword[0] == "r" and part.keyword not in named
-    ]
-    for resistor in sorted(
-        resistors, key=lambda part: re.sub(r"\d+", lambda digits: digits[0].zfill(9), part.keyword)
-    ):
+    unnamed = (part for part in deck.parts if part.keyword not in named)
+    resistors = [part for part in unnamed if part.is_branch and part.keyword[0] == "r"]
+    for resistor in sorted(resistors, key=lambda part: re.sub(r"\d+", lambda n: n[0].zfill(9), part.keyword)):
         ends = {nodes[node] for node in resistor.nodes}
         inner = [node for node in resistor.nodes if nodes[node] not in own]
         if len(inner) == 1 and len(at[inner[0]]) == 2:

@@ -50,11 +50,8 @@ class Statement(NamedTuple):
     def nodes(self) -> list[str]:
         """A branch's two nodes. For another element, every word that could be a node."""
         # A node is never a parameter, so that `throw=0` doesn't touch ground.
-        words = (
-            self.words[1:3]
-            if self.is_branch
-            else re.findall(r"[^\s(),\[\]]+", re.sub(r"\w+\s*=\s*[\d.]+", "", self.text))[1:]
-        )
+        text = re.sub(r"\w+\s*=\s*[\d.]+", "", self.text)
+        words = self.words[1:3] if self.is_branch else re.findall(r"[^\s(),\[\]]+", text)[1:]
         return ["0" if word.lower() == "gnd" else word.lower() for word in words]
 
 
@@ -84,18 +81,14 @@ class EditedDeck:
         in_control = ended = False
         for number, line in enumerate(map(str.strip, lines), start=first_line):
             text = re.split(r";|//|(?:^|\s)\$(?:\s|$)", line)[0].strip()
-            plain = (
-                text
-                if text.startswith((".", "+")) or re.match(r"(?i)x[^§]", text)
-                else _LTSPICE_MARKS.sub("", text)
-            )
+            has_no_marks = text.startswith((".", "+")) or re.match(r"(?i)x[^§]", text)
+            plain = text if has_no_marks else _LTSPICE_MARKS.sub("", text)
             statement = Statement(path, number, plain.translate(_PLAIN), depth > 0)
             keyword = statement.keyword if text else ""
             if in_control or keyword.startswith(".control") or line.startswith("*#"):
                 self.has_commands = True
-                in_control = keyword.startswith(".control") or (
-                    in_control and not keyword.startswith(".endc")
-                )
+                goes_on = in_control and not keyword.startswith(".endc")
+                in_control = goes_on or keyword.startswith(".control")
             elif line.startswith("*") or not text:
                 self.comments.append(line)
             elif keyword == ".end":
@@ -145,9 +138,8 @@ class EditedDeck:
 
     def note(self, prefix: str) -> str | None:
         """What follows `prefix` in the first comment that starts with it."""
-        return next(
-            (line.removeprefix(prefix).strip() for line in self.comments if line.startswith(prefix)), None
-        )
+        notes = (line.removeprefix(prefix).strip() for line in self.comments if line.startswith(prefix))
+        return next(notes, None)
 
     def check_branches(self) -> None:
         firsts: dict[str, Statement] = {}

@@ -1,6 +1,5 @@
 """A circuit in real parts. One netlist feeds a kit's deck, its schematics, its parts list and its holes."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
@@ -56,12 +55,6 @@ class Netlist:
 
     def in_place(self, board: Ints) -> list[Component]:
         return list(compress(self.components, self.wiring.closed_by(board).tolist()))
-
-    def resistor_counts(self, board: Ints) -> dict[float, int]:
-        """How many of each value are in place on this board, from the least up."""
-        return dict(
-            sorted(Counter(part.value for part in self.in_place(board) if part.kind == "resistor").items())
-        )
 
     @cached_property
     def wiring(self) -> Wiring:

@@ -44,9 +44,8 @@ def matrix_entries(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Number
 def exact_equations(circuit: Circuit) -> Equations:
     value, reduction, resistors = exact_values(circuit.value), circuit.reduction, circuit.resistors
     matrix: dict[tuple[int, int], Fraction] = {}
-    for row, column, siemens in zip(
-        *(array.tolist() for array in matrix_entries(circuit, value)), strict=True
-    ):
+    entries = (array.tolist() for array in matrix_entries(circuit, value))
+    for row, column, siemens in zip(*entries, strict=True):
         matrix[row, column] = matrix.get((row, column), 0) + siemens
     tails, heads = circuit.wiring.tail[resistors], circuit.wiring.head[resistors]
     offset = reduction.offsets(value)

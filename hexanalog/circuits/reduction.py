@@ -17,7 +17,7 @@ from hexanalog.basics.arrays import Ints, Mask, Numbers
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import listing
-from hexanalog.circuits.wiring import Kind, Wiring
+from hexanalog.circuits.wiring import Wiring
 
 if TYPE_CHECKING:
     from hexanalog.circuits.circuit import Circuit
@@ -163,10 +163,6 @@ def _check_loops(circuit: Circuit, reduction: Reduction) -> None:
     for branch in reduction.closing:
         gap = offset[wiring.tail[branch]] - offset[wiring.head[branch]] - circuit.value[branch]
         if abs(gap) > 1e-13 * circuit.full_scale_volts:
-            loop = sorted(
-                _looped(circuit, reduction.forest, [branch]), key=lambda b: wiring.kind[b] != Kind.SOURCE
-            )
-            raise ShortedSupplyError(
-                f"The supply is shorted: {listing(wiring.names[index] for index in loop)} form a loop "
-                "with no resistance."
-            )
+            loop = _looped(circuit, reduction.forest, [branch])
+            names = listing(wiring.names[b] for b in sorted(loop, key=lambda b: not wiring.is_source[b]))
+            raise ShortedSupplyError(f"The supply is shorted: {names} form a loop with no resistance.")

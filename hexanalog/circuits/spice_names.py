@@ -41,9 +41,8 @@ def safe_spellings(names: Iterable[str]) -> dict[str, str]:
     taken: set[str] = set()
     copies: dict[str, int] = {}
     # Safe names choose first, and of those the ones that SPICE won't even lower-case.
-    for name in sorted(
-        dict.fromkeys(names), key=lambda name: (not _SAFE.fullmatch(name), name[1:] != name[1:].lower())
-    ):
+    ranks = {name: (not _SAFE.fullmatch(name), name[1:] != name[1:].lower()) for name in names}
+    for name in sorted(ranks, key=ranks.__getitem__):
         spelling = stem = re.sub(r"[^A-Za-z0-9_]", "_", name)[:_LONGEST]
         while spelling.lower() in taken:
             copies[stem.lower()] = copies.get(stem.lower(), 1) + 1

@@ -42,14 +42,8 @@ def _dead_ends(deck: EditedDeck, machine_nodes: Sequence[str]) -> Iterator[str]:
     uses = Counter(node for part in deck.parts for node in part.nodes)
     known = {node.lower() for node in machine_nodes}
     ends = ((part, node) for part in deck.parts if part.is_branch for node in part.nodes)
-    for part, node in islice(
-        (
-            (part, node)
-            for part, node in ends
-            if uses[node] == 1 and node not in known and not re.search("unconnected|^lamp_", node)
-        ),
-        20,
-    ):
+    lone = ((part, node) for part, node in ends if uses[node] == 1 and node not in known)
+    for part, node in islice((end for end in lone if not re.search("unconnected|^lamp_", end[1])), 20):
         hint = suggestion(f"n_{node.removeprefix('n_')}", machine_nodes)
         yield f"{part.where}: only {quoted(part.words[0])} touches node {quoted(node)}.{hint}"
 

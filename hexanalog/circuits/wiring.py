@@ -1,7 +1,7 @@
 """The fixed wiring of a machine: every branch that any position can use, held as arrays."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple, Self
@@ -106,12 +106,8 @@ class Wiring:
         sizes = [len(bank.tails) for bank in banks]
 
         def column(values: Sequence[object], dtype: type) -> np.ndarray:
-            return np.concatenate(
-                [
-                    np.broadcast_to(np.asarray(value, dtype), size)
-                    for value, size in zip(values, sizes, strict=True)
-                ]
-            )
+            arrays: list[np.ndarray] = [np.asarray(value, dtype) for value in values]
+            return np.concatenate(list(map(np.broadcast_to, arrays, sizes)))
 
         namers = [(size, bank.name_of) for size, bank in zip(sizes, banks, strict=True)]
         return cls(
@@ -123,16 +119,12 @@ class Wiring:
             head=column([bank.heads for bank in banks], np.int32),
             value=column([bank.value for bank in banks], np.float64),
             sites=column([bank.site for bank in banks], np.int32)[:, None],
-            closed_in=column([sum(1 << state for state in bank.closed_in) for bank in banks], np.int8)[
-                :, None
-            ],
+            closed_in=column([sum(1 << at for at in bank.closed_in) for bank in banks], np.int8)[:, None],
         )
 
     def branches(self) -> Iterator[Branch]:
         columns = (self.kind, self.tail, self.head, self.value, self.sites, self.closed_in)
-        for name, (*row, sites, states) in zip(
-            self.names, zip(*(c.tolist() for c in columns), strict=True), strict=True
-        ):
+        for name, *row, sites, states in zip(self.names, *(each.tolist() for each in columns), strict=True):
             when = tuple(Condition(*pair) for pair in zip(sites, states, strict=True) if pair[0] != FIXED)
             yield Branch._make((name, *row, when))
 
@@ -165,17 +157,18 @@ class Wiring:
     @cached_property
     def rails(self) -> dict[int, float]:
         """Ground and each node that a source feeds, with its voltage, from the highest down."""
-        sources = self.is_source
-        levels = [
-            (self.ground, 0.0),
-            *zip(self.tail[sources].tolist(), self.value[sources].tolist(), strict=True),
-        ]
+        fed = zip(self.tail[self.is_source].tolist(), self.value[self.is_source].tolist(), strict=True)
+        levels = [(self.ground, 0.0), *fed]
         return dict(sorted(levels, key=lambda rail: -rail[1]))
 
     def height_of(self, rail: int) -> float:
         """From 0 for the lowest rail to 1 for the highest."""
         high, *_, low = self.rails.values()
         return (self.rails[rail] - low) / (high - low)
+
+    def with_resistive_shorts(self, names: Names) -> Self:
+        """They need new names, since in SPICE a resistor's must start with R."""
+        return replace(self, names=names, kind=np.where(self.is_short, Kind.RESISTOR, self.kind))
 
     def closed_by(self, boards: Ints) -> Mask:
         """Which branches are in the circuit when the switches stand as on this board, or on each of many."""
@@ -204,8 +197,7 @@ def _branch_names(namers: Sequence[tuple[int, Callable[[int], str]]], branches: 
     names = np.empty(len(branches), object)
     for size, name_of in namers:
         own = branches[is_own := (branches >= 0) & (branches < size)]
-        names[is_own] = list(
-            name_of.take(own) if isinstance(name_of, NamePattern) else map(name_of, own.tolist())
-        )
+        found = name_of.take(own) if isinstance(name_of, NamePattern) else map(name_of, own.tolist())
+        names[is_own] = list(found)
         branches = branches - size
     return list(names.tolist())

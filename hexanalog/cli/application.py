@@ -25,6 +25,7 @@ from hexanalog.cli import (
     machine,
     match,
     netlist,
+    options,
     pairing,
     refute,
     review,
@@ -91,7 +92,7 @@ for group, commands in _GROUPS.items():
 @app.callback(invoke_without_command=True)
 def overview(
     context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    version: Annotated[bool, options.flag("--version", "Print the version.")] = False,
 ) -> None:
     """The analog Hex and switching-game machines of Bell Labs, simulated in ngspice.
 

@@ -1,13 +1,12 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import hexanalog as ha
 from hexanalog.basics.files import check_folder
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.basics.quantities import si
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import print_json
 from hexanalog.hardware.controller.design import USB_AMPS
 from hexanalog.solvers.registry import choose_solver
@@ -19,20 +18,15 @@ from hexanalog.views.report import position_json
 def build(
     where: options.Where,
     values: options.RealValues,
-    out: Annotated[Path, typer.Option("--out", "--output", "-o", metavar="DIR", help="The kit's folder.")],
+    out: Annotated[Path, option("DIR", "The kit's folder.", None, "--out", "--output", "-o")],
     tolerance: options.Tolerance = "1%",
-    watts: Annotated[
-        str, typer.Option(metavar="VALUE", help="The resistors' rating.", rich_help_panel=options.PARTS)
-    ] = "0.25",
+    watts: Annotated[str, option("VALUE", "The resistors' rating.", options.PARTS)] = "0.25",
     controller: Annotated[
-        str | None,
-        typer.Option(
-            metavar="nano", help="Add an Arduino Nano that reads the board and lights the move's lamp."
-        ),
+        str | None, option("nano", "Add an Arduino Nano that reads the board and lights the move's lamp.")
     ] = None,
     solver: options.Solver = "auto",
     as_json: options.Json = False,
-    force: Annotated[bool, typer.Option("--force", help="Write into a folder that has files in it.")] = False,
+    force: Annotated[bool, flag("--force", "Write into a folder that has files in it.")] = False,
 ) -> None:
     """Lay the machine out on breadboards. The kit has a guide, readings and schematics.
 
@@ -52,10 +46,8 @@ def build(
     console = terminal.console()
     boards = counted(kit.boards, "breadboard")
     count = f"{counted(facts['resistors'], 'resistor')} and {counted(facts['jumpers'], 'jumper')}"
-    console.print(
-        f"{position}: {count} on {boards}{wording.credit(kit.machine) * (not kit.machine.is_standard)}.",
-        style="bold",
-    )
+    credit = "" if kit.machine.is_standard else wording.credit(kit.machine)
+    console.print(f"{position}: {count} on {boards}{credit}.", style="bold")
     console.print(
         f"No game draws over {si(facts['max_supply_current'], 'A')} from {si(kit.supply, 'V')}, "
         f"or puts over {si(facts['max_watts'], 'W')} into a resistor."

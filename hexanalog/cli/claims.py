@@ -1,9 +1,8 @@
 from typing import Annotated
 
-import typer
-
 import hexanalog as ha
 from hexanalog.cli import options
+from hexanalog.cli.options import flag
 from hexanalog.cli.output import print_json
 from hexanalog.views import terminal
 from hexanalog.views.claims import claims_markdown, verdict_text
@@ -12,10 +11,8 @@ _STYLES = {"holds": "green", "refuted": "red", "open": "yellow"}
 
 
 def claims(
-    quick: Annotated[
-        bool, typer.Option("--quick", help="Try small boards only. Some verdicts then differ.")
-    ] = False,
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print the manual's table.")] = False,
+    quick: Annotated[bool, flag("--quick", "Try small boards only. Some verdicts then differ.")] = False,
+    markdown: Annotated[bool, flag("--markdown", "Print the manual's table.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Test each claim in Nash's note. It takes a minute or two.

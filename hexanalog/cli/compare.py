@@ -10,6 +10,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import files_first, print_json
 from hexanalog.experiments.compare import choose_solvers
 from hexanalog.hardware.controller.port import read_port
@@ -26,28 +27,19 @@ def compare(
     real: options.RealParts,
     work: options.Work,
     random: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=1, max=1_000_000, help="Compare N random positions that follow from this one."
-        ),
+        int | None, option("N", "Compare N random positions that follow from this one.", min=1, max=1_000_000)
     ] = None,
     kit_folder: options.KitFolder = None,
     port: options.Port = None,
-    deck: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The real side is this edited deck.")
-    ] = None,
+    deck: Annotated[Path | None, option("FILE", "The real side is this edited deck.")] = None,
     readings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The real side is this file of a meter's readings.")
+        Path | None, option("FILE", "The real side is this file of a meter's readings.")
     ] = None,
     solver: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME", help="Repeat to choose the solvers. A single one is compared with ngspice."
-        ),
+        option("NAME", "Repeat to choose the solvers. A single one is compared with ngspice."),
     ] = None,
-    tables: Annotated[
-        bool, typer.Option("--tables", help="Every node; with --random, of the worst position.")
-    ] = False,
+    tables: Annotated[bool, flag("--tables", "Every node; with --random, of the worst position.")] = False,
     plot: options.Chart = None,
     as_json: options.Json = False,
     force: options.Force = False,
@@ -79,28 +71,16 @@ def compare(
     if real.are_given or kit or deck or readings:
         board = real.on(replace(perfect, solver="ngspice" if "ngspice" in solvers else solvers[0]), kit)
         with terminal.progress("Reading the real parts") as progress:
-            against = ha.compare_real(
-                positions(),
-                board,
-                deck=deck,
-                readings=live.volts if live else readings,
-                progress=progress,
-                **vars(work),
-            )
-    given: dict[str, Any] = values.arguments | (
-        {"machine": kit.machine, "ohms": perfect.ohms, "parts": perfect.parts} if kit else {}
-    )
-    comparison = ha.compare(
-        _with_progress(positions(), random) if random else [position], solvers, **given, **vars(work)
-    )
+            sides: dict[str, Any] = {"deck": deck, "readings": live.volts if live else readings}
+            against = ha.compare_real(positions(), board, progress=progress, **sides, **vars(work))
+    given = values.arguments | vars(work)
+    given |= {"machine": kit.machine, "ohms": perfect.ohms, "parts": perfect.parts} if kit else {}
+    comparison = ha.compare(_with_progress(positions(), random) if random else [position], solvers, **given)
     chart = partial(real_plot, against) if against else partial(error_plot, comparison)
     with files_first([(plot, chart(kind))] if plot else [], force=force):
         if as_json:
-            print_json(
-                comparison_json(comparison)
-                | ({"real": real_json(against)} if against else {})
-                | ({"lamp": live.lamp} if live else {})
-            )
+            report = comparison_json(comparison) | ({"real": real_json(against)} if against else {})
+            print_json(report | ({"lamp": live.lamp} if live else {}))
         else:
             if not (against and comparison.agree):
                 show_comparison(terminal.console(), comparison, tables=tables or not random)
@@ -120,9 +100,7 @@ def named_solvers(given: list[str] | None) -> list[str] | None:
 
 
 def _with_progress(positions: Iterable[ha.Position], count: int) -> Iterable[ha.Position]:
-    from rich.progress import track
-
-    errors = terminal.console(stderr=True)
-    return track(
-        positions, "Comparing", count, console=errors, transient=True, disable=not errors.is_terminal
-    )
+    with terminal.progress("Comparing") as progress:
+        for done, position in enumerate(positions):
+            progress(done, count)
+            yield position

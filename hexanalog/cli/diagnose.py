@@ -8,6 +8,7 @@ from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import parse_volts
 from hexanalog.cli import options
+from hexanalog.cli.options import option
 from hexanalog.cli.output import print_json
 from hexanalog.formats.position_text import join_moves
 from hexanalog.hardware.controller.port import RESOLUTION_VOLTS, SelfTest, connect, differences
@@ -29,9 +30,7 @@ def diagnose(
         ),
     ] = None,
     port: options.Port = None,
-    resolution: Annotated[
-        str | None, typer.Option(metavar="VALUE", help="The meter's last digit, if it isn't 10mV.")
-    ] = None,
+    resolution: Annotated[str | None, option("VALUE", "The meter's last digit, if it isn't 10mV.")] = None,
     machine: options.Machine = None,
     as_json: options.Json = False,
 ) -> None:
@@ -45,11 +44,8 @@ def diagnose(
     if readings and (readings[1:] or readings[0].is_dir()):
         raise typer.Exit(_diagnose_all(kit, readings, resolution, as_json=as_json))
     test, measured = _measure(kit, port) if port else (None, {})
-    diagnosis = ha.diagnose(
-        kit,
-        readings[0] if readings else measured,
-        resolution=resolution or (RESOLUTION_VOLTS if port else None),
-    )
+    step = resolution or (RESOLUTION_VOLTS if port else None)
+    diagnosis = ha.diagnose(kit, readings[0] if readings else measured, resolution=step)
     if as_json:
         print_json(diagnosis_json(kit, diagnosis) | ({"self_test": test._asdict()} if test else {}))
     else:
@@ -102,4 +98,4 @@ def _measure(kit: Kit, port: str) -> tuple[SelfTest, dict[str, dict[str, float]]
             )
     if position.winner:
         raise InputError("The board shows a finished game. Take its moves back first.")
-    return test, {join_moves(position.moves[len(kit.position.moves) :]): state.volts}
+    return test, {join_moves(kit.moves_to(position)): state.volts}

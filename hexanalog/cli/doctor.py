@@ -29,11 +29,9 @@ def doctor(as_json: options.Json = False) -> None:
             "\nThe self-test solves birdcage:3 after a5 c5, and checks the published currents.", style="dim"
         )
         if tested.install:
-            without = (
-                "--deck needs the program, and the library is faster."
-                if tested.ok
-                else "Only the ideal and exact solvers can run."
-            )
+            without = "Only the ideal and exact solvers can run."
+            if tested.ok:
+                without = "--deck needs the program, and the library is faster."
             out.print(f"\n{without} To install ngspice:\n  {tested.install}")
     if not tested.ok:
         raise typer.Exit(3)
@@ -45,6 +43,5 @@ def _line(finding: Finding) -> Text:
     else:
         verdict = ("FAILED ", "bold red") if finding.problem else ("ok     ", "bold green")
     where = f"version {finding.version}, {finding.path}" if finding.path else None
-    return Text.assemble(
-        f"{finding.name:<17}", verdict, "  ", printable("; ".join(filter(None, [where, finding.problem])))
-    )
+    details = printable("; ".join(filter(None, [where, finding.problem])))
+    return Text.assemble(f"{finding.name:<17}", verdict, "  ", details)

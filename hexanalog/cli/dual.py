@@ -19,10 +19,7 @@ _VERDICTS = {
 
 def dual(
     which: options.WhichGame,
-    output: Annotated[
-        Path | None,
-        options.output("Write the dual as an edge list."),
-    ] = None,
+    output: Annotated[Path | None, options.output("Write the dual as an edge list.")] = None,
     ohms: options.Ohms = "1",
     as_json: options.Json = False,
     force: options.Force = False,
@@ -41,7 +38,7 @@ def dual(
         write_outputs([(output, write_edge_list(other.links).encode())], force=force)
     if as_json:
         links = [
-            {"name": link.name, "from": link.tail, "to": link.head, "ohms": link.ohms} for link in other.links
+            {"name": name, "from": tail, "to": head, "ohms": own} for tail, head, own, name in other.links
         ]
         print_json({"game": game.name, "self_dual": self_dual, "first": other.first, "links": links})
         return

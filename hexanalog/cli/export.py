@@ -2,11 +2,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import deliver, notice_misnamed, print_json
 from hexanalog.formats.records.loading import kind_for, listed_records, what_is_lost
 from hexanalog.formats.records.record import contents
@@ -15,20 +14,14 @@ from hexanalog.views.report import position_json
 
 def export(
     where: options.Where,
-    output: Annotated[
-        Path | None,
-        options.output("Write it here, and not to the screen."),
-    ] = None,
+    output: Annotated[Path | None, options.output("Write it here, and not to the screen.")] = None,
     kind: Annotated[
         str | None,
-        typer.Option(
-            "--format",
-            metavar="KIND",
-            help="sgf, link (hexworld), json (any game) or map (tank).",
-            parser=str.lower,
+        option(
+            "KIND", "sgf, link (hexworld), json (any game) or map (tank).", None, "--format", parser=str.lower
         ),
     ] = None,
-    listing: Annotated[bool, typer.Option("--list", help="List the games in a file of many.")] = False,
+    listing: Annotated[bool, flag("--list", "List the games in a file of many.")] = False,
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:

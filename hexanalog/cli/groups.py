@@ -10,19 +10,12 @@ def flat_parameters(command: Callable[..., Any]) -> dict[str, Parameter]:
     flat: dict[str, Parameter] = {}
     for name, parameter in signature(command).parameters.items():
         kind: Any = parameter.annotation
-        flat |= (
-            flat_parameters(kind)
-            if is_dataclass(parameter.annotation)
-            else {name: parameter.replace(kind=Parameter.KEYWORD_ONLY)}
-        )
+        alone = {name: parameter.replace(kind=Parameter.KEYWORD_ONLY)}
+        flat |= flat_parameters(kind) if is_dataclass(parameter.annotation) else alone
     return flat
 
 
 def call_with(command: Callable[..., Any], flat: Mapping[str, Any]) -> Any:
     kinds: dict[str, Any] = {name: each.annotation for name, each in signature(command).parameters.items()}
-    return command(
-        **{
-            name: call_with(kinds[name], flat) if is_dataclass(kind) else flat[name]
-            for name, kind in kinds.items()
-        }
-    )
+    groups = {name: call_with(kinds[name], flat) for name in kinds if is_dataclass(kinds[name])}
+    return command(**{name: flat.get(name) for name in kinds} | groups)

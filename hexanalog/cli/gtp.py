@@ -2,10 +2,9 @@ import sys
 from contextlib import redirect_stdout
 from typing import Annotated
 
-import typer
-
 from hexanalog import __version__
 from hexanalog.cli import options
+from hexanalog.cli.options import flag
 from hexanalog.formats.gtp import format_response, read_commands
 from hexanalog.machines.registry import is_built_in, open_machine
 from hexanalog.players.gtp.server import Engine
@@ -15,8 +14,7 @@ def gtp(
     solver: options.Solver = "auto",
     machine: options.Machine = None,
     benzene_swap: Annotated[
-        bool,
-        typer.Option("--benzene-swap", help="Take swap-pieces to move no stone, as the older HexGui does."),
+        bool, flag("--benzene-swap", "Take swap-pieces to move no stone, as the older HexGui does.")
     ] = False,
 ) -> None:
     """Run the Hex machine as a GTP engine, as for HexGui.
@@ -24,12 +22,8 @@ def gtp(
     Example: `hexgui -program "hexanalog gtp"`
     """
     chosen = machine or "standard"
-    engine = Engine(
-        __version__,
-        solver,
-        chosen if is_built_in(chosen) else open_machine(chosen),
-        benzene_swap=benzene_swap,
-    )
+    own = chosen if is_built_in(chosen) else open_machine(chosen)
+    engine = Engine(__version__, solver, own, benzene_swap=benzene_swap)
     if sys.stdin.isatty():
         print("Waiting for GTP commands. Try list_commands, genmove black or quit.", file=sys.stderr)
     client = sys.stdout.buffer

@@ -1,14 +1,14 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
+from hexanalog.games.position import game_over
 from hexanalog.hardware.controller.port import read_port
 from hexanalog.hardware.real.lamps import LampReading, from_lamps, run_edited_lamps
 from hexanalog.hardware.real.machine import RealMachine
@@ -30,54 +30,23 @@ def inspect(
     real: options.RealParts,
     selector: options.Lamps,
     solver: options.Solver = "auto",
-    deck: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Run this edited deck in ngspice instead.")
-    ] = None,
+    deck: Annotated[Path | None, option("FILE", "Run this edited deck in ngspice instead.")] = None,
     kit_folder: options.KitFolder = None,
     port: options.Port = None,
-    tables: Annotated[
-        bool, typer.Option("--tables", help="Every node and branch.", rich_help_panel=_SHOW)
-    ] = False,
-    equations: Annotated[
-        bool, typer.Option("--equations", help="The nodal equations as a matrix.", rich_help_panel=_SHOW)
-    ] = False,
-    latex: Annotated[
-        bool, typer.Option("--latex", help="Only the nodal equations, as LaTeX.", rich_help_panel=_SHOW)
-    ] = False,
+    tables: Annotated[bool, flag("--tables", "Every node and branch.", _SHOW)] = False,
+    equations: Annotated[bool, flag("--equations", "The nodal equations as a matrix.", _SHOW)] = False,
+    latex: Annotated[bool, flag("--latex", "Only the nodal equations, as LaTeX.", _SHOW)] = False,
     hide_answer: Annotated[
-        bool,
-        typer.Option(
-            "--hide-answer", help="The field without the move, for a class to find.", rich_help_panel=_SHOW
-        ),
+        bool, flag("--hide-answer", "The field without the move, for a class to find.", _SHOW)
     ] = False,
-    csv: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write every node and branch.", rich_help_panel=_SHOW)
-    ] = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write a .svg, .png or .pdf.", rich_help_panel=_PICTURE),
-    ] = None,
-    schematic: Annotated[
-        bool, typer.Option("--schematic", help="Draw the circuit's parts.", rich_help_panel=_PICTURE)
-    ] = False,
-    bare: Annotated[
-        bool, typer.Option("--bare", help="No title or legend.", rich_help_panel=_PICTURE)
-    ] = False,
-    grey: Annotated[
-        bool, typer.Option("--grey", "--gray", help="In greys that print well.", rich_help_panel=_PICTURE)
-    ] = False,
-    unsolved: Annotated[
-        bool,
-        typer.Option("--unsolved", help="Draw no answer, for an exercise.", rich_help_panel=_PICTURE),
-    ] = False,
+    csv: Annotated[Path | None, option("FILE", "Write every node and branch.", _SHOW)] = None,
+    plot: Annotated[Path | None, option("FILE", "Write a .svg, .png or .pdf.", _PICTURE)] = None,
+    schematic: Annotated[bool, flag("--schematic", "Draw the circuit's parts.", _PICTURE)] = False,
+    bare: Annotated[bool, flag("--bare", "No title or legend.", _PICTURE)] = False,
+    grey: Annotated[bool, flag("--grey --gray", "In greys that print well.", _PICTURE)] = False,
+    unsolved: Annotated[bool, flag("--unsolved", "Draw no answer, for an exercise.", _PICTURE)] = False,
     labels: Annotated[
-        str,
-        typer.Option(
-            metavar="KIND",
-            help="values, fractions, names or none.",
-            parser=str.lower,
-            rich_help_panel=_PICTURE,
-        ),
+        str, option("KIND", "values, fractions, names or none.", _PICTURE, parser=str.lower)
     ] = "values",
     as_json: options.Json = False,
     force: options.Force = False,
@@ -104,7 +73,7 @@ def inspect(
         position, live = read_port(kit, port, position)
     board, with_lamps = real.on(perfect, kit, selector.offset), selector.lamps and not position.winner
     if selector.lamps and not with_lamps:
-        notify(f"The game is over: {position.winner} has won, so there is no lamp to light.")
+        notify(f"{game_over(position)}, so there is no lamp to light.")
     if (equations or latex) and board.flaws.non_linear:
         raise InputError(f"The nodal equations are linear, so they can't hold {board.flaws.non_linear[0]}.")
     style = {"bare": bare, "grey": grey, "unsolved": unsolved}
@@ -124,9 +93,7 @@ def inspect(
     probes = ha.expected_readings(kit, position, perfect.solver) if kit else []
     system = ha.equations(reading.circuit) if (equations or latex) and reading.point else None
     if (equations or latex) and not system:
-        cause = (
-            f"The game is over: {position.winner} has won. That shorts the supply, so there are no equations."
-        )
+        cause = f"{game_over(position)}. That shorts the supply, so there are no equations."
         if not (equations or as_json):
             raise InputError(cause)
         notify(cause)
@@ -145,20 +112,19 @@ def inspect(
         report |= {"lamp": live.lamp} if live else {}
         print_json(report | ({"probes": probes_json(probes)} if kit else {}))
         return
+    out = terminal.console()
     if kit:
-        show_probes(terminal.console(), kit, position, probes, live and live.volts)
+        show_probes(out, kit, position, probes, live and live.volts)
     if equations or not latex:
-        terminal.show_reading(terminal.console(), reading, tables=tables, show_answer=not hide_answer)
+        terminal.show_reading(out, reading, tables=tables, show_answer=not hide_answer)
         if board.flaws.words:
-            terminal.show_detail(terminal.console(), "Parts", ", ".join(board.flaws.words))
+            terminal.show_detail(out, "Parts", ", ".join(board.flaws.words))
         if live and live.lamp and not hide_answer:
-            terminal.show_detail(terminal.console(), "Lamp", f"the board lights {printable(live.lamp)}")
+            terminal.show_detail(out, "Lamp", f"the board lights {printable(live.lamp)}")
         if board.infers_currents and not with_lamps:
-            terminal.show_detail(
-                terminal.console(), "Meter", "a current is a drop over the nominal resistance"
-            )
+            terminal.show_detail(out, "Meter", "a current is a drop over the nominal resistance")
         if isinstance(reading, LampReading) and not hide_answer:
-            terminal.show_detail(terminal.console(), "Lamps", lamps_text(reading))
+            terminal.show_detail(out, "Lamps", lamps_text(reading))
     if system and equations:
         print(f"\n{system}" + "\n" * latex)
     if system and latex:

@@ -13,6 +13,7 @@ from hexanalog.basics.errors import InputError, SolverError
 from hexanalog.basics.files import unused_path
 from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
+from hexanalog.cli.options import option
 from hexanalog.cli.output import check_early, files_first, notice_misnamed, print_json
 from hexanalog.experiments.match.runner import Match, MatchInterrupted, MatchStoppedError, results_file
 from hexanalog.formats.records.loading import kind_for
@@ -34,23 +35,15 @@ class Contest:
     work: options.Work
     a: Annotated[str, typer.Argument(metavar="A", help=_PLAYERS)]
     b: Annotated[str, typer.Argument(metavar="B", help="The other player.")]
-    games: Annotated[int, typer.Option(metavar="N", help="How many games.")] = 100
+    games: Annotated[int, option("N", "How many games.")] = 100
     seed: options.Seed = 0
     opening: Annotated[
-        int | None,
-        typer.Option(metavar="K", help="Random moves to start with: 2, or 0 if `random` or `mcts` plays."),
+        int | None, option("K", "Random moves to start with: 2, or 0 if `random` or `mcts` plays.")
     ] = None
-    out: Annotated[
-        Path | None,
-        options.output("Append each game here. Run again to resume."),
-    ] = None
-    records: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the games: .sgf or .json.")] = (
-        None
-    )
+    out: Annotated[Path | None, options.output("Append each game here. Run again to resume.")] = None
+    records: Annotated[Path | None, option("FILE", "Write the games: .sgf or .json.")] = None
     plot: options.Chart = None
-    move_seconds: Annotated[float, typer.Option(metavar="S", help="How long an engine may think.")] = (
-        DEFAULT_MOVE_SECONDS
-    )
+    move_seconds: Annotated[float, option("S", "How long an engine may think.")] = DEFAULT_MOVE_SECONDS
     solver: options.Solver = "auto"
     as_json: options.Json = False
     force: options.Force = False

@@ -1,12 +1,12 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from hexanalog.basics.errors import InputError
 from hexanalog.circuits.deck import check_deck_size
 from hexanalog.cli import options
+from hexanalog.cli.options import option
 from hexanalog.cli.output import deliver, notice_misnamed
+from hexanalog.games.position import game_over
 from hexanalog.machines.read import Simulation
 from hexanalog.views.report import position_json
 
@@ -16,13 +16,8 @@ def netlist(
     values: options.Values,
     real: options.RealParts,
     selector: options.Lamps,
-    output: Annotated[
-        Path | None,
-        options.output("Write the deck here, and not to the screen."),
-    ] = None,
-    dialect: Annotated[
-        str, typer.Option(metavar="NAME", help="ngspice or gnucap.", parser=str.lower)
-    ] = "ngspice",
+    output: Annotated[Path | None, options.output("Write the deck here, and not to the screen.")] = None,
+    dialect: Annotated[str, option("NAME", "ngspice or gnucap.", parser=str.lower)] = "ngspice",
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
@@ -35,15 +30,9 @@ def netlist(
     machine = options.chosen_machine(position.game, values.machine)
     check_deck_size(machine.node_count)
     if machine.shorts_supply(position) and not (real.switch or real.contact):
-        raise InputError(
-            f"The game is over: {position.winner} has won. That shorts the supply, so there is no deck."
-        )
+        raise InputError(f"{game_over(position)}. That shorts the supply, so there is no deck.")
     # No solver runs here, so ngspice need not be installed.
     perfect = Simulation(machine, "ngspice", **{k: v for k, v in values.arguments.items() if k != "machine"})
     deck = real.on(perfect, None, selector.offset).to_spice(position, lamps=selector.lamps, dialect=dialect)
-    deliver(
-        deck,
-        output,
-        position_json(position) | {"machine": machine.name, "deck": deck} if as_json else None,
-        force=force,
-    )
+    report = position_json(position) | {"machine": machine.name, "deck": deck} if as_json else None
+    deliver(deck, output, report, force=force)

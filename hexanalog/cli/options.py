@@ -23,111 +23,65 @@ from hexanalog.machines.registry import is_built_in, machine_for
 from hexanalog.views import terminal
 
 _RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where the work runs"
-
 FLAWS = "Real parts"
+
+
+def option(metavar: str, words: str, panel: str | None = None, *flags: str, **more: Any) -> Any:
+    """An option with a value. Without `flags`, it goes by its parameter's name."""
+    return typer.Option(*flags, metavar=metavar, help=words, rich_help_panel=panel, **more)
+
+
+def flag(names: str, words: str, panel: str | None = None) -> Any:
+    return typer.Option(*names.split(), help=words, rich_help_panel=panel)
+
+
+def output(words: str) -> Any:
+    return typer.Option("--output", "--out", "-o", metavar="FILE", help=words)
+
 
 _POSITION = typer.Argument(
     metavar="POSITION",
     help="A game and its moves (`hex:7 d4 c5`, `birdcage:4`, `graph:FILE`), or a record's path, link or `-`.",
     show_default=False,
 )
-At = Annotated[int | None, typer.Option(metavar="N", help="Stop after N moves.", rich_help_panel=_RECORDS)]
-Number = Annotated[
-    int | None,
-    typer.Option("--game", metavar="N", help="Pick a game from a file of many.", rich_help_panel=_RECORDS),
-]
-First = Annotated[
-    str | None,
-    typer.Option(metavar="PLAYER", help="Who starts: cut (the default) or short.", rich_help_panel=_GRAPHS),
-]
+At = Annotated[int | None, option("N", "Stop after N moves.", _RECORDS)]
+Number = Annotated[int | None, option("N", "Pick a game from a file of many.", _RECORDS, "--game")]
+First = Annotated[str | None, option("PLAYER", "Who starts: cut (the default) or short.", _GRAPHS)]
 Terminals = Annotated[
-    tuple[str, str] | None,
-    typer.Option(
-        metavar="A B",
-        help="A graph's terminals, if not alpha and beta. B is ground.",
-        rich_help_panel=_GRAPHS,
-    ),
+    tuple[str, str] | None, option("A B", "A graph's terminals, if not alpha and beta. B is ground.", _GRAPHS)
 ]
-Ohms = Annotated[
-    str,
-    typer.Option(
-        metavar="VALUE", help="The standard resistor: 470, 4k7, 1M (a megohm).", rich_help_panel=PARTS
-    ),
-]
-Volts = Annotated[
-    str,
-    typer.Option(
-        metavar="VALUE", help="The supply. Hex's rails are at plus and minus this.", rich_help_panel=PARTS
-    ),
-]
-Supply = Annotated[str, typer.Option(metavar="VALUE", help="The one supply's volts.", rich_help_panel=PARTS)]
-Tolerance = Annotated[
-    str, typer.Option(metavar="PERCENT", help="The resistors' tolerance.", rich_help_panel=PARTS)
-]
+Ohms = Annotated[str, option("VALUE", "The standard resistor: 470, 4k7, 1M (a megohm).", PARTS)]
+Volts = Annotated[str, option("VALUE", "The supply. Hex's rails are at plus and minus this.", PARTS)]
+Supply = Annotated[str, option("VALUE", "The one supply's volts.", PARTS)]
+Tolerance = Annotated[str, option("PERCENT", "The resistors' tolerance.", PARTS)]
 KitFolder = Annotated[
     Path | None,
-    typer.Option(
-        "--kit", metavar="DIR", help="Use this kit's parts and holes. POSITION may then be moves alone."
-    ),
+    option("DIR", "Use this kit's parts and holes. POSITION may then be moves alone.", None, "--kit"),
 ]
 Port = Annotated[
     str | None,
-    typer.Option(
-        "--port", metavar="PORT", help="Read a built kit's controller here, such as /dev/ttyUSB0 or COM3."
-    ),
+    option("PORT", "Read a built kit's controller here, such as /dev/ttyUSB0 or COM3.", None, "--port"),
 ]
 Settings = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--set",
-        metavar="PART=VALUE",
-        help="Change one resistor: `R_c3=4k7`. Repeatable.",
-        rich_help_panel=PARTS,
-    ),
+    list[str] | None, option("PART=VALUE", "Change one resistor: `R_c3=4k7`. Repeatable.", PARTS, "--set")
 ]
-Machine = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME|FILE",
-        help="standard, two-sheet (Hex), unbeaten (birdcage:4), or a file from `hexanalog machine`.",
-        rich_help_panel=PARTS,
-    ),
-]
-Contact = Annotated[
-    str | None,
-    typer.Option(metavar="OHMS", help="The most that a lead's contact adds.", rich_help_panel=FLAWS),
-]
+_MACHINES = "standard, two-sheet (Hex), unbeaten (birdcage:4), or a file from `hexanalog machine`."
+Machine = Annotated[str | None, option("NAME|FILE", _MACHINES, PARTS)]
+Contact = Annotated[str | None, option("OHMS", "The most that a lead's contact adds.", FLAWS)]
 Meter = Annotated[
-    str | None,
-    typer.Option(
-        metavar="OHMS", help="The meter's own resistance: 10M, or 1M for a cheap one.", rich_help_panel=FLAWS
-    ),
+    str | None, option("OHMS", "The meter's own resistance: 10M, or 1M for a cheap one.", FLAWS)
 ]
-PullUps = Annotated[
-    str | None,
-    typer.Option(metavar="OHMS", help="A resistor from the supply to each node.", rich_help_panel=FLAWS),
-]
+PullUps = Annotated[str | None, option("OHMS", "A resistor from the supply to each node.", FLAWS)]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="`hex:5`, `birdcage:4` or `graph:FILE`.")]
-Solver = Annotated[str, typer.Option(metavar="NAME", help="auto, ngspice, ideal or exact.", parser=str.lower)]
-Seed = Annotated[int, typer.Option(metavar="S", min=0, help="The same seed gives the same random draws.")]
-Chart = Annotated[
-    Path | None, typer.Option("--plot", metavar="FILE", help="Write a chart: .svg, .png or .pdf.")
-]
-Seconds = Annotated[float, typer.Option(metavar="S", help="Give up with `unknown` after this long.")]
-Megabytes = Annotated[int, typer.Option(metavar="MB", help="The memory that the search may use.")]
-Jobs = Annotated[int, typer.Option(metavar="J", help="Processes to share the work.", rich_help_panel=_WORK)]
-Scheduler = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Work on this Dask cluster instead.", rich_help_panel=_WORK),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-Force = Annotated[
-    bool, typer.Option("--force", help="Replace an output file even if it may hold your edits.")
-]
-
-
-def output(words: str) -> Any:
-    return typer.Option("--output", "--out", "-o", metavar="FILE", help=words)
+Solver = Annotated[str, option("NAME", "auto, ngspice, ideal or exact.", parser=str.lower)]
+Seed = Annotated[int, option("S", "The same seed gives the same random draws.", min=0)]
+Chart = Annotated[Path | None, option("FILE", "Write a chart: .svg, .png or .pdf.", None, "--plot")]
+Seconds = Annotated[float, option("S", "Give up with `unknown` after this long.")]
+Megabytes = Annotated[int, option("MB", "The memory that the search may use.")]
+Jobs = Annotated[int, option("J", "Processes to share the work.", _WORK)]
+Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask cluster instead.", _WORK)]
+Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
+Force = Annotated[bool, flag("--force", "Replace an output file even if it may hold your edits.")]
 
 
 @dataclass(frozen=True)
@@ -158,9 +112,8 @@ class Where:
     def on_kit(self, kit: Kit) -> ha.Position:
         """A kit takes moves without a game before them."""
         game, words, where = kit.position.game, self.words or [], self
-        if not (
-            words and re.search(r"[:/]|\.[a-z]{3,4}$|^-$", words[0]) and game.find_site(words[0]) is None
-        ):
+        names_a_source = words and re.search(r"[:/]|\.[a-z]{3,4}$|^-$", words[0])
+        if not names_a_source or game.find_site(words[0]) is not None:
             return kit.position.play(*list(split_moves(game, words))[: self.at])
         if isinstance(game, SwitchingGame) and ":" in words[0]:
             terminals = self.terminals or (game.terminals if words[0].lower().startswith("graph") else None)
@@ -197,34 +150,22 @@ class RealValues:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        return {
-            "machine": self.machine,
-            "ohms": self.ohms,
-            "supply": self.supply,
-            "parts": parts_of(self.settings),
-        }
+        parts = parts_of(self.settings)
+        return {"machine": self.machine, "ohms": self.ohms, "supply": self.supply, "parts": parts}
 
 
 @dataclass(frozen=True)
 class RealParts:
     tolerance: Annotated[
-        str | None,
-        typer.Option(
-            metavar="PERCENT", help="Draw each resistor within this of its value.", rich_help_panel=FLAWS
-        ),
+        str | None, option("PERCENT", "Draw each resistor within this of its value.", FLAWS)
     ] = None
     switch: Annotated[
-        str | None,
-        typer.Option(
-            metavar="OHMS|PART", help="A closed switch: ohms, wire, toggle or 4066.", rich_help_panel=FLAWS
-        ),
+        str | None, option("OHMS|PART", "A closed switch: ohms, wire, toggle or 4066.", FLAWS)
     ] = None
     contact: Contact = None
     meter: Meter = None
     pull_ups: PullUps = None
-    bulbs: Annotated[
-        bool, typer.Option("--bulbs", help="A bulb in series with each resistor.", rich_help_panel=FLAWS)
-    ] = False
+    bulbs: Annotated[bool, flag("--bulbs", "A bulb in series with each resistor.", FLAWS)] = False
     seed: Seed = 0
 
     @property
@@ -237,18 +178,10 @@ class RealParts:
 
 @dataclass(frozen=True)
 class Lamps:
-    lamps: Annotated[
-        bool,
-        typer.Option(
-            "--lamps", help="Add the selector as a circuit that lights a lamp.", rich_help_panel=FLAWS
-        ),
-    ] = False
-    offset: Annotated[
-        str | None,
-        typer.Option(
-            metavar="VOLTS", help="The most that a lamp's comparator is off.", rich_help_panel=FLAWS
-        ),
-    ] = None
+    lamps: Annotated[bool, flag("--lamps", "Add the selector as a circuit that lights a lamp.", FLAWS)] = (
+        False
+    )
+    offset: Annotated[str | None, option("VOLTS", "The most that a lamp's comparator is off.", FLAWS)] = None
 
     def __post_init__(self) -> None:
         if self.offset and not self.lamps:
@@ -284,11 +217,8 @@ def setting_up(
     """The position, and what gives its voltages. A kit brings its own machine and parts."""
     if kit_folder is None:
         position, given = where.position(), values.arguments
-        return (
-            position,
-            Simulation.of(chosen_machine(position.game, given.pop("machine")), solver, **given),
-            None,
-        )
+        machine = chosen_machine(position.game, given.pop("machine"))
+        return position, Simulation.of(machine, solver, **given), None
     kit = ha.open_kit(kit_folder, machine=values.machine)
     if values.are_changed:
         raise InputError("--kit takes its values from the kit, so it can't go with --ohms, --volts or --set.")

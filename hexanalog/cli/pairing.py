@@ -1,12 +1,11 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import hexanalog as ha
 from hexanalog.basics.errors import notify
 from hexanalog.basics.phrases import listing, printable
 from hexanalog.cli import options
+from hexanalog.cli.options import option
 from hexanalog.cli.output import check_early, print_json, write_outputs
 from hexanalog.views import terminal
 from hexanalog.views.pictures.pairing import draw_pairing
@@ -15,7 +14,7 @@ from hexanalog.views.pictures.picture import Picture, picture_kind
 
 def pairing(
     which: options.WhichGame,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw it: .svg, .png or .pdf.")] = None,
+    plot: Annotated[Path | None, option("FILE", "Draw it: .svg, .png or .pdf.")] = None,
     seconds: options.Seconds = 300.0,
     as_json: options.Json = False,
     force: options.Force = False,
@@ -38,10 +37,8 @@ def pairing(
         facts = {"verdict": found.verdict, "first": found.first, "pairs": found.pairs}
         print_json({"game": game.name, **facts, "dummies": found.dummies, "reason": found.reason})
     elif found.first:
-        out.print(
-            f"{title}: {game.players[0]} has a pairing, and it wins every division of the pairs.",
-            style="bold",
-        )
+        verdict = f"{game.players[0]} has a pairing, and it wins every division of the pairs"
+        out.print(f"{title}: {verdict}.", style="bold")
         out.print(f"First move: {printable(found.first)}")
         out.print(f"Pairs:      {listing(map('/'.join, found.pairs or ()), 99) or 'none'}")
         out.print(f"Dummies:    {listing(found.dummies or (), 99) or 'none'}")

@@ -2,13 +2,13 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from rich.console import Console
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.cli import options
+from hexanalog.cli.options import option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json, write_outputs
 from hexanalog.experiments.refute.refutation import Refutation
 from hexanalog.formats.records.loading import kind_for, write_record
@@ -26,19 +26,13 @@ _NEGATIONS = _SENSES | {"some": "however its ties fall", "every": "if its ties f
 def refute(
     where: options.Where,
     ties: Annotated[
-        str,
-        typer.Option(
-            metavar="SENSE", help="Beat it if ties fall: first, some way, or every way.", parser=str.lower
-        ),
+        str, option("SENSE", "Beat it if ties fall: first, some way, or every way.", parser=str.lower)
     ] = "first",
-    output: Annotated[
-        Path | None,
-        options.output("Write the lost game: .sgf or .json."),
-    ] = None,
+    output: Annotated[Path | None, options.output("Write the lost game: .sgf or .json.")] = None,
     machine: options.Machine = None,
     seconds: options.Seconds = 300.0,
     megabytes: options.Megabytes = DEFAULT_MEGABYTES,
-    solver: Annotated[str, typer.Option(metavar="NAME", help="auto or ideal.", parser=str.lower)] = "auto",
+    solver: Annotated[str, option("NAME", "auto or ideal.", parser=str.lower)] = "auto",
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
@@ -94,12 +88,7 @@ def _show(out: Console, start: ha.Position, chosen: ha.Machine, found: Refutatio
         doubt = "" if found.blame_is_complete else " Its earliest moves are beyond the solver's reach."
         out.print(f"Its first losing move is number {found.losing_move}, {move}.{doubt}")
     else:
-        out.print(
-            "It was lost from the start."
-            if found.blame_is_complete
-            else "Its losing move is beyond the solver's reach."
-        )
-    whole = f" The strategy has {counted(len(found.strategy), 'position')}: see --json." * (
-        found.ties == "every"
-    )
-    out.print(f"Replayed by: {', '.join(found.replayed_by)}.{whole}")
+        beyond = "Its losing move is beyond the solver's reach."
+        out.print("It was lost from the start." if found.blame_is_complete else beyond)
+    whole = f" The strategy has {counted(len(found.strategy), 'position')}: see --json."
+    out.print(f"Replayed by: {', '.join(found.replayed_by)}.{whole * (found.ties == 'every')}")

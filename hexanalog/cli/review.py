@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import hexanalog as ha
 from hexanalog.cli import options
+from hexanalog.cli.options import option
 from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
 from hexanalog.formats.records.loading import check_hex_record, kind_for
 from hexanalog.views import terminal
@@ -17,11 +16,9 @@ def review(
     where: options.Where,
     values: options.Values,
     plot: options.Chart = None,
-    sgf: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the game with the machine's comments.")
-    ] = None,
-    animate: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a .gif of the field.")] = None,
-    seconds: Annotated[float, typer.Option(metavar="S", help="How long to look for losing moves.")] = 10.0,
+    sgf: Annotated[Path | None, option("FILE", "Write the game with the machine's comments.")] = None,
+    animate: Annotated[Path | None, option("FILE", "Write a .gif of the field.")] = None,
+    seconds: Annotated[float, option("S", "How long to look for losing moves.")] = 10.0,
     solver: options.Solver = "auto",
     as_json: options.Json = False,
     force: options.Force = False,

@@ -5,11 +5,10 @@ import webbrowser
 from typing import Annotated
 from urllib.parse import urlencode
 
-import typer
-
 from hexanalog.basics.errors import SolverError
 from hexanalog.basics.extras import missing_extra
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.machines.registry import is_built_in, open_machine
 from hexanalog.machines.writing import machine_text
 
@@ -18,11 +17,10 @@ _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8052
 
 def serve(
     port: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, max=65535, help=f"{_USUAL_PORT} if it is free. 0 takes any."),
+        int | None, option("N", f"{_USUAL_PORT} if it is free. 0 takes any.", min=0, max=65535)
     ] = None,
     machine: options.Machine = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    no_browser: Annotated[bool, flag("--no-browser", "Only print the address.")] = False,
 ) -> None:
     """Open the workbench in your browser.
 
@@ -37,23 +35,19 @@ def serve(
         raise missing_extra("serve", "web") from None
 
     own = open_machine(machine) if machine and not is_built_in(machine) else None
-    start = (
-        "#" + urlencode({"position": positions.address(positions.bounded(own.game.start()))}, safe=":")
-        if own
-        else ""
-    )
+    start = ""
+    if own:
+        start = "#" + urlencode(
+            {"position": positions.address(positions.bounded(own.game.start()))}, safe=":"
+        )
     with _listener(port) as listener:
         board.view({})  # loads ngspice and scipy, so that the first click is as quick as the rest
         address = "http://{}:{}/".format(*listener.getsockname()) + start
         print(f"The workbench is at {address} (Ctrl-C stops it)", flush=True)
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        config = uvicorn.Config(
-            create_app(machine_text(own) if own else machine or ""),
-            log_level="warning",
-            ws="none",
-            timeout_graceful_shutdown=2,
-        )
+        app = create_app(machine_text(own) if own else machine or "")
+        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=2)
         gc.freeze()  # a full collection over the libraries would delay a click now and then
         uvicorn.Server(config).run([listener])
 
@@ -64,9 +58,8 @@ def _listener(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listener(0)
-        raise SolverError(
-            f"Can't listen on --port {port}: {str(error.strerror).partition(' (')[0].lower()}."
-        ) from None
+        cause = str(error.strerror).partition(" (")[0].lower()
+        raise SolverError(f"Can't listen on --port {port}: {cause}.") from None
     # Otherwise a small answer waits 40 ms for the browser's acknowledgement of its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

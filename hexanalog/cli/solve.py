@@ -32,9 +32,8 @@ def solve(
     if solution.winning_moves is None:
         out.print(f"The winner is unknown. {solution.reason}", style="bold")
     elif solution.winning_moves:
-        out.print(
-            f"{solution.winner.capitalize()} wins, by {listing(solution.winning_moves, 400)}.", style="bold"
-        )
+        moves = listing(solution.winning_moves, 400)
+        out.print(f"{solution.winner.capitalize()} wins, by {moves}.", style="bold")
         move = ha.read(position, "ideal", machine=chosen).move
         verdict = "wins" if move in solution.winning_moves else "loses"
         out.print(f"The machine's move, {listing([str(move)])}, {verdict}.")

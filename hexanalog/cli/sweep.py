@@ -1,9 +1,8 @@
 from typing import Annotated
 
-import typer
-
 import hexanalog as ha
 from hexanalog.cli import options
+from hexanalog.cli.options import option
 from hexanalog.cli.output import files_first, print_json
 from hexanalog.views import terminal
 from hexanalog.views.pictures.picture import picture_kind
@@ -16,15 +15,15 @@ def sweep(
     real: options.RealParts,
     vary: Annotated[
         str,
-        typer.Option(
-            metavar="WHAT",
-            help="A resistor such as `R_c3`, or switch, volts, ohms, contact, meter or pull-ups.",
+        option(
+            "WHAT",
+            "A resistor such as `R_c3`, or switch, volts, ohms, contact, meter or pull-ups.",
             show_default=False,
         ),
     ],
-    low: Annotated[str | None, typer.Option("--from", metavar="VALUE", help="Where to start.")] = None,
-    high: Annotated[str | None, typer.Option("--to", metavar="VALUE", help="Where to stop.")] = None,
-    steps: Annotated[int, typer.Option(metavar="N", help="How many values to try.")] = 41,
+    low: Annotated[str | None, option("VALUE", "Where to start.", None, "--from")] = None,
+    high: Annotated[str | None, option("VALUE", "Where to stop.", None, "--to")] = None,
+    steps: Annotated[int, option("N", "How many values to try.")] = 41,
     kit_folder: options.KitFolder = None,
     solver: options.Solver = "auto",
     plot: options.Chart = None,

@@ -1,9 +1,8 @@
 from typing import Annotated, Any
 
-import typer
-
 import hexanalog as ha
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import files_first, print_json
 from hexanalog.hardware.imperfect import check_study_size
 from hexanalog.machines.read import Simulation
@@ -17,25 +16,22 @@ def tolerance(
     values: options.RealValues,
     work: options.Work,
     tolerance: options.Tolerance = "5%",
-    builds: Annotated[int, typer.Option(metavar="N", help="How many builds to draw.")] = 10_000,
+    builds: Annotated[int, option("N", "How many builds to draw.")] = 10_000,
     seed: options.Seed = 0,
     target: Annotated[
-        str,
-        typer.Option(metavar="PERCENT", help="Find the loosest tolerance that keeps the move this often."),
+        str, option("PERCENT", "Find the loosest tolerance that keeps the move this often.")
     ] = "99%",
     each_move: Annotated[
-        bool, typer.Option("--each-move", help="Study each position of the game up to this one.")
+        bool, flag("--each-move", "Study each position of the game up to this one.")
     ] = False,
     play_on: Annotated[
-        bool, typer.Option("--play-on", help="Study each position as the machine plays itself from this one.")
+        bool, flag("--play-on", "Study each position as the machine plays itself from this one.")
     ] = False,
     plot: options.Chart = None,
     contact: options.Contact = None,
     meter: options.Meter = None,
     pull_ups: options.PullUps = None,
-    bits: Annotated[
-        int | None, typer.Option(metavar="N", help="Read through a converter.", rich_help_panel=options.FLAWS)
-    ] = None,
+    bits: Annotated[int | None, option("N", "Read through a converter.", options.FLAWS)] = None,
     solver: options.Solver = "auto",
     as_json: options.Json = False,
     force: options.Force = False,
@@ -55,16 +51,8 @@ def tolerance(
     with terminal.progress("Drawing builds") as progress:
         given: dict[str, Any] = {"contact": contact, "meter": meter, "bits": bits, "pull_ups": pull_ups}
         given |= values.arguments | vars(work) | {"machine": machine}
-        study = ha.tolerance(
-            positions,
-            tolerance,
-            builds=builds,
-            seed=seed,
-            target=target,
-            solver=solver,
-            progress=progress,
-            **given,
-        )
+        given |= {"builds": builds, "seed": seed, "target": target, "solver": solver}
+        study = ha.tolerance(positions, tolerance, progress=progress, **given)
     with files_first([(plot, tolerance_plot(study, kind))] if plot else [], force=force):
         if as_json:
             print_json(tolerance_json(study))

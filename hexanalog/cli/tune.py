@@ -9,6 +9,7 @@ import hexanalog as ha
 from hexanalog.basics.files import write_atomically
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json
 from hexanalog.experiments.tune.tuning import DEFAULT_TUNING_SECONDS, Strength, Tuning
 from hexanalog.machines.machine import STANDARD_NAME
@@ -31,29 +32,18 @@ _VERDICTS = {
 
 def tune(
     which: options.WhichGame,
-    against: Annotated[
-        list[str], typer.Option(metavar="PLAYER", help="Such as machine, perfect or mcts:1000. Repeatable.")
-    ],
+    against: Annotated[list[str], option("PLAYER", "Such as machine, perfect or mcts:1000. Repeatable.")],
     output: Annotated[Path, options.output("Keep the best machine here, as JSON.")],
     machine: options.Machine = None,
     seed: options.Seed = 0,
-    seconds: Annotated[
-        float, typer.Option(metavar="S", help="Stop after this long.")
-    ] = DEFAULT_TUNING_SECONDS,
+    seconds: Annotated[float, option("S", "Stop after this long.")] = DEFAULT_TUNING_SECONDS,
     rounds: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=1, help="Stop after N rounds, which a seed repeats exactly."),
+        int | None, option("N", "Stop after N rounds, which a seed repeats exactly.", min=1)
     ] = None,
-    no_gains: Annotated[
-        bool, typer.Option("--no-gains", help="Leave the meters as they are.", rich_help_panel=_VALUES)
-    ] = False,
-    e96: Annotated[
-        bool, typer.Option("--e96", help="End on resistors that are sold.", rich_help_panel=_VALUES)
-    ] = False,
-    afresh: Annotated[
-        bool, typer.Option("--afresh", help="Start from equal values.", rich_help_panel=_VALUES)
-    ] = False,
-    jobs: Annotated[int | None, typer.Option(metavar="J", help="Processes: by default, one a core.")] = None,
+    no_gains: Annotated[bool, flag("--no-gains", "Leave the meters as they are.", _VALUES)] = False,
+    e96: Annotated[bool, flag("--e96", "End on resistors that are sold.", _VALUES)] = False,
+    afresh: Annotated[bool, flag("--afresh", "Start from equal values.", _VALUES)] = False,
+    jobs: Annotated[int | None, option("J", "Processes: by default, one a core.")] = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
     force: options.Force = False,
@@ -92,14 +82,8 @@ def tune(
         )
     keep(tuned.machine)
     if as_json:
-        report = {
-            "game": game.name,
-            "machine": name,
-            "seed": seed,
-            "rounds": tuned.rounds,
-            "ended": tuned.ended,
-        }
-        report["strengths"] = list(map(_strength_json, tuned.strengths))
+        report = {"game": game.name, "machine": name, "seed": seed, "rounds": tuned.rounds}
+        report |= {"ended": tuned.ended, "strengths": list(map(_strength_json, tuned.strengths))}
         print_json(report | ({"verdict": tuned.verdict} if tuned.verdict else {}))
     else:
         _show(terminal.console(), tuned, output)

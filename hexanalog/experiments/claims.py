@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import combinations, combinations_with_replacement, product
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from hexanalog.games.duality import is_self_dual
 from hexanalog.games.position import on_board
 from hexanalog.machines.read import read
 from hexanalog.players.pairing import Pairing, pairing
-from hexanalog.players.perfect import oracle_for, solve
+from hexanalog.players.perfect import oracle_of, solve
 from hexanalog.players.small_solver import SmallSolver
 
 _FILLED_AT_ONCE = 1 << 16
@@ -63,7 +64,7 @@ def claims(*, quick: bool = False, progress: Progress | None = None) -> list[Cla
 
 
 def _for_each_size(
-    largest: int, witness_at: Callable[[int], str | None], evidence: str, failure: str
+    witness_at: Callable[[int], str | None], evidence: str, failure: str, largest: int
 ) -> _Finding:
     for size in range(1, largest + 1):
         if witness := witness_at(size):
@@ -72,9 +73,7 @@ def _for_each_size(
 
 
 def _winner(board: Game) -> str:
-    oracle = oracle_for(board)
-    assert oracle is not None
-    return oracle.winner(board.start(), math.inf)
+    return oracle_of(board).winner(board.start(), math.inf)
 
 
 def _one_winner(family: str) -> Callable[[int], _Finding]:
@@ -83,18 +82,15 @@ def _one_winner(family: str) -> Callable[[int], _Finding]:
         count = len(board.sites)
         for start in range(0, 1 << count, _FILLED_AT_ONCE):
             codes = np.arange(start, min(start + _FILLED_AT_ONCE, 1 << count), dtype="<u4")
-            white = np.unpackbits(
-                codes.view(np.uint8).reshape(-1, 4), axis=1, count=count, bitorder="little"
-            ).view(np.int8)
+            bits = np.unpackbits(codes.view(np.uint8).reshape(-1, 4), axis=1, count=count, bitorder="little")
+            white = bits.view(np.int8)
             connected = (board.winners_on(1 - white) != 0).astype(int) + (board.winners_on(2 * white) != 0)
             if len(odd := np.flatnonzero(connected != 1)):
                 return str(on_board(board, 1 + white[odd[0]], 0))
         return None
 
     evidence = "On every full board, exactly one player is connected."
-    return lambda largest: _for_each_size(
-        largest, witness_at, evidence, "On this board, both or neither are."
-    )
+    return partial(_for_each_size, witness_at, evidence, "On this board, both or neither are.")
 
 
 def _extra_stone(largest: int) -> _Finding:
@@ -108,17 +104,15 @@ def _extra_stone(largest: int) -> _Finding:
                 ended = position.winner and board.players.index(position.winner) + 1
                 winners[stones] = ended or SmallSolver(position, 1, narrows=False).winner(position, math.inf)
             for stones, cell in product(boards, range(size * size)):
-                if (
-                    not stones[cell]
-                    and winners[(*stones[:cell], winners[stones], *stones[cell + 1 :])] != winners[stones]
-                ):
+                with_extra = (*stones[:cell], winners[stones], *stones[cell + 1 :])
+                if not stones[cell] and winners[with_extra] != winners[stones]:
                     return f"{on_board(board, np.array(stones), mover)}, with {board.sites[cell]}"
         return None
 
     evidence = (
         "In every position, with either side to move, the winner still wins with one more stone anywhere."
     )
-    return _for_each_size(largest, witness_at, evidence, "This stone loses a won game.")
+    return _for_each_size(witness_at, evidence, "This stone loses a won game.", largest)
 
 
 def _winners_are(family: str, on_odd: str, on_even: str) -> Callable[[int], _Finding]:
@@ -178,9 +172,8 @@ def _pairing_wins_misere(found: Pairing) -> bool:
                     continue
                 free = [cell for cell in partner if not after[cell]]
                 urgent = [cell for cell in free if after[partner[cell]] == 3 - own]
-                after[
-                    (urgent or [cell for cell in free if not after[partner[cell]]] or free or [shunned])[0]
-                ] = own
+                whole = [cell for cell in free if not after[partner[cell]]]
+                after[(urgent or whole or free or [shunned])[0]] = own
                 if board.winner_on(after):
                     return False
                 replies.add(after.tobytes())
@@ -193,9 +186,8 @@ def _pairing_remark(largest: int) -> _Finding:
         return None if _pairing_wins_misere(pairing(game(f"hex:{size}"))) else f"misere:{size}"
 
     evidence = "Used to force its cells on the opponent, each pairing wins against every defence."
-    return _for_each_size(
-        largest, witness_at, evidence, "Here the pairing, used to force its cells on the opponent, fails."
-    )
+    failure = "Here the pairing, used to force its cells on the opponent, fails."
+    return _for_each_size(witness_at, evidence, failure, largest)
 
 
 def _triangle_advantage(largest: int) -> _Finding:
@@ -203,12 +195,9 @@ def _triangle_advantage(largest: int) -> _Finding:
     found = _winners_are("triangle", "black", "black")(largest)
     if found.verdict != "holds":
         return found
-    results = (
-        match(game(name), "mcts:1000", "mcts:1000", games=8 * largest**2) for name in ("triangle:10", "hex:7")
-    )
-    here, in_hex = (
-        Share(sum(one.winner == one.starter for one in each.played), each.games) for each in results
-    )
+    games = 8 * largest**2
+    results = (match(name, "mcts:1000", "mcts:1000", games=games) for name in ("triangle:10", "hex:7"))
+    here, in_hex = (Share(sum(one.winner == one.starter for one in each.played), games) for each in results)
     evidence = (
         f"The first player wins up to size {largest}. Between equal tree searches the first wins "
         f"{here.value:.0%} on triangle:10, and {in_hex.value:.0%} on hex:7."
@@ -240,19 +229,16 @@ def _self_dual(largest: int) -> _Finding:
 
 def _fair_machine(size: int) -> _Finding:
     openings = (game(f"hex:{side}").start() for side in range(3, size + 1))
-    error = next(
-        (start for start in openings if read(start, "exact").move not in (solve(start).winning_moves or ())),
-        None,
+    errors = (
+        start for start in openings if read(start, "exact").move not in (solve(start).winning_moves or ())
     )
-    shares = [
-        match(game(f"hex:{size}"), "machine", other, games=200).share(0) for other in ("random", "mcts:1000")
-    ]
-    evidence = "On {0}×{0} it wins {1.value:.0%} against random, and {2.value:.0%} against mcts:1000.".format(
-        size, *shares
+    weak, strong = (match(f"hex:{size}", "machine", b, games=200).share(0) for b in ("random", "mcts:1000"))
+    evidence = (
+        f"On {size}×{size} it wins {weak.value:.0%} against random, and {strong.value:.0%} against mcts:1000."
     )
-    if error is None:
+    if (error := next(errors, None)) is None:
         return _Finding("open", f"{evidence} No error was found.", size)
-    verdict = "holds" if shares[1].interval[0] > 0.5 else "open"
+    verdict = "holds" if strong.interval[0] > 0.5 else "open"
     return _Finding(verdict, f"{evidence} Its opening on {error} loses a won game.", size)
 
 
@@ -261,9 +247,8 @@ def _unbeaten_cage(size: int) -> _Finding:
     if found.position:
         sense = "however its ties fall" if found.ties == "every" else "under the default tie rule"
         return _Finding("refuted", f"Moving first, it is beaten {sense}.", size, str(found.position))
-    return _Finding(
-        "holds" if found.verdict == "unbeaten" else "open", f"The search says {found.verdict}.", size
-    )
+    verdict = "holds" if found.verdict == "unbeaten" else "open"
+    return _Finding(verdict, f"The search says {found.verdict}.", size)
 
 
 # A name, the claim, its test, and the size to go up to: in full, and quickly.

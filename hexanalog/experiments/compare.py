@@ -62,7 +62,7 @@ class Comparison:
 
     @property
     def greatest(self) -> Errors:
-        return _greatest(chain(*self.errors.values()))
+        return greatest_errors(chain(*self.errors.values()))
 
     @property
     def max_voltage_error(self) -> float:
@@ -135,9 +135,8 @@ def compare(
     count, worst, worst_share = 0, first, -1.0
     with Workers(jobs, scheduler) as workers:
         blocks = iter(lambda: list(islice(every, _BLOCK)), [])
-        for position, found, candidates, is_near in chain.from_iterable(
-            workers.map(partial(_judge, read_all), blocks)
-        ):
+        judged = chain.from_iterable(workers.map(partial(_judge, read_all), blocks))
+        for position, found, candidates, is_near in judged:
             count += 1
             for listed, error in zip(errors.values(), found, strict=True):
                 listed.append(error)
@@ -161,9 +160,8 @@ def _judge(
         readings = read_all(position)
         candidates = {name: reading.candidates for name, reading in readings.items()}
         errors = [_errors(*pair) for pair in combinations(readings.values(), 2)]
-        judged.append(
-            (position, errors, candidates, len(set(candidates.values())) > 1 and _is_near_tie(readings))
-        )
+        is_near = len(set(candidates.values())) > 1 and _is_near_tie(readings)
+        judged.append((position, errors, candidates, is_near))
     return judged
 
 
@@ -195,10 +193,8 @@ def agreement(one: Reading, other: Reading) -> tuple[bool, Errors]:
 
 
 def point_errors(one: OperatingPoint, other: OperatingPoint) -> Errors:
-    volts, amps = (
-        _difference(one.node_volts, other.node_volts),
-        _difference(one.branch_amps, other.branch_amps),
-    )
+    volts = _difference(one.node_volts, other.node_volts)
+    amps = _difference(one.branch_amps, other.branch_amps)
     return Errors(volts, amps, volts / one.circuit.full_scale_volts, amps / other.full_scale_amps)
 
 
@@ -209,7 +205,7 @@ def _difference(one: Numbers, other: Numbers) -> float:
     return float(np.where(np.isnan(gaps), np.inf, gaps).max())
 
 
-def _greatest(errors: Iterable[Errors]) -> Errors:
+def greatest_errors(errors: Iterable[Errors]) -> Errors:
     return Errors(*map(max, zip(*errors, strict=True)))
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,9 +102,8 @@ def compare_real(
     given, progress = list(as_positions(positions)), checked_progress(progress)
     if not given:
         raise InputError("There are no positions to compare.")
-    sides: dict[str, VoltageProvider] = {
-        name: RealMachine.of(board.perfect, flaws) for name, flaws in board.flaws.each_alone.items()
-    }
+    alone = board.flaws.each_alone
+    sides: dict[str, VoltageProvider] = {name: RealMachine.of(board.perfect, alone[name]) for name in alone}
     real: VoltageProvider = board
     parts = ", ".join(board.flaws.words) or "perfect parts"
     if path := deck or readings:
@@ -132,21 +132,14 @@ def compare_real(
                 progress(len(rows), len(going))
     errors, kept = np.array(rows).transpose(2, 1, 0)
     shares = [Share(int(row.sum()), len(row)) if not going[0].winner else Share(0, 0) for row in kept]
-    causes = [
-        Cause(name, float(errors[index].max()), shares[index])
-        for index, name in enumerate(sides, len(sides) > 1)
-    ]
+    greatest = errors.max(axis=1).tolist()
+    causes = [Cause(name, greatest[at], shares[at]) for at, name in enumerate(sides, len(sides) > 1)]
+    causes.sort(key=lambda cause: -cause.max_voltage_error)
     worst = going[np.lexsort((-errors[0], kept[0]))[0]]
     readings_of_worst = board.perfect.read(worst), real.read(worst)
     progress(len(going), len(going))
-    return RealComparison(
-        *readings_of_worst,
-        parts,
-        float(errors[0].max()),
-        shares[0],
-        tuple(dict.fromkeys(each for each, is_kept in zip(going, kept[0], strict=True) if not is_kept)),
-        tuple(sorted(causes, key=lambda cause: -cause.max_voltage_error)),
-    )
+    lost = tuple(dict.fromkeys(compress(going, kept[0] == 0)))
+    return RealComparison(*readings_of_worst, parts, greatest[0], shares[0], lost, tuple(causes))
 
 
 def _judge(
@@ -178,8 +171,7 @@ def _deck(board: RealMachine, position: Position, path: Path) -> VoltageProvider
     if not 0.9 < theirs / ours < 1.1:
         notify(
             f"The deck's supply is {si(theirs, 'V')} and the ideal machine's is {si(ours, 'V')}, "
-            "which counts "
-            "as error. Give the deck's `volts`, or its `kit_folder`."
+            "which counts as error. Give the deck's `volts`, or its `kit_folder`."
         )
     return deck
 

@@ -72,9 +72,8 @@ def self_test() -> SelfTest:
 
 
 def _check_solver(name: str) -> Finding:
-    return Finding(
-        f"{name} solver", problem=_self_test(lambda wired: operating_point(wired, name).branch_amps)
-    )
+    problem = _self_test(lambda wired: operating_point(wired, name).branch_amps)
+    return Finding(f"{name} solver", problem=problem)
 
 
 def _check_route(

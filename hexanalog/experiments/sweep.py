@@ -13,14 +13,14 @@ from hexanalog.basics.phrases import quoted
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts, si
 from hexanalog.circuits.circuit import find_resistor
-from hexanalog.games.position import Position, checked_position
+from hexanalog.games.position import Position, check_unfinished
+from hexanalog.hardware.imperfect import OHMIC_FLAWS
 from hexanalog.hardware.meter import BenchSimulation
 from hexanalog.hardware.real.machine import RealMachine
 from hexanalog.hardware.real.parts import CMOS, CMOS_MOST_VOLTS, Switch
 from hexanalog.machines.reading import Reading
 
 MAX_STEPS = 2_000
-_OF_THE_FLAWS = ("contact", "meter", "pull_ups")
 _PRECISION = 1e-7
 
 
@@ -89,8 +89,7 @@ def sweep(
     """
     expect(board, RealMachine, "a board, such as ha.real_machine(game)")
     expect(vary, str, "a name, such as 'R_c3' or 'switch'")
-    if checked_position(position).winner:
-        raise InputError(f"The game is over: {position.winner} has won, so there is no move to follow.")
+    check_unfinished(position, ", so there is no move to follow")
     whole_number(steps, "`steps`", 2, MAX_STEPS)
     progress, name = checked_progress(progress), vary.strip().lower().replace("-", "_")
     name = "volts" if name == "supply" else name
@@ -105,10 +104,8 @@ def sweep(
         raise InputError(
             f"`low` is {si(ends[0], unit)} and `high` is {si(ends[1], unit)}, which is no range."
         )
-    read, values = (
-        partial(_read_at, position, board, name),
-        np.geomspace(min(ends), max(ends), steps).tolist(),
-    )
+    read = partial(_read_at, position, board, name)
+    values = np.geomspace(min(ends), max(ends), steps).tolist()
     readings, changes = list[Reading](), list[Change]()
     with each_notice_once():
         for index, value in enumerate(values):
@@ -116,15 +113,9 @@ def sweep(
             if index:
                 changes += _changes(read, values[index - 1], value, readings[-2].move, readings[-1].move)
             progress(index + 1, steps)
-    others = (
-        replace(board.flaws, **dict[str, Any]({name: None}))
-        if name in ("switch", *_OF_THE_FLAWS)
-        else board.flaws
-    )
-    varied = name.replace("pull_ups", "pull-ups")
-    return Sweep(
-        varied, unit, tuple(values), tuple(readings), _without_blips(changes), ", ".join(others.words)
-    )
+    others = replace(board.flaws, **dict[str, Any]({name: None} if name in ("switch", *OHMIC_FLAWS) else {}))
+    varied, parts = name.replace("pull_ups", "pull-ups"), ", ".join(others.words)
+    return Sweep(varied, unit, tuple(values), tuple(readings), _without_blips(changes), parts)
 
 
 def _advise(position: Position, board: RealMachine, name: str) -> None:
@@ -160,7 +151,7 @@ def _read_at(position: Position, board: RealMachine, name: str, value: float) ->
     perfect, flaws = board.perfect, board.flaws
     if name == "switch":
         flaws = replace(flaws, switch=Switch("", value))
-    elif name in _OF_THE_FLAWS:
+    elif name in OHMIC_FLAWS:
         flaws = replace(flaws, **dict[str, Any]({name: value}))
     else:
         changed: dict[str, Any] = {name: value}
@@ -170,9 +161,8 @@ def _read_at(position: Position, board: RealMachine, name: str, value: float) ->
         if isinstance(perfect, BenchSimulation):
             parts = tuple((part, parse_ohms(ohms)) for part, ohms in (perfect.parts or {}).items())
             supply = value if name == "volts" else perfect.bench.supply
-            perfect = replace(
-                perfect, bench=replace(perfect.bench, ohms=perfect.ohms, supply=supply, parts=parts)
-            )
+            bench = replace(perfect.bench, ohms=perfect.ohms, supply=supply, parts=parts)
+            perfect = replace(perfect, bench=bench)
     return RealMachine.of(perfect, flaws).read(position)
 
 

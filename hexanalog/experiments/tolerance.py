@@ -24,7 +24,7 @@ from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.meters import CURRENT
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
-from hexanalog.solvers.registry import check_solver, choose_solver, operating_point
+from hexanalog.solvers.registry import batch_solver, choose_solver, operating_point
 
 GRADES = (0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.0025, 0.001, 0.0005, 0.0001)
 MAX_BUILDS, BUILDS_FOR_A_GRADE = 10_000_000, 2_000
@@ -137,22 +137,18 @@ def tolerance(
         raise InputError("The game is over, so there is no move to study. Stop it earlier with `at`.")
     game = given[0].game
     check_study_size(chosen := machine_for(game, machine))
-    solver = "ideal" if solver == "auto" else solver
-    check_solver(solver, chosen.node_count)
-    share, wanted = (
-        parse_share(tolerance, "`tolerance`", MAX_TOLERANCE),
-        parse_share(target, "`target`"),
-    )
+    solver = batch_solver(solver, chosen.node_count)
+    share, wanted = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE), parse_share(target, "`target`")
     whole_number(builds, "`builds`", 1, MAX_BUILDS)
     whole_number(seed, "`seed`", 0)
     progress = checked_progress(progress)
-    real = imperfect_machine(chosen, ohms, supply, parts, contact, meter, bits, pull_ups)
+    real = imperfect_machine(chosen, ohms, supply, parts, bits, contact, meter, pull_ups)
 
     bench, reference = real.bench, "exact" if solver == "exact" else "ideal"
     perfect = list(map(BenchSimulation.on(bench, reference).read, unfinished))
     ideal, gaps = [reading.candidates for reading in perfect], list(map(_gap, perfect))
     _warn_of_resolution(real, unfinished, gaps)
-    checked_by, check_error = _check_sample(real, unfinished, share, seed)
+    check = _check_sample(real, unfinished, share, seed)
 
     graded = min(builds, BUILDS_FOR_A_GRADE)
     blocks = [
@@ -164,9 +160,8 @@ def tolerance(
     faultless = 0
     with Workers(jobs, scheduler) as workers:
         work = partial(_play_block, real, unfinished, ideal, seed, solver)
-        for done, ((grade, *_), (counts, whole)) in enumerate(
-            zip(blocks, workers.map(work, blocks), strict=True), 1
-        ):
+        for done, (counts, whole) in enumerate(workers.map(work, blocks), start=1):
+            grade = blocks[done - 1][0]
             played[grade] += counts
             faultless += whole if grade == share else 0
             progress(done, len(blocks))
@@ -180,18 +175,8 @@ def tolerance(
         grade: Share(float(played[grade][right].sum()) / len(ideal), int(played[grade][0].sum()))
         for grade in GRADES
     }
-    return ToleranceStudy(
-        chosen,
-        share,
-        builds,
-        solver,
-        results,
-        Share(faultless, builds),
-        grades,
-        wanted,
-        checked_by,
-        check_error,
-    )
+    every_move = Share(faultless, builds)
+    return ToleranceStudy(chosen, share, builds, solver, results, every_move, grades, wanted, *check)
 
 
 def _play_block(
@@ -219,9 +204,8 @@ def _result(
     sites = position.game.sites
     moves = {sites[site]: int(counts[site]) for site in np.argsort(-counts, kind="stable") if counts[site]}
     agreement = Share(sum(moves.get(site, 0) for site in candidates), int(counts.sum()))
-    return PositionResult(
-        position, candidates, agreement, moves, gap, math.ceil(math.log2(supply / gap)) if gap else None
-    )
+    bits = math.ceil(math.log2(supply / gap)) if gap else None
+    return PositionResult(position, candidates, agreement, moves, gap, bits)
 
 
 def _gap(reading: Reading) -> float | None:
@@ -229,15 +213,10 @@ def _gap(reading: Reading) -> float | None:
     if reading.margin is None:
         return None
     machine, wiring, meters = reading.machine, reading.circuit.wiring, reading.machine.meters
-    gains = [
-        abs(meters.weights[reading.position.mover, term])
-        / (
-            wiring.value[find_resistor(wiring, machine.wiring.names[meters.at[term]])]
-            if meters.quantity[term] == CURRENT
-            else 1
-        )
-        for term in np.flatnonzero(meters.site == machine.game.site_index(str(reading.move)))
-    ]
+    terms = np.flatnonzero(meters.site == machine.game.site_index(str(reading.move)))
+    gains = np.abs(meters.weights[reading.position.mover, terms])
+    for place in np.flatnonzero(meters.quantity[terms] == CURRENT):
+        gains[place] /= wiring.value[find_resistor(wiring, machine.wiring.names[meters.at[terms[place]]])]
     return float(reading.margin / max(gains)) if max(gains) else None
 
 

@@ -148,25 +148,12 @@ def _without_counts(rows: list[Row], *, is_matrix: bool) -> list[Row]:
 def _with_nodes(links: list[Link], above: list[Row]) -> Graph:
     """What stands above the links is a title, or a table of the nodes and their labels."""
     linked = {node for link in links for node in link[:2]}
-    table = [
-        row
-        for row in above
-        if row.filled[0] in linked and linked.isdisjoint(set(row.filled[1:2]) - {row.filled[0]})
-    ]
-    labels = {
-        row.filled[0]: " ".join(row.filled[1:]) if row.loose else "".join(row.filled[1:2]) for row in table
-    }
+    naming = (row for row in above if row.filled[0] in linked)
+    table = [row for row in naming if linked.isdisjoint(set(row.filled[1:2]) - {row.filled[0]})]
+    labels = {row.filled[0]: " ".join(row.filled[1 : None if row.loose else 2]) for row in table}
     is_whole, counts = set(labels) == linked, {str(len(linked)), str(len(links))}
-    pass_over(
-        above,
-        lambda row: (
-            not (
-                linked.isdisjoint(row.filled[:2])
-                or (is_whole and row.filled[0] in labels)
-                or set(row.filled) <= counts
-            )
-        ),
-    )
+    unread = (row for row in above if not (is_whole and row.filled[0] in labels))
+    pass_over(unread, lambda row: not (linked.isdisjoint(row.filled[:2]) or set(row.filled) <= counts))
     return Graph(links, (), labels if is_whole else {})
 
 
@@ -196,11 +183,10 @@ def _header(row: Row, mentions: Counter[str]) -> dict[str, int] | None:
         for place, key in enumerate(keys)
         if key in (*OHMS_KEYS, *NAME_KEYS, *UNIT_KEYS) and row.cells.index(row.cells[place]) == place
     }
-    ends = [
+    tail, head = (
         next((place for place, key in enumerate(keys) if names.fullmatch(key)), None)
         for names in (_TAILS, _HEADS)
-    ]
-    tail, head = ends
+    )
     if tail is None or head is None:
         # Unknown names for the nodes' columns, as in `von;nach;Ohm`.
         unknown = [place for place, cell in enumerate(row.cells) if cell and place not in places.values()]
@@ -224,11 +210,8 @@ def _under_header(header: Row, columns: dict[str, int], rows: list[Row]) -> list
     # R's write.table puts a name before each row, and no title over those.
     if rows and all(len(row.cells) == width + 1 for row in rows):
         is_counted = len(rows) > 1 and counts_rows([row.cells[0] for row in rows])
-        is_by_r = (
-            header.quoted
-            and all(row.quoted for row in rows)
-            and len({row.cells[0] for row in rows}) == len(rows)
-        )
+        are_quoted = header.quoted and all(row.quoted for row in rows)
+        is_by_r = are_quoted and len({row.cells[0] for row in rows}) == len(rows)
         is_numbered = all(row.cells[0].isdecimal() for row in rows)
         if (is_by_r and (is_numbered or width > 2)) or (is_counted and width > 2):
             rows = [row._replace(cells=row.cells[1:]) for row in rows]
@@ -244,9 +227,8 @@ def _under_header(header: Row, columns: dict[str, int], rows: list[Row]) -> list
             continue
         cells = table.cells_of(row)
         tail, head = cells.pop("tail"), cells.pop("head")
-        links.append(
-            _link(row, tail, head, {header.cells[columns[key]]: cell for key, cell in cells.items()})
-        )
+        attributes = {header.cells[columns[key]]: cell for key, cell in cells.items()}
+        links.append(_link(row, tail, head, attributes))
     return links
 
 
@@ -273,8 +255,7 @@ def _by_place(row: Row, indent: int, attributes: dict[Any, Any]) -> Link:
 
 
 def _link(row: Row, tail: str, head: str, attributes: dict[Any, Any]) -> Link:
+    where = f"line {row.line}"
     if not (tail and head):
-        raise InputError(
-            f"line {row.line}: a link needs two nodes, but this is {quoted(' '.join(row.filled))}."
-        )
-    return link_from_attributes(tail, head, attributes, f"line {row.line}")
+        raise InputError(f"{where}: a link needs two nodes, but this is {quoted(' '.join(row.filled))}.")
+    return link_from_attributes(tail, head, attributes, where)

@@ -34,26 +34,18 @@ def networkx_graph(text: str, suffix: str) -> Any:
         raise InputError(f"this is {name}, which is not read. Save it as an edge list, GraphML or GML.")
     if suffix == ".sif":
         raise InputError("this is Cytoscape's SIF, which is not read. Save it as an edge list or GraphML.")
+    is_gexf = re.search(r"<gexf\b", head) and "<!ENTITY" not in text
+    is_json = re.match(r'\s*\{\s*"', head) and '"nodes"' in text
+    is_graph6 = suffix == ".g6" or text.startswith(">>graph6<<")
+    lines = filter(str.strip, text.split("\n"))
     readers: dict[str, tuple[object, Callable[[Any], Any]]] = {
         "GML": (re.search(r"(?m)^\s*graph\s*\[", head), lambda nx: _gml(nx, text)),
         "Pajek": (re.search(r"(?im)^\*vertices\s+\d", head), lambda nx: _pajek(nx, text)),
-        "GEXF": (
-            re.search(r"<gexf\b", head) and "<!ENTITY" not in text,
-            lambda nx: nx.read_gexf(io.StringIO(text.strip())),
-        ),
+        "GEXF": (is_gexf, lambda nx: nx.read_gexf(io.StringIO(text.strip()))),
         "LEDA": (re.match(r"\s*LEDA\.GRAPH", head), lambda nx: nx.parse_leda(text)),
-        "node-link JSON": (
-            re.match(r'\s*\{\s*"', head) and '"nodes"' in text,
-            lambda nx: _node_link(nx, json.loads(text)),
-        ),
-        "an adjacency list": (
-            suffix == ".adjlist",
-            lambda nx: nx.parse_adjlist(filter(str.strip, text.split("\n"))),
-        ),
-        "graph6": (
-            suffix == ".g6" or text.startswith(">>graph6<<"),
-            lambda nx: nx.from_graph6_bytes(text.strip().encode()),
-        ),
+        "node-link JSON": (is_json, lambda nx: _node_link(nx, json.loads(text))),
+        "an adjacency list": (suffix == ".adjlist", lambda nx: nx.parse_adjlist(lines)),
+        "graph6": (is_graph6, lambda nx: nx.from_graph6_bytes(text.strip().encode())),
     }
     for name, read in ((name, read) for name, (fits, read) in readers.items() if fits):
         import networkx
@@ -63,24 +55,18 @@ def networkx_graph(text: str, suffix: str) -> Any:
         except InputError:
             raise
         except Exception as error:  # networkx's parsers raise whatever they stumble on
-            raise InputError(
-                f"this looks like {name}, but networkx can't read it: {quoted(error, 120)}."
-            ) from None
+            said = quoted(error, 120)
+            raise InputError(f"this looks like {name}, but networkx can't read it: {said}.") from None
     return None
 
 
 def _gml(nx: Any, text: str) -> Any:
     """Editors write parallel links without saying so, and networkx then refuses them."""
-    whole = (
-        text
-        if re.search(r"\bmultigraph\s", text)
-        else re.sub(r"(?m)^\s*graph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
-    )
-    graph = nx.parse_gml(whole.encode("ascii", "xmlcharrefreplace").decode(), label=None)
+    if not re.search(r"\bmultigraph\s", text):
+        text = re.sub(r"(?m)^\s*graph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
+    graph = nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)
     # An id is only a serial number, so it is a node's other name, where no node has that label.
-    names = {
-        node: str(data.get("label") or data.get("name") or node) for node, data in graph.nodes(data=True)
-    }
+    names = {node: str(data.get("label") or data.get("name") or node) for node, data in graph.nodes.items()}
     if len(taken := set(names.values())) < len(names):
         return graph
     for node, data in graph.nodes(data=True):
@@ -111,10 +97,8 @@ def _pajek(nx: Any, text: str) -> Any:
 def _node_link(nx: Any, stored: dict[str, Any]) -> Any:
     """As networkx and d3 write it, or inside Cytoscape's wrappers. Without ids, nodes go by their places."""
     stored = stored.get("elements", stored)
-    nodes, links = (
-        [each.get("data", each) for each in stored[key]]
-        for key in ("nodes", "edges" if "edges" in stored else "links")
-    )
+    keys = "nodes", "edges" if "edges" in stored else "links"
+    nodes, links = ([each.get("data", each) for each in stored[key]] for key in keys)
     graph = nx.MultiGraph()
     graph.add_nodes_from((node.get("id", place), node) for place, node in enumerate(nodes))
     graph.add_edges_from((link.pop("source"), link.pop("target"), link) for link in links)

@@ -39,18 +39,13 @@ def read_graphml(text: str) -> Graph:
         tail, head = edge.get("source"), edge.get("target")
         if not (tail and head):
             raise InputError(f"edge {number} needs a source and a target.")
-        given = {
-            key_names.get(data.get("key"), data.get("key")): data.text for data in edge.findall("{*}data")
-        }
+        given = {key_names.get(key := each.get("key"), key): each.text for each in edge.findall("{*}data")}
         # yEd keeps what it shows on an edge, which may well be a resistance, among the drawing.
         given["text on the edge"] = edge.findtext(".//{*}EdgeLabel")
         where = f"the edge from {quoted(tail)} to {quoted(head)}"
         link_name = edge.get("id", "") if named_by_id else ""
-        links.append(
-            link_from_attributes(
-                nodes.get(tail, tail), nodes.get(head, head), defaults | given, where, link_name
-            )
-        )
+        ends = nodes.get(tail, tail), nodes.get(head, head)
+        links.append(link_from_attributes(*ends, defaults | given, where, link_name))
     return Graph(links, tuple(nodes.values()), labels)
 
 
@@ -68,8 +63,7 @@ def _node_names(root: ElementTree.Element) -> tuple[dict[str, str], dict[str, st
         for ident, given in data.items()
     }
     names = {ident: given.get("name") or "" for ident, given in data.items()}
-    if list(names) == [f"n{index}" for index in range(len(names))] and len(set(names.values()) - {""}) == len(
-        names
-    ):
+    are_serial = list(names) == [f"n{index}" for index in range(len(names))]
+    if are_serial and len(set(names.values()) - {""}) == len(names):
         return names, {name: ident for ident, name in names.items()}
     return {ident: ident for ident in names}, labels

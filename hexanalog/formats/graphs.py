@@ -23,24 +23,16 @@ _FLOAT = re.compile(r"\d{1,15}\.(0+|\d+e\+0\d)")
 def game_from_file(name: str, terminals: Sequence[str] | None) -> GraphGame:
     if not name:
         raise InputError("'graph:' needs a file, as in graph:bridge.csv.")
-    path = Path(name)
-    text = read_text(path, MAX_GRAPH_BYTES)
-    return game_from_text(text, terminals, name)
+    return game_from_text(read_text(Path(name), MAX_GRAPH_BYTES), terminals, name)
 
 
 def read_graph(text: str, suffix: str = "") -> Graph:
     # macOS may save é as two characters.
     text = unicodedata.normalize("NFC", text)
     if (graph := networkx_graph(text, suffix)) is not None:
-        links, nodes, _ = _from_networkx(graph)
-        return Graph(
-            links,
-            nodes,
-            {
-                str(node): str(data.get("label", data.get("name", data.get("id", ""))))
-                for node, data in graph.nodes(data=True)
-            },
-        )
+        named = graph.nodes.items()
+        labels = {str(n): str(data.get("label", data.get("name", data.get("id", "")))) for n, data in named}
+        return _from_networkx(graph)._replace(labels=labels)
     if re.match(r"\s*<(\?xml|!|(\w+:)?graphml)", text):
         return read_graphml(text)
     graph = read_edge_list(text, suffix)
@@ -49,9 +41,8 @@ def read_graph(text: str, suffix: str = "") -> Graph:
     # A table with a gap in it saves its whole numbers as floats.
     nodes = tuple(dict.fromkeys(node for link in graph.links for node in link[:2]))
     every = set(nodes)
-    whole = {
-        node: str(int(float(node))) for node in nodes if _FLOAT.fullmatch(node) and float(node).is_integer()
-    }
+    floats = {node: float(node) for node in nodes if _FLOAT.fullmatch(node)}
+    whole = {node: str(int(value)) for node, value in floats.items() if value.is_integer()}
     if len(whole) == len(nodes):
         return graph._replace(labels=whole)
     is_numbered = all(node in whole or node.isdecimal() for node in nodes)
@@ -68,10 +59,8 @@ def game_from_text(text: str, terminals: Sequence[str] | None, name: str) -> Gra
         uses = Counter(graph.labels.values())
         labels = {node: label for node, label in graph.labels.items() if label and uses[label] == 1}
         if all(label.casefold() not in own or label in labels for label in labels.values()):
-            graph, wanted = (
-                _renamed(graph, labels),
-                [node if uses[node] else labels.get(node, node) for node in wanted],
-            )
+            graph = _renamed(graph, labels)
+            wanted = [node if uses[node] else labels.get(node, node) for node in wanted]
     elif twice := [label for node, label in graph.labels.items() if label in wanted and label != node]:
         notify(
             f"{quoted(twice[0])} is one node's id and another's label. The terminal is the one with that id."
@@ -92,12 +81,7 @@ def _renamed(graph: Graph, names: Mapping[str, str]) -> Graph:
 def _once_each(links: list[Link]) -> list[Link]:
     """A matrix that isn't marked as symmetric has each link on both sides of its diagonal."""
     given = set(links)
-    mirrored = (link._replace(tail=link.head, head=link.tail) in given for link in links)
-    return [
-        link
-        for link, is_twice in zip(links, mirrored, strict=True)
-        if not (is_twice and link.tail > link.head)
-    ]
+    return [one for one in links if one.tail <= one.head or Link(one.head, one.tail, *one[2:]) not in given]
 
 
 def _notice_slips(game: GraphGame) -> None:
@@ -134,11 +118,8 @@ def _from_networkx(graph: Any, *, is_file: bool = True) -> Graph:
     links = []
     for tail, head, *key, data in edges:
         # A file's numbers for its links are no names.
-        given = {
-            title: value
-            for title, value in data.items()
-            if not (is_file and title == "id" and str(value).isdecimal())
-        }
+        is_numbered = is_file and str(data.get("id")).isdecimal()
+        given = {title: value for title, value in data.items() if not (is_numbered and title == "id")}
         name = key[0] if key and isinstance(key[0], str) and not (is_file and key[0].isdecimal()) else ""
         links.append(link_from_attributes(str(tail), str(head), given, _where(tail, head), name))
     return Graph(links, tuple(nodes))

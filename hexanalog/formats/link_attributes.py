@@ -89,11 +89,8 @@ def link_from_attributes(
     units = [title for title in filled if keys[title] in UNIT_KEYS]
     if parts and not values:
         notify("A cell such as R1 is taken for a part's name, and not for a resistance. Write 0.1 for that.")
-    if unread := [
-        title
-        for title in filled
-        if title not in (*values[:1], *names, *units) and keys[title] not in DRAWING_KEYS
-    ]:
+    used = (*values[:1], *names, *units)
+    if unread := [title for title in filled if title not in used and keys[title] not in DRAWING_KEYS]:
         notify(f"These data of the links are not read: {listing(unread)}. The known ones are ohms and name.")
     if any(keys[title] == "label" and _MARKED_VALUE.fullmatch(str(filled[title])) for title in names):
         notify("A link's label is its name, though it looks like a resistance. Give resistances as ohms.")
@@ -102,10 +99,8 @@ def link_from_attributes(
     names = [title for title in names if filled[title] != "NA"]  # R's word for an empty cell
     ohms = None
     if values:
-        value, unit = (
-            filled[values[0]],
-            "".join(str(filled[title]) for title in units) or attribute_key(values[0])[1],
-        )
+        value = filled[values[0]]
+        unit = "".join(str(filled[title]) for title in units) or attribute_key(values[0])[1]
         unit = attribute_key(unit)[1] if _UNIT.search(unit) else unit
         ohms = parse_ohms(f"{value}{unit}" if unit and str(value)[-1:].isdigit() else value, where)
     return Link(tail, head, ohms, str(filled[names[0]]) if names else name)

@@ -43,7 +43,6 @@ def game_from_json(stored: Mapping[str, Any]) -> Game:
         raise InputError("it names a graph, but doesn't hold it.")
     graph = stored["graph"]
     bare = game_from_rows(graph["links"], graph["terminals"])
-    whole = GraphGame.from_links(
-        bare.links, bare.terminals, nodes=graph["nodes"], source=name.partition(":")[2]
-    )
+    source = name.partition(":")[2]
+    whole = GraphGame.from_links(bare.links, bare.terminals, nodes=graph["nodes"], source=source)
     return replace(whole, first=stored.get("first", "cut"))

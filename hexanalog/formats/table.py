@@ -78,12 +78,9 @@ def read_rows(text: str) -> list[Row]:
     records = list(_records(text))
     if records and re.fullmatch(r'"?sep=."?[,;\t]*', records[0][1], re.IGNORECASE):
         del records[0]
-    bare = (
-        _blank_quotes(record if _NUMBERING.match(record, at) else record[:at]) for _, record, at in records
-    )
-    in_use = [
-        _DECIMAL_COMMA.sub(r"\1.", line.strip(" \t;")) for line in bare if line.strip(_SEPARATORS + " ")
-    ]
+    bare = (_blank_quotes(each if _NUMBERING.match(each, at) else each[:at]) for _, each, at in records)
+    filled_lines = (line.strip(" \t;") for line in bare if line.strip(_SEPARATORS + " "))
+    in_use = [_DECIMAL_COMMA.sub(r"\1.", line) for line in filled_lines]
     separator = _separator(in_use[:_SAMPLE_ROWS])
     first_width = next((line.count(separator) for line in in_use if separator in line), 0)
 
@@ -107,15 +104,8 @@ def read_rows(text: str) -> list[Row]:
         cells = [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
         filled = [cell for cell in cells if cell]
         if filled and not (len(filled) == 1 and filled[0].startswith("#")):
-            rows.append(
-                Row(
-                    line,
-                    cells,
-                    odd=bool(separator) and not parted,
-                    loose=not parted,
-                    quoted=record.lstrip()[:1] == '"',
-                )
-            )
+            is_odd, is_quoted = bool(separator) and not parted, record.lstrip()[:1] == '"'
+            rows.append(Row(line, cells, odd=is_odd, loose=not parted, quoted=is_quoted))
     return rows
 
 
@@ -145,10 +135,8 @@ def _separator(rows: Sequence[str]) -> str:
         return "".join(marks)
     from clevercsv import Detector
 
-    without_prose = re.sub(
-        r"(?<=\w)[,;] (?=[^\W\d])|(?<=\d),(?=\d+(?:[\t;|]|$))", "_", "\n".join(rows), flags=re.MULTILINE
-    )
-    dialect = Detector().detect(without_prose, delimiters=marks)
+    prose = r"(?m)(?<=\w)[,;] (?=[^\W\d])|(?<=\d),(?=\d+(?:[\t;|]|$))"
+    dialect = Detector().detect(re.sub(prose, "_", "\n".join(rows)), delimiters=marks)
     return (dialect and dialect.delimiter) or marks[0]
 
 
@@ -179,9 +167,7 @@ def _blank_quotes(record: str) -> str:
 
 def _split(record: str, separator: str) -> list[str]:
     try:
-        return [
-            cell.strip() for cell in next(csv.reader([record], delimiter=separator, skipinitialspace=True))
-        ]
+        return list(map(str.strip, next(csv.reader([record], delimiter=separator, skipinitialspace=True))))
     except csv.Error:
         return _split_loosely(record)
 
@@ -189,9 +175,8 @@ def _split(record: str, separator: str) -> list[str]:
 def _split_loosely(record: str) -> list[str]:
     if comma := _DECIMAL_COMMA.match(_blank_quotes(record)):
         record = f"{record[: comma.end(1)]}\0{record[comma.end() :]}"
-    return [
-        (bare or inner.replace('""', '"')).replace("\0", ",") for inner, bare in _LOOSE_CELL.findall(record)
-    ]
+    cells = (bare or inner.replace('""', '"') for inner, bare in _LOOSE_CELL.findall(record))
+    return [cell.replace("\0", ",") for cell in cells]
 
 
 def column_key(title: str) -> str:

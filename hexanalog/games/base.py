@@ -9,7 +9,13 @@ import numpy as np
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.compiled import compiled
-from hexanalog.basics.errors import IllegalMoveError, InputError, TooLargeError, UnknownSiteError, expect
+from hexanalog.basics.errors import (
+    IllegalMoveError,
+    InputError,
+    UnknownSiteError,
+    expect,
+    too_large,
+)
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.games.goal import Rules, find_winners
@@ -79,6 +85,11 @@ class Game(ABC):
         """The index in `players` of whoever makes the next move."""
         return moves_made % 2
 
+    def mover_by_count(self, firsts: int, seconds: int) -> int | None:
+        """Whose turn it is after so many moves of each player, or None if only a pass could give them."""
+        made = firsts + seconds
+        return self.mover(made) if sum(map(self.mover, range(made))) == seconds else None
+
     def start(self) -> Position:
         """The empty board.
 
@@ -103,7 +114,7 @@ class Game(ABC):
         if to_play is not None:
             return on_board(self, board, self.player_index(to_play))
         firsts, seconds = (int(np.count_nonzero(board == state)) for state in (1, 2))
-        if sum(map(self.mover, range(firsts + seconds))) != seconds and not self.winner_on(board):
+        if self.mover_by_count(firsts, seconds) is None and not self.winner_on(board):
             one, other = self.players
             raise InputError(
                 f"With {firsts} for {one} and {seconds} for {other}, it could be either's turn. "
@@ -113,9 +124,8 @@ class Game(ABC):
 
     def site_index(self, name: str) -> int:
         if (site := self.find_site(name)) is None:
-            raise UnknownSiteError(
-                f"{quoted(name)} is no site of {printable(self.name)}. {self.site_hint(name)}"
-            )
+            hint = self.site_hint(name)
+            raise UnknownSiteError(f"{quoted(name)} is no site of {printable(self.name)}. {hint}")
         return site
 
     def player_index(self, player: str) -> int:
@@ -133,4 +143,4 @@ class Game(ABC):
 
 def check_site_count(name: str, count: int) -> None:
     if count > MAX_SITES:
-        raise TooLargeError(f"{name} is too large: it has {count:,} sites, and the limit is {MAX_SITES:,}.")
+        raise too_large(name, f"it has {count:,} sites, and the limit is {MAX_SITES:,}")

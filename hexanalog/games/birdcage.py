@@ -68,9 +68,8 @@ class BirdCage(SwitchingGame):
         columns, rows = self.link_points
         upright = 1 - columns % 2
         level = 1 - upright
-        return self._nodes_at(columns - level, rows + upright), self._nodes_at(
-            columns + level, rows - upright
-        )
+        tails = self._nodes_at(columns - level, rows + upright)
+        return tails, self._nodes_at(columns + level, rows - upright)
 
     def site_hint(self, name: str) -> str:
         last = point_name(self.width - 1, self.width - 1)

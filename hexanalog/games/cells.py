@@ -10,7 +10,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.cached import cached_property
-from hexanalog.basics.errors import InputError, TooLargeError
+from hexanalog.basics.errors import InputError, too_large
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import Game
@@ -72,7 +72,7 @@ class ShapedGame(CellGame):
         if self.size < self.least_size:
             raise InputError(f"{self.name} makes no board: its size must be at least {self.least_size}.")
         if self.size > MAX_SIZE:
-            raise TooLargeError(f"{self.name} is too large: the limit is {self.family}:{MAX_SIZE}.")
+            raise too_large(self.name, f"the limit is {self.family}:{MAX_SIZE}")
 
     @classmethod
     def from_size(cls, size: str) -> Self:
@@ -102,9 +102,8 @@ class ShapedGame(CellGame):
 
     @cached_property
     def step_table(self) -> Ints:
-        return np.array([(one, other, *winding) for one, other, winding in self.steps()], np.int32).reshape(
-            -1, 4
-        )
+        rows = [(one, other, *winding) for one, other, winding in self.steps()]
+        return np.array(rows, np.int32).reshape(-1, 4)
 
     @property
     def neighbours(self) -> tuple[Ints, Ints]:
@@ -116,7 +115,7 @@ class ShapedGame(CellGame):
 
     def winner_on(self, board: Ints) -> str | None:
         forest = np.empty((len(board), 3), dtype=np.int32)
-        reached = (
-            reaches(goal, board, index + 1, ABSENT, forest) for index, goal in enumerate(self.rules.goals)
-        )
-        return next((player for player, won in zip(self.players, reached, strict=True) if won), None)
+        for index, goal in enumerate(self.rules.goals):
+            if reaches(goal, board, index + 1, ABSENT, forest):
+                return self.players[index]
+        return None

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, cast
 
-from hexanalog.basics.errors import InputError, TooLargeError, expect
+from hexanalog.basics.errors import InputError, expect, too_large
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.games.base import Game
@@ -48,9 +48,7 @@ def dual(game: Game, *, ohms: Quantity = 1) -> GraphGame:
     standard = parse_ohms(ohms)
     *ends, (alpha, beta) = _dual_edges(primal)
     faces = dict.fromkeys(face for pair in ends for face in pair if face not in (alpha, beta))
-    names = {alpha: "alpha", beta: "beta"} | {
-        face: f"f{number}" for number, face in enumerate(faces, start=1)
-    }
+    names = {alpha: "alpha", beta: "beta"} | {face: f"f{number}" for number, face in enumerate(faces, 1)}
     links = tuple(
         Link(names[left], names[right], None if math.isnan(own) else standard**2 / own, name)
         for (left, right), own, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True)
@@ -90,7 +88,7 @@ def _switching(game: Game) -> SwitchingGame:
     if not isinstance(game, SwitchingGame):
         raise InputError(f"Only a switching game has a dual, and {game.name} is not one.")
     if len(game.site_names) > MAX_DUAL_LINKS:
-        raise TooLargeError(f"{printable(game.name)} is too large: duals go up to {MAX_DUAL_LINKS:,} links.")
+        raise too_large(game.name, f"duals go up to {MAX_DUAL_LINKS:,} links")
     return game
 
 
@@ -140,12 +138,9 @@ def _blocks(edges: Edges) -> list[tuple[Edges, bool]]:
     import networkx as nx
 
     components: Iterator[set[Any]] = cast(Any, nx.biconnected_components(_subdivided(edges)))
-    pieces = [
-        sorted({node[0] for node in piece if isinstance(node, tuple)})
-        for piece in components
-        if all(isinstance(node, tuple) for node in piece)
-        or len(piece) > 2  # a bridge counts once, not thrice
-    ]
+    # A bridge counts once, not thrice.
+    kept = (piece for piece in components if len(piece) > 2 or all(isinstance(n, tuple) for n in piece))
+    pieces = [sorted({node[0] for node in piece if isinstance(node, tuple)}) for piece in kept]
     return [([edges[index] for index in piece], piece[-1] == len(edges) - 1) for piece in pieces]
 
 
@@ -191,9 +186,5 @@ def _twists(edges: Edges, spend: Callable[[], None]) -> Iterator[Edges]:
         for second in [node for node in nx.articulation_points(rest) if node > first]:
             exchange = {first: second, second: first}
             for piece in nx.connected_components(rest.subgraph(set(rest) - {second})):
-                yield [
-                    (exchange.get(tail, tail), exchange.get(head, head))
-                    if piece & {tail, head}
-                    else (tail, head)
-                    for tail, head in edges
-                ]
+                turned = [(exchange.get(tail, tail), exchange.get(head, head)) for tail, head in edges]
+                yield [new if piece & set(old) else old for old, new in zip(edges, turned, strict=True)]

@@ -80,16 +80,11 @@ class GraphGame(SwitchingGame):
 
     def find_site(self, name: str) -> int | None:
         """The link of that name or, where only one fits, with those ends or in another letter case."""
-        exact = self.site_names.find(name)
-        if exact is not None:
+        if (exact := self.site_names.find(name)) is not None:
             return exact
-        for fits in (
-            self._aliases.get(name.strip()),
-            self._folded_aliases.get(normalize("NFC", name).strip().casefold()),
-        ):
-            if fits and len(fits) == 1:
-                return min(fits)
-        return None
+        folded = normalize("NFC", name).strip().casefold()
+        choices = self._aliases.get(name.strip(), ()), self._folded_aliases.get(folded, ())
+        return next((min(fits) for fits in choices if len(fits) == 1), None)
 
     def site_hint(self, name: str) -> str:
         if fits := self._folded_aliases.get(name.strip().casefold()):

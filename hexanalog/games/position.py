@@ -115,9 +115,8 @@ class Position:
             return self._then(self._board, (special,), self.turn)
         mirrored = self.game.mirrored(int(taken[0]))
         if mirrored is None:
-            raise IllegalMoveError(
-                f"{where}, has no mirror image in this game or on this shape. Use swap-sides."
-            )
+            why = "has no mirror image in this game or on this shape"
+            raise IllegalMoveError(f"{where}, {why}. Use swap-sides.")
         board = bytearray(len(self._board))
         board[mirrored] = self.mover + 1
         return self._then(bytes(board), (special,), self.turn + 1)
@@ -187,11 +186,8 @@ class Position:
 
     def __repr__(self) -> str:
         origin = self.origin
-        start = (
-            f"setup({origin.stones!r}, {self.game.players[origin.mover]!r})"
-            if origin._is_set_up
-            else "start()"
-        )
+        setup = f"setup({origin.stones!r}, {self.game.players[origin.mover]!r})"
+        start = setup if origin._is_set_up else "start()"
         played = f".play({', '.join(map(repr, self.moves))})" if self.moves else ""
         return f"{self.game!r}.{start}{played}"
 
@@ -227,6 +223,16 @@ def at_turn(game: Game, board: Ints, turn: int) -> Position:
 def checked_position(position: Position) -> Position:
     expect(position, Position, "a position, such as ha.position('hex:7 d4') or game.start()")
     return position
+
+
+def game_over(position: Position) -> str:
+    """How a message starts that turns a finished game down."""
+    return f"The game is over: {position.winner} has won"
+
+
+def check_unfinished(position: Position, consequence: str = "") -> None:
+    if checked_position(position).winner:
+        raise InputError(f"{game_over(position)}{consequence}.")
 
 
 def as_positions(given: Position | Iterable[Position]) -> Iterable[Position]:

@@ -37,9 +37,7 @@ class Projective(ShapedGame):
 
     @cached_property
     def rules(self) -> Rules:
-        goal = Goal.of(
-            np.zeros(len(self.cell_at), dtype=np.int32), *self.neighbours, self.step_table[:, 2], 2
-        )
+        goal = Goal.of(np.zeros(len(self.cell_at), np.int32), *self.neighbours, self.step_table[:, 2], 2)
         return Rules((goal, goal), (1, 2, 0))
 
     def find_site(self, name: str) -> int | None:

@@ -24,26 +24,20 @@ class Torus(ShapedGame):
     def steps(self) -> Iterator[tuple[int, int, tuple[int, int]]]:
         for (column, row), cell in self.cell_at.items():
             for right, down in FORWARD:
-                (across, to_column), (along, to_row) = (
-                    divmod(column + right, self.size),
-                    divmod(row + down, self.size),
-                )
+                across, to_column = divmod(column + right, self.size)
+                along, to_row = divmod(row + down, self.size)
                 yield cell, self.cell_at[to_column, to_row], (along, across)
 
     @cached_property
     def ghosts(self) -> dict[Point, int]:
         near = {(column + right, row + down) for column, row in self.cell_at for right, down in AROUND}
-        return {
-            point: self.cell_at[point[0] % self.size, point[1] % self.size]
-            for point in sorted(near - set(self.cell_at))
-        }
+        outside = sorted(near - set(self.cell_at))
+        return {(column, row): self.cell_at[column % self.size, row % self.size] for column, row in outside}
 
     @cached_property
     def rules(self) -> Rules:
         unmarked = np.zeros(len(self.cell_at), dtype=np.int32)
-        black, white = (
-            Goal.of(unmarked, *self.neighbours, self.step_table[:, 2 + player]) for player in (0, 1)
-        )
+        black, white = (Goal.of(unmarked, *self.neighbours, turns) for turns in self.step_table.T[2:])
         return Rules((black, white), (1, 2, 0))
 
     def mirrored(self, site: int) -> int:

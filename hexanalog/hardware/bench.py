@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.arrays import Ints, Mask, Numbers
+from hexanalog.basics.arrays import Ints, Numbers
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError
@@ -19,7 +19,6 @@ from hexanalog.circuits.wiring import STATES, Branch, Condition, Kind, Wiring
 from hexanalog.games.position import Position
 from hexanalog.hardware.resistors import values_near
 from hexanalog.machines.machine import MACHINE_NOTE, Machine, Parts
-from hexanalog.machines.read import Simulation
 from hexanalog.solvers.registry import operating_point
 
 MAX_VOLTS = 48.0  # safe to touch
@@ -52,24 +51,18 @@ class Bench:
     def netlist(self) -> Netlist:
         """The supply, any series resistor or further supply, and then the machine's parts in its order."""
         machine, wiring = self.machine, self.machine.wiring
-        value = Simulation(machine, "", self.ohms, parts=dict(self.parts)).circuit(machine.game.start()).value
-        branches = [
-            branch for branch in replace(wiring, value=value).branches() if branch.kind != Kind.SOURCE
-        ]
+        valued = replace(wiring, value=self.nominal(machine.game.start()).value)
+        branches = [branch for branch in valued.branches() if branch.kind != Kind.SOURCE]
         high, *between, low = wiring.rails
         unused = set(between).difference(node for branch in branches for node in (branch.tail, branch.head))
-        number = {
-            node: index for index, node in enumerate(n for n in range(len(wiring.nodes)) if n not in unused)
-        }
+        used = [node for node in range(len(wiring.nodes)) if node not in unused]
+        number = {node: index for index, node in enumerate(used)}
         nodes, names = [wiring.nodes[node] for node in number], {branch.name for branch in branches}
-        fed = number[high]
-        if self.series_ohms:
-            fed, nodes = len(nodes), [*nodes, _unlike("supply", nodes)]
+        fed = len(nodes) if self.series_ohms else number[high]
         added = [Component(_unlike("Vsupply", names), "supply", self.supply, (fed, number[low]))]
-        if self.series_ohms:
-            added.append(
-                Component(_unlike("Rseries", names), "resistor", self.series_ohms, (fed, number[high]))
-            )
+        if ohms := self.series_ohms:
+            nodes.append(_unlike("supply", nodes))
+            added.append(Component(_unlike("Rseries", names), "resistor", ohms, (fed, number[high])))
         for tap in (rail for rail in between if rail not in unused):
             name, volts = _unlike(f"V{wiring.nodes[tap]}", names), wiring.height_of(tap) * self.supply
             added.append(Component(name, "supply", volts, (number[tap], number[low])))
@@ -83,9 +76,9 @@ class Bench:
     def wiring(self) -> Wiring:
         return self.netlist.wiring
 
-    @property
-    def resistors(self) -> Mask:
-        return np.asarray(self.wiring.is_resistor)
+    def nominal(self, position: Position) -> Circuit:
+        """The machine's own circuit, with this bench's values."""
+        return self.machine.circuit(position, self.ohms, parts=dict(self.parts))
 
     def machine_volts(self, volts: Numbers) -> Numbers:
         """From the volts at the netlist's nodes, those at the machine's. There may be a row a build."""
@@ -97,32 +90,21 @@ class Bench:
     def _machine_nodes(self) -> tuple[Ints, int]:
         """Where each lies in the netlist, or -1 for a split supply's unused midpoint; and the high rail."""
         places = {name: node for node, name in enumerate(self.netlist.nodes)}
-        return np.array([places.get(name, -1) for name in self.machine.wiring.nodes]), places[
-            self.machine.rails[0]
-        ]
+        found = np.array([places.get(name, -1) for name in self.machine.wiring.nodes])
+        return found, places[self.machine.rails[0]]
 
     def circuit(self, position: Position) -> Circuit:
-        heading = (
-            f"a kit for {position.game.name}",
-            MACHINE_NOTE + self.machine.name,
-            f"Position: {position}",
-        )
+        heading = f"a kit for {position.game.name}", MACHINE_NOTE + self.machine.name, f"Position: {position}"
         return Circuit(self.wiring, self.wiring.closed_by(position.board), self.wiring.value, heading)
-
-    def groups(self, position: Position) -> list[int]:
-        """For each node, the least of those that the moves' shorts join it to."""
-        wiring = self.wiring
-        shorts = wiring.closed_by(position.board) & wiring.is_short
-        return list(components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist())
 
     def stress(self, tolerance: float) -> Stress:
         """A resistor is hottest with the rails on its two ends."""
         wiring, volts = self.wiring, self.supply
-        ohms = np.where(self.resistors, wiring.value * (1 - tolerance), np.inf)
+        ohms = np.where(wiring.is_resistor, wiring.value * (1 - tolerance), np.inf)
         if self.series_ohms:
             series = self.series_ohms * (1 - tolerance)
             watts = volts**2 / (ohms + 2 * series + series**2 / ohms)
-            in_series = (wiring.tail == self.netlist.plus) & self.resistors
+            in_series = (wiring.tail == self.netlist.plus) & wiring.is_resistor
             watts[in_series], amps = volts**2 / series, volts / series
         else:
             watts, amps = volts**2 / ohms, volts * self._greatest_conductance() / (1 - tolerance)
@@ -132,7 +114,7 @@ class Bench:
         """Every node on one rail or the other draws the most. Even then, one side of a triangle is idle."""
         wiring = self.wiring
         joined: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        for branch in np.flatnonzero(self.resistors):
+        for branch in np.flatnonzero(wiring.is_resistor):
             tail, head = sorted((int(wiring.tail[branch]), int(wiring.head[branch])))
             joined[tail][head] += 1 / wiring.value[branch]
         total = sum(sum(later.values()) for later in joined.values())
@@ -157,9 +139,8 @@ def _with_bypassed_resistors(branches: Sequence[Branch]) -> Iterator[Branch]:
     for branch in branches:
         if branch.kind == Kind.RESISTOR and len(branch.when) == 1:
             site, states = branch.when[0]
-            branch = branch._replace(
-                when=(Condition(site, states | shorted.get((site, branch.tail, branch.head), 0)),)
-            )
+            states |= shorted.get((site, branch.tail, branch.head), 0)
+            branch = branch._replace(when=(Condition(site, states),))
         yield branch
 
 
@@ -189,9 +170,8 @@ def series_choices(bench: Bench) -> list[float | None]:
     """From the resistor that leaves the empty board half the supply to the one that leaves it a fifth."""
     if len(bench.netlist.of_kind("supply")) > 1 or not _can_join_rails(bench.netlist):
         return [None]
-    amps = operating_point(bench.circuit(bench.machine.game.start()), "ideal").branch_amps[
-        bench.wiring.supply
-    ]
+    empty = operating_point(bench.circuit(bench.machine.game.start()), "ideal")
+    amps = empty.branch_amps[bench.wiring.supply]
     if not amps < 0:
         raise InputError("The empty board draws no current, so there is nothing to measure.")
     board = float(f"{bench.supply / -amps:.9g}")
@@ -219,7 +199,6 @@ def _can_join_rails(netlist: Netlist) -> bool:
 
 
 def unprotected(machine: Machine, ohms: Quantity, supply: Quantity, parts: Parts | None) -> Bench:
-    values = tuple(
-        (name, parse_ohms(value, printable(name))) for name, value in checked_parts(parts or {}).items()
-    )
+    given = checked_parts(parts or {}).items()
+    values = tuple((name, parse_ohms(value, printable(name))) for name, value in given)
     return Bench(machine, parse_ohms(ohms), parse_volts(supply, "`supply`"), values)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify
+from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, too_large
 from hexanalog.basics.phrases import listing, printable, quoted
 from hexanalog.basics.quantities import Quantity, parse_share, parse_watts, si
-from hexanalog.games.position import FREE, Position, checked_position
+from hexanalog.games.position import FREE, Position, check_unfinished, checked_position
 from hexanalog.hardware.bench import Bench, protected, unprotected
 from hexanalog.hardware.checker import flaws, solved_flaws
 from hexanalog.hardware.commissioning import choose_positions
@@ -56,12 +56,8 @@ def build(
         1
     """
     check_kit_size(chosen := machine_for(checked_position(position).game, machine))
-    if position.winner:
-        raise InputError(f"The game is over: {position.winner} has won. A kit needs a game that can go on.")
-    share, rating = (
-        parse_share(tolerance, "`tolerance`", MAX_TOLERANCE),
-        parse_watts(watts, "`watts`"),
-    )
+    check_unfinished(position, ". A kit needs a game that can go on")
+    share, rating = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE), parse_watts(watts, "`watts`")
     bench = unprotected(chosen, ohms, supply, parts)
     check_buildable(bench)
     bench = protected(bench, share, rating)
@@ -86,9 +82,7 @@ def build(
 
 def check_kit_size(machine: Machine) -> None:
     if max(len(machine.game.site_names), machine.node_count - 3) > MAX_KIT_SITES:
-        raise TooLargeError(
-            f"{printable(machine.game.name)} is too large: kits go up to {MAX_KIT_SITES} sites or nodes."
-        )
+        raise too_large(machine.game.name, f"kits go up to {MAX_KIT_SITES} sites or nodes")
 
 
 def check_buildable(bench: Bench) -> None:

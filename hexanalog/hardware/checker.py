@@ -38,20 +38,17 @@ def solved_flaws(kit: Kit, positions: Iterable[Position], solver: str) -> Iterat
     bench, machine = kit.bench, kit.machine
     names, (high, *_, low) = machine.wiring.nodes, machine.wiring.rails
     for position in positions:
-        rows = [
-            (
+        rows = []
+        for index, (_, kind, ohms, start, end) in enumerate(kit.parts_in(position)):
+            name, value = (
                 f"{'R' if kind == 'resistor' else 'V'}{index}",
-                str(start.strip),
-                str(end.strip),
                 kit.supply if kind == "supply" else ohms,
             )
-            for index, (_, kind, ohms, start, end) in enumerate(kit.parts_in(position))
-        ]
+            rows.append((name, str(start.strip), str(end.strip), value))
         circuit = Circuit.from_branches(rows, ground=str(kit.of_kind("supply")[0].end.strip))
         solved = operating_point(circuit, solver).voltages
-        found = np.array(
-            [solved.get(str(kit.probes[name].strip)) if name in kit.probes else None for name in names], float
-        )
+        probed = {name: solved.get(str(hole.strip)) for name, hole in kit.probes.items()}
+        found = np.array(list(map(probed.get, names)), float)
         point = read(position, solver, machine=machine, ohms=bench.ohms, parts=dict(bench.parts)).point
         assert point is not None
         expected = np.where([name in kit.probes for name in names], point.node_volts.astype(float), np.nan)
@@ -69,17 +66,14 @@ def _crowding(kit: Kit) -> Iterator[str]:
     # A controller's supply is two pins of the Nano.
     for part in (part for part in kit.parts if not (kit.controller and part.kind == "supply")):
         users[part.start].add(f"a lead of {part.name}")
-        users[part.end].add(
-            f"the other lead of {part.name}" if part.start == part.end else f"a lead of {part.name}"
-        )
-    for (site, _), changes in kit.moves.items():
-        for hole in (hole for action, part in changes if action == "add" for hole in (part.start, part.end)):
+        users[part.end].add(f"{'the other' if part.start == part.end else 'a'} lead of {part.name}")
+    for site, wire in kit.move_wires:
+        for hole in wire.holes:
             users[hole].add(f"the move at {site}")
     for node, hole in kit.probes.items():
         users[hole].add(f"the probe of {node}")
-    yield from (
-        f"{listing(sorted(names))} share hole {hole}" for hole, names in users.items() if len(names) > 1
-    )
+    shared = ((hole, names) for hole, names in users.items() if len(names) > 1)
+    yield from (f"{listing(sorted(names))} share hole {hole}" for hole, names in shared)
 
     near: dict[tuple[int, int], list[Part]] = defaultdict(list)
     for part in (part for part in kit.steps if part.kind == "resistor"):
@@ -87,9 +81,8 @@ def _crowding(kit: Kit) -> Iterator[str]:
         if start.board != end.board or not SHORTEST_SPAN <= abs(start.place - end.place) <= LONGEST_SPAN:
             yield f"{printable(name)} can't reach from {start} to {end}"
             continue
-        yield from (
-            f"{printable(name)} covers hole {hole}" for hole in holes_under(start, end) if hole in users
-        )
+        covered = filter(users.__contains__, holes_under(start, end))
+        yield from (f"{printable(name)} covers hole {hole}" for hole in covered)
         left, right = sorted((round(start.place.real), round(end.place.real)))
         for column in range(left, right + 1):
             near[start.board, column].append(part)
@@ -101,16 +94,15 @@ def _crowding(kit: Kit) -> Iterator[str]:
 def _miswiring(kit: Kit) -> Iterator[str]:
     """Sites' switches are independent, so the board as built and each single move prove every position."""
     wiring, game = kit.bench.wiring, kit.position.game
-    closed = wiring.closed_by(kit.position.board)
-    group = kit.bench.groups(kit.position)
-    net = _nets(kit.of_kind("wire"))
+    wired = kit.bench.circuit(kit.position)
+    closed, group, joined = wired.closed, wired.shorted_groups, _nets(kit.of_kind("wire"))
     group_of: dict[Strip, int] = {}
     net_of: dict[int, Strip] = {}
     for node, name in enumerate(wiring.nodes):
         if name not in kit.probes:
             yield f"node {printable(name)} has no probe"
             continue
-        probed = net.get(kit.probes[name].strip, kit.probes[name].strip)
+        probed = joined(kit.probes[name])
         if group_of.setdefault(probed, group[node]) != group[node]:
             yield f"nodes {listing([wiring.nodes[group_of[probed]], name])} are joined"
         if net_of.setdefault(group[node], probed) != probed:
@@ -120,23 +112,17 @@ def _miswiring(kit: Kit) -> Iterator[str]:
         starts = {link.tap: link.resistor.pins[0] for link in kit.controller.links}
         for _, on, hole in terminals(kit, kit.controller):
             if on in starts:
-                group_of.setdefault(net.get(hole.strip, hole.strip), group[starts[str(on)]])
+                group_of.setdefault(joined(hole), group[starts[str(on)]])
 
     def node_at(hole: Hole) -> int | None:
-        return group_of.get(net.get(hole.strip, hole.strip))
+        return group_of.get(joined(hole))
 
     def built(parts: Iterable[Part]) -> Counter[Element]:
         return Counter((p.name, p.ohms, frozenset((node_at(p.start), node_at(p.end)))) for p in parts)
 
     def wanted(branches: Iterable[int]) -> Counter[Element]:
-        return Counter(
-            (
-                wiring.names[b],
-                float(wiring.value[b]),
-                frozenset((group[wiring.tail[b]], group[wiring.head[b]])),
-            )
-            for b in branches
-        )
+        parts = (kit.netlist.components[branch] for branch in branches)
+        return Counter((p.name, p.value, frozenset(group[pin] for pin in p.pins)) for p in parts)
 
     def differences(found: Counter[Element], expected: Counter[Element], where: str) -> Iterator[str]:
         for name, ohms, ends in expected - found:
@@ -148,9 +134,7 @@ def _miswiring(kit: Kit) -> Iterator[str]:
     supplies = [(node_at(part.start), node_at(part.end)) for part in kit.of_kind("supply")]
     if supplies != [(group[kit.netlist.plus], group[kit.netlist.minus])]:
         yield "there must be one supply, from the plus rail to the minus rail"
-    yield from differences(
-        built(kit.of_kind("resistor")), wanted(np.flatnonzero(closed & kit.bench.resistors)), ""
-    )
+    yield from differences(built(kit.of_kind("resistor")), wanted(wired.resistors), "")
 
     sensing = kit.link_wires
     for site in np.flatnonzero(kit.position.board == 0).tolist():
@@ -182,14 +166,12 @@ def strip_signals(kit: Kit) -> dict[Strip, str]:
 def _fixed_nets(kit: Kit) -> Joined:
     """A wire that a move puts in or takes out joins two nets, so it is left out."""
     moved = {*kit.bench.wiring.names, *kit.link_wires}
-    net = _nets([wire for wire in kit.of_kind("wire") if wire.name not in moved])
-    return lambda hole: net.get(hole.strip, hole.strip)
+    return _nets([wire for wire in kit.of_kind("wire") if wire.name not in moved])
 
 
-def _nets(wires: Sequence[Part]) -> dict[Strip, Strip]:
-    """For each strip with a wire in it, the one that stands for all that are joined to it."""
+def _nets(wires: Sequence[Part]) -> Joined:
     strips = list(dict.fromkeys(hole.strip for wire in wires for hole in (wire.start, wire.end)))
     index = {strip: number for number, strip in enumerate(strips)}
     ends = np.array([(index[wire.start.strip], index[wire.end.strip]) for wire in wires], int).reshape(-1, 2)
     least = components(len(strips), ends[:, 0], ends[:, 1])
-    return {strip: strips[least[number]] for strip, number in index.items()}
+    return lambda hole: strips[least[index[hole.strip]]] if hole.strip in index else hole.strip

@@ -49,9 +49,7 @@ def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
     while trials and len(chosen) < _MOST_POSITIONS:
         gains = [worth(np.maximum(reached, exposure)) - worth(reached) for exposure in exposures]
         # Each move is a little more work for the builder.
-        best = max(
-            range(len(trials)), key=lambda index: round(gains[index] * 0.99 ** len(trials[index].moves), 4)
-        )
+        best = max(range(len(trials)), key=lambda at: round(gains[at] * 0.99 ** len(trials[at].moves), 4))
         if gains[best] < 0.5:
             break
         reached = np.maximum(reached, exposures[best])

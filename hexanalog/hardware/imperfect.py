@@ -7,9 +7,8 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.basics.cached import cached_property
-from hexanalog.basics.errors import TooLargeError, whole_number
+from hexanalog.basics.errors import too_large, whole_number
 from hexanalog.basics.names import Names
-from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import Quantity, is_zero, parse_ohms
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.netlist import Component
@@ -20,10 +19,11 @@ from hexanalog.hardware.bench import Bench, series_choices, unprotected
 from hexanalog.machines.batch import read_meters
 from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.measured import Voltmeter
-from hexanalog.machines.read import Simulation
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver
 from hexanalog.solvers.registry import operating_point
+
+OHMIC_FLAWS = ("contact", "meter", "pull_ups")
 
 
 @dataclass(frozen=True)
@@ -75,14 +75,10 @@ class ImperfectMachine:
         value[self._drawn] = ohms
         if self.contact:  # a move's wire is then a small resistor
             names = [
-                f"R{name}" if kind == Kind.SHORT else name
-                for name, kind in zip(wiring.names, wiring.kind, strict=True)
+                f"R{name}" if short else name
+                for name, short in zip(wiring.names, wiring.is_short, strict=True)
             ]
-            wiring = replace(
-                wiring,
-                names=Names.listed(names),
-                kind=np.where(wiring.is_short, Kind.RESISTOR, wiring.kind),
-            )
+            wiring = wiring.with_resistive_shorts(Names.listed(names))
         return Circuit(wiring, wiring.closed_by(position.board), value)
 
     def shown(self, position: Position, volts: Floats) -> Floats:
@@ -110,18 +106,13 @@ class ImperfectMachine:
 
     def one_build(self, tolerance: float, seed: int, solver: str) -> Voltmeter:
         bench, ohms = self.bench, self.draw(tolerance, 1, [seed, 0])
-        return Voltmeter(
-            bench.machine,
-            solver,
-            bench.ohms,
-            parts=dict(bench.parts),
-            measure=partial(self._measure_one, ohms, solver),
-        )
+        measure = partial(self._measure_one, ohms, solver)
+        return Voltmeter(bench.machine, solver, bench.ohms, parts=dict(bench.parts), measure=measure)
 
     def moves(self, position: Position, volts: Floats) -> Ints:
         """A Voltmeter's move for each row of measured volts, all at once."""
         bench, machine = self.bench, self.bench.machine
-        nominal = Simulation(machine, "", bench.ohms, parts=dict(bench.parts)).circuit(position)
+        nominal = bench.nominal(position)
         volts[:, nominal.reduction.idle] = 0
         boards, movers = (
             np.tile(position.board, (len(volts), 1)),
@@ -142,9 +133,7 @@ class ImperfectMachine:
 
 def check_study_size(machine: Machine) -> None:
     if machine.node_count > MAX_BATCH_NODES:
-        raise TooLargeError(
-            f"{printable(machine.game.name)} is too large: the limit is {MAX_BATCH_NODES:,} nodes."
-        )
+        raise too_large(machine.game.name, f"the limit is {MAX_BATCH_NODES:,} nodes")
 
 
 def optional_ohms(value: Quantity | None, what: str) -> float | None:
@@ -156,9 +145,9 @@ def imperfect_machine(
     ohms: Quantity = "10k",
     supply: Quantity = 5,
     parts: Parts | None = None,
+    bits: int | None = None,
     contact: Quantity | None = None,
     meter: Quantity | None = None,
-    bits: int | None = None,
     pull_ups: Quantity | None = None,
 ) -> ImperfectMachine:
     check_study_size(machine)
@@ -166,10 +155,5 @@ def imperfect_machine(
         whole_number(bits, "`bits`", 1, 32)
     bench = unprotected(machine, ohms, supply, parts)
     bench = replace(bench, series_ohms=series_choices(bench)[0])
-    return ImperfectMachine(
-        bench,
-        optional_ohms(contact, "`contact`") or 0.0,
-        optional_ohms(meter, "`meter`"),
-        bits,
-        optional_ohms(pull_ups, "`pull_ups`"),
-    )
+    contact, meter = optional_ohms(contact, "`contact`"), optional_ohms(meter, "`meter`")
+    return ImperfectMachine(bench, contact or 0.0, meter, bits, optional_ohms(pull_ups, "`pull_ups`"))

@@ -27,6 +27,10 @@ class Part(NamedTuple):
     start: Hole
     end: Hole
 
+    @property
+    def holes(self) -> tuple[Hole, Hole]:
+        return self.start, self.end
+
 
 class Change(NamedTuple):
     """A step of a move: `add` a wire, or `remove` a part."""
@@ -85,6 +89,12 @@ class Kit:
         return (*self.parts[:last], *self.devices, *self.parts[last:])
 
     @property
+    def move_wires(self) -> list[tuple[str, Part]]:
+        """Each wire that a move puts in, with its site."""
+        steps = ((site, change) for (site, _), changes in self.moves.items() for change in changes)
+        return [(site, part) for site, (action, part) in steps if action == "add"]
+
+    @property
     def link_wires(self) -> set[str]:
         """Those that a move pulls out, so that the controller can sense it."""
         return {link.wire for link in self.controller.links} if self.controller else set()
@@ -111,6 +121,10 @@ class Kit:
         made = ((site, player) for player, sites in position.stones.items() for site in sites)
         return [change for move in made for change in self.moves.get(move, ())]
 
+    def moves_to(self, position: Position) -> tuple[str, ...]:
+        """Those that follow the position in which it is built."""
+        return position.moves[len(self.position.moves) :]
+
     def parts_in(self, position: Position) -> list[Part]:
         return changed(self.parts, self.changes(position))
 
@@ -127,6 +141,5 @@ class Kit:
 def changed(parts: Iterable[Part], changes: Iterable[Change]) -> list[Part]:
     steps = list(changes)
     removed = {part.name for action, part in steps if action == "remove"}
-    return [part for part in parts if part.name not in removed] + [
-        part for action, part in steps if action == "add"
-    ]
+    added = [part for action, part in steps if action == "add"]
+    return [part for part in parts if part.name not in removed] + added

@@ -37,28 +37,19 @@ _MAX_BYTES = 5_000_000
 
 
 def wiring_csv(kit: Kit) -> str:
-    rows = (
-        (step, *part[:2], _plain(part.ohms), str(part.start), str(part.end))
-        for step, part in enumerate(kit.steps, 1)
-    )
-    return write_rows([_WIRING, *rows])
+    rows = ((*part[:2], _plain(part.ohms), *map(str, part.holes)) for part in kit.steps)
+    return write_rows([_WIRING, *((step, *row) for step, row in enumerate(rows, 1))])
 
 
 def moves_csv(kit: Kit) -> str:
-    rows = (
-        (*move, action, part.name, str(part.start), str(part.end))
-        for move, changes in kit.moves.items()
-        for action, part in changes
-    )
+    steps = ((move, *change) for move, changes in kit.moves.items() for change in changes)
+    rows = ((*move, action, part.name, *map(str, part.holes)) for move, action, part in steps)
     return write_rows([_MOVES, *rows])
 
 
 def probes_csv(expected: Mapping[tuple[str, ...], Sequence[Probe]]) -> str:
-    rows = (
-        (join_moves(moves), probe.node, str(probe.hole), *probe[2:])
-        for moves, probes in expected.items()
-        for probe in probes
-    )
+    probes = ((join_moves(moves), probe) for moves, some in expected.items() for probe in some)
+    rows = ((moves, probe.node, str(probe.hole), *probe[2:]) for moves, probe in probes)
     return write_rows([("position", "node", "hole", "volts", "low", "high"), *rows])
 
 
@@ -83,9 +74,8 @@ def parts_csv(kit: Kit) -> str:
     rows: list[Sequence[object]] = [("item", "count", "ohms", "series", "tolerance", "watts", "bands")]
     for ohms, count in resistor_counts(kit).items():
         bands = " ".join(colour_bands(ohms, kit.tolerance))
-        rows.append(
-            ("resistor", count, _plain(ohms), series_of(ohms), percent(kit.tolerance), kit.watts, bands)
-        )
+        ratings = percent(kit.tolerance), kit.watts
+        rows.append(("resistor", count, _plain(ohms), series_of(ohms), *ratings, bands))
     others = {
         "wire": len(kit.of_kind("wire")),
         "wire for moves": move_wire_count(kit),
@@ -137,15 +127,13 @@ def kit_from_texts(
             name = MANIFEST
         check_buildable(bench := _bench(stored, machine))
         probes = {node: Hole.parse(stored["probes"][node]) for node in bench.wiring.nodes}
-        commissioning = tuple(
-            position.play(*moves).moves[len(position.moves) :] for moves in stored["commissioning"]
-        )
+        ends = (position.play(*moves) for moves in stored["commissioning"])
+        commissioning = tuple(end.moves[len(position.moves) :] for end in ends)
         ratings = parse_share(stored["tolerance"], "tolerance", 0.5), parse_watts(stored["watts"], "watts")
         controller = Controller(bench) if stored.get("controller") == NANO else None
         firmware_id = str(stored["firmware_id"]) if controller else ""
-        known = _as_named(
-            [*bench.wiring.names, *(link.wire for link in (controller.links if controller else ()))]
-        )
+        links = controller.links if controller else ()
+        known = _as_named([*bench.wiring.names, *(link.wire for link in links)])
         name = "wiring.csv"
         steps, own = list(_parts(texts[name], known, controller)), controller.devices if controller else {}
         devices = tuple(part for part in steps if part.name in own or part.kind not in _NETWORK_KINDS)
@@ -199,10 +187,9 @@ def _records(text: str, columns: Sequence[str]) -> Iterator[dict[str, str]]:
     rows = read_rows(text)
     for index, header in enumerate(rows):
         if set(columns) <= set(titles := [cell.lower() for cell in header.cells]):
-            table = Columns(
-                header, {title: titles.index(title) for title in columns}, rows[index + 1 :], ["step"]
-            )
-            return (table.cells_of(row) | {"line": f"line {row.line}"} for row in rows[index + 1 :])
+            below = rows[index + 1 :]
+            table = Columns(header, {title: titles.index(title) for title in columns}, below, ["step"])
+            return (table.cells_of(row) | {"line": f"line {row.line}"} for row in below)
     raise InputError(f"it has no header with the columns {', '.join(columns)}.")
 
 
@@ -220,10 +207,8 @@ def _parts(text: str, known: Mapping[str, str], controller: Controller | None) -
     kinds = list(dict.fromkeys([*_NETWORK_KINDS, *(MODELS if controller else ())]))
     for record in _records(text, _WIRING[1:]):
         if (kind := record["kind"].lower()) not in kinds:
-            raise InputError(
-                f"{record['line']}: the kind must be {', '.join(kinds[:-1])} or {kinds[-1]}, not "
-                f"{quoted(kind)}."
-            )
+            choices = f"{', '.join(kinds[:-1])} or {kinds[-1]}"
+            raise InputError(f"{record['line']}: the kind must be {choices}, not {quoted(kind)}.")
         ohms = parse_ohms(record["ohms"], record["line"]) if kind == "resistor" else 0.0
         yield Part(_named(known, record["part"]), kind, ohms, *_holes(record))
 

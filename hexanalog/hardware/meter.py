@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from hexanalog.basics.arrays import Numbers
-from hexanalog.basics.connectivity import components
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint, ohms_law, outflow
 from hexanalog.games.position import FREE, Position
@@ -77,21 +76,15 @@ def kit_readings(bench: Bench, readings: Mapping[Position, Mapping[str, float]])
 def nodes_to_read(bench: Bench, position: Position) -> list[str]:
     """The nodes that the meters need. Of those that moves have joined, one stands for all."""
     machine, netlist, floating = bench.machine, bench.netlist, bench.circuit(position).reduction.floating
-    names = {
-        machine.wiring.nodes[node] for node in machine.meters.nodes(machine.wiring, position.board == FREE)
-    }
+    names = set(machine.wiring.nodes.take(machine.meters.nodes(machine.wiring, position.board == FREE)))
     names |= {machine.rails[0]} if bench.machine.zero_share else set()
     same = _joined(bench.circuit(position))
-    needed = dict.fromkeys(
-        same[node] for node, name in enumerate(netlist.nodes) if name in names and not floating[node]
-    )
+    wanted = (node for node, name in enumerate(netlist.nodes) if name in names and not floating[node])
+    needed = dict.fromkeys(same[node] for node in wanted)
     return [netlist.nodes[node] for node in needed if node not in netlist.supply.pins]
 
 
 def _joined(circuit: Circuit) -> list[int]:
     """For each node, the one that stands for all that shorts join it to: a rail, or else the first."""
-    wiring = circuit.wiring
-    shorts = circuit.closed & wiring.is_short
-    group = components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist()
-    rails = {group[rail]: rail for rail in wiring.rails}
-    return [rails.get(least, least) for least in group]
+    rails = {circuit.shorted_groups[rail]: rail for rail in circuit.wiring.rails}
+    return [rails.get(least, least) for least in circuit.shorted_groups]

@@ -52,12 +52,8 @@ class Network:
         for part in parts:
             start, end = self._ends(part)
             if part.kind == "resistor":
-                siemens = self._unit / part.ohms
-                np.add.at(
-                    matrix,
-                    ([start, end, start, end], [start, end, end, start]),
-                    np.array([1, 1, -1, -1]) * siemens,
-                )
+                siemens = np.array([1, 1, -1, -1]) * (self._unit / part.ohms)
+                np.add.at(matrix, ([start, end, start, end], [start, end, end, start]), siemens)
             else:
                 wire = self._wires[part.name]
                 np.add.at(matrix, ([start, wire, end, wire], [wire, start, wire, end]), [1, 1, -1, -1])
@@ -114,22 +110,18 @@ class Network:
             (a, b), (c, d) = (ones[:, row], others[:, row]), (ones[:, column], others[:, column])
             return np.asarray(inverse[a, c] - inverse[a, d] - inverse[b, c] + inverse[b, d])
 
-        first, second, cross = (
-            coupling(0, 0) + table[:, 0, 2],
-            coupling(1, 1) + table[:, 1, 2],
-            coupling(0, 1),
-        )
+        first, second = (coupling(term, term) + table[:, term, 2] for term in (0, 1))
+        cross = coupling(0, 1)
         drops = self._solution[ones] - self._solution[others]
         determinant = first * second - cross**2
         determinant[determinant == 0] = np.inf
         strengths = (second * drops[:, 0] - cross * drops[:, 1], first * drops[:, 1] - cross * drops[:, 0])
         probed = inverse[:, self._probed]
-        return np.asarray(
-            -sum(
-                (probed[ones[:, term]] - probed[others[:, term]]) * (strength / determinant)[:, None]
-                for term, strength in enumerate(strengths)
-            )
+        one, other = (
+            (probed[ones[:, term]] - probed[others[:, term]]) * (strength / determinant)[:, None]
+            for term, strength in enumerate(strengths)
         )
+        return np.asarray(-(one + other))
 
     def _ends(self, part: Part) -> tuple[int, int]:
         return self._index[part.start.strip], self._index[part.end.strip]

@@ -26,11 +26,8 @@ _TOLERANCES = {
 def values_near(ohms: float, series: str) -> list[float]:
     """The series' values in this decade and the two beside it, in order."""
     decade = math.floor(math.log10(ohms)) - 2
-    return [
-        float(Decimal(digits).scaleb(power))
-        for power in range(decade - 1, decade + 2)
-        for digits in SERIES[series]
-    ]
+    powers = range(decade - 1, decade + 2)
+    return [float(Decimal(digits).scaleb(power)) for power in powers for digits in SERIES[series]]
 
 
 def nearest_sold(ohms: float) -> float:

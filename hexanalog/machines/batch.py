@@ -34,6 +34,9 @@ _CHUNK_VALUES = 100_000
 _WIDEST_RATIO = 1e4
 
 
+_Fixed = tuple[tuple[str, float], ...]
+
+
 def read_many(
     game: Game,
     boards: Any,
@@ -104,17 +107,14 @@ class _Reader:
     ) -> None:
         wiring, meters = self._wiring, self._meters = machine.wiring, machine.meters
         self._values, self._fixed, self._varied_names = (ohms, volts), fixed, varied
-        self._circuit = Circuit(
-            wiring, np.ones(len(wiring.kind), bool), wiring.values(ohms, volts)
-        ).with_parts(fixed)
+        all_closed = Circuit(wiring, np.ones(len(wiring.kind), bool), wiring.values(ohms, volts))
+        self._circuit = all_closed.with_parts(fixed)
         self._varied = np.array([find_resistor(wiring, name) for name in varied], dtype=np.intp)
         self._direct = meters.plain if machine.has_standard_meters else None
         nodes = meters.at if self._direct == VOLTAGE else np.arange(machine.node_count)
-        ends = (
-            (wiring.tail[meters.at], wiring.head[meters.at])
-            if self._direct == CURRENT
-            else np.broadcast_arrays(nodes, wiring.ground)
-        )
+        ends: Sequence[Ints] = np.broadcast_arrays(nodes, wiring.ground)
+        if self._direct == CURRENT:
+            ends = wiring.tail[meters.at], wiring.head[meters.at]
         self.width = len(wiring.kind) if len(varied) else max(len(machine.game.site_names), len(ends[0]))
         self._solver = None
         if machine.node_count <= MAX_BATCH_NODES:
@@ -159,11 +159,8 @@ class _Reader:
 
     def _to_currents(self, boards: Ints, own: Floats | None, drops: Floats) -> Any:
         """Turn the links' drops into currents in place, and return each board's full scale."""
-        free, volts, (least, most) = (
-            boards == FREE,
-            self._circuit.full_scale_volts,
-            self._range_with([] if own is None else [own]),
-        )
+        free, volts = boards == FREE, self._circuit.full_scale_volts
+        least, most = self._range_with([] if own is None else [own])
         np.abs(drops, out=drops)
         drops *= free
         if least == most:
@@ -197,11 +194,10 @@ def read_meters(
 
     extremes, ohms = np.empty((len(boards), 3)), value * machine.wiring.is_resistor
     tables = _meter_tables(machine.wiring, machine.meters)
-    compiled(weigh)(boards, movers, np.ascontiguousarray(volts), ohms, *tables, signals, extremes)
+    compiled(weigh)(boards, movers, np.ascontiguousarray(volts), ohms, tables, signals, extremes)
     amps, most, shorted = extremes.T
-    return np.maximum(np.abs(volts).max(axis=1) / np.maximum(most, 1e-300), amps) * bool(
-        machine.meters.gains[1]
-    ), shorted
+    full_scale = np.maximum(np.abs(volts).max(axis=1) / np.maximum(most, 1e-300), amps)
+    return full_scale * bool(machine.meters.gains[1]), shorted
 
 
 @lru_cache(maxsize=8)
@@ -220,12 +216,7 @@ def _meter_tables(wiring: Wiring, meters: Meters) -> tuple[Ints, Mask, Ints, Int
 
 @lru_cache(maxsize=8)
 def _reader(
-    game: Game,
-    design: Design,
-    ohms: float,
-    volts: float,
-    fixed: tuple[tuple[str, float], ...],
-    varied: tuple[str, ...],
+    game: Game, design: Design, ohms: float, volts: float, fixed: _Fixed, varied: tuple[str, ...]
 ) -> _Reader:
     return _Reader(replace(standard_machine(game), design=design), ohms, volts, dict(fixed), varied)
 
@@ -234,18 +225,15 @@ def _checked_boards(game: Game, given: Any) -> Ints:
     sites = len(game.site_names)
     if np.ma.is_masked(given):
         raise InputError("boards has masked values, but a site's value must be 0, 1 or 2.")
+    shape = f"boards must have the shape (positions, {sites})"
     try:
         boards = np.asarray(given)
     except ValueError:
-        raise InputError(
-            f"boards must have the shape (positions, {sites}), but its rows differ in length."
-        ) from None
+        raise InputError(f"{shape}, but its rows differ in length.") from None
     if boards.shape == (0,):
         return np.zeros((0, sites), np.int8)
     if boards.ndim != 2 or boards.shape[1] != sites:
-        raise InputError(
-            f"boards must have the shape (positions, {sites}) for {game.name}, not {boards.shape}."
-        )
+        raise InputError(f"{shape} for {game.name}, not {boards.shape}.")
     if boards.dtype.kind not in "iu":
         raise InputError(f"boards must hold whole numbers, such as int8, not {boards.dtype}.")
     if boards.size and not (boards.min() >= 0 and boards.max() < STATES):
@@ -283,9 +271,7 @@ def _array(given: Any) -> Any:
         return np.zeros((0, 0))
 
 
-def _part_values(
-    parts: Mapping[str, Any], count: int
-) -> tuple[tuple[tuple[str, float], ...], dict[str, Floats]]:
+def _part_values(parts: Mapping[str, Any], count: int) -> tuple[_Fixed, dict[str, Floats]]:
     fixed, varied = [], {}
     for name, value in checked_parts(parts).items():
         what = f"The value for {quoted(name)}"

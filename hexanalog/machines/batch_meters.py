@@ -1,8 +1,10 @@
 """Any meters, read in many positions at once, with one in each vector lane. Written to be compiled."""
 
+from typing import Any
+
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.machines.meters import CURRENT, VOLTAGE
 from hexanalog.solvers.batch.lanes import (
     LANES,
@@ -18,24 +20,13 @@ from hexanalog.solvers.batch.lanes import (
 
 
 def weigh(
-    boards: Ints,
-    movers: Ints,
-    volts: Floats,
-    ohms: Floats,
-    ends: Ints,
-    is_short: Mask,
-    first_switch: Ints,
-    switch_sites: Ints,
-    passes: Floats,
-    terms: Ints,
-    weights: Floats,
-    signals: Floats,
-    extremes: Floats,
+    boards: Ints, movers: Ints, volts: Floats, ohms: Floats, tables: Any, signals: Floats, extremes: Floats
 ) -> None:
     """`ohms` has one row, or one for each board, with zero for what is no resistor.
 
     `extremes` gets each board's greatest current, resistor and drop across a short.
     """
+    ends, is_short, first_switch, switch_sites, passes, terms, weights = tables
     states, levels, values = rows(boards.shape[1]), rows(volts.shape[1]), rows(len(ends))
     amps, sums, zero = rows(len(ends)), rows(boards.shape[1] + 3), spread(0.0)
     turns = rows(1)
@@ -56,10 +47,8 @@ def weigh(
             elif ohms[0, branch]:
                 value = load(values, branch) if len(ohms) > 1 else spread(ohms[0, branch])
                 store(amps, branch, drop / value)
-                most_amps, most_ohms = (
-                    greater(most_amps, load(amps, branch)),
-                    greater(most_ohms, value * closed),
-                )
+                most_amps = greater(most_amps, load(amps, branch))
+                most_ohms = greater(most_ohms, value * closed)
 
         sums[:] = 0
         for term in range(len(terms)):

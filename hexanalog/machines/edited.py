@@ -40,9 +40,8 @@ class DeckSimulation(VoltageProvider):
         point = solve_edited(deck, nodes, branch_names(deck, expected, nodes))
         present = set(point.circuit.wiring.names)
         self._check_metered(expected, present, nodes)
-        needed = [*self.machine.meters.nodes(wiring, position.board == FREE)] * (
-            self.machine.meters.unit == "V"
-        )
+        meters = self.machine.meters
+        needed = meters.nodes(wiring, position.board == FREE) if meters.unit == "V" else ()
         names = [wiring.nodes[node] for node in needed if not idle[node]] + list(self.machine.rails)
         if missing := [name for name in names if point.voltages[name] is None]:
             raise InputError(
@@ -50,19 +49,12 @@ class DeckSimulation(VoltageProvider):
             )
         if not len(point.circuit.sources) and not np.nanmax(np.abs(point.node_volts)):
             raise InputError(f"{deck.where} has no supply: every node is at 0 V.")
-        wanted = [
-            wiring.names[source]
-            for source in expected.sources
-            if nodes["0"] != wiring.nodes[wiring.tail[source]]
-        ]
+        wanted = [wiring.names[b] for b in expected.sources if nodes["0"] != wiring.nodes[wiring.tail[b]]]
         if len(point.circuit.sources) < len(wanted):
-            notify(
-                f"{deck.where} lacks the supply {listing(name for name in wanted if name not in present)}."
-            )
+            lacking = listing(name for name in wanted if name not in present)
+            notify(f"{deck.where} lacks the supply {lacking}.")
         ends = nodes | _across_ammeters(deck, nodes, wiring)
-        other_parts = [
-            {ends.get(node, node) for node in part.nodes} for part in deck.parts if not part.is_branch
-        ]
+        other_parts = [{ends.get(n, n) for n in part.nodes} for part in deck.parts if not part.is_branch]
         if differing := _switches_that_differ(position, expected, point, other_parts):
             notify(
                 f"{deck.where} does not set the switch at {listing(differing)} as the position does. "
@@ -84,11 +76,8 @@ class DeckSimulation(VoltageProvider):
         touched = {nodes.get(node) for part in deck.parts if part.keyword not in ours for node in part.nodes}
         for link in np.intersect1d(expected.resistors, meters.at[meters.quantity == CURRENT]).tolist():
             ends = {wiring.nodes[end[link]] for end in (wiring.tail, wiring.head)}
-            if (
-                wiring.names[link] not in present
-                and not expected.reduction.idle[wiring.tail[link]]
-                and (deck.has_unread_parts or ends <= touched)
-            ):
+            is_gone = wiring.names[link] not in present and not expected.reduction.idle[wiring.tail[link]]
+            if is_gone and (deck.has_unread_parts or ends <= touched):
                 raise InputError(
                     f"{deck.where} has no {spice_names(wiring).branches[link]}, but other parts may take "
                     "its place. The machine reads its current, so keep it, with new parts in series."
@@ -139,12 +128,8 @@ def deck_simulation(machine: Machine, path: Path) -> DeckSimulation:
 def _across_ammeters(deck: EditedDeck, nodes: dict[str, str], wiring: Wiring) -> dict[str, str]:
     """For each new node between a part and a source in series with it, the machine's node beyond."""
     sources = (part.nodes for part in deck.parts if part.is_branch and part.keyword[0] == "v")
-    return {
-        new: nodes[old]
-        for pins in sources
-        for new, old in (pins, pins[::-1])
-        if wiring.nodes.find(nodes[new]) is None
-    }
+    ends = (pair for pins in sources for pair in (pins, pins[::-1]))
+    return {new: nodes[old] for new, old in ends if wiring.nodes.find(nodes[new]) is None}
 
 
 def _switches_that_differ(
@@ -154,12 +139,8 @@ def _switches_that_differ(
     wiring, found, reduction = expected.wiring, point.circuit, expected.reduction
     amps = {name: abs(float(value or 0)) for name, _, _, value in point.currents}
     ours, usual = set(wiring.names), float(np.median(found.value[found.resistors]))
-    links = [
-        (b.kind, {found.wiring.nodes[b.tail], found.wiring.nodes[b.head]})
-        for b in found.wiring.branches()
-        if b.name not in ours or b.value < usual / 2
-    ]
-    joins = {(kind, frozenset(ends)) for kind, ends in links}
+    added = (b for b in found.wiring.branches() if b.name not in ours or b.value < usual / 2)
+    joins = {(b.kind, frozenset((found.wiring.nodes[b.tail], found.wiring.nodes[b.head]))) for b in added}
     span = float(np.nanmax(point.node_volts) - np.nanmin(point.node_volts))
     ideal = operating_point(expected, "ideal").voltages if other_parts else {}
     shorted = {
@@ -181,16 +162,14 @@ def _switches_that_differ(
         if (Kind.SHORT, frozenset(ends)) in joins:
             return frozenset(ends) not in shorted
         if is_closed:
-            is_ours = f"Vamps_Rswitch{branch.name[1:]}" in amps
-            return not (
-                is_ours or (Kind.RESISTOR, frozenset(ends)) in joins or (is_spanned and drop < span / 4)
+            is_resistive = (
+                f"Vamps_Rswitch{branch.name[1:]}" in amps or (Kind.RESISTOR, frozenset(ends)) in joins
             )
+            return not (is_resistive or (is_spanned and drop < span / 4))
         return is_spanned and drop < 1e-5 * span and meant > 1e-2
 
     optional = reduction.idle[wiring.tail] | (wiring.tail == wiring.head)
     optional[reduction.looped] = True
-    switched = compress(
-        zip(wiring.branches(), expected.closed.tolist(), strict=True), ~wiring.fixed & ~optional
-    )
+    switched = compress(zip(wiring.branches(), expected.closed, strict=True), ~wiring.fixed & ~optional)
     sites = {site for branch, is_closed in switched if differs(branch, is_closed) for site, _ in branch.when}
     return [position.game.site_names[site] for site in sorted(sites)]

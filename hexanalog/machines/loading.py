@@ -7,7 +7,14 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any, TypeVar
 
-from hexanalog.basics.errors import InputError, TooLargeError, check_format, found_in, whole_number
+from hexanalog.basics.errors import (
+    InputError,
+    check_format,
+    found_in,
+    if_malformed,
+    too_large,
+    whole_number,
+)
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import listing, printable, quoted, suggestion
 from hexanalog.circuits.circuit import kind_of
@@ -60,16 +67,12 @@ def check_same_game(own: Game, game: Game, what: str) -> None:
 
 def machine_from_text(text: str, game: Game | None, name: str, most_sites: int = MAX_DECK_NODES) -> Machine:
     """What the file leaves out is as in the standard machine. `name` serves if it gives none."""
-    try:
-        stored = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {error.lineno}, column {error.colno}: this is not JSON. {error.msg}."
-        ) from None
-    except (RecursionError, ValueError) as error:
-        raise (
-            error if isinstance(error, InputError) else InputError("this JSON is too deep or too long.")
-        ) from None
+    with if_malformed("this JSON is too deep or too long."):
+        try:
+            stored = json.loads(text, object_pairs_hook=_without_repeats)
+        except json.JSONDecodeError as error:
+            where = f"line {error.lineno}, column {error.colno}"
+            raise InputError(f"{where}: this is not JSON. {error.msg}.") from None
     if (
         not isinstance(stored, dict)
         or stored.get("kind", KIND) != KIND
@@ -80,18 +83,15 @@ def machine_from_text(text: str, game: Game | None, name: str, most_sites: int =
     stored = _entries(stored, _KEYS)
     standard = standard_machine(game := _game(stored, game))
     if len(game.site_names) > most_sites:
-        raise TooLargeError(f"{printable(game.name)} is too large: the limit is {most_sites:,} sites.")
+        raise too_large(game.name, f"the limit is {most_sites:,} sites")
 
     wiring = _wiring(stored, standard) if "branches" in stored else standard.wiring
     if _get(stored, "ground", str, ground := wiring.nodes[wiring.ground]) != ground:
         raise InputError(f"ground is {quoted(ground)}, unless the file has branches of its own.")
     given = _get(stored, "meters", dict, {})
     own = set(map(game.site_index, given))
-    usual = {
-        site: terms
-        for index, (site, terms) in enumerate(_standard_meters(standard).items())
-        if index not in own
-    }
+    quantity, pattern = ("voltage", "{}") if standard.meters.plain == VOLTAGE else ("current", "R_{}")
+    usual = {site: [{quantity: pattern.format(site)}] for at, site in enumerate(game.sites) if at not in own}
     meters = Meters.from_terms(list(_terms(given | usual, game, wiring)))
     shapes = [
         [branch._replace(value=0) if branch.kind == Kind.RESISTOR else branch for branch in each.branches()]
@@ -110,10 +110,8 @@ def machine_from_text(text: str, game: Game | None, name: str, most_sites: int =
 
 def _game(stored: Mapping[str, Any], wanted: Game | None) -> Game:
     _get(stored, "game", str)
-    try:
+    with if_malformed("its game or its graph is damaged."):
         own = game_from_json(stored)
-    except (LookupError, TypeError, AttributeError):
-        raise InputError("its game or its graph is damaged.") from None
     if isinstance(own, SwitchingGame) and isinstance(wanted, SwitchingGame):
         own = replace(own, first=wanted.first)  # the file names the players, so either may start
     check_same_game(own, wanted or own, "it")
@@ -125,17 +123,14 @@ def _wiring(stored: Mapping[str, Any], standard: Machine) -> Wiring:
     ground, rows = _get(stored, "ground", str, usual.nodes[usual.ground]), []
     for number, given in enumerate(_get(stored, "branches", list), start=1):
         with found_in(f"branch {quoted(given.get('name', number)) if isinstance(given, dict) else number}"):
-            rows.append(
-                _branch(_entries(given, ("name", "from", "to", "ohms", "volts", "when")), game, ground)
-            )
+            entries = _entries(given, ("name", "from", "to", "ohms", "volts", "when"))
+            rows.append(_branch(entries, game, ground))
     uses = Counter(node for row in rows for node in row[1:3])
     # A graph's nodes belong to its picture, even those that no branch touches.
     kept = [node for node in usual.nodes if node in uses or isinstance(game, SwitchingGame)]
     number_of = {node: index for index, node in enumerate(dict.fromkeys([*kept, *uses]))}
-    for name, *ends, _, _ in rows:
-        for node in (
-            end for end in ends if uses[end] == 1 and end != ground and usual.nodes.find(end) is None
-        ):
+    for name, node in ((row[0], end) for row in rows for end in row[1:3]):
+        if uses[node] == 1 and node != ground and usual.nodes.find(node) is None:
             hint = suggestion(node, [other for other in uses if other != node][:2000])
             raise InputError(f"only branch {quoted(name)} touches node {quoted(node)}.{hint}")
     branches = [
@@ -157,9 +152,8 @@ def _branch(
     value = resistor_value(given["ohms"], name) if "ohms" in given else _number(given["volts"], "volts", 1e6)
     when: dict[int, int] = {}
     for site, states in _get(given, "when", dict, {}).items():
-        names = _entries(
-            dict.fromkeys(map(str, states if isinstance(states, list) else [states])), state_names(game)
-        )
+        listed = states if isinstance(states, list) else [states]
+        names = _entries(dict.fromkeys(map(str, listed)), state_names(game))
         if not names or game.site_index(site) in when or len(when) == MAX_CONDITIONS:
             raise InputError(
                 f"when takes up to {MAX_CONDITIONS} sites, each once and with a state. See {quoted(site)}."
@@ -175,25 +169,17 @@ def _branch(
 
 def _check_together(branches: Sequence[Branch]) -> None:
     sources = [branch for branch in branches if branch.kind == Kind.SOURCE]
-    if not any(source.value > 0 for source in sources) or len({source.tail for source in sources}) < len(
-        sources
-    ):
+    if not any(each.value > 0 for each in sources) or len({each.tail for each in sources}) < len(sources):
         raise InputError("a machine needs a source of more than 0 volts, and each source a node of its own.")
     namesakes: dict[str, list[Branch]] = {}
     for branch in branches:
         namesakes.setdefault(branch.name, []).append(branch)
     for one, other in (pair for same in namesakes.values() for pair in combinations(same, 2)):
-        if one.kind != Kind.SHORT or all(
-            states & dict(other.when).get(site, states) for site, states in one.when
-        ):
+        can_meet = all(states & dict(other.when).get(site, states) for site, states in one.when)
+        if one.kind != Kind.SHORT or can_meet:
             raise InputError(
                 f"two branches are named {quoted(one.name)}. Only shorts that never close together may be."
             )
-
-
-def _standard_meters(standard: Machine) -> dict[str, Any]:
-    quantity, pattern = ("voltage", "{}") if standard.meters.plain == VOLTAGE else ("current", "R_{}")
-    return {site: [{quantity: pattern.format(site)}] for site in standard.game.sites}
 
 
 def _terms(meters: Mapping[str, Any], game: Game, wiring: Wiring) -> Iterator[Term]:
@@ -209,22 +195,18 @@ def _terms(meters: Mapping[str, Any], game: Game, wiring: Wiring) -> Iterator[Te
 def _term(site: int, given: Mapping[str, Any], game: Game, wiring: Wiring) -> Term:
     if len(named := [index for index, key in enumerate(QUANTITIES) if key in given]) != 1:
         raise InputError("each term has one of voltage, drop and current.")
-    name, places = (
-        _get(given, QUANTITIES[named[0]], str),
-        wiring.nodes if named[0] == VOLTAGE else wiring.names,
-    )
+    name = _get(given, QUANTITIES[named[0]], str)
+    places = wiring.nodes if named[0] == VOLTAGE else wiring.names
     if (at := places.find(name)) is None:
         noun = "node" if named[0] == VOLTAGE else "branch"
         raise InputError(f"there is no {noun} {quoted(name)}.{suggestion(name, list(places)[:5000])}")
     if named[0] != VOLTAGE and wiring.kind[at] != Kind.RESISTOR:
         raise InputError(f"a {QUANTITIES[named[0]]} is read at a resistor, and {quoted(name)} is none.")
     weight = given.get("weight", 1)
-    by_player = (
+    by_side = (
         _entries(weight, game.players) if isinstance(weight, dict) else dict.fromkeys(game.players, weight)
     )
-    first, second = (
-        _number(by_player.get(player), f"the weight for {player}", 1e12) for player in game.players
-    )
+    first, second = (_number(by_side.get(side), f"the weight for {side}", 1e12) for side in game.players)
     return Term(site, named[0], at, (first, second))
 
 
@@ -238,9 +220,7 @@ def _entries(given: Any, known: Collection[str]) -> dict[str, Any]:
     """With their keys in small letters. JSON has no comments, so `note` stands in for one."""
     if not isinstance(given, dict):
         raise InputError(f"expected {_JSON_WORDS[dict]}, not {quoted(given)}.")
-    entries = _without_repeats(
-        [(key.strip().lower(), value) for key, value in given.items() if key != "note"]
-    )
+    entries = _without_repeats([(key.strip().lower(), given[key]) for key in given if key != "note"])
     for key in (key for key in entries if key not in known):
         raise InputError(f"{quoted(key)} is not one of {', '.join(known)}.{suggestion(key, known)}")
     return entries
@@ -248,10 +228,8 @@ def _entries(given: Any, known: Collection[str]) -> dict[str, Any]:
 
 def _get(given: Mapping[str, Any], key: str, kind: type[Value], default: Value | None = None) -> Value:
     if not isinstance(value := given.get(key, default), kind) or value == "":
-        raise InputError(
-            f"{key} must be {_JSON_WORDS[kind]}"
-            + (f", not {quoted(value)}." if key in given else ", but is missing.")
-        )
+        found = f"not {quoted(value)}" if key in given else "but is missing"
+        raise InputError(f"{key} must be {_JSON_WORDS[kind]}, {found}.")
     return value
 
 

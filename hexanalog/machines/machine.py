@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from hexanalog.basics.arrays import Floats
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.fingerprint import fingerprint
@@ -47,6 +48,12 @@ class Design:
     @classmethod
     def of(cls, wiring: Wiring, meters: Meters, switch_note: str, has_standard_meters: bool) -> Self:
         return cls(len(wiring.nodes), partial(_both, wiring, meters), switch_note, has_standard_meters)
+
+    def with_values(self, value: Floats, meters: Meters | None = None) -> Self:
+        """The same branches with other values, and perhaps with other meters."""
+        wiring, own = self.built
+        are_standard = self.has_standard_meters and meters is None
+        return self.of(replace(wiring, value=value), meters or own, self.switch_note, are_standard)
 
     @cached_property
     def built(self) -> tuple[Wiring, Meters]:
@@ -137,13 +144,9 @@ class Machine:
             if (branch := find_resistor(self.wiring, name)) in named:
                 raise InputError(f"{quoted(name)} and {quoted(named[branch])} are the same resistor.")
             named[branch] = name
-            value[branch] = resistor_value(
-                ohms, name, scales=value[branch] < 0 or not isinstance(self.game, GraphGame)
-            )
-        design = Design.of(
-            replace(self.wiring, value=value), self.meters, self.design.switch_note, self.has_standard_meters
-        )
-        return replace(self._changed(), design=design) if parts else self
+            scales = value[branch] < 0 or not isinstance(self.game, GraphGame)
+            value[branch] = resistor_value(ohms, name, scales=scales)
+        return replace(self._changed(), design=self.design.with_values(value)) if parts else self
 
     def with_selector(self, selector: SelectorFunction | str) -> Self:
         """The machine with another rule for its move: one of ours by name, such as `"least"`, or a function.
@@ -182,9 +185,12 @@ class Machine:
 
         save_machine(self, Path(path), force=force)
 
-    def circuit(self, position: Position, ohms: float = 1.0, volts: float = 1.0) -> Circuit:
+    def circuit(
+        self, position: Position, ohms: float = 1, volts: float = 1, parts: Parts | None = None
+    ) -> Circuit:
         closed, value = self.wiring.closed_by(position.board), self.wiring.values(ohms, volts)
-        return Circuit(self.wiring, closed, value, _Heading(self, position))
+        wired = Circuit(self.wiring, closed, value, _Heading(self, position))
+        return wired.with_parts(parts) if parts else wired
 
     def shorts_supply(self, position: Position) -> bool:
         """Whether the game's end has joined the rails, as Short's win does."""

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -43,9 +44,8 @@ class Voltmeter(VoltageProvider):
         if self.resolution is not None or point.exact:
             return self.resolution or 0.0
         volts, amps = (float(np.nanmax(np.abs(values))) for values in (point.node_volts, point.branch_amps))
-        return TIE_TOLERANCE * self.machine.meters.full_scale(
-            volts, max(volts / point.circuit.ohms_range[1], amps)
-        )
+        amps = max(volts / point.circuit.ohms_range[1], amps)
+        return TIE_TOLERANCE * self.machine.meters.full_scale(volts, amps)
 
 
 def select(
@@ -83,15 +83,8 @@ def select(
     if resolution is not None and not (isinstance(resolution, Real) and 0 <= float(resolution) < math.inf):
         raise InputError(f"`resolution` must be a number of {unit}, zero or more, not {quoted(resolution)}.")
     step = None if resolution is None else float(resolution)
-    meter = Voltmeter(
-        chosen,
-        "a meter",
-        parse_ohms(ohms),
-        parts=parts,
-        measure=lambda _: _node_volts(chosen.wiring, voltages),
-        resolution=step,
-    )
-    return meter.read(position)
+    meter = partial(Voltmeter, chosen, "a meter", parse_ohms(ohms), parts=parts, resolution=step)
+    return meter(measure=lambda _: _node_volts(chosen.wiring, voltages)).read(position)
 
 
 def _node_volts(wiring: Wiring, voltages: Mapping[str, Any]) -> Numbers:

@@ -36,9 +36,8 @@ class Meters:
 
     @classmethod
     def one_each(cls, quantity: int, at: Ints) -> Self:
-        return cls(
-            np.arange(len(at)), np.full(len(at), quantity, np.int8), at, np.broadcast_to(1.0, (2, len(at)))
-        )
+        count = len(at)
+        return cls(np.arange(count), np.full(count, quantity, np.int8), at, np.broadcast_to(1.0, (2, count)))
 
     @classmethod
     def from_terms(cls, terms: Sequence[Term]) -> Self:

@@ -35,8 +35,7 @@ class VoltageProvider(ABC):
 
     def circuit(self, position: Position) -> Circuit:
         """The machine's own, with perfect parts."""
-        wired = self.machine.circuit(position, self.ohms, self.volts)
-        return wired.with_parts(self.parts) if self.parts else wired
+        return self.machine.circuit(position, self.ohms, self.volts, self.parts)
 
     def read(self, position: Position) -> Reading:
         check_same_game(self.machine.game, position.game, "The machine")
@@ -46,9 +45,8 @@ class VoltageProvider(ABC):
             if not position.winner:
                 raise
             return Reading(self.machine, position, self.circuit(position), self.solver)
-        selection = self.machine.selector.select(
-            position, self.signals(position, point), self.tolerance(point)
-        )
+        signals = self.signals(position, point)
+        selection = self.machine.selector.select(position, signals, self.tolerance(point))
         return Reading(self.machine, position, point.circuit, self.solver, point, **vars(selection))
 
     def tolerance(self, point: OperatingPoint) -> float:

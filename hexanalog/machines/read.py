@@ -17,21 +17,9 @@ class Simulation(VoltageProvider):
     """The machine's circuit, in one of the three solvers."""
 
     @classmethod
-    def of(
-        cls,
-        machine: Machine,
-        solver: str,
-        ohms: Quantity = 1,
-        volts: Quantity = 1,
-        parts: Parts | None = None,
-    ) -> Self:
-        return cls(
-            machine,
-            choose_solver(solver, machine.node_count, lambda: machine.wiring),
-            parse_ohms(ohms),
-            parse_volts(volts),
-            parts,
-        )
+    def of(cls, machine: Machine, solver: str, ohms: Quantity, volts: Quantity, parts: Parts | None) -> Self:
+        chosen = choose_solver(solver, machine.node_count, lambda: machine.wiring)
+        return cls(machine, chosen, parse_ohms(ohms), parse_volts(volts), parts)
 
     def wired(self, position: Position) -> Circuit:
         """The circuit that is solved."""
@@ -66,7 +54,7 @@ def circuit(
         True
     """
     chosen = machine_for(checked_position(position).game, machine)
-    return Simulation(chosen, "", parse_ohms(ohms), parse_volts(volts), parts).circuit(position)
+    return chosen.circuit(position, parse_ohms(ohms), parse_volts(volts), parts)
 
 
 def read(

@@ -33,11 +33,7 @@ class Reading(Selection):
     def supply_current(self) -> Number | None:
         """The amps that leave the positive terminal. A kit or a deck may have its own name for that."""
         wiring, sources, (high, low) = self.circuit.wiring, self.circuit.sources.tolist(), self.machine.rails
-        at_high = [
-            source
-            for source in sources
-            if high in (wiring.nodes[wiring.tail[source]], wiring.nodes[wiring.head[source]])
-        ]
+        at_high = [b for b in sources if high in (wiring.nodes[wiring.tail[b]], wiring.nodes[wiring.head[b]])]
         spans_the_rails = len(self.machine.wiring.rails) == 2 or wiring.nodes[wiring.ground] == low
         if self.point is None or len(found := at_high or sources[:2] * spans_the_rails) != 1:
             return None
@@ -76,6 +72,13 @@ class Reading(Selection):
         high, low = (self.voltages[rail] or 0 for rail in self.machine.rails)
         return plain((high - low) / self.supply_current)
 
+    @property
+    def fractions(self) -> list[Fraction]:
+        """Every exact voltage and signal."""
+        return [
+            each for each in (*self.voltages.values(), *self.signals.values()) if isinstance(each, Fraction)
+        ]
+
     @cached_property
     def voltage_range(self) -> tuple[float, float]:
         """From the lowest rail to the highest, centred on zero if there are both signs."""
@@ -88,12 +91,11 @@ class Reading(Selection):
         return _range(np.array([0, *self.signals.values()], np.float64))
 
     def __repr__(self) -> str:
+        position = self.position
         answer = (
-            f"{self.position.winner} has won"
-            if self.move is None
-            else f"{self.position.to_play} plays {self.move}"
+            f"{position.winner} has won" if self.move is None else f"{position.to_play} plays {self.move}"
         )
-        return f"<Reading of {self.position} by {self.solver}: {answer}>"
+        return f"<Reading of {position} by {self.solver}: {answer}>"
 
     def _repr_svg_(self) -> str | None:
         from hexanalog.views.pictures.picture import notebook_svg

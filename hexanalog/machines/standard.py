@@ -1,12 +1,9 @@
 """The machine that each game has unless another is asked for."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
 
-from hexanalog.basics.arrays import Ints
-from hexanalog.basics.names import Names
 from hexanalog.circuits.wiring import STANDARD, Bank, Kind, NamePattern, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.cells import CellGame
@@ -43,12 +40,17 @@ def _cage(game: SwitchingGame) -> tuple[Wiring, Meters]:
     supply = Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [alpha], beta, 1.0)
     banks = [
         supply,
-        Bank(Kind.RESISTOR, _namer("R_{}", names, links), *game.ends, own_ohms, links, (FREE,)),
-        Bank(Kind.SHORT, _namer("V_{}", names, links), *game.ends, 0.0, links, (game.state_of("short"),)),
+        Bank(Kind.RESISTOR, NamePattern("R_{}", names, (links,)), *game.ends, own_ohms, links, (FREE,)),
+        Bank(
+            Kind.SHORT,
+            NamePattern("V_{}", names, (links,)),
+            *game.ends,
+            0.0,
+            links,
+            (game.state_of("short"),),
+        ),
     ]
-    return Wiring.from_banks(game.node_names, beta, banks), Meters.one_each(
-        CURRENT, len(supply.tails) + links
-    )
+    return Wiring.from_banks(game.node_names, beta, banks), Meters.one_each(CURRENT, links + 1)
 
 
 def _sheet(game: CellGame) -> tuple[Wiring, Meters]:
@@ -65,18 +67,14 @@ def _sheet(game: CellGame) -> tuple[Wiring, Meters]:
         biases = [("minus", cells, minus, LEAK), ("plus", cells, plus, LEAK)]
     banks = [
         Bank(Kind.SOURCE, ("Vplus", "Vminus").__getitem__, [plus, minus], ground, np.array([1.0, -1.0])),
-        Bank(Kind.RESISTOR, _namer("R_{}_{}", names, *game.neighbours), *game.neighbours, STANDARD),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_{}", names, game.neighbours), *game.neighbours, STANDARD),
         *(
-            Bank(Kind.RESISTOR, _namer(f"R_{{}}_{name}", names, tails), tails, head, times * STANDARD)
+            Bank(Kind.RESISTOR, NamePattern(f"R_{{}}_{name}", names, (tails,)), tails, head, times * STANDARD)
             for name, tails, head, times in biases
         ),
         *(
-            Bank(Kind.SHORT, _namer("V_{}", names, cells), cells, rail[player], 0.0, cells, (state,))
+            Bank(Kind.SHORT, NamePattern("V_{}", names, (cells,)), cells, rail[player], 0.0, cells, (state,))
             for state, player in enumerate(game.players, start=1)
         ),
     ]
     return Wiring.from_banks(names.followed_by(_SUPPLY_NODES), ground, banks), Meters.one_each(VOLTAGE, cells)
-
-
-def _namer(pattern: str, names: Names, *columns: Ints) -> Callable[[int], str]:
-    return NamePattern(pattern, names, columns)

@@ -126,12 +126,9 @@ def _sheets(game: Hex) -> tuple[Wiring, Meters]:
     wiring = Wiring.from_banks(Names.listed(nodes), ground, banks)
     site, at, weights = (np.concatenate(column) for column in zip(*terms, strict=True))
     order = np.argsort(site, kind="stable")
-    return (
-        replace(wiring, sites=when[..., 0].astype(np.int32), closed_in=when[..., 1].astype(np.int8)),
-        Meters(
-            site[order], np.full(len(at), CURRENT, np.int8), at[order], np.ascontiguousarray(weights[order].T)
-        ),
-    )
+    wiring = replace(wiring, sites=when[..., 0].astype(np.int32), closed_in=when[..., 1].astype(np.int8))
+    weights = np.ascontiguousarray(weights[order].T)
+    return wiring, Meters(site[order], np.full(len(at), CURRENT, np.int8), at[order], weights)
 
 
 def _placed(game: Hex, player: int, places: list[Place], way: int, pattern: _Pattern) -> Ints:
@@ -140,9 +137,8 @@ def _placed(game: Hex, player: int, places: list[Place], way: int, pattern: _Pat
     grid = (grid.T if player else grid)[::way, ::way]
     padded, (depth, width) = np.pad(grid, 3, constant_values=-1), grid.shape
     rows = slice(None) if pattern.far else slice(pattern.depth, pattern.depth + 1)
-    cells = np.column_stack(
-        [padded[3 + down :][:depth][rows, 3 + right :][:, :width].ravel() for right, down in places]
-    )
+    shifted = (padded[3 + down :][:depth][rows, 3 + right :][:, :width] for right, down in places)
+    cells = np.column_stack([each.ravel() for each in shifted])
     return np.asarray(cells[(cells >= 0).all(axis=1)])
 
 

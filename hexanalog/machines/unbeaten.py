@@ -9,7 +9,7 @@ from hexanalog.basics.phrases import printable
 from hexanalog.circuits.wiring import STANDARD
 from hexanalog.games.base import Game
 from hexanalog.machines.loading import OtherGameError
-from hexanalog.machines.machine import Design, Machine
+from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import DROP, Meters
 from hexanalog.machines.standard import standard_machine
 
@@ -36,6 +36,5 @@ def unbeaten_machine(game: Game) -> Machine:
         )
     value = cage.wiring.value.copy()
     value[cage.meters.at] = np.multiply(_OHMS, STANDARD)
-    meters = Meters.one_each(DROP, cage.meters.at)
-    design = Design.of(replace(cage.wiring, value=value), meters, cage.design.switch_note, False)
+    design = cage.design.with_values(value, Meters.one_each(DROP, cage.meters.at))
     return replace(cage, name=NAME, design=design, historical=False)

@@ -1,6 +1,7 @@
 """A machine as JSON that a person can edit, with a line for each branch and each meter."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,32 +23,25 @@ def save_machine(machine: Machine, path: Path, *, force: bool) -> None:
 
 
 def machine_text(machine: Machine) -> str:
+    line = partial(json.dumps, ensure_ascii=False)
+
     def block(value: Any) -> str:
         if isinstance(value, dict):
             return "{\n" + ",\n".join(f"  {line(key)}: {line(item)}" for key, item in value.items()) + "\n }"
-        return (
-            "[\n" + ",\n".join(f"  {line(item)}" for item in value) + "\n ]"
-            if isinstance(value, list)
-            else line(value)
-        )
+        if isinstance(value, list):
+            return "[\n" + ",\n".join(f"  {line(item)}" for item in value) + "\n ]"
+        return line(value)
 
-    def line(value: Any) -> str:
-        return json.dumps(value, ensure_ascii=False)
-
-    return (
-        "{\n"
-        + ",\n".join(f' "{key}": {block(value)}' for key, value in machine_json(machine).items())
-        + "\n}\n"
-    )
+    entries = (f' "{key}": {block(value)}' for key, value in machine_json(machine).items())
+    return "{\n" + ",\n".join(entries) + "\n}\n"
 
 
 def machine_json(machine: Machine) -> dict[str, Any]:
     check_deck_size(machine.node_count, "a machine's file")
     game, wiring, meters = machine.game, machine.wiring, machine.meters
     terms: dict[str, list[dict[str, Any]]] = {site: [] for site in game.sites}
-    for site, quantity, at, weights in zip(
-        meters.site, meters.quantity, meters.at, meters.weights.T.tolist(), strict=True
-    ):
+    columns = meters.site, meters.quantity, meters.at, meters.weights.T.tolist()
+    for site, quantity, at, weights in zip(*columns, strict=True):
         weight = weights[0] if weights[0] == weights[1] else dict(zip(game.players, weights, strict=True))
         place = (wiring.nodes if quantity == VOLTAGE else wiring.names)[at]
         terms[game.sites[site]].append({QUANTITIES[quantity]: place, "weight": weight})
@@ -65,11 +59,8 @@ def machine_json(machine: Machine) -> dict[str, Any]:
 
 def _branch_json(machine: Machine, branch: Branch) -> dict[str, Any]:
     name, kind, tail, head, value, when = branch
-    stored: dict[str, Any] = {
-        "name": name,
-        "from": machine.wiring.nodes[tail],
-        "to": machine.wiring.nodes[head],
-    }
+    nodes = machine.wiring.nodes
+    stored: dict[str, Any] = {"name": name, "from": nodes[tail], "to": nodes[head]}
     if kind == Kind.RESISTOR:
         stored["ohms"] = value / STANDARD if value < 0 else f"{value!r}".removesuffix(".0") + " ohms"
     else:

@@ -28,16 +28,9 @@ class MachinePlayer(Player):
     def choose_many(self, game: Game, boards: Ints, turn: int, chances: Floats) -> Ints:
         if not self.batched:
             return super().choose_many(game, boards, turn, chances)
-        batch = read_many(
-            game,
-            boards,
-            game.players[game.mover(turn)],
-            machine=self.provider.machine,
-            ohms=self.provider.ohms,
-            jobs=1,
-        )
+        machine, ohms, to_play = self.provider.machine, self.provider.ohms, game.players[game.mover(turn)]
+        batch = read_many(game, boards, to_play, machine=machine, ohms=ohms, jobs=1)
         if self._share == 0:
             return batch.move
-        return pick_marked(
-            batch.candidates, chances if self._share is None else np.full(len(boards), self._share)
-        )
+        shares = chances if self._share is None else np.full(len(boards), self._share)
+        return pick_marked(batch.candidates, shares)

@@ -23,9 +23,7 @@ class TreeSearchPlayer(Player):
 
     def choose(self, position: Position, chance: float) -> str:
         game, board = position.game, position.board.copy()
-        movers = np.array(
-            [position.mover_after(made) for made in range(np.count_nonzero(board == 0))], np.int8
-        )
+        movers = np.fromiter(map(position.mover_after, range(np.count_nonzero(board == 0))), np.int8)
         tree = np.zeros((self._playouts + 1, 7), dtype=np.int32)
         draw, size = np.random.default_rng(int(chance * 2**53)), 1
         # In slices, so that Ctrl-C is heard and the random numbers take little room.

@@ -5,24 +5,24 @@ for each of the opponent's minimal winning sets, and a SAT solver decides it.
 """
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, islice, pairwise
 
 import numpy as np
 
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError, SolverError, expect
 from hexanalog.basics.phrases import printable
+from hexanalog.basics.progress import check_time, deadline_in
 from hexanalog.games.base import Game
 from hexanalog.games.goal import Goal
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.players.base import Player
-from hexanalog.players.perfect import deadline_in, oracle_for
+from hexanalog.players.perfect import oracle_of
 
 MAX_PAIRING_SITES, MAX_PATHS = 64, 100_000
 _CONFLICTS = 5_000
@@ -75,13 +75,11 @@ def pairing(game: Game, *, seconds: float = 300.0) -> Pairing:
     if len(game.site_names) > MAX_PAIRING_SITES:
         return Pairing(game, "unknown", reason=f"The board has more than {MAX_PAIRING_SITES} sites.")
     try:
-        paths = []
-        for path in _opponents_wins(game, deadline):
-            paths.append(path)
-            if len(paths) > MAX_PATHS:
-                return Pairing(
-                    game, "unknown", reason=f"The opponent has over {MAX_PATHS:,} minimal ways to win."
-                )
+        paths = list(islice(_opponents_wins(game, deadline), MAX_PATHS + 1))
+        if len(paths) > MAX_PATHS:
+            return Pairing(
+                game, "unknown", reason=f"The opponent has over {MAX_PATHS:,} minimal ways to win."
+            )
         if (found := _satisfy(game, paths, deadline)) is None:
             return Pairing(game, "none")
         first = game.sites[found[0]]
@@ -100,8 +98,7 @@ def holds(game: Game, first: str, pairs: Pairs, deadline: float = math.inf) -> b
         return False
     step = 1 << min(len(pairs), _TRIED_AT_ONCE)
     for start in range(0, 1 << len(pairs), step):
-        if time.monotonic() > deadline:
-            raise TimeoutError
+        check_time(deadline)
         sides = np.arange(start, start + step)[:, None] >> np.arange(len(pairs)) & 1
         boards = np.full((step, len(game.sites)), 2, dtype=np.int8)
         boards[:, game.sites.index(first)] = 1
@@ -123,8 +120,7 @@ def _minimal_cuts(game: SwitchingGame, deadline: float) -> Iterator[list[int]]:
     (tails, heads), (alpha, beta) = game.ends, game.terminal_nodes
     waiting = [([alpha], [beta])]  # the nodes given to each side so far
     while waiting:
-        if time.monotonic() > deadline:
-            raise TimeoutError
+        check_time(deadline)
         near, far = waiting.pop()
         rest = ~(np.isin(tails, near) | np.isin(heads, near))
         pieces = components(len(game.node_names), tails[rest], heads[rest])
@@ -139,14 +135,11 @@ def _minimal_cuts(game: SwitchingGame, deadline: float) -> Iterator[list[int]]:
 def _induced_paths(goal: Goal, deadline: float) -> Iterator[list[int]]:
     """From the first mark to the second, with no short cut."""
     marks = goal.marks.tolist()
-    around = [
-        set(goal.others[start:end].tolist()) for start, end in zip(goal.first, goal.first[1:], strict=False)
-    ]
+    around = [set(goal.others[start:end].tolist()) for start, end in pairwise(goal.first)]
     starts = frozenset(vertex for vertex, mark in enumerate(marks) if mark & 1)
     waiting = [([start], starts) for start in sorted(starts)]
     while waiting:
-        if time.monotonic() > deadline:
-            raise TimeoutError
+        check_time(deadline)
         path, barred = waiting.pop()
         if marks[path[-1]] & 2:
             yield path
@@ -166,9 +159,7 @@ def _satisfy(
     # Site s is variable s + 1, for being the first move. The pairs follow.
     variable = {pair: number for number, pair in enumerate(combinations(range(count), 2), start=count + 1)}
     # Only a winning move can start a winning strategy.
-    oracle = oracle_for(game)
-    assert oracle is not None
-    undecided = [game.sites.index(move) for move in oracle.winning_moves(game.start(), deadline)]
+    undecided = [game.sites.index(move) for move in oracle_of(game).winning_moves(game.start(), deadline)]
     with Solver(name="cadical195") as solver:
         for site in range(count):
             roles = [site + 1, *(number for pair, number in variable.items() if site in pair)]
@@ -177,16 +168,14 @@ def _satisfy(
         for path in paths:
             solver.add_clause([*(site + 1 for site in path), *map(variable.get, combinations(path, 2))])
         while undecided:
-            if time.monotonic() > deadline:
-                raise TimeoutError
+            check_time(deadline)
             first = undecided.pop(0)
             solver.conf_budget(_CONFLICTS)
             outcome = solver.solve_limited([first + 1])
             if outcome:
                 chosen = set(solver.get_model())
-                return first, _needed(
-                    first, [pair for pair, number in variable.items() if number in chosen], paths
-                )
+                pairs = [pair for pair, number in variable.items() if number in chosen]
+                return first, _needed(first, pairs, paths)
             undecided += [first] if outcome is None else []
     return None
 
@@ -218,12 +207,9 @@ class PairingPlayer(Player):
 
     def choose(self, position: Position, chance: float) -> str:
         free = position.legal_moves
-        answers = (
-            self._partner.get(site) for site in position.stones[position.game.players[1 - position.mover]]
-        )
-        return next(
-            (site for site in (self._first, *answers) if site and site in free), free[int(chance * len(free))]
-        )
+        theirs = position.stones[position.game.players[1 - position.mover]]
+        wanted = (self._first, *map(self._partner.get, theirs))
+        return next((site for site in wanted if site and site in free), free[int(chance * len(free))])
 
 
 @lru_cache(maxsize=4)

@@ -1,14 +1,13 @@
 """Perfect play, within a budget. Past it there is no answer, and never a guess."""
 
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Real
 
 from hexanalog.basics.errors import InputError, SolverError, whole_number
-from hexanalog.basics.phrases import printable, quoted
+from hexanalog.basics.phrases import printable
+from hexanalog.basics.progress import check_time, deadline_in
 from hexanalog.games.base import Game
 from hexanalog.games.cells import CellGame
 from hexanalog.games.hex import Hex
@@ -36,10 +35,9 @@ class Oracle(ABC):
 
     def winner(self, position: Position, deadline: float) -> str:
         """For a finished position too."""
-        return (
-            position.winner
-            or position.game.players[position.mover ^ (not self.mover_wins(position, deadline))]
-        )
+        if position.winner:
+            return position.winner
+        return position.game.players[position.mover ^ (not self.mover_wins(position, deadline))]
 
     def winning_move(self, position: Position, deadline: float) -> str | None:
         if not self.mover_wins(position, deadline):
@@ -54,8 +52,7 @@ class Oracle(ABC):
 
     def _winning(self, position: Position, moves: Sequence[str], deadline: float) -> Iterator[str]:
         for move in moves:
-            if time.monotonic() > deadline:
-                raise TimeoutError
+            check_time(deadline)
             if self.winner(position.play(move), deadline) == position.to_play:
                 yield move
 
@@ -66,8 +63,7 @@ class _SwitchingOracle(Oracle):
 
     def mover_wins(self, position: Position, deadline: float) -> bool:
         is_short = position.to_play == "short"
-        if time.monotonic() > deadline:
-            raise TimeoutError
+        check_time(deadline)
         return bool(short_wins(self._game, position.board[None], is_short)[0]) == is_short
 
 
@@ -83,10 +79,8 @@ class _HexOracle(Oracle):
         return position.game.sites[cell] if cell >= 0 else None
 
     def winning_moves(self, position: Position, deadline: float) -> list[str]:
-        return [
-            position.game.sites[cell]
-            for cell in self._solver.winning_moves(position.board, position.mover, deadline)
-        ]
+        cells = self._solver.winning_moves(position.board, position.mover, deadline)
+        return [position.game.sites[cell] for cell in cells]
 
 
 class _SmallOracle(Oracle):
@@ -112,14 +106,15 @@ def oracle_for(game: Game, megabytes: int = DEFAULT_MEGABYTES) -> Oracle | None:
     return _SmallOracle(megabytes) if isinstance(game, CellGame) and sites <= MAX_CELLS else None
 
 
+def oracle_of(game: Game, megabytes: int = DEFAULT_MEGABYTES) -> Oracle:
+    """For work that can't do without one."""
+    if (oracle := oracle_for(game, megabytes)) is None:
+        raise InputError(out_of_reach(game))
+    return oracle
+
+
 def out_of_reach(game: Game) -> str:
     return f"{printable(game.name)} is too large to solve: up to {MAX_CELLS} cells or {MAX_LINKS:,} links."
-
-
-def deadline_in(seconds: float, argument: str = "seconds") -> float:
-    if not (isinstance(seconds, Real) and float(seconds) >= 0):
-        raise InputError(f"`{argument}` must be zero or more, not {quoted(seconds)}.")
-    return time.monotonic() + seconds
 
 
 @dataclass(frozen=True)
@@ -173,11 +168,10 @@ def losing_moves(position: Position, seconds: float) -> list[bool | None]:
     deadline = deadline_in(seconds)
     history = position.history()
     winners: list[str | None] = [None] * len(history)
-    oracle = oracle_for(position.game) if seconds else None
-    with suppress(TimeoutError):
-        for index in reversed(range(len(history))) if oracle else ():
-            assert oracle
-            winners[index] = oracle.winner(history[index], deadline)
+    if seconds and (oracle := oracle_for(position.game)):
+        with suppress(TimeoutError):
+            for index in reversed(range(len(history))):
+                winners[index] = oracle.winner(history[index], deadline)
     return [
         None if winners[index] is None else winners[index] == before.to_play != winners[index + 1]
         for index, before in enumerate(history[:-1])
@@ -189,7 +183,7 @@ class PerfectPlayer(Player):
 
     def __init__(self, seconds: float = 60.0) -> None:
         self._seconds = seconds
-        self._oracles: dict[Game, Oracle | None] = {}
+        self._oracles: dict[Game, Oracle] = {}
 
     def new_game(self) -> None:
         self._oracles.clear()  # a solver's table could change which winning move it finds
@@ -198,8 +192,7 @@ class PerfectPlayer(Player):
 
     def choose(self, position: Position, chance: float = 0.0) -> str | None:
         game = position.game
-        if (oracle := self._oracles.get(game) or self._oracles.setdefault(game, oracle_for(game))) is None:
-            raise InputError(out_of_reach(game))
+        oracle = self._oracles.get(game) or self._oracles.setdefault(game, oracle_of(game))
         try:
             return oracle.winning_move(position, deadline_in(self._seconds)) or read(position, "ideal").move
         except OutOfReachError as error:

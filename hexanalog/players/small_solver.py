@@ -5,12 +5,11 @@ free cell, the other must in the end, and the search stops there. Where only one
 reached, each win comes with the cells that it needs, and the loser need try no move outside them.
 """
 
-import time
-
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.compiled import compiled
+from hexanalog.basics.progress import check_time
 from hexanalog.games.goal import ABSENT, Rules, reaches
 from hexanalog.games.position import FREE, Position
 
@@ -20,6 +19,9 @@ _OPEN = 0
 _SHORT, _JOINED = 1, 2
 # A row of the stack: each player's cells, the untried moves, the move being tried, and what the win needs.
 _FIRSTS, _SECONDS, _UNTRIED, _TRYING, _NEEDS = range(5)
+
+
+_Root = tuple[Rules, bool, Ints, Ints, Ints]
 
 
 class SmallSolver:
@@ -39,9 +41,8 @@ class SmallSolver:
     def covers(self, position: Position) -> bool:
         taken, made = self._root.board != FREE, self._made(position)
         same = np.array_equal(position.board[taken], self._root.board[taken])
-        return same and all(
-            position.mover_after(step) == self._root.mover_after(made + step) for step in range(4)
-        )
+        turns = (position.mover_after(step) == self._root.mover_after(made + step) for step in range(4))
+        return same and all(turns)
 
     def winner(self, position: Position, deadline: float) -> int:
         """The winner's state."""
@@ -52,28 +53,17 @@ class SmallSolver:
         board = (position.game.rules, self._narrows, self._root.board.copy(), self._free, self._reached)
         depth = 0
         while depth >= 0:
-            if time.monotonic() > deadline:
-                raise TimeoutError
-            depth = compiled(_search)(*board, self._movers[made:], self._table, self._merit, stack, depth)
+            check_time(deadline)
+            depth = compiled(_search)(board, self._movers[made:], self._table, self._merit, stack, depth)
         return -depth
 
     def _made(self, position: Position) -> int:
         return int(np.count_nonzero(position.board[self._free]))
 
 
-def _search(
-    rules: Rules,
-    narrows: bool,
-    board: Ints,
-    free: Ints,
-    reached: Ints,
-    movers: Ints,
-    table: Ints,
-    merit: Ints,
-    stack: Ints,
-    depth: int,
-) -> int:
+def _search(root: _Root, movers: Ints, table: Ints, merit: Ints, stack: Ints, depth: int) -> int:
     """Go on for a while. Returns the depth to resume at, or minus the winner's state."""
+    rules, narrows, board, free, reached = root
     room = (rules, board.copy(), free, reached, np.empty((len(rules.goals[0].marks), 3), dtype=np.int32))
     every, joining_wins = (1 << len(free)) - 1, rules.winners[0] == 1
 
@@ -111,11 +101,8 @@ def _search(
                     best = bit
             node[_UNTRIED], node[_TRYING] = node[_UNTRIED] & ~(1 << best), best
             depth += 1
-            stack[depth, _FIRSTS], stack[depth, _SECONDS], stack[depth, _TRYING] = (
-                node[_FIRSTS],
-                node[_SECONDS],
-                -1,
-            )
+            stack[depth, _FIRSTS], stack[depth, _SECONDS] = node[_FIRSTS], node[_SECONDS]
+            stack[depth, _TRYING] = -1
             stack[depth, mover] |= 1 << best
             continue
         winner = winner or 2 - mover
@@ -127,10 +114,9 @@ def _search(
             if depth < 0:
                 return -int(winner)
             worth = (len(stack) - depth) ** 2
-            merit[movers[depth], stack[depth, _TRYING]] += (
-                worth if winner == movers[depth] + 1 else -(worth // 8)
-            )
-            if winner != movers[depth] + 1:
+            has_won = winner == movers[depth] + 1
+            merit[movers[depth], stack[depth, _TRYING]] += worth if has_won else -(worth // 8)
+            if not has_won:
                 stack[depth, _UNTRIED] &= needs
                 stack[depth, _NEEDS] |= needs
                 break
@@ -143,9 +129,8 @@ def _settle(room: tuple[Rules, Ints, Ints, Ints, Ints], player: int, cells: int)
     rules, board, free, reached, forest = room
     for bit in range(len(free)):
         board[free[bit]] = (player + 1) * (cells >> bit & 1)
-    reached[player, cells] = (
-        _JOINED if reaches(rules.goals[player], board, player + 1, ABSENT, forest) else _SHORT
-    )
+    is_joined = reaches(rules.goals[player], board, player + 1, ABSENT, forest)
+    reached[player, cells] = _JOINED if is_joined else _SHORT
     return int(reached[player, cells])
 
 

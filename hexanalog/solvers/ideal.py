@@ -53,11 +53,8 @@ def solve(circuit: Circuit) -> tuple[Floats, Floats]:
             return refine(circuit, zero, partial(respond, _banded(total, tails, heads, siemens, band)))
     matrix, volts = _matrix(total, tails, heads, siemens), circuit.full_scale_volts
     with suppress(SolverError):
-        if (
-            size >= _TANGLED_FROM
-            and band**2 > _TANGLED * size
-            and elimination_work(size, tails, heads) > _TANGLED * size**2
-        ):
+        is_wide = size >= _TANGLED_FROM and band**2 > _TANGLED * size
+        if is_wide and elimination_work(size, tails, heads) > _TANGLED * size**2:
             return refine(circuit, zero, partial(respond, _iterative(matrix, least, volts, is_tangled=True)))
         if size >= _MULTIGRID_FROM and most <= _MULTIGRID_RATIO * least:
             return refine(circuit, zero, partial(respond, _iterative(matrix, least, volts, is_tangled=False)))
@@ -71,12 +68,8 @@ def _banded(total: Floats, tails: Ints, heads: Ints, siemens: Floats, band: int)
     from scipy.linalg import cho_solve_banded, cholesky_banded
 
     places = np.minimum(tails, heads) * np.intp(band + 1) + np.abs(tails - heads)
-    lower = (
-        np.bincount(places, -siemens, len(total) * (band + 1))
-        .astype(float, copy=False)
-        .reshape(-1, band + 1)
-        .T
-    )
+    entries = np.bincount(places, -siemens, len(total) * (band + 1)).astype(float, copy=False)
+    lower = entries.reshape(-1, band + 1).T
     lower[0] = total
     factor = cholesky_banded(lower, overwrite_ab=True, lower=True, check_finite=False)
     return lambda fed: np.asarray(cho_solve_banded((factor, True), fed, check_finite=False), np.float64)
@@ -111,9 +104,8 @@ def _iterative(matrix: Any, ohms: float, volts: float, *, is_tangled: bool) -> I
             notify(f"This is solved by factoring, which is slower. {missing_extra('Multigrid', 'large')}")
             raise SolverError from None
 
-        preconditioner = pyamg.ruge_stuben_solver(
-            matrix, coarse_solver="splu", max_coarse=500
-        ).aspreconditioner()
+        multigrid = pyamg.ruge_stuben_solver(matrix, coarse_solver="splu", max_coarse=500)
+        preconditioner = multigrid.aspreconditioner()
 
     def inverse(fed: Floats) -> Floats:
         scale = float(np.abs(fed).max()) * ohms
@@ -121,13 +113,8 @@ def _iterative(matrix: Any, ohms: float, volts: float, *, is_tangled: bool) -> I
             return fed
         # A later round corrects only rounding, and needs few digits of its own.
         digits = min(max(1e-15 * volts / scale, 1e-14), 1e-2)
-        solution, unsettled = cg(
-            matrix,
-            fed * (ohms / scale),
-            rtol=digits,
-            maxiter=_MOST_PLAIN_STEPS if is_tangled else _MOST_STEPS,
-            M=preconditioner,
-        )
+        steps = _MOST_PLAIN_STEPS if is_tangled else _MOST_STEPS
+        solution, unsettled = cg(matrix, fed * (ohms / scale), rtol=digits, maxiter=steps, M=preconditioner)
         if unsettled:
             raise SolverError("conjugate gradients did not settle.")
         return np.asarray(solution * scale)

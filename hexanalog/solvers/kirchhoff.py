@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Mask
+from hexanalog.basics.arrays import Floats, Mask, greatest_size
 from hexanalog.basics.errors import SolverError
 from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
@@ -19,7 +19,7 @@ def check_kirchhoff(circuit: Circuit, volts: Floats, amps: Floats, unchecked: Ma
     `unchecked` marks nodes that parts outside the circuit also feed.
     """
     wiring, resistors = circuit.wiring, circuit.resistors
-    if not (math.isfinite(greatest := _greatest(volts)) and math.isfinite(_greatest(amps))):
+    if not (math.isfinite(greatest := greatest_size(volts)) and math.isfinite(greatest_size(amps))):
         raise SolverError("its result is not a finite number.")
     allowed_volts = _TOLERANCE * max(circuit.full_scale_volts, greatest)
 
@@ -33,7 +33,7 @@ def check_kirchhoff(circuit: Circuit, volts: Floats, amps: Floats, unchecked: Ma
     leak = outflow(len(volts), wiring.tail, wiring.head, amps)
     if unchecked is not None:
         leak[unchecked] = 0
-    if _greatest(leak) <= allowed_volts / circuit.ohms_range[1]:
+    if greatest_size(leak) <= allowed_volts / circuit.ohms_range[1]:
         return
     # Rounding in a node's sum grows with the conductance that hangs on its group.
     root, siemens = circuit.reduction.root, 1 / np.abs(circuit.value[resistors])
@@ -46,8 +46,3 @@ def check_kirchhoff(circuit: Circuit, volts: Floats, amps: Floats, unchecked: Ma
             f"Kirchhoff's current law is off by {leak[wrong[0]]:.3g} A "
             f"at node {quoted(wiring.nodes[wrong[0]])}."
         )
-
-
-def _greatest(values: Floats) -> float:
-    """In size, or NaN if there is one. On a small array, `argmax` is several times as fast as `max`."""
-    return abs(float(values[np.abs(values).argmax()]))

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats
+from hexanalog.basics.arrays import Floats, greatest_size
 from hexanalog.basics.errors import SolverError
 from hexanalog.basics.quantities import si
 from hexanalog.circuits.circuit import Circuit
@@ -40,11 +40,9 @@ def refine(circuit: Circuit, guess: Floats, respond: Response) -> tuple[Floats, 
         drops += drop_step
         if not np.isfinite(volts).all():
             break
-        full_scale_amps = circuit.full_scale_amps(_greatest(drops / ohms))
-        if (
-            _greatest(step) <= _SETTLED * circuit.full_scale_volts
-            and _greatest(drop_step / ohms) <= _SETTLED * full_scale_amps
-        ):
+        settled_amps = _SETTLED * circuit.full_scale_amps(greatest_size(drops / ohms))
+        is_steady = greatest_size(step) <= _SETTLED * circuit.full_scale_volts
+        if is_steady and greatest_size(drop_step / ohms) <= settled_amps:
             amps = np.zeros(len(wiring.names))
             amps[resistors] = drops / ohms
             reduction.fill_forest_currents(amps, outflow(node_count, tails, heads, amps[resistors]))
@@ -58,7 +56,3 @@ def too_wide(circuit: Circuit) -> SolverError:
         f"Resistances from {si(least, 'Ω')} to {si(most, 'Ω')} are too far apart for floating point. "
         "Use the exact solver: `solver='exact'`."
     )
-
-
-def _greatest(values: Floats) -> float:
-    return float(np.abs(values).max(initial=0.0))

@@ -75,6 +75,12 @@ def check_solver(name: str, node_count: int) -> None:
         )
 
 
+def batch_solver(name: str, node_count: int) -> str:
+    """For work in bulk, where `auto` means the ideal solver."""
+    check_solver(chosen := "ideal" if name == "auto" else name, node_count)
+    return chosen
+
+
 def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
     """Solve any circuit. A result that breaks Kirchhoff's laws raises SolverError.
 
@@ -91,9 +97,8 @@ def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
         Fraction(3, 1)
     """
     expect(circuit, Circuit, "a circuit, such as ha.circuit(position)")
-    name = choose_solver(
-        solver, len(circuit.wiring.nodes), (lambda: circuit.wiring) if solver == "auto" else None
-    )
+    wiring = circuit.wiring
+    name = choose_solver(solver, len(wiring.nodes), (lambda: wiring) if solver == "auto" else None)
     reduction = circuit.reduction
     volts, amps = _imported(SOLVERS[name].module).solve(circuit)
     try:

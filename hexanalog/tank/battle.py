@@ -132,11 +132,11 @@ class Battle:
         """Takes the losers out of `tanks`."""
         side, terrain, coins = self.mover, self.terrain, None
         for cell in arrivals:
-            near = (
-                []
-                if cell in terrain.woods
-                else [other for other in terrain.around[cell] if other in tanks[1 - side]]
-            )
+            near = [
+                other
+                for other in terrain.around[cell]
+                if other in tanks[1 - side] and cell not in terrain.woods
+            ]
             if terrain.woods.intersection(near):
                 tanks[side].remove(cell)
                 yield Announcement("ambush", side, cell, None)

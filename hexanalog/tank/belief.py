@@ -1,5 +1,6 @@
 """Where the enemy probably is: the expected number of its tanks in each cell, from one view alone."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -41,11 +42,7 @@ class Belief:
     def of(self, view: View) -> Floats:
         seen = self._seen
         done = len(seen.reports) if seen else 0
-        if not seen or (seen.terrain, seen.side, seen.reports) != (
-            view.terrain,
-            view.side,
-            view.reports[:done],
-        ):
+        if seen != replace(view, reports=view.reports[:done]):
             done, self._expected = 1, np.zeros(len(view.terrain.around))
             self._expected[list(view.terrain.back_line(1 - view.side))] = 1
         for made in range(done, len(view.reports)):

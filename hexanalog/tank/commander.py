@@ -18,7 +18,7 @@ from hexanalog.basics.names import Names
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
-from hexanalog.circuits.wiring import STANDARD, Bank, Kind, Wiring
+from hexanalog.circuits.wiring import STANDARD, Bank, Kind, NamePattern, Wiring
 from hexanalog.games.hex import Hex
 from hexanalog.machines.selectors.base import TIE_TOLERANCE
 from hexanalog.solvers.registry import operating_point
@@ -113,11 +113,8 @@ def appraise(view: View, belief: Floats) -> Appraisal:
     traffic = belief @ _future(view.terrain, view.side) * ~wooded
     ambushes = near @ (ours & wooded)
     # A tank's own wood doesn't count against itself.
-    worth = np.where(
-        ours,
-        near @ (traffic * np.where(ambushes > 1, COVERED, 1)),
-        near @ (traffic * np.where(ambushes, COVERED, 1)),
-    )
+    own, other = (near @ (traffic * np.where(ambushes > least, COVERED, 1)) for least in (1, 0))
+    worth = np.where(ours, own, other)
     worth *= wooded * (1 - there)
     return Appraisal(ours, (worth / max(worth.max(), 1e-300)).round(6), danger.round(6))
 
@@ -149,17 +146,13 @@ def climb(view: View, appraisal: Appraisal, field: Floats) -> Orders:
 
     # Ties go by each side's own board order, so that both sides play alike.
     order = -1 if view.side else 1
-    waiting = [
-        c
-        for c in sorted(view.tanks)[::order]
-        if c not in terrain.woods or not (ahead or worth[c] >= RESTLESS * best_free)
-    ]
+    settled = {cell for cell in terrain.woods if ahead or worth[cell] >= RESTLESS * best_free}
+    waiting = sorted(view.tanks - settled)[::order]
     taken, orders = set(view.tanks), {}
     while waiting:
         waiting.remove(cell := highest(waiting))
-        to = highest(
-            [cell, *(other for other in terrain.around[cell][::order] if other not in taken and safe[other])]
-        )
+        steps = (other for other in terrain.around[cell][::order] if other not in taken and safe[other])
+        to = highest([cell, *steps])
         if to != cell:
             taken ^= {cell, to}
             orders[cell] = to
@@ -185,17 +178,12 @@ def _future(terrain: Terrain, side: int) -> Floats:
 
 @lru_cache(maxsize=4)
 def _wiring(grid: Hex) -> Wiring:
-    sites, (earlier, later) = grid.sites, grid.neighbours
+    sites = grid.site_names
     cells, plus, ground = np.arange(len(sites)), len(sites), len(sites) + 1
-    names = [
-        ["Vsupply"],
-        [f"R_{sites[one]}_{sites[other]}" for one, other in zip(earlier, later, strict=True)],
-        *([f"R_{site}_{rail}" for site in sites] for rail in ("plus", "ground")),
-    ]
     banks = [
-        Bank(Kind.SOURCE, names[0].__getitem__, [plus], ground, 1.0),
-        Bank(Kind.RESISTOR, names[1].__getitem__, earlier, later, STANDARD),
-        Bank(Kind.RESISTOR, names[2].__getitem__, cells, plus, STANDARD),
-        Bank(Kind.RESISTOR, names[3].__getitem__, cells, ground, STANDARD),
+        Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [plus], ground, 1.0),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_{}", sites, grid.neighbours), *grid.neighbours, STANDARD),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_plus", sites, (cells,)), cells, plus, STANDARD),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_ground", sites, (cells,)), cells, ground, STANDARD),
     ]
     return Wiring.from_banks(Names.listed([*sites, "plus", "ground"]), ground, banks)

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from hexanalog.basics.errors import InputError
-from hexanalog.experiments.compare import Errors, point_errors
+from hexanalog.experiments.compare import Errors, greatest_errors, point_errors
 from hexanalog.solvers.registry import SOLVERS
 from hexanalog.tank.battle import Battle, View
 from hexanalog.tank.commander import command
@@ -31,7 +31,7 @@ def compare_commands(
     for view in views:
         commands = [command(view, name, ohms=ohms, volts=volts) for name in names]
         errors = (point_errors(one.point, other.point) for one, other in combinations(commands, 2))
-        worst = Errors(*map(max, zip(worst, *errors, strict=True)))
+        worst = greatest_errors([worst, *errors])
         count, mismatches = count + 1, mismatches + (len({each.move for each in commands}) > 1)
     agree = not mismatches and worst.are_rounding
     return CommandComparison(count, names, agree, *worst, mismatches)

@@ -10,7 +10,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hexanalog.basics.errors import InputError, check_format, expect, found_in, whole_number
+from hexanalog.basics.errors import InputError, check_format, expect, found_in, if_malformed, whole_number
 from hexanalog.basics.files import exists, read_text
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.records.record import check_game_count, chosen, entries
@@ -49,9 +49,8 @@ def choose_map(spec: str) -> MapChoice:
     if family.lower() != "tank":
         raise InputError(f"Expected tank, tank:MAPFILE, tank:SEED or tank:random, not {quoted(spec)}.")
     if not source:
-        return MapChoice(
-            "tank", read_map(resources.files("hexanalog.tank").joinpath("field.txt").read_text())
-        )
+        field = resources.files("hexanalog.tank").joinpath("field.txt")
+        return MapChoice("tank", read_map(field.read_text()))
     if not exists(source) and re.fullmatch(r"(?i)random|\d{1,19}", source):
         return MapChoice(f"tank:{source.lower()}", generated(int(source)) if source.isdigit() else None)
     text = read_text(Path(source), MAX_MAP_BYTES)
@@ -93,9 +92,8 @@ def battle_contents(source: str) -> list[dict[str, Any]]:
     """An entry for each battle in a file, as for a file of records."""
     if not is_saved(source):
         raise InputError("--list lists the games in a file of records.")
-    return entries(
-        _saved_battles(Path(source)), lambda fought: (printable(fought.name), len(fought.moves), "")
-    )
+    saved = _saved_battles(Path(source))
+    return entries(saved, lambda fought: (printable(fought.name), len(fought.moves), ""))
 
 
 def is_saved(source: str | Path) -> bool:
@@ -137,9 +135,8 @@ def _holds(name: str) -> str | None:
     with suppress(OSError):
         if exists(name) and Path(name).expanduser().is_file():
             with Path(name).expanduser().open("rb") as file:
-                start = " ".join(
-                    file.read(MAX_MAP_BYTES).replace(b"\0", b"").decode("latin-1").lower().split()
-                )
+                head = file.read(MAX_MAP_BYTES).replace(b"\0", b"").decode("latin-1")
+            start = " ".join(head.lower().split())
             # A match's results quote their map too, under "position".
             if f'"{_KIND}"' in start or f'"{HEADER}' in start:
                 return None if '"position":' in start else "battle"
@@ -155,19 +152,13 @@ def _saved_battles(path: Path) -> list[Callable[[], Battle]]:
 
 
 def _saved(text: str, offset: int) -> Battle:
-    try:
+    with if_malformed("it is not a whole saved battle."):
         stored = json.JSONDecoder().raw_decode(text, offset)[0]
         check_format(stored["format"], FORMAT_VERSION)
-        start = Battle.opening(
-            read_map(stored["map"]), whole_number(stored["seed"], "its seed", 0), str(stored["game"])
-        )
+        terrain, seed = read_map(stored["map"]), whole_number(stored["seed"], "its seed", 0)
         if not isinstance(stored["moves"], list):
             raise TypeError
-        return start.play(*stored["moves"])
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise InputError("it is not a whole saved battle.") from None
+        return Battle.opening(terrain, seed, str(stored["game"])).play(*stored["moves"])
 
 
 def _stopped(fought: Battle, at: int | None) -> Battle:

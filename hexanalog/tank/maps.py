@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from hexanalog.basics.errors import InputError, TooLargeError, check_format
 from hexanalog.basics.phrases import counted, quoted
 from hexanalog.games.hex import Hex
@@ -15,9 +17,7 @@ HEADER = "hexanalog tank map"
 def read_map(text: str) -> Terrain:
     """Messages start with the line's number."""
     moves, rows = DEFAULT_MOVES, list[tuple[int, str]]()
-    lines = [
-        (number, " ".join(line.lower().split())) for number, line in enumerate(text.split("\n"), start=1)
-    ]
+    lines = [(number, " ".join(line.lower().split())) for number, line in enumerate(text.split("\n"), 1)]
     # What stands above the header is a title.
     start = next((index for index, (_, line) in enumerate(lines) if line.startswith(HEADER)), 0)
     for number, line in lines[start:]:
@@ -47,19 +47,13 @@ def read_map(text: str) -> Terrain:
             raise InputError(f"line {number}: '#' is no terrain. Write . for open and W for woods.")
     _check_shape(rows)
     cells = "".join(row for _, row in rows)
-    return Terrain(
-        Hex(len(rows[0][1]), len(rows)),
-        frozenset(cell for cell, mark in enumerate(cells) if mark == "w"),
-        moves,
-    )
+    woods = frozenset(cell for cell, mark in enumerate(cells) if mark == "w")
+    return Terrain(Hex(len(rows[0][1]), len(rows)), woods, moves)
 
 
 def write_map(terrain: Terrain) -> str:
-    marks = ["W" if wooded else "." for wooded in terrain.wooded]
-    columns = terrain.grid.columns
-    rows = (
-        " " * row + " ".join(marks[row * columns : (row + 1) * columns]) for row in range(terrain.grid.rows)
-    )
+    marks = np.where(terrain.wooded, "W", ".").reshape(-1, terrain.grid.columns)
+    rows = (" " * index + " ".join(row) for index, row in enumerate(marks))
     return "\n".join([f"{HEADER} {FORMAT_VERSION}", f"moves {terrain.moves}", *rows, ""])
 
 

@@ -44,13 +44,8 @@ class BattleSeries:
             choose, luck = sides[battle.mover ^ starter]
             battle = battle.after(choose(battle.views[battle.mover], luck))
         winner = PLAYERS.index(battle.winner) ^ starter if battle.winner in PLAYERS else None
-        return Played(
-            number + 1,
-            starter,
-            winner,
-            battle.moves,
-            tuple(len(battle.views[seat ^ starter].tanks) for seat in (0, 1)),
-        )
+        survivors = tuple(len(battle.views[seat ^ starter].tanks) for seat in (0, 1))
+        return Played(number + 1, starter, winner, battle.moves, survivors)
 
 
 def battle_series(
@@ -59,10 +54,8 @@ def battle_series(
     for name in players:
         tank_player(name, solver)
     maps = choose_map(spec)
-    return BattleSeries(maps, players, seed, solver), {
-        "game": "tank",
-        "map": maps.terrain and write_map(maps.terrain),
-    }
+    origin = {"game": "tank", "map": maps.terrain and write_map(maps.terrain)}
+    return BattleSeries(maps, players, seed, solver), origin
 
 
 def battle_records(match: Match) -> str:

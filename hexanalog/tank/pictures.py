@@ -12,7 +12,7 @@ from hexanalog.tank.terrain import PLAYERS, Terrain
 from hexanalog.tank.text import recent, standing
 from hexanalog.views.colours import FAINT, INK, PAPER, SIDES, WOODS, Scale
 from hexanalog.views.pictures.annotation import shortened
-from hexanalog.views.pictures.hex_field import CORNERS, DOWN
+from hexanalog.views.pictures.hex_field import CORNERS, cell_centre
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 
 _PITCH = 36
@@ -26,16 +26,13 @@ def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: 
     red, blue = battle.views
     apart = (battle.terrain.grid.columns + 2.2) * _PITCH
     scene = Scene(title=f"{shortened(battle.name, 40)} after {counted(len(battle.moves), 'move')}")
-    for index, (name, views) in enumerate(
-        (("Red's board", [red]), ("The referee's board", [red, blue]), ("Blue's board", [blue]))
-    ):
+    boards = {"Red's board": [red], "The referee's board": [red, blue], "Blue's board": [blue]}
+    for index, (name, views) in enumerate(boards.items()):
         own = ordered if ordered and [view.side for view in views] == [ordered.view.side] else None
         scene.add(Label(index * apart - 10 - 52j, name, 17, anchor="start", bold=True))
         scene.add(*_board(views, own, index * apart, own.orders if own and show_orders else {}))
-    scene.add(
-        Label(-10 - 118j, scene.title, 22, anchor="start", bold=True),
-        Label(-10 - 90j, standing(battle), 16, anchor="start"),
-    )
+    scene.add(Label(-10 - 118j, scene.title, 22, anchor="start", bold=True))
+    scene.add(Label(-10 - 90j, standing(battle), 16, anchor="start"))
     _add_legend(scene, _keys(battle.views, ordered, show_orders=show_orders))
     return scene
 
@@ -49,13 +46,9 @@ def draw_command(ordered: Command, *, show_orders: bool = True) -> Scene:
 
 def draw_own_board(view: View, ordered: Command | None, orders: Orders) -> Scene:
     """One player's board alone, with these orders as arrows."""
-    grid = view.terrain.grid
-    places = _places(view.terrain, 0)
-    scene = Scene([*_board([view], ordered, 0, orders)], f"{PLAYERS[view.side].capitalize()}'s board")
-    scene.spots += [
-        Spot("site", name, (at,), _PITCH / 2) for name, at in zip(grid.sites, places, strict=True)
-    ]
-    return scene
+    places = zip(view.terrain.grid.sites, _places(view.terrain, 0), strict=True)
+    spots = [Spot("site", name, (at,), _PITCH / 2) for name, at in places]
+    return Scene([*_board([view], ordered, 0, orders)], f"{PLAYERS[view.side].capitalize()}'s board", spots)
 
 
 def _keys(views: Sequence[View], ordered: Command | None, *, show_orders: bool) -> Iterator[_Key]:
@@ -66,10 +59,10 @@ def _keys(views: Sequence[View], ordered: Command | None, *, show_orders: bool) 
         yield [Circle(0, 8, "none", SIDES[1 - ordered.view.side], 2, dashed=True)], "enemy, as believed"
         if show_orders:
             yield [Line([-10, 10], INK, 2.5)], "the commander's orders"
-        yield (
-            [Polygon(rectangle(4 * step - 14, 4.5, 14), Scale(0, 30).colour(step)) for step in range(31)],
-            f"its field, 0 to {si(_highest(ordered), 'V')}; a machine of our own design",
-        )
+        bar: list[Shape] = [
+            Polygon(rectangle(4 * at - 14, 4.5, 14), Scale(0, 30).colour(at)) for at in range(31)
+        ]
+        yield bar, f"its field, 0 to {si(_highest(ordered), 'V')}; a machine of our own design"
 
 
 def _add_legend(scene: Scene, keys: Iterable[_Key]) -> None:
@@ -84,10 +77,7 @@ def _add_legend(scene: Scene, keys: Iterable[_Key]) -> None:
 
 
 def _places(terrain: Terrain, corner: complex) -> list[complex]:
-    columns = terrain.grid.columns
-    return [
-        corner + (cell % columns + cell // columns * DOWN) * _PITCH for cell in range(len(terrain.around))
-    ]
+    return [corner + cell_centre(terrain.grid, cell, _PITCH) for cell in range(len(terrain.around))]
 
 
 def _board(
@@ -104,14 +94,8 @@ def _board(
     if ordered:
         for at, expected in zip(places, ordered.belief.tolist(), strict=True):
             if expected > 0.05:
-                yield Circle(
-                    at,
-                    13 * min(expected, 1) ** 0.5,
-                    "none",
-                    SIDES[1 - ordered.view.side],
-                    1.6,
-                    dashed=expected > 0.2,
-                )
+                radius, colour = 13 * min(expected, 1) ** 0.5, SIDES[1 - ordered.view.side]
+                yield Circle(at, radius, "none", colour, 1.6, dashed=expected > 0.2)
     for cell, to in orders.items():
         tip = places[cell] + (places[to] - places[cell]) * 0.68
         way = (tip - places[cell]) / abs(tip - places[cell])
@@ -130,20 +114,15 @@ def _cell(at: complex, fill: str, *, wooded: bool) -> Iterator[Shape]:
     yield Polygon([at + corner * _PITCH for corner in CORNERS], fill, "#9aa0a8", 0.7)
     if wooded:  # hatched, as on Gamow's board
         for offset in (-12, -4, 4, 12):
-            middle, half = (
-                at + offset * (0.707 + 0.707j),
-                (0.707 - 0.707j) * (16.5 if abs(offset) < 10 else 11.5),
-            )
+            middle = at + offset * (0.707 + 0.707j)
+            half = (0.707 - 0.707j) * (16.5 if abs(offset) < 10 else 11.5)
             yield Line([middle - half, middle + half], WOODS, 1.3, round_ends=False)
 
 
 def _tank(at: complex, side: int) -> Shape:
     """Red's are round and Blue's square, for those who see no hue."""
-    return (
-        Polygon(rectangle(at, 17, 17), SIDES[side], PAPER, 1.5)
-        if side
-        else Circle(at, 10, SIDES[side], PAPER, 1.5)
-    )
+    paint = SIDES[side], PAPER, 1.5
+    return Polygon(rectangle(at, 17, 17), *paint) if side else Circle(at, 10, *paint)
 
 
 def _wreck(at: complex, colour: str) -> Iterator[Shape]:

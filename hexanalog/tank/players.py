@@ -43,9 +43,8 @@ def _by_distance(belief: Belief, view: View, _luck: random.Random) -> Orders:
 
 def _at_random(view: View, luck: random.Random) -> Orders:
     options = {cell: (cell, *view.terrain.around[cell]) for cell in sorted(view.tanks)}
-    return without_collisions(
-        {cell: to[int(luck.random() * len(to))] for cell, to in options.items()}, view.tanks
-    )
+    wishes = {cell: to[int(luck.random() * len(to))] for cell, to in options.items()}
+    return without_collisions(wishes, view.tanks)
 
 
 def _advance(view: View, _luck: random.Random) -> Orders:

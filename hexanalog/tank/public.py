@@ -50,16 +50,10 @@ def picture(
     """
     if not isinstance(shown, Battle | Command):
         return pictures.picture(
-            shown,
-            schematic=schematic,
-            labels=labels,
-            hide_answer=hide_answer,
-            bare=bare,
-            grey=grey,
-            unsolved=unsolved,
+            shown, schematic, labels, hide_answer, bare=bare, grey=grey, unsolved=unsolved
         )
     if schematic or bare or grey or unsolved or labels != "values":
         raise InputError("The tank game has one picture, with no schematic and no choice of labels or style.")
-    return pictures.Picture(
-        draw_battle(shown) if isinstance(shown, Battle) else draw_command(shown, show_orders=not hide_answer)
-    )
+    if isinstance(shown, Battle):
+        return pictures.Picture(draw_battle(shown))
+    return pictures.Picture(draw_command(shown, show_orders=not hide_answer))

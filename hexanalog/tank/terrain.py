@@ -24,11 +24,8 @@ class Terrain:
     @cached_property
     def around(self) -> tuple[tuple[int, ...], ...]:
         """Each cell's neighbours, in board order."""
-        cells = range(len(self.grid.sites))
-        return tuple(
-            tuple(sorted(n for way in DIRECTIONS if (n := self.step(cell, way)) is not None))
-            for cell in cells
-        )
+        steps = ({self.step(cell, way) for way in DIRECTIONS} for cell in range(len(self.grid.sites)))
+        return tuple(tuple(sorted(cell for cell in each if cell is not None)) for each in steps)
 
     @cached_property
     def wooded(self) -> np.ndarray:

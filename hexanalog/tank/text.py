@@ -10,7 +10,7 @@ from hexanalog.games.coordinates import column_name
 from hexanalog.tank.battle import Announcement, Battle, View
 from hexanalog.tank.commander import Command
 from hexanalog.tank.terrain import PLAYERS, Terrain
-from hexanalog.views.colours import SIDES, WOODS, Scale, ink_on
+from hexanalog.views.colours import SIDES, WOODS, Scale, style_on
 from hexanalog.views.report import currents_json, json_number
 
 
@@ -26,24 +26,21 @@ def board_text(views: Sequence[View], command: Command | None = None, width: int
     roomy = 2 + 4 * columns + 2 * rows <= width
     slant = 2 if roomy else 1
     if 2 + slant * (2 * columns + rows) > width:
-        return Text(
-            "The board is too wide for this terminal. Widen it, or draw the board with --plot.", "dim"
-        )
-    volts = (
-        command.point.node_volts[: len(terrain.around)].astype(float) / command.circuit.full_scale_volts
-        if command
-        else None
-    )
+        advice = "Widen it, or draw the board with --plot."
+        return Text(f"The board is too wide for this terminal. {advice}", "dim")
+    volts = command.point.node_volts.astype(float) / command.circuit.full_scale_volts if command else None
     letters = " " * (1 + 2 * slant) + (" " * (2 * slant - 1)).join(map(column_name, range(columns))) + "\n"
     text = Text(letters)
     for cell, wooded in enumerate(terrain.wooded.tolist()):
         row, column = divmod(cell, columns)
         text.append(f"{' ' * slant * row}{row + 1:>{slant + 1}} " * (not column), "dim")
         if cell in marks:
-            inside, style = f"{marks[cell][0]} ", f"bold {ink_on(marks[cell][1])} on {marks[cell][1]}"
+            inside, style = f"{marks[cell][0]} ", f"bold {style_on(marks[cell][1])}"
         elif volts is not None:
-            fill = Scale(0, 1).colour(volts[cell])
-            inside, style = f"{min(round(100 * volts[cell]), 99):02d}", f"{ink_on(fill)} on {fill}"
+            inside, style = (
+                f"{min(round(100 * volts[cell]), 99):02d}",
+                style_on(Scale(0, 1).colour(volts[cell])),
+            )
         else:
             inside, style = ("##", WOODS) if wooded else (". ", "dim")
         if roomy:
@@ -66,9 +63,8 @@ def _marks(views: Sequence[View]) -> dict[int, tuple[str, str]]:
         marks[heard.lost_at] = ("x", SIDES[heard.loser])
         if len(views) == 1 and heard.won_at is not None and heard.loser == views[0].side:
             marks[heard.won_at] = ("?", SIDES[1 - heard.loser])
-    return marks | {
-        cell: (PLAYERS[view.side][0].upper(), SIDES[view.side]) for view in views for cell in view.tanks
-    }
+    tanks = ((cell, view.side) for view in views for cell in view.tanks)
+    return marks | {cell: (PLAYERS[side][0].upper(), SIDES[side]) for cell, side in tanks}
 
 
 def verdict(command: Command) -> str:
@@ -95,9 +91,8 @@ def standing(battle: Battle) -> str:
     red, blue = (len(view.tanks) for view in battle.views)
     score = f"Red has {counted(red, 'tank')} and Blue {blue}."
     if battle.winner:
-        return f"{score} " + (
-            "It is a draw." if battle.winner == "draw" else f"{battle.winner.capitalize()} has won."
-        )
+        ending = "It is a draw." if battle.winner == "draw" else f"{battle.winner.capitalize()} has won."
+        return f"{score} {ending}"
     left = battle.views[battle.mover].moves_left
     return f"{score} {PLAYERS[battle.mover].capitalize()} to play, with {counted(left, 'move')} left."
 

@@ -1,7 +1,6 @@
 """Boards in the terminal. Colour only repeats what the characters already say."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import NamedTuple
 
 from rich.text import Text
@@ -14,7 +13,7 @@ from hexanalog.games.coordinates import column_name, point_name
 from hexanalog.games.position import FREE, Position
 from hexanalog.machines.provider import full_scale
 from hexanalog.machines.reading import Reading
-from hexanalog.views.colours import ANSWER, INK, PAPER, Scale, ink_on
+from hexanalog.views.colours import ANSWER, INK, PAPER, Scale, style_on
 from hexanalog.views.wording import Meter
 
 _LONGEST_FRACTION = 17
@@ -49,9 +48,8 @@ def board_text(
         else:
             lines, key = _cage_lines(game, position, reading, notation, marked)
         if max(line.cell_len for line in lines) <= width:
-            return Text("\n").join(
-                [*lines, Text(), Text(key + ("; [ ] marks the machine's choice." if marked else "."), "dim")]
-            )
+            key += "; [ ] marks the machine's choice." if marked else "."
+            return Text("\n").join([*lines, Text(), Text(key, "dim")])
     return None
 
 
@@ -77,11 +75,7 @@ def _notations(reading: Reading) -> list[Notation]:
             f"% of {amps.show(full_amps)} {amps.unit}",
         ),
     ]
-    values = [
-        value
-        for value in (*reading.voltages.values(), *reading.signals.values())
-        if isinstance(value, Fraction)
-    ]
+    values = reading.fractions
     if values and all(len(fraction_text(value)) <= _LONGEST_FRACTION for value in values):
         notations.insert(0, Notation(str, str, volts.unit[-1], unit))
     return notations
@@ -108,10 +102,8 @@ def _hex_lines(
         elif reading and notation and scale:
             volts = reading.signals[name] or 0
             fill = scale.colour(float(volts))
-            text, style = (
-                notation.volts(volts),
-                _CANDIDATE_STYLE if name in marked else f"{ink_on(fill)} on {fill}",
-            )
+            text = notation.volts(volts)
+            style = _CANDIDATE_STYLE if name in marked else style_on(fill)
         else:
             text, style = ".", ""
         cells.append((text, f"{style} underline" if name in path else style, name in marked))
@@ -131,18 +123,13 @@ def _hex_lines(
     ).rstrip()
     lines = [Text(" " * (margin + 2) + letters, "dim")]
     for row in rows:
-        line = Text.assemble(
-            (f"{' ' * ((row - rows[0]) * shift)}{row + 1 if row in own_rows else '':>{margin}} ", "dim")
-        )
+        indent, number = " " * ((row - rows[0]) * shift), row + 1 if row in own_rows else ""
+        line = Text.assemble((f"{indent}{number:>{margin}} ", "dim"))
         was_marked = False
         for text, style, is_marked in (drawn.get((column, row), (" ", "", False)) for column in columns):
             line.append(" []|"[2 * was_marked + is_marked], "bold")
-            line.append(
-                text.rjust(size)
-                if text[-1].isdigit() and "/" not in text and size < 6
-                else text.center(size),
-                style,
-            )
+            is_decimal = text[-1].isdigit() and "/" not in text and size < 6
+            line.append(text.rjust(size) if is_decimal else text.center(size), style)
             was_marked = is_marked
         line.append("]" if was_marked else "", "bold")
         line.rstrip()
@@ -172,17 +159,14 @@ def _cage_lines(
             if (volts := reading.voltages[name]) is None:
                 return "(?)", " ", "dim"
             fill = scale.colour(float(volts))
-            return f"({notation.volts(volts)})", " ", f"{ink_on(fill)} on {fill}"
+            return f"({notation.volts(volts)})", " ", style_on(fill)
         if position.board[site] == game.state_of("cut"):
             return "x", " ", "dim"
         if position.board[site] != FREE:
             return ("#", " ", "bold") if upright else ("#", "#", "bold")
         text = notation.amps(reading.signals[name] or 0) if reading and notation else name
-        return (
-            (f"[{text}]" if name in marked else text),
-            " " if upright else "-",
-            _CANDIDATE_STYLE if name in marked else "",
-        )
+        padding = " " if upright else "-"
+        return (f"[{text}]", padding, _CANDIDATE_STYLE) if name in marked else (text, padding, "")
 
     grid = [[point(column, row) for column in range(game.width)] for row in range(game.width)]
     size = max(4, *(len(text) for row in grid for text, _, _ in row)) | 1
@@ -190,11 +174,9 @@ def _cage_lines(
 
     def rail(name: str) -> Text:
         volts = reading.voltages[name] if reading else None
-        label = (
-            f" {name} ({notation.volts(volts)}) "
-            if notation and volts is not None and "%" not in notation.volts_unit
-            else f" {name} "
-        )
+        label = f" {name} "
+        if notation and volts is not None and "%" not in notation.volts_unit:
+            label += f"({notation.volts(volts)}) "
         return Text(" " * margin + label.center(size * game.width, "="), "bold")
 
     lines = [rail("alpha")]

@@ -1,6 +1,11 @@
 """The look that all charts share. The colours are Okabe and Ito's, safe for colour-blind readers."""
 
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
+
+from hexanalog.basics.statistics import Share
 
 BLUE, ORANGE, GREEN = "#0072b2", "#e69f00", "#009e73"
 PALETTE = (BLUE, ORANGE, GREEN, "#cc79a7", "#d55e00", "#56b4e9")
@@ -22,7 +27,23 @@ def chart(
     return figure, axes
 
 
-def finished(figure: Any, suffix: str) -> bytes:
+def plot_shares(axes: Any, places: Any, shares: Sequence[Share], **style: Any) -> None:
+    """In percent, on a band of their intervals."""
+    low, high = 100 * np.array([share.interval for share in shares]).reshape(-1, 2).T
+    axes.fill_between(places, low, high, color=BLUE, alpha=0.2, linewidth=0)
+    axes.plot(places, [100 * share.value for share in shares], color=BLUE, **style)
+
+
+def in_units(axis: Any, unit: str) -> None:
+    from matplotlib.ticker import EngFormatter
+
+    axis.set_major_formatter(EngFormatter(unit))
+
+
+def finished(figure: Any, suffix: str, legend_columns: int = 0) -> bytes:
+    """With a legend below it, if that has any columns."""
     from hexanalog.views.pictures.figure import save_figure
 
+    if legend_columns:
+        figure.legend(loc="outside lower center", ncols=legend_columns, frameon=False)
     return save_figure(figure, suffix)

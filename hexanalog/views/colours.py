@@ -49,6 +49,11 @@ def ink_on(colour: str) -> str:
     return INK if _lightness(colour) > 135 else PAPER
 
 
+def style_on(colour: str) -> str:
+    """For the terminal: text that reads well on this colour."""
+    return f"{ink_on(colour)} on {colour}"
+
+
 class GreyScale(Scale):
     """From mid grey up to white, on all of which black ink can be read."""
 

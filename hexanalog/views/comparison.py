@@ -22,11 +22,8 @@ def show_comparison(out: Console, comparison: Comparison, *, tables: bool) -> No
     readings = comparison.worst
     position = readings[0].position
     single = comparison.positions == 1
-    title = (
-        wording.position_title(position)
-        if single
-        else f"{comparison.positions:,} positions of {position.game.name}"
-    )
+    many = f"{comparison.positions:,} positions of {position.game.name}"
+    title = wording.position_title(position) if single else many
     out.print(Text(title + wording.credit(readings[0].machine), "bold"))
     out.print()
     if tables and readings[0].point:
@@ -36,9 +33,8 @@ def show_comparison(out: Console, comparison: Comparison, *, tables: bool) -> No
     if single and position.winner:
         out.print(wording.answer(readings[0]) + "\n")
     elif single:
-        show_table(
-            out, ["solver", "candidates"], ([r.solver, listing(r.candidates, 24)] for r in readings), 0, 2
-        )
+        choices = ([reading.solver, listing(reading.candidates, 24)] for reading in readings)
+        show_table(out, ["solver", "candidates"], choices, 0, 2)
         out.print()
 
     rows = []
@@ -48,48 +44,29 @@ def show_comparison(out: Console, comparison: Comparison, *, tables: bool) -> No
     show_table(out, ["greatest difference", "volts", "amps", "of full scale"], rows, 0, 1)
     out.print()
     _show_splits(out, comparison.mismatches, "the solvers choose differently")
-    _show_splits(
-        out,
-        comparison.near_ties,
-        "a gap below the tie tolerance parts moves that only the exact solver can tell apart",
-    )
+    why = "a gap below the tie tolerance parts moves that only the exact solver can tell apart"
+    _show_splits(out, comparison.near_ties, why)
     if comparison.agree:
         same = "" if comparison.near_ties else ", with the same candidates"
         out.print(Text(f"The solvers agree within {AGREEMENT:g} of full scale{same}.", "bold green"))
     else:
-        out.print(
-            Text(
-                f"The solvers DISAGREE: they must match to {AGREEMENT:g} of full scale, and in their moves.",
-                "bold red",
-            )
-        )
+        rule = f"they must match to {AGREEMENT:g} of full scale, and in their moves"
+        out.print(Text(f"The solvers DISAGREE: {rule}.", "bold red"))
 
 
 def error_plot(comparison: Comparison, suffix: str) -> bytes:
     """For each pair of solvers, each position's greatest error, sorted, beside the limit."""
     name = wording.position_title(comparison.worst[0].position.game.start())
     count = counted(comparison.positions, "position")
-    figure, axes = chart(
-        f"How far the solvers differ on {count} of {name}{wording.credit(comparison.worst[0].machine)}",
-        2,
-        sharey=True,
-    )
+    name += wording.credit(comparison.worst[0].machine)
+    figure, axes = chart(f"How far the solvers differ on {count} of {name}", 2, sharey=True)
     styles = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"))
-    for plot, quantity, field in zip(
-        axes, ("Voltages", "Currents"), ("relative_volts", "relative_amps"), strict=True
-    ):
+    fields = {"Voltages": "relative_volts", "Currents": "relative_amps"}
+    for plot, (quantity, field) in zip(axes, fields.items(), strict=True):
         for ((one, other), errors), (colour, marker) in zip(comparison.errors.items(), styles, strict=False):
             shares = np.clip(sorted(getattr(error, field) for error in errors), _PLOT_FLOOR, 10)
-            every = max(len(shares) // 12, 1)
-            plot.plot(
-                np.arange(1, len(shares) + 1),
-                shares,
-                marker=marker,
-                markevery=every,
-                color=colour,
-                label=f"{one} and {other}",
-                markersize=5,
-            )
+            markers = {"marker": marker, "markevery": max(len(shares) // 12, 1), "markersize": 5}
+            plot.plot(np.arange(len(shares)) + 1, shares, color=colour, label=f"{one} and {other}", **markers)
         plot.axhline(AGREEMENT, color="0.25", linestyle="--", linewidth=1, label="the limit")
         plot.set(title=quantity, yscale="log", xlabel="positions, sorted by error")
         plot.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
@@ -125,7 +102,6 @@ def _show_splits(out: Console, splits: Sequence[Split], what: str) -> None:
         out.print(Text(f"In {counted(len(splits), 'position')}, {what}:", "bold"))
         for position, candidates in splits[:_SHOWN_SPLITS]:
             out.print(f"  {position}")
-            out.print(
-                "    " + "; ".join(f"{solver}: {listing(moves)}" for solver, moves in candidates.items())
-            )
+            choices = (f"{solver}: {listing(moves)}" for solver, moves in candidates.items())
+            out.print("    " + "; ".join(choices))
         out.print()

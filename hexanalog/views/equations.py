@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
@@ -38,9 +39,7 @@ class Equations:
         cells = [[fraction_text(entry) if entry else "." for entry in row] for row in self.matrix]
         names = [f"v({printable(name)})" for name in self.unknowns]
         right = [fraction_text(entry) for entry in self.right]
-        cell, name, side = (
-            max(map(len, texts)) for texts in ([text for row in cells for text in row], names, right)
-        )
+        cell, name, side = (max(map(len, texts)) for texts in (chain(*cells), names, right))
         lines = [f"Kirchhoff's current law at each unknown node, times {si(self.ohms, 'Ω')}:"]
         for index, row in enumerate(cells):
             entries = " ".join(text.rjust(cell) for text in row)

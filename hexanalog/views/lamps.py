@@ -8,7 +8,7 @@ from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import si
 from hexanalog.hardware.real.lamps import LampReading
 from hexanalog.views import wording
-from hexanalog.views.charts import BLUE, chart, finished
+from hexanalog.views.charts import BLUE, chart, finished, in_units
 from hexanalog.views.colours import ANSWER, INK
 from hexanalog.views.pictures.annotation import shortened
 
@@ -35,31 +35,24 @@ def lamps_text(reading: LampReading) -> str:
 
 
 def lamps_plot(reading: LampReading, suffix: str) -> bytes:
-    from matplotlib.ticker import EngFormatter
 
     trace, move, tripped = reading.trace, str(reading.move), tripped_sites(reading)
     title = wording.position_title(reading.position) + wording.credit(reading.machine)
-    figure, (ramp, comparators, lamps) = chart(
-        f"The selector lights {printable(move)}: {title}", 3, stacked=True
-    )
+    title = f"The selector lights {printable(move)}: {title}"
+    figure, (ramp, comparators, lamps) = chart(title, 3, stacked=True)
     heights = [3, max(min(len(tripped), _NAMED_ROWS) * 0.14, 0.7), 1.1]
     figure.set_size_inches(9, 1.7 + sum(heights))
     ramp.get_gridspec().set_height_ratios(heights)
 
     for site, volts in trace.signals.items():
         colour = ANSWER if site == move else BLUE if site in tripped else "0.75"
-        ramp.plot(
-            trace.time, volts, color=colour, linewidth=1.6 if site == move else 0.7, zorder=2 + (site == move)
-        )
+        width = 1.6 if site == move else 0.7
+        ramp.plot(trace.time, volts, color=colour, linewidth=width, zorder=2 + (site == move))
     ramp.plot(trace.time, trace.ramp, color=INK, linewidth=2, zorder=4)
-    for colour, label in (
-        (INK, "the ramp"),
-        (BLUE, "signals that it passes"),
-        (ANSWER, "the move's"),
-        ("0.75", "the rest"),
-    ):
+    keys = {INK: "the ramp", BLUE: "signals that it passes", ANSWER: "the move's", "0.75": "the rest"}
+    for colour, label in keys.items():
         ramp.plot([], [], color=colour, label=label)
-    ramp.yaxis.set_major_formatter(EngFormatter("V"))
+    in_units(ramp.yaxis, "V")
     ramp.set_title(
         "The ramp sweeps across the free sites' signals, and stops at the move's", loc="left", size=10
     )
@@ -78,14 +71,12 @@ def lamps_plot(reading: LampReading, suffix: str) -> bytes:
         lamps.plot(trace.time, volts, color=ANSWER if site == move else "0.6", zorder=2 + (site == move))
     lamps.set_title("One lamp lights", loc="left", size=10)
     lamps.set(xlabel="seconds", xlim=(0, min(reading.seconds * 1.25 + 0.05, trace.time[-1])))
-    lamps.yaxis.set_major_formatter(EngFormatter("V"))
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
-    return finished(figure, suffix)
+    in_units(lamps.yaxis, "V")
+    return finished(figure, suffix, 4)
 
 
 def tripped_sites(reading: LampReading) -> list[str]:
     """In the order in which they trip."""
-    steps = {
-        site: step for site in reading.trace.signals if (step := reading.trace.tripped_at(site)) is not None
-    }
+    trace = reading.trace
+    steps = {site: step for site in trace.signals if (step := trace.tripped_at(site)) is not None}
     return sorted(steps, key=steps.__getitem__)

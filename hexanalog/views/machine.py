@@ -13,9 +13,8 @@ from hexanalog.machines.meters import QUANTITIES
 def show_machine(out: Console, machine: Machine) -> None:
     wiring, meters = machine.wiring, machine.meters
     origin = "as at Bell Labs" if machine.historical else "our own design" if machine.built_in else "your own"
-    out.print(
-        f"The machine {printable(machine.name)} for {printable(machine.game.name)} ({origin})\n", style="bold"
-    )
+    title = f"The machine {printable(machine.name)} for {printable(machine.game.name)} ({origin})"
+    out.print(f"{title}\n", style="bold")
     counts = (counted(int((wiring.kind == kind).sum()), kind.name.lower()) for kind in Kind)
     out.print(f"Wiring:   {counted(len(wiring.nodes), 'node')}, {', '.join(counts)}.")
     resistors = wiring.is_resistor
@@ -23,14 +22,11 @@ def show_machine(out: Console, machine: Machine) -> None:
     for value in values[np.argsort(-sizes, kind="stable")][:12].tolist():
         same = np.flatnonzero(resistors & (wiring.value == value))
         names = listing(wiring.names[branch] for branch in same[:4]) + " and more" * (len(same) > 4)
-        out.print(
-            f"          {len(same):,} of {si(value, 'Ω') if value > 0 else f'{-value:g} × --ohms'}: {names}"
-        )
+        ohms = si(value, "Ω") if value > 0 else f"{-value:g} × --ohms"
+        out.print(f"          {len(same):,} of {ohms}: {names}")
     kinds = " and ".join(QUANTITIES[kind] for kind in np.unique(meters.quantity))
     one = f"one {kinds}" if meters.plain is not None else f"a weighted sum of {kinds} readings"
     out.print(f"Meters:   the signal of each site is {one}.")
     out.print(f"Selector: {machine.selector.name}. {' '.join(machine.selector.by_hand)}")
-    out.print(
-        "\nTo change it, add -o FILE and edit the file. Other commands take that as --machine FILE.",
-        style="dim",
-    )
+    advice = "To change it, add -o FILE and edit the file. Other commands take that as --machine FILE."
+    out.print(f"\n{advice}", style="dim")

@@ -11,7 +11,7 @@ from hexanalog.experiments.match.runner import Match
 from hexanalog.formats.records.loading import write_record
 from hexanalog.games.position import Position
 from hexanalog.views import wording
-from hexanalog.views.charts import BLUE, ORANGE, chart, finished
+from hexanalog.views.charts import BLUE, ORANGE, chart, finished, plot_shares
 from hexanalog.views.terminal import show_table
 
 _STARTERS = {None: "all games", 0: "A starts", 1: "B starts"}
@@ -56,10 +56,8 @@ def show_match(out: Console, match: Match) -> None:
     if match.survivors:
         out.print("\nOn average, A has {:.1f} tanks left and B {:.1f}.".format(*match.survivors))
     draws = f"{counted(match.draws, 'draw')}. " * bool(match.draws)
-    out.print(
-        f"\n{draws}{counted(match.games - match.repeats, 'distinct game')}. Solver: {match.solver}.",
-        style="dim",
-    )
+    distinct = counted(match.games - match.repeats, "distinct game")
+    out.print(f"\n{draws}{distinct}. Solver: {match.solver}.", style="dim")
     if match.repeats:
         effect = " They add no evidence, so the interval is wider." * (match.fixed_opening is not None)
         out.print(f"{match.repeats:,} of the games are repeats of earlier ones.{effect}")
@@ -71,35 +69,18 @@ def match_plot(match: Match, suffix: str) -> bytes:
         shares = [match.share(seat, starter) for starter in _STARTERS]
         values = 100 * np.nan_to_num([share.value for share in shares])
         reach = np.abs(100 * np.array([share.interval for share in shares]).T - values)
-        bars.bar(
-            np.arange(3) + 0.4 * seat - 0.2,
-            values,
-            0.38,
-            yerr=reach,
-            color=colour,
-            capsize=3,
-            label="AB"[seat],
-        )
+        places = np.arange(3) + 0.4 * seat - 0.2
+        bars.bar(places, values, 0.38, yerr=reach, color=colour, capsize=3, label="AB"[seat])
     bars.set_xticks(range(3), list(_STARTERS.values()))
     bars.set(ylabel="games won (%), with 95% intervals", ylim=(0, 102))
     won = np.cumsum([game.winner == 0 for game in match.played])
     counts = np.unique(np.linspace(1, match.games, 300).astype(int)) if match.games else np.zeros(0, int)
     worth = getattr(match.share(0), "effective_trials", match.games) / max(match.games, 1)
     so_far = [Share(worth * won[count - 1], worth * count) for count in counts.tolist()]
-    running.fill_between(
-        counts,
-        *100 * np.array([s.interval for s in so_far]).reshape(-1, 2).T,
-        color=BLUE,
-        alpha=0.2,
-        linewidth=0,
-    )
-    running.plot(
-        counts, [100 * share.value for share in so_far], ".-", color=BLUE, markevery=[-1] * len(so_far[:1])
-    )
+    plot_shares(running, counts, so_far, marker=".", markevery=[-1] * len(so_far[:1]))
     running.set(xlabel="games played", title="A's share so far", xlim=(0, 1.03 * max(match.games, 1)))
     running.locator_params(axis="x", integer=True, nbins=5)
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
-    return finished(figure, suffix)
+    return finished(figure, suffix, 2)
 
 
 def match_records(match: Match, kind: str) -> str:

@@ -7,7 +7,7 @@ from hexanalog.basics.arrays import Floats
 from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.hex import Hex
 from hexanalog.machines.reading import Reading
-from hexanalog.views.colours import Scale, ink_on
+from hexanalog.views.colours import Scale, style_on
 
 _ROWS = 20
 
@@ -41,14 +41,8 @@ def overview_text(reading: Reading, width: int) -> Text:
             if volts != volts:
                 text.append("?", "dim")
                 continue
-            digit, fill = (
-                min(int(10 * (volts - scale.low) / (scale.high - scale.low)), 9),
-                scale.colour(volts),
-            )
-            text.append(str(max(digit, 0)), f"{ink_on(fill)} on {fill}")
+            digit = min(int(10 * (volts - scale.low) / (scale.high - scale.low)), 9)
+            text.append(str(max(digit, 0)), style_on(scale.colour(volts)))
         text.append("\n")
-    text.append(
-        f"\nA sample of the field, from 0 at {scale.low:g} V to 9 at {scale.high:g} V. See --plot and --csv.",
-        "dim",
-    )
-    return text
+    key = f"A sample of the field, from 0 at {scale.low:g} V to 9 at {scale.high:g} V."
+    return text.append(f"\n{key} See --plot and --csv.", "dim")

@@ -1,5 +1,6 @@
 """A real machine beside the ideal one, as terminal tables, as JSON and as a picture."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,12 +47,8 @@ def real_json(comparison: RealComparison) -> dict[str, Any]:
 
 
 def show_real(out: Console, comparison: RealComparison, *, tables: bool) -> None:
-    ideal, real, errors, many = (
-        comparison.ideal,
-        comparison.real,
-        comparison.errors,
-        comparison.kept.trials > 1,
-    )
+    ideal, real, errors = comparison.ideal, comparison.real, comparison.errors
+    many = comparison.kept.trials > 1
     out.print(Text(_title(comparison), "bold"))
     out.print(f"The ideal machine, beside one with {printable(comparison.parts)}.\n")
     if errors and (tables or not many):
@@ -62,10 +59,11 @@ def show_real(out: Console, comparison: RealComparison, *, tables: bool) -> None
             nodes = sorted(nodes, key=lambda node: -abs(errors[node]))[:_SHOWN_NODES]
             out.print(f"The {_SHOWN_NODES} nodes that are furthest off. --tables shows them all.\n")
         scale = ideal.circuit.full_scale_volts
+        shown = partial(number, absent="", digits=6, full_scale=100 * scale)
         rows = (
             [
                 node,
-                *(number(float(side.voltages[node] or 0), "", 6, 100 * scale) for side in (ideal, real)),
+                *(shown(float(side.voltages[node] or 0)) for side in (ideal, real)),
                 _volts(errors[node], scale),
             ]
             for node in nodes
@@ -114,10 +112,8 @@ def verdict(comparison: RealComparison) -> str:
     if comparison.keeps_move:
         tie = f", one of the ideal machine's {len(ideal.candidates)} tied moves" * (len(ideal.candidates) > 1)
         return f"The move is kept: {printable(real.move)}{tie}."
-    return (
-        f"The move is LOST: it is {printable(real.move)}, where the ideal machine has "
-        f"{listing(ideal.candidates)}."
-    )
+    wanted = listing(ideal.candidates)
+    return f"The move is LOST: it is {printable(real.move)}, where the ideal machine has {wanted}."
 
 
 def real_plot(comparison: RealComparison, suffix: str) -> bytes:
@@ -127,17 +123,15 @@ def real_plot(comparison: RealComparison, suffix: str) -> bytes:
     figure.get_layout_engine().set(rect=(0, 0.05, 1, 0.95), h_pad=0.1)
     causes.get_gridspec().set_width_ratios([3, 1.4])
     figure.text(0.5, 0.93, verdict(comparison), ha="center", va="center", parse_math=False)
-    figure.text(
-        0.5, 0.02, f"With {printable(comparison.parts)}", ha="center", color="0.35", size=9, parse_math=False
-    )
+    parts = f"With {printable(comparison.parts)}"
+    figure.text(0.5, 0.02, parts, ha="center", color="0.35", size=9, parse_math=False)
     _draw_errors(figure, board, comparison)
 
     together = Cause("all together", comparison.max_voltage_error, comparison.kept)
     bars = [together] * (len(comparison.causes) != 1) + list(comparison.causes)
     names, errors, _ = zip(*reversed(bars), strict=True)
-    drawn = causes.barh(
-        names, errors, 0.6, color=[ORANGE if name == "all together" else BLUE for name in names]
-    )
+    colours = [ORANGE if name == "all together" else BLUE for name in names]
+    drawn = causes.barh(names, errors, 0.6, color=colours)
     causes.bar_label(drawn, list(map(_bar_label, reversed(bars))), padding=4)
     causes.set(title="Greatest error, by flaw", xticks=[], xlim=(0, 1.7 * max(*errors, 1e-9)))
     causes.set_ylim(len(bars) - max(len(bars), 6) - 0.5, len(bars) - 0.5)
@@ -179,9 +173,8 @@ def _draw_errors(figure: Any, axes: Any, comparison: RealComparison) -> None:
         return
     at, values = np.array([places[node] for node in nodes]), [errors[node] for node in nodes]
     reach, size = max(*map(abs, values), 1e-9), min(900, 30_000 / len(places))
-    dots = axes.scatter(
-        at.real, at.imag, size, values, cmap="RdBu_r", vmin=-reach, vmax=reach, edgecolors="0.6"
-    )
+    shading = {"cmap": "RdBu_r", "vmin": -reach, "vmax": reach}
+    dots = axes.scatter(at.real, at.imag, size, values, edgecolors="0.6", **shading)
     figure.colorbar(dots, ax=axes, format=EngFormatter("V"), shrink=0.8)
     for node, value in zip(nodes, values, strict=True) if len(nodes) <= _NAMED_NODES else ():
         place, colour = places[node], "white" if abs(value) > 0.6 * reach else INK
@@ -192,14 +185,8 @@ def _draw_errors(figure: Any, axes: Any, comparison: RealComparison) -> None:
         (comparison.real.candidates[:1], "s", ANSWER, "the real move"),
     ):
         ringed, scale = np.array([moves[site] for site in sites], complex), 1.35 if moves is places else 0.4
-        style = {
-            "marker": marker,
-            "facecolors": "none",
-            "edgecolors": colour,
-            "linewidths": 2,
-            "label": label,
-        }
-        axes.scatter(ringed.real, ringed.imag, max(size * scale, 60), **style)
+        style = {"marker": marker, "facecolors": "none", "edgecolors": colour, "linewidths": 2}
+        axes.scatter(ringed.real, ringed.imag, max(size * scale, 60), label=label, **style)
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, frameon=False, markerscale=0.45)
     axes.set_aspect("equal")
     axes.margins(0.1)
@@ -210,9 +197,8 @@ def _draw_errors(figure: Any, axes: Any, comparison: RealComparison) -> None:
 def _title(comparison: RealComparison) -> str:
     position, count = comparison.ideal.position, comparison.kept.trials
     many = f"{count:,} unfinished positions of {printable(position.game.name)}"
-    return (many if count > 1 else wording.position_title(position)) + wording.credit(
-        comparison.ideal.machine
-    )
+    title = many if count > 1 else wording.position_title(position)
+    return title + wording.credit(comparison.ideal.machine)
 
 
 def _volts(value: float, scale: float) -> str:

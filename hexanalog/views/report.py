@@ -84,10 +84,7 @@ def point_csv(point: OperatingPoint | None, machine: Machine | None = None) -> b
     width, out = 7 if point and point.exact else 6, io.BytesIO()
     out.write(write_rows([["kind", "name", "from", "to", "volts", "amps", "exact"][:width]]).encode())
     for texts, volts, amps in _csv_columns(point) if point else ():
-        numbers = [
-            list(map(json_number, plain_list(each))) if width == 7 else plain_list(each)
-            for each in (volts, amps)
-        ]
+        numbers = [plain_list(each.astype(np.float64)) for each in (volts, amps)]
         if width == 6 and len(volts) > 1000 and _PLAIN.fullmatch("".join(map("".join, texts))):
             # Nothing needs quoting, so a large board is spared the work of looking at each cell.
             digits = (orjson.dumps(each)[1:-1].replace(b"null", b"").decode().split(",") for each in numbers)
@@ -107,11 +104,8 @@ def _csv_columns(point: OperatingPoint) -> Iterator[tuple[list[list[str]], Numbe
         yield [["node"] * len(nodes), names, blank, blank], volts[nodes], np.full(len(nodes), np.nan)
     for some, names, tails, heads, _ in point.current_columns():
         kinds = np.array(["resistor", "short", "source"], object)[wiring.kind[some]].tolist()
-        yield (
-            [kinds, names, tails, heads],
-            volts[wiring.tail[some]] - volts[wiring.head[some]],
-            point.branch_amps[some],
-        )
+        drops = volts[wiring.tail[some]] - volts[wiring.head[some]]
+        yield [kinds, names, tails, heads], drops, point.branch_amps[some]
 
 
 def comparison_json(comparison: Comparison) -> dict[str, Any]:
@@ -135,10 +129,9 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
 
 def _measurements(reading: Reading, write: Callable[[Number | None], object]) -> dict[str, Any]:
     def written(values: Mapping[str, Number | None]) -> dict[str, object]:
-        is_exact = reading.point and reading.point.exact
-        return (
-            {name: write(value) for name, value in values.items()} if is_exact else dict(iter(values.items()))
-        )
+        if reading.point and reading.point.exact:
+            return {name: write(value) for name, value in values.items()}
+        return dict(iter(values.items()))
 
     # A large board's currents stay an iterator, for `json_pieces` to write as they come.
     listed: Callable[[Iterator[Any]], Any] = iter if len(reading.circuit.closed) > _STREAMED_FROM else list

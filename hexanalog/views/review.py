@@ -1,5 +1,7 @@
 """A review as a table, JSON, a chart, an annotated SGF and an animation."""
 
+from collections.abc import Iterable
+from itertools import compress, count
 from typing import Any
 
 from rich.console import Console
@@ -53,28 +55,18 @@ def show_review(out: Console, review: Review) -> None:
     def row(number: int, turn: Turn) -> list[str]:
         reading, signal = turn.reading, turn.reading.signals.get(turn.played)
         machine = "the same" if turn.agrees else listing(reading.candidates, 3)
-        values = (
-            "" if value is None else wording.signal_text(reading, float(value))
-            for value in (reading.level, signal)
-        )
-        return [
-            str(number),
-            str(reading.position.to_play),
-            turn.played + " (loses)" * bool(turn.losing),
-            machine,
-            *values,
-        ]
+        levels = reading.level, signal
+        values = ("" if each is None else wording.signal_text(reading, float(each)) for each in levels)
+        played = turn.played + " (loses)" * bool(turn.losing)
+        return [str(number), str(reading.position.to_play), played, machine, *values]
 
     headers = ["move", "player", "played", "machine", _level_name(review), "at the move played"]
-    show_table(
-        out, headers, (row(*entry) for entry in enumerate(review.turns, start=1)), len(review.turns), 4
-    )
+    show_table(out, headers, map(row, count(1), review.turns), len(review.turns), 4)
     out.print()
     for player in position.game.players:
         same, moves = review.agreement(player)
-        out.print(
-            f"{player.capitalize()} played as the machine would in {same} of {counted(int(moves), 'move')}."
-        )
+        made = counted(int(moves), "move")
+        out.print(f"{player.capitalize()} played as the machine would in {same} of {made}.")
     judged = sum(turn.losing is not None for turn in review.turns)
     if judged:
         last = counted(judged, "move")
@@ -85,37 +77,28 @@ def show_review(out: Console, review: Review) -> None:
 def review_plot(review: Review, suffix: str) -> bytes:
     position = review.final.position
     name, unit = _level_name(review), review.final.machine.meters.unit
-    figure, (axes,) = chart(
-        f"The {name}, move by move: {printable(position.game.name)}{wording.credit(review.final.machine)}"
-    )
+    title = f"The {name}, move by move: {printable(position.game.name)}"
+    figure, (axes,) = chart(title + wording.credit(review.final.machine))
     unfinished = [reading for reading in _readings(review) if reading.level is not None]
-    levels = [reading.level or 0 for reading in unfinished]
-    axes.plot(range(1, len(levels) + 1), list(map(float, levels)), color=BLUE, linewidth=1.5, zorder=1)
+    levels = [float(reading.level or 0) for reading in unfinished]
+    axes.plot(range(1, len(levels) + 1), levels, color=BLUE, linewidth=1.5, zorder=1)
+
+    def mark(chosen: Iterable[object], *size_and_fill: Any, **style: Any) -> None:
+        numbers = list(compress(count(1), chosen))
+        axes.scatter(numbers, [levels[number - 1] for number in numbers], *size_and_fill, **style)
+
     for player, fill in zip(position.game.players, (INK, PAPER), strict=True):
-        own = [number for number, reading in enumerate(unfinished, 1) if reading.position.to_play == player]
-        axes.scatter(
-            own, [float(levels[n - 1]) for n in own], 28, fill, edgecolors=INK, label=f"{player} to play"
-        )
-    same = [number for number, turn in enumerate(review.turns, 1) if turn.agrees]
-    if same:
-        axes.scatter(
-            same,
-            [float(levels[n - 1]) for n in same],
-            110,
-            "none",
-            edgecolors=GREEN,
-            label="played the machine's move",
-        )
-    if losing := [number for number, turn in enumerate(review.turns, 1) if turn.losing]:
-        axes.scatter(
-            losing, [float(levels[n - 1]) for n in losing], 150, ANSWER, marker="x", label="threw a win away"
-        )
+        own = (reading.position.to_play == player for reading in unfinished)
+        mark(own, 28, fill, edgecolors=INK, label=f"{player} to play")
+    if any(same := [turn.agrees for turn in review.turns]):
+        mark(same, 110, "none", edgecolors=GREEN, label="played the machine's move")
+    if any(losing := [turn.losing for turn in review.turns]):
+        mark(losing, 150, ANSWER, marker="x", label="threw a win away")
     axes.axhline(0, color="0.4", linewidth=0.8, zorder=0)
     favours = "\n(below zero favours Black)" if name == "saddle voltage" else ""
     axes.set(xlabel="before move", ylabel=f"{name} ({unit}){favours}")
     axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
-    figure.legend(loc="outside lower center", ncols=4, frameon=False)
-    return finished(figure, suffix)
+    return finished(figure, suffix, 4)
 
 
 def annotated_sgf(review: Review) -> str:
@@ -126,12 +109,8 @@ def annotated_sgf(review: Review) -> str:
         if turn:
             verdict = "agrees" if turn.agrees else f"would have played {listing(turn.reading.candidates)}"
             lines.append(f"The machine {verdict}." + " This move throws a win away." * bool(turn.losing))
-        notes.append(
-            {
-                "C": ["\n".join([*lines, wording.answer(reading)])],
-                "LB": [f"{site}:M" for site in reading.candidates],
-            }
-        )
+        comment = "\n".join([*lines, wording.answer(reading)])
+        notes.append({"C": [comment], "LB": [f"{site}:M" for site in reading.candidates]})
     return write_record(review.final.position, "sgf", review.final.machine.name, notes)
 
 

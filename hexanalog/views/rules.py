@@ -78,8 +78,7 @@ def rules(game: Game) -> list[str]:
     return [
         "The board is a network of links between two terminals, {} and {}.".format(*game.terminals),
         f"The players take turns, and {game.first.capitalize()} starts. Cut removes any free link. "
-        "Short makes "
-        "any free link solid, and then it can't be cut.",
+        "Short makes any free link solid, and then it can't be cut.",
         "Short wins by joining the terminals with solid links, and Cut by making that impossible.",
     ]
 

@@ -9,7 +9,7 @@ from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import si
 from hexanalog.experiments.sweep import Sweep
 from hexanalog.views import wording
-from hexanalog.views.charts import PALETTE, chart, finished
+from hexanalog.views.charts import PALETTE, chart, finished, in_units
 from hexanalog.views.report import json_number, position_json
 from hexanalog.views.terminal import show_table
 
@@ -45,7 +45,6 @@ def show_sweep(out: Console, sweep: Sweep) -> None:
 
 def sweep_plot(sweep: Sweep, suffix: str) -> bytes:
     """Each site's signal against the value, over a band in the colour of each move."""
-    from matplotlib.ticker import EngFormatter
 
     figure, (axes,) = chart(_title(sweep))
     first, moves = sweep.readings[0], list(dict.fromkeys(move for *_, move in sweep.spans))
@@ -53,27 +52,20 @@ def sweep_plot(sweep: Sweep, suffix: str) -> bytes:
     for site in [*[site for site in first.signals if site not in colours][:_MOST_GREY_LINES], *moves]:
         signals = [float(reading.signals[site] or 0) for reading in sweep.readings]
         label = printable(site).replace("$", r"\$") if site in colours else None
-        axes.plot(
-            sweep.values, signals, color=colours.get(site, "0.8"), linewidth=2 if label else 0.8, label=label
-        )
+        width = 2 if label else 0.8
+        axes.plot(sweep.values, signals, color=colours.get(site, "0.8"), linewidth=width, label=label)
     for low, high, move in sweep.spans:
         axes.axvspan(low, high, color=colours[move], alpha=0.12, linewidth=0)
-        style = {
-            "ha": "center",
-            "va": "bottom",
-            "color": colours[move],
-            "weight": "bold",
-            "parse_math": False,
-        }
-        axes.text((low * high) ** 0.5, 1.01, printable(move), transform=axes.get_xaxis_transform(), **style)
+        style = {"ha": "center", "va": "bottom", "weight": "bold", "transform": axes.get_xaxis_transform()}
+        axes.text((low * high) ** 0.5, 1.01, printable(move), color=colours[move], parse_math=False, **style)
     for change in sweep.changes:
         axes.axvline(change.at, color="0.3", linewidth=0.8, linestyle="--")
         style = {"rotation": 90, "ha": "right", "va": "top", "size": 9}
         axes.text(change.at, 0.98, si(change.at, sweep.unit), transform=axes.get_xaxis_transform(), **style)
     axes.set(xscale="log", xlim=(sweep.values[0], sweep.values[-1]), ylabel="each free site's signal")
     axes.set_xlabel(printable(sweep.varied) + f", with {sweep.parts}" * bool(sweep.parts), parse_math=False)
-    axes.xaxis.set_major_formatter(EngFormatter(sweep.unit))
-    axes.yaxis.set_major_formatter(EngFormatter(first.machine.meters.unit))
+    in_units(axes.xaxis, sweep.unit)
+    in_units(axes.yaxis, first.machine.meters.unit)
     figure.legend(loc="outside right center", title="the move", frameon=False)
     return finished(figure, suffix)
 

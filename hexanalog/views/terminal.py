@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 from rich import box
@@ -46,13 +47,8 @@ def progress(what: str, *, shown: bool = True) -> Iterator[Callable[[int, int], 
         return
     from rich.progress import Progress, SpinnerColumn
 
-    with Progress(
-        SpinnerColumn(),
-        *Progress.get_default_columns(),
-        console=errors,
-        transient=True,
-        redirect_stdout=False,
-    ) as bar:
+    columns = SpinnerColumn(), *Progress.get_default_columns()
+    with Progress(*columns, console=errors, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(what, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
@@ -65,30 +61,20 @@ def show_board(
         signal = "amps" if reading and reading.machine.has_standard_meters else "signal"
         headers = ["link", "from", "to", "state", *([signal, ""] if reading and reading.point else [])]
         show_table(out, headers, rows, len(position.game.links), numeric_from=4, most=_GRAPH_ROWS)
-        out.print(
-            Text("The terminals are {} and {}.".format(*map(printable, position.game.terminals)), "dim")
-        )
+        alpha, beta = map(printable, position.game.terminals)
+        out.print(Text(f"The terminals are {alpha} and {beta}.", "dim"))
     else:
         text = board_text(position, reading, out.width, show_answer=show_answer)
-        if (
-            text is None
-            and reading
-            and reading.point
-            and reading.machine.has_standard_branches
-            and isinstance(position.game, Hex | BirdCage)
-            and len(position.board) > 5
-        ):
+        is_grid = isinstance(position.game, Hex | BirdCage) and len(position.board) > 5
+        if text is None and is_grid and reading and reading.point and reading.machine.has_standard_branches:
             text = overview_text(reading, out.width)
-        out.print(
-            text or Text("The board is too wide for this terminal. --plot and --csv show it whole.", "dim")
-        )
+        too_wide = "The board is too wide for this terminal. --plot and --csv show it whole."
+        out.print(text or Text(too_wide, "dim"))
 
 
 def show_reading(out: Console, reading: Reading, *, tables: bool = False, show_answer: bool = True) -> None:
-    position = reading.position
-    out.print(
-        Text.assemble((wording.position_title(position), "bold"), (f"  ({wording.setting(reading)})", "dim"))
-    )
+    position, setting = reading.position, f"  ({wording.setting(reading)})"
+    out.print(Text.assemble((wording.position_title(position), "bold"), (setting, "dim")))
     out.print()
     show_board(out, position, reading, show_answer=show_answer)
     out.print()
@@ -113,13 +99,9 @@ def show_point(out: Console, point: OperatingPoint, *, branches: bool = True) ->
     show_table(out, ["node", "volts"], volts, len(point.voltages), 1, most)
     out.print()
     if branches:
-        scale = point.full_scale_amps
-        amps = (
-            [*each[:3], number(each.amps, "undetermined", full_scale=scale)] for each in point.each_current()
-        )
-        show_table(
-            out, ["branch", "from", "to", "amps"], amps, int(point.circuit.closed.sum()), numeric_from=3
-        )
+        shown = partial(number, absent="undetermined", full_scale=point.full_scale_amps)
+        amps = ([*each[:3], shown(each.amps)] for each in point.each_current())
+        show_table(out, ["branch", "from", "to", "amps"], amps, int(point.circuit.closed.sum()), 3)
         out.print()
 
 
@@ -156,12 +138,6 @@ def _link_rows(
         word = "free" if state == FREE else "cut" if state == game.state_of("cut") else "solid"
         row = [link.name, link.tail, link.head, word]
         if reading and reading.point:
-            mark = (
-                "<- move"
-                if link.name == reading.move
-                else "<- tied"
-                if link.name in reading.candidates
-                else ""
-            )
+            mark = "<- move" if link.name == reading.move else "<- tied" * (link.name in reading.candidates)
             row += [number(reading.signals.get(link.name), "", 6), mark if show_answer else ""]
         yield row

@@ -1,16 +1,16 @@
 """A tolerance study in the terminal, as JSON and as a plot."""
 
+from functools import partial
 from typing import Any
 
-import numpy as np
 from rich.console import Console
 
 from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import percent, si
 from hexanalog.basics.statistics import Share
-from hexanalog.experiments.tolerance import ToleranceStudy
+from hexanalog.experiments.tolerance import PositionResult, ToleranceStudy
 from hexanalog.views import wording
-from hexanalog.views.charts import BLUE, ORANGE, chart, finished
+from hexanalog.views.charts import BLUE, ORANGE, chart, finished, plot_shares
 from hexanalog.views.terminal import show_table
 
 
@@ -48,39 +48,20 @@ def tolerance_json(study: ToleranceStudy) -> dict[str, Any]:
 
 
 def show_tolerance(out: Console, study: ToleranceStudy) -> None:
-    out.print(
-        f"{_title(study)}: {counted(study.builds, 'build')} with {percent(study.tolerance)} resistors\n",
-        style="bold",
-    )
-    rows = (
-        [
-            str(len(result.position.moves) + 1),
-            listing(result.candidates, 4),
-            listing(
-                (
-                    f"{move} {count / study.builds:.1%}"
-                    for move, count in result.moves.items()
-                    if move not in result.candidates
-                ),
-                3,
-            ),
-            str(result.agreement),
-            "" if result.gap is None else si(result.gap, "V"),
-            str(result.bits_needed or ""),
-        ]
-        for result in study.results
-    )
-    show_table(
-        out, ["move", "ideal", "strays to", "kept (95% interval)", "gap", "bits"], rows, len(study.results), 3
-    )
+    builds = f"{counted(study.builds, 'build')} with {percent(study.tolerance)} resistors"
+    out.print(f"{_title(study)}: {builds}\n", style="bold")
+
+    def row(result: PositionResult) -> list[str]:
+        position, ideal, agreement, moves, gap, bits = result
+        strays = (f"{move} {count / study.builds:.1%}" for move, count in moves.items() if move not in ideal)
+        choices = [str(len(position.moves) + 1), listing(ideal, 4), listing(strays, 3)]
+        return [*choices, str(agreement), "" if gap is None else si(gap, "V"), str(bits or "")]
+
+    headers = ["move", "ideal", "strays to", "kept (95% interval)", "gap", "bits"]
+    show_table(out, headers, map(row, study.results), len(study.results), 3)
     out.print()
-    show_table(
-        out,
-        ["tolerance", "kept (95% interval)"],
-        ([percent(g), str(s)] for g, s in study.grades.items()),
-        0,
-        0,
-    )
+    grades = ([percent(grade), str(share)] for grade, share in study.grades.items())
+    show_table(out, ["tolerance", "kept (95% interval)"], grades, 0, 0)
     out.print(f"\nThe builds keep an ideal move in {study.agreement}.", style="bold")
     if len(study.results) > 1:
         out.print(f"They keep every one of the {len(study.results)} in {study.every_move}.")
@@ -109,25 +90,18 @@ def tolerance_plot(study: ToleranceStudy, suffix: str) -> bytes:
         result = study.results[0]
         moves = list(result.moves)[:10]
         colours = [BLUE if move in result.candidates else ORANGE for move in moves]
-        detail.bar(
-            range(len(moves)), [100 * result.moves[move] / study.builds for move in moves], color=colours
-        )
+        heights = [100 * result.moves[move] / study.builds for move in moves]
+        detail.bar(range(len(moves)), heights, color=colours)
         labels = [listing([move[:12]]) + "\n(ideal)" * (move in result.candidates) for move in moves]
         detail.set_xticks(range(len(moves)), labels, parse_math=False)
         detail.set(title=at, ylabel="builds that play it (%)", xlim=(-1, len(moves)))
     return finished(figure, suffix)
 
 
-def _with_intervals(axes: Any, places: list[Any], shares: list[Share]) -> None:
-    low, high = 100 * np.array([share.interval for share in shares]).T
-    axes.fill_between(places, low, high, color=BLUE, alpha=0.2, linewidth=0)
-    axes.plot(places, [100 * share.value for share in shares], color=BLUE, marker="o", markersize=4)
+_with_intervals = partial(plot_shares, marker="o", markersize=4)
 
 
 def _title(study: ToleranceStudy) -> str:
-    first = study.results[0].position
-    count = len(study.results)
-    title = (
-        wording.position_title(first) if count == 1 else f"{printable(first.game.name)}, {count} positions"
-    )
+    first, count = study.results[0].position, len(study.results)
+    title = f"{printable(first.game.name)}, {count} positions" if count > 1 else wording.position_title(first)
     return title + wording.credit(study.machine)

@@ -48,19 +48,14 @@ def quantity(value: Number, symbol: str, scale: float = 0.0) -> str:
 
 def position_title(position: Position, most_moves: int = 8) -> str:
     moves = position.moves
-    played = (
-        f" after {' '.join(moves) if len(moves) <= most_moves else f'{len(moves)} moves'}" if moves else ""
-    )
+    shown = " ".join(moves) if len(moves) <= most_moves else f"{len(moves)} moves"
+    played = f" after {shown}" if moves else ""
     set_up = " from a set-up" if position.origin != position.game.start() else ""
     return printable(position.game.name + set_up + played)
 
 
 def state(position: Position) -> str:
-    return (
-        f"{position.winner} has won".capitalize()
-        if position.winner
-        else f"{position.to_play} to play".capitalize()
-    )
+    return (f"{position.winner} has won" if position.winner else f"{position.to_play} to play").capitalize()
 
 
 def signal_text(reading: Reading, value: Number) -> str:
@@ -110,11 +105,8 @@ def setting(reading: Reading) -> str:
     ohms = " to ".join(dict.fromkeys(si(each, "Ω") for each in reading.circuit.ohms_range))
     levels = sorted(set(reading.circuit.value[reading.circuit.sources].tolist()))
     is_split = len(levels) == 2 and levels[0] == -levels[1]
-    volts = (
-        f"±{si(levels[1], 'V')}"
-        if is_split
-        else " and ".join(si(level, "V") for level in levels[:3]) or "no source"
-    )
+    each = " and ".join(si(level, "V") for level in levels[:3]) or "no source"
+    volts = f"±{si(levels[1], 'V')}" if is_split else each
     parts = f"{ohms} resistors, {volts}" if len(reading.circuit.resistors) else volts
     return f"{parts}, solver: {reading.solver}{credit(reading.machine)}"
 

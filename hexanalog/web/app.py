@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from html import escape
 from importlib import resources
 from typing import Any
@@ -51,9 +52,8 @@ class _LoopbackOnly:
         if headers is not None and not (
             _LOOPBACK.fullmatch(host) and headers.get("origin", f"http://{host}").lower() == f"http://{host}"
         ):
-            await PlainTextResponse("This server answers only its own page, on loopback.", 403)(
-                scope, receive, send
-            )
+            refusal = PlainTextResponse("This server answers only its own page, on loopback.", 403)
+            await refusal(scope, receive, send)
         else:
             await self._app(scope, receive, send)
 
@@ -61,34 +61,25 @@ class _LoopbackOnly:
 def create_app(machine: str = "") -> Starlette:
     """`machine` is a machine's name or the text of its file, for requests that bring none."""
     # The work holds Python's lock, so more threads would only take turns, and each would grow its own heap.
-    threads, processes, waiting = (
-        anyio.CapacityLimiter(3),
-        anyio.CapacityLimiter(2),
-        anyio.Semaphore(MAX_WAITING_JOBS),
-    )
+    threads, processes = anyio.CapacityLimiter(3), anyio.CapacityLimiter(2)
+    waiting = anyio.Semaphore(MAX_WAITING_JOBS)
 
     def quick(handler: Handler) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            return _response(
-                *await anyio.to_thread.run_sync(
-                    _handled, handler, await _body(request), machine, limiter=threads
-                )
-            )
+            work = partial(_handled, handler, await _body(request), machine)
+            return _response(*await anyio.to_thread.run_sync(work, limiter=threads))
 
         return endpoint
 
     def slow(handler: Handler) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            body = await _body(request)
+            work = partial(_handled, handler, await _body(request), machine)
             if not waiting.value:
                 return _response(503, {"error": "The server is busy with long work. Try again in a moment."})
             async with waiting:
                 with anyio.move_on_after(JOB_SECONDS):
-                    return _response(
-                        *await anyio.to_process.run_sync(
-                            _handled, handler, body, machine, cancellable=True, limiter=processes
-                        )
-                    )
+                    answer = await anyio.to_process.run_sync(work, cancellable=True, limiter=processes)
+                    return _response(*answer)
             return _response(503, {"error": f"That took more than the limit of {JOB_SECONDS} seconds."})
 
         return endpoint

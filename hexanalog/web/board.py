@@ -44,18 +44,13 @@ def view(request: Request) -> dict[str, Any]:
         "currents": isinstance(game, CellGame) and not as_schematic and machine.has_standard_meters,
     }
     by_signal = isinstance(game, CellGame) and not as_schematic
-    scale, unit = (
-        (Scale(*reading.signal_range), machine.meters.unit)
-        if by_signal
-        else (Scale(*reading.voltage_range), "V")
-    )
+    scale = Scale(*(reading.signal_range if by_signal else reading.voltage_range))
+    unit = machine.meters.unit if by_signal else "V"
     tells, has_numbers = not subject.hide_answer, field(request, "numbers", bool, True)
-    comparison = (
-        _comparison(board, reading, tells)
-        if has_numbers and not board.flaws.each_alone
-        else {"verdict": "", "rows": []}
-    )
-    comparison = _beside_ideal(board, reading, tells) if board.flaws.each_alone else comparison
+    if board.flaws.each_alone:
+        comparison = _beside_ideal(board, reading, tells)
+    else:
+        comparison = _comparison(board, reading, tells) if has_numbers else {"verdict": "", "rows": []}
     return {
         "position": address(whole),
         "at": len(shown.moves),
@@ -101,12 +96,9 @@ def subject_for(request: Request, reading: Reading, *more_layers: str) -> tuple[
     layers = frozenset(name for name in (*ticked, *more_layers) if isinstance(name, str))
     layers |= {name for name, box in (("plain", "field"), ("alone", "sheets")) if box not in layers}
     plain_labels = "names" if isinstance(position.game, SwitchingGame) else "none"
+    labels = "values" if "values" in layers else plain_labels
     subject = Subject(
-        position,
-        reading,
-        "values" if "values" in layers else plain_labels,
-        "answer" not in layers and not position.winner,
-        layers=layers,
+        position, reading, labels, "answer" not in layers and not position.winner, layers=layers
     )
     return subject, "schematic" in layers and _has_schematic(reading)
 
@@ -130,10 +122,8 @@ def _has_schematic(reading: Reading) -> bool:
         return False
     if reading.machine.has_standard_branches:
         return len(reading.position.board) <= MAX_SCHEMATIC_SITES
-    return (
-        reading.circuit.closed.sum() <= MAX_SCHEMATIC_BRANCHES
-        and reading.machine.node_count <= MAX_DRAWN_GRAPH_NODES
-    )
+    has_few_branches = reading.circuit.closed.sum() <= MAX_SCHEMATIC_BRANCHES
+    return has_few_branches and reading.machine.node_count <= MAX_DRAWN_GRAPH_NODES
 
 
 def _beside_ideal(board: RealMachine, reading: Reading, tells: bool) -> dict[str, Any]:
@@ -141,17 +131,13 @@ def _beside_ideal(board: RealMachine, reading: Reading, tells: bool) -> dict[str
     kept = f" The move is {'kept' if found[1] else 'lost'}." * bool(tells and reading.move)
     if board.flaws.switch and board.standard_ohms < 1e3:
         kept += " A real switch is far from perfect beside such small resistors, so try 10k."
-    return {
-        "verdict": f"With {', '.join(board.flaws.words)}, nodes are up to {si(found[0], 'V')} off.{kept}",
-        "rows": [],
-    }
+    verdict = f"With {', '.join(board.flaws.words)}, nodes are up to {si(found[0], 'V')} off.{kept}"
+    return {"verdict": verdict, "rows": []}
 
 
 def _comparison(board: RealMachine, reading: Reading, tells: bool) -> dict[str, Any]:
     if reading.solver == "ideal" or reading.point is None:
-        why = (
-            "The supply is shorted, so nothing is solved." if reading.point is None else "ngspice is missing."
-        )
+        why = "ngspice is missing." if reading.point else "The supply is shorted, so nothing is solved."
         return {"verdict": why, "rows": []}
     ideal = replace(board.perfect, solver="ideal").read(reading.position)
     agree, errors = agreement(reading, ideal)

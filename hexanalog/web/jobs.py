@@ -65,11 +65,8 @@ def lamps(request: Request) -> dict[str, Any]:
     """The selector's circuit, run in time: each comparator as it trips, and then the lamp."""
     _, position = located(request)
     reading = board_of(request, position.game).read_lamps(position)
-    steps = {site: reading.trace.tripped_at(site) for site in tripped_sites(reading)}
-    trips = [
-        {"site": site, "ramp": si(round(float(reading.trace.ramp[step]), 4), "V")}
-        for site, step in steps.items()
-    ]
+    ramps = {site: reading.trace.ramp[reading.trace.tripped_at(site)] for site in tripped_sites(reading)}
+    trips = [{"site": site, "ramp": si(round(float(volts), 4), "V")} for site, volts in ramps.items()]
     verdict = f"The lamp of {reading.move} lights. The ramp stopped there, after passing the green cells."
     if len(trips) == 1:
         verdict = f"The lamp of {reading.move} lights, since the ramp met its signal first."
@@ -91,20 +88,15 @@ def download(request: Request) -> Download:
             return Download(f"{stem}.cir", board.to_spice(position).encode())
         case "picture":
             subject, as_schematic = subject_for(request, board.read(position))
-            return Download(
-                f"{stem}.svg", draw(subject, schematic=as_schematic, machine=machine).to_svg().encode()
-            )
+            scene = draw(subject, schematic=as_schematic, machine=machine)
+            return Download(f"{stem}.svg", scene.to_svg().encode())
         case "machine":
             return Download(f"{stem}-machine.json", machine_text(_own_machine(board.perfect)).encode())
         case "record":
-            for record in (
-                records_in(source, None)[:1] if (source := field(request, "record", str, "")) else ()
-            ):
-                whole = replace(whole, annotations=record().replay().annotations)
-            return Download(
-                f"{stem}.{(kind := kind_for(None, whole.game))}",
-                write_record(whole, kind, _own_machine(board.perfect).name).encode(),
-            )
+            if source := field(request, "record", str, ""):
+                whole = replace(whole, annotations=records_in(source, None)[0]().replay().annotations)
+            kind, name = kind_for(None, whole.game), _own_machine(board.perfect).name
+            return Download(f"{stem}.{kind}", write_record(whole, kind, name).encode())
         case "kit":
             return Download(f"{stem}-kit.zip", _zipped_kit(board.perfect))
         case other:
@@ -125,10 +117,8 @@ def _own_machine(perfect: Simulation) -> Machine:
 def _zipped_kit(perfect: Simulation) -> bytes:
     """The page's 1 Ω and 1 V would suit no kit, so in their place it has its own usual values."""
     machine, span = _own_machine(perfect), np.ptp(list(perfect.machine.wiring.rails.values()))
-    ohms, supply = (
-        "10k" if perfect.ohms == 1 else perfect.ohms,
-        5 if perfect.volts == 1 else perfect.volts * span,
-    )
+    ohms = "10k" if perfect.ohms == 1 else perfect.ohms
+    supply = 5 if perfect.volts == 1 else perfect.volts * span
     if len(machine.game.sites) > MAX_KIT_SITES:
         raise TooLargeError(
             f"The workbench makes kits of up to {MAX_KIT_SITES} sites. Use `hexanalog build`."

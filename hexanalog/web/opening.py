@@ -12,6 +12,7 @@ from hexanalog.basics.errors import (
     UnrecognisedError,
     collecting_notices,
     found_in,
+    if_malformed,
     notify,
     whole_number,
 )
@@ -34,10 +35,8 @@ _NAME_THE_GAME = "Name the game first, as in: hex:11 a1 b2."
 
 def decoded(request: Request) -> dict[str, Any]:
     """A file's bytes come as base64, and go back as text."""
-    try:
+    with if_malformed("The request's bytes must be base64."):
         data = b64decode(field(request, "bytes", str, ""))
-    except ValueError:
-        raise InputError("The request's bytes must be base64.") from None
     return {"text": decode(data, "That", MAX_CHARACTERS)}
 
 
@@ -99,11 +98,8 @@ def _record(text: str, number: int) -> dict[str, Any]:
 def _game(record: Record) -> dict[str, Any]:
     """The address holds only moves, so the page keeps a `record` of the names and comments."""
     whole = bounded(record.replay(record.length))
-    return {
-        "position": address(whole),
-        "at": record.cursor,
-        "record": to_record(whole) if whole.annotations else "",
-    }
+    notes = to_record(whole) if whole.annotations else ""
+    return {"position": address(whole), "at": record.cursor, "record": notes}
 
 
 def _label(number: int, game: str, moves: int, title: str) -> str:
@@ -118,9 +114,8 @@ def _graph(text: str, terminals: list[str] | None, first: str = "cut") -> dict[s
         raise InputError(f"That is no record that hexanalog knows. Nor is it a graph: {error}") from None
     ends = [node for link in links for node in link[:2]]
     nodes = list(dict.fromkeys(ends))
-    if len({labels.get(node) for node in nodes} - {None, ""}) == len(nodes) and not {"alpha", "beta"} <= set(
-        nodes
-    ):
+    are_labelled = len({labels.get(node) for node in nodes} - {None, ""}) == len(nodes)
+    if are_labelled and not {"alpha", "beta"} <= set(nodes):
         nodes = [labels[node] for node in nodes]
     is_named = {"alpha", "beta"} <= {node.casefold() for node in nodes}
     if not (terminals or is_named) and len(nodes) == len(ends):  # no two links meet

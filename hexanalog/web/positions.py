@@ -85,9 +85,8 @@ def board_of(request: Request, game: Game) -> RealMachine:
     """The page's machine, with its values and any real parts."""
     ohms, volts, switch = (field(request, name, str, "").strip() for name in ("ohms", "volts", "switch"))
     parts, is_real = field(request, "parts", dict, {}), field(request, "real", bool, False)
-    perfect = Simulation.of(
-        machine_of(request, game), "auto", ohms or 1, volts or 1, {name: str(parts[name]) for name in parts}
-    )
+    values = {name: str(value) for name, value in parts.items()}
+    perfect = Simulation.of(machine_of(request, game), "auto", ohms or 1, volts or 1, values)
     if not is_real:
         return RealMachine.of(perfect, Flaws())
     tolerance, has_bulbs = tolerance_of(request), field(request, "bulbs", bool, False)
@@ -95,9 +94,8 @@ def board_of(request: Request, game: Game) -> RealMachine:
 
 
 def tolerance_of(request: Request) -> float:
-    return (
-        whole_number(field(request, "tenths", int, 50), "The tolerance in tenths of a percent", 0, 200) / 1000
-    )
+    tenths = field(request, "tenths", int, 50)
+    return whole_number(tenths, "The tolerance in tenths of a percent", 0, 200) / 1000
 
 
 @lru_cache(maxsize=4)
@@ -118,9 +116,8 @@ def after_action(request: Request, shown: Position, machine_s_move: str | None) 
         case "machine":
             return shown.play(machine_s_move) if machine_s_move else None
         case "stone":
-            return with_stone_toggled(
-                shown, field(request, "site", str, ""), field(request, "player", str, "")
-            )
+            site, player = (field(request, name, str, "") for name in ("site", "player"))
+            return with_stone_toggled(shown, site, player)
         case "turn":
             return on_board(shown.game, shown.board, 1 - shown.mover)
         case other:

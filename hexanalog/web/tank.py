@@ -38,24 +38,16 @@ class BattleStore:
                 raise InputError("That battle is no longer on the server. Start a new one.")
             battle, side = self._battles[key]
             if action == "give":
-                battle, typed = (
-                    battle.after(parse_orders(typed or "hold", battle.terrain, battle.views[side].tanks)),
-                    "",
-                )
+                orders = parse_orders(typed or "hold", battle.terrain, battle.views[side].tanks)
+                battle, typed = battle.after(orders), ""
             if battle.to_play == PLAYERS[1 - side]:
                 battle = battle.after(command(battle.views[1 - side]).orders)
             self._battles[key] = battle, side
             self._battles.move_to_end(key)
         view = battle.views[side]
         typed = command(view).move if action == "advise" else typed
-        shown = _shown(view, typed, request)
-        return {
-            "battle": key,
-            "state": tank_text.standing(battle),
-            "over": bool(battle.winner),
-            "winner": battle.winner,
-            **shown,
-        }
+        state = {"state": tank_text.standing(battle), "over": bool(battle.winner), "winner": battle.winner}
+        return {"battle": key, **state, **_shown(view, typed, request)}
 
     def _begin(self, request: Request) -> str:
         side = int(field(request, "side", str, "") == PLAYERS[1])
@@ -79,9 +71,8 @@ def _shown(view: View, typed: str, request: Request) -> dict[str, Any]:
         cell = sites.index(spot.name)
         facts = ["woods" if cell in terrain.woods else "open", *["your tank"] * (cell in view.tanks)]
         if ordered:
-            facts.append(
-                f"{float(ordered.point.node_volts[cell]):.3f} V, {ordered.belief[cell]:.2f} enemies expected"
-            )
+            volts = float(ordered.point.node_volts[cell])
+            facts.append(f"{volts:.3f} V, {ordered.belief[cell]:.2f} enemies expected")
         return f"{spot.name}: {', '.join(facts)}"
 
     return {

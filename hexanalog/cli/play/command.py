@@ -3,12 +3,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.basics.shell import join_command
 from hexanalog.cli import options
+from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import print_json
 from hexanalog.cli.play.opponents import KitOpponent, LiveOpponent, Opponent
 from hexanalog.cli.play.session import HELP, Session
@@ -25,18 +24,17 @@ def play(
     values: options.Values,
     side: Annotated[
         str | None,
-        typer.Option(
+        option(
+            "PLAYER",
+            "Your side: one of the players, or in tank `both`. By default you move next.",
+            None,
             "--as",
-            metavar="PLAYER",
-            help="Your side: one of the players, or in tank `both`. By default you move next.",
         ),
     ] = None,
-    field: Annotated[bool, typer.Option("--field", help="Show the field from the start.")] = False,
-    swap: Annotated[
-        bool, typer.Option("--swap", help="The second player may take the first move over.")
-    ] = False,
+    field: Annotated[bool, flag("--field", "Show the field from the start.")] = False,
+    swap: Annotated[bool, flag("--swap", "The second player may take the first move over.")] = False,
     save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the game here after every move: .sgf or .json.")
+        Path | None, option("FILE", "Keep the game here after every move: .sgf or .json.")
     ] = None,
     kit_folder: options.KitFolder = None,
     port: options.Port = None,
@@ -62,10 +60,10 @@ def play(
         "--solver": solver,
         "--ohms": values.ohms,
         "--volts": values.volts,
-        "--kit": str(kit_folder or ""),
-        "--port": port or "",
+        "--kit": kit_folder,
+        "--port": port,
     }
-    flags = [(flag, value) for flag, value in given.items() if value not in ("auto", "1", "")]
+    flags = [(flag, str(value)) for flag, value in given.items() if value not in ("auto", "1", "", None)]
     flags += [("--set", part) for part in values.settings or ()]
     flags += [("--machine", values.machine)] if values.machine else []
 
@@ -95,16 +93,12 @@ def play(
                 again += ["--swap"] * (swap and len(now.moves) < 2)
                 out.print(f"\nTo go on: hexanalog play {printable(join_command(again))}", soft_wrap=True)
     if as_json:
-        print_json(
-            position_json(session.position)
-            | {"machine": provider.machine.name, "human": session.human, "solver": provider.solver}
-        )
+        facts = {"machine": provider.machine.name, "human": session.human, "solver": provider.solver}
+        print_json(position_json(session.position) | facts)
 
 
 def _game_words(session: Session, kit: Kit | None) -> list[str]:
     now = session.position
     if session.file:
         return [str(session.file), "--save", str(session.file)]
-    return (
-        [*now.moves[len(kit.position.moves) :]] if kit else [now.game.name, *now.words(), *now.game.options]
-    )
+    return [*kit.moves_to(now)] if kit else [now.game.name, *now.words(), *now.game.options]

@@ -1,7 +1,5 @@
 """Who sits across the table in `play`: the simulated machine, or a kit with a meter or a controller."""
 
-from collections.abc import Callable
-
 from rich.console import Console
 
 import hexanalog as ha
@@ -77,10 +75,8 @@ class KitOpponent(Opponent):
             self._explained = True
         taken: list[float] = []
         while waiting := probes[len(taken) :]:
-            line = ask(
-                self._out,
-                f"{printable(waiting[0].node)} at {waiting[0].hole} (expect {waiting[0].volts:.3f} V)> ",
-            )
+            node, hole, expect, *_ = waiting[0]
+            line = ask(self._out, f"{printable(node)} at {hole} (expect {expect:.3f} V)> ")
             match line.lower():
                 case "quit" | "q":
                     raise EOFError
@@ -107,10 +103,8 @@ class KitOpponent(Opponent):
         slack = _SUPPLY_SLACK * self._kit.supply
         for volts, probe in zip(values, waiting, strict=False):
             if not (probe.low or 0) - slack <= volts <= (probe.high or 0) + slack:
-                self._out.print(
-                    f"{printable(probe.node)} is far from {probe.volts:.3f} V. Check the wires.",
-                    style="yellow",
-                )
+                warning = f"{printable(probe.node)} is far from {probe.volts:.3f} V. Check the wires."
+                self._out.print(warning, style="yellow")
         return values
 
 
@@ -133,9 +127,7 @@ class LiveOpponent(KitOpponent):
             return "quit"
         out.print(f"Make your move on the board, as {position.to_play}.")
         earlier = self._before_own_moves[-1:]
-        _, move = self._watch(
-            position, lambda state, move: bool(move or any(not differences(e, state) for e in earlier))
-        )
+        _, move = self._watch(position, until=earlier)
         if move is None:
             self._wired = self._kit.changes(self._before_own_moves.pop())
             return "/undo"
@@ -144,24 +136,20 @@ class LiveOpponent(KitOpponent):
         return move
 
     def reply(self, position: ha.Position) -> tuple[str, str]:
-        state, move = self._watch(
-            position, lambda state, move: bool(move or not differences(position, state))
-        )
+        state, move = self._watch(position, until=[position])
         if (move := move or state.lamp) is None:
             raise SolverError("The board lights no lamp. Run `hexanalog diagnose` with --port.")
         return self._announce(position, move, "its lamp")
 
-    def _watch(
-        self, position: ha.Position, is_ready: Callable[[State, str | None], bool]
-    ) -> tuple[State, str | None]:
-        """The board's state, and the one move by which it is ahead of the position, if it is."""
+    def _watch(self, position: ha.Position, until: list[ha.Position]) -> tuple[State, str | None]:
+        """Wait until the board is one move ahead of the position, or in one of `until`."""
         said = ""
         while True:
             state = self._board.state()
             new = (site for site, now in zip(position.game.sites, state.board, strict=True) if now)
             ahead = (site for site in new if site in position.legal_moves)
             move = next((site for site in ahead if not differences(position.play(site), state)), None)
-            if is_ready(state, move):
+            if move or any(not differences(each, state) for each in until):
                 return state, move
             if (wrong := differences(position, state)) not in ("", said):
                 self._out.print(f"Waiting, since on the board {wrong}.", style="dim")

@@ -22,14 +22,7 @@ HELP = "Type a move, or: undo, field (show or hide it), hint (the machine's choi
 
 class Session:
     def __init__(
-        self,
-        position: ha.Position,
-        human: str,
-        opponent: Opponent,
-        out: Console,
-        *,
-        field: bool,
-        swap: bool,
+        self, position: ha.Position, human: str, opponent: Opponent, out: Console, *, field: bool, swap: bool
     ) -> None:
         self.position, self.human = position, human
         self.file: Path | None = None
@@ -58,9 +51,10 @@ class Session:
         kind = kind_for(path, self.position.game)
         data = write_record(self.position, kind, self._opponent.machine.name).encode()
         with suppress(OSError):
-            force = force or (
+            is_ours = (
                 path.read_bytes() == self._saved if path == self.file else leads_to(path, self.position, kind)
             )
+            force = force or is_ours
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
             raise occupied(path)
         write_atomically(path, data, force=force)
@@ -128,19 +122,14 @@ class Session:
     @property
     def _swap_is_open(self) -> bool:
         position = self.position
-        return (
-            self._swap
-            and len(position.moves) == 1
-            and position.origin == position.game.start()
-            and position.moves != (PASS,)
-        )
+        has_opened = len(position.moves) == 1 and position.moves != (PASS,)
+        return self._swap and has_opened and position.origin == position.game.start()
 
     def _reply(self) -> tuple[str, str]:
         position, game = self.position, self.position.game
         if self._swap and position == game.start():
-            return (
-                move := swap_rule.fair_opening(game)
-            ), f"The machine opens at {printable(move)}, since you may swap."
+            move = swap_rule.fair_opening(game)
+            return move, f"The machine opens at {printable(move)}, since you may swap."
         if self._swap_is_open and swap_rule.wants_swap(position):
             return (move := swap_rule.swap_move(game)), f"The machine takes your move over, by {move}."
         return self._opponent.reply(position)

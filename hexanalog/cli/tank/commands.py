@@ -65,9 +65,8 @@ def inspect(
     ordered = ha.command(battle.views[battle.mover], solver, ohms=ohms, volts=volts)
     outputs = [(csv, point_csv(ordered.point))] if csv else []
     if plot:
-        outputs.append(
-            (plot, Picture(draw_battle(battle, ordered, show_orders=not hide_answer)).to_bytes(kind))
-        )
+        scene = draw_battle(battle, ordered, show_orders=not hide_answer)
+        outputs.append((plot, Picture(scene).to_bytes(kind)))
     write_outputs(outputs, force=force)
     if as_json:
         print_json(tank_text.command_json(battle, ordered))

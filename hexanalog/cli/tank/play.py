@@ -162,9 +162,8 @@ class _BattleSession:
 
     def _show(self, view: View) -> None:
         self._out.print()
-        self._out.print(
-            tank_text.board_text([view], self._command() if self._field else None, self._out.width)
-        )
+        field = self._command() if self._field else None
+        self._out.print(tank_text.board_text([view], field, self._out.width))
         self._tell(view)
 
     def _tell(self, view: View) -> None:

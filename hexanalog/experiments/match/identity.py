@@ -15,15 +15,13 @@ _before_playing: dict[str, str] = {}
 @contextmanager
 def identified(entrants: Sequence[Entrant], *, is_stored: bool) -> Iterator[dict[str, Any]]:
     """What a result file keeps of the players, while they play. Python objects are digested only for one."""
+    names = {"machines": [each.machine and each.machine.name for each in entrants]}
     if not is_stored and any(isinstance(each.spec, Player) or _function(each) for each in entrants):
-        yield {"machines": [each.machine and each.machine.name for each in entrants]}
+        yield names
         return
     before = [[_before_playing.get(part, part) for part in _fingerprints(each)] for each in entrants]
     try:
-        yield {
-            "machines": [each.machine and each.machine.name for each in entrants],
-            "fingerprints": [fingerprint(parts) if parts else None for parts in before],
-        }
+        yield {**names, "fingerprints": [fingerprint(parts) if parts else None for parts in before]}
     finally:
         for entrant, parts in zip(entrants, before, strict=True):
             _before_playing.update(zip(_fingerprints(entrant), parts, strict=True))

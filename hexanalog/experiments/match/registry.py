@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hexanalog.basics.errors import InputError, expect, notify, whole_number
+from hexanalog.basics.errors import InputError, expect, notify, one_of, whole_number
 from hexanalog.basics.files import exists
 from hexanalog.basics.phrases import printable, quoted, suggestion
+from hexanalog.basics.progress import deadline_in
 from hexanalog.basics.quantities import parse_share
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.hardware.build import MAX_TOLERANCE
-from hexanalog.hardware.imperfect import imperfect_machine, optional_ohms
+from hexanalog.hardware.imperfect import OHMIC_FLAWS, imperfect_machine, optional_ohms
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.registry import MachineChoice, machine_for
@@ -19,8 +20,8 @@ from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS, EnginePlayer
 from hexanalog.players.machine import TIE_RULES, MachinePlayer
 from hexanalog.players.mcts import DEFAULT_PLAYOUTS, MAX_PLAYOUTS, TreeSearchPlayer
 from hexanalog.players.pairing import PairingPlayer
-from hexanalog.players.perfect import PerfectPlayer, deadline_in, oracle_for, out_of_reach
-from hexanalog.solvers.registry import SOLVERS, check_solver
+from hexanalog.players.perfect import PerfectPlayer, oracle_of
+from hexanalog.solvers.registry import SOLVERS, batch_solver
 
 PLAYERS = ("machine", "perfect", "random", "mcts", "pairing", "gtp")
 PlayerChoice = str | Player | Machine
@@ -37,40 +38,30 @@ class Entrant(NamedTuple):
     @classmethod
     def of(cls, given: PlayerChoice, game: Game, default: MachineChoice | None) -> "Entrant":
         if isinstance(given, Player):
-            return cls(
-                given,
-                given.provider.machine if isinstance(given, MachinePlayer) else None,
-                type(given).__name__,
-            )
+            own = given.provider.machine if isinstance(given, MachinePlayer) else None
+            return cls(given, own, type(given).__name__)
         if isinstance(given, Machine):
-            return cls(
-                "machine", machine_for(game, given), "machine" + f":{given.name}" * (not given.is_standard)
-            )
+            name = "machine" if given.is_standard else f"machine:{given.name}"
+            return cls("machine", machine_for(game, given), name)
         expect(given, str, "a player's name, such as 'mcts:1000', or a machine")
         name, _, settings = (part.strip() for part in given.partition(":"))
         if name.lower() != "machine":
             return cls(given, None, given.strip())
         words = settings.split(",")
         # A file's name may hold commas, so take the longest start that names one.
-        length = next(
-            (n for n in range(len(words), 0, -1) if settings and exists(",".join(words[:n]).strip())), 1
-        )
+        fits = (n for n in range(len(words), 0, -1) if settings and exists(",".join(words[:n]).strip()))
+        length = next(fits, 1)
         first = ",".join(words[:length]).strip()
         if first.lower() not in ("", *SOLVERS, *TIE_RULES) and ("=" not in first or exists(first)):
             return cls(f"machine:{','.join(words[length:])}", machine_for(game, first), given.strip())
         machine = machine_for(game, default)
-        return cls(
-            given,
-            machine,
-            given.strip() if machine.is_standard else f"machine:{machine.name},{settings}".rstrip(","),
-        )
+        name = given.strip() if machine.is_standard else f"machine:{machine.name},{settings}".rstrip(",")
+        return cls(given, machine, name)
 
-    def player(self, game: Game, solver: str, move_seconds: float) -> Player:
-        return (
-            self.spec
-            if isinstance(self.spec, Player)
-            else _named(self.spec, game, self.machine, solver, move_seconds)
-        )
+    def player(self, game: Game, solver: str = "ideal", seconds: float = DEFAULT_MOVE_SECONDS) -> Player:
+        if isinstance(self.spec, Player):
+            return self.spec
+        return _named(self.spec, game, self.machine, solver, seconds)
 
 
 def player(
@@ -111,16 +102,10 @@ def _named(spec: str, game: Game, machine: Machine | None, solver: str, move_sec
         case "pairing" if not settings:
             return PairingPlayer(game)
         case "mcts":
-            playouts = _whole(
-                settings.removeprefix("playouts=") or str(DEFAULT_PLAYOUTS),
-                "mcts's playouts",
-                1,
-                MAX_PLAYOUTS,
-            )
-            return TreeSearchPlayer(playouts)
+            playouts = settings.removeprefix("playouts=") or str(DEFAULT_PLAYOUTS)
+            return TreeSearchPlayer(_whole(playouts, "mcts's playouts", 1, MAX_PLAYOUTS))
         case "perfect":
-            if oracle_for(game, 1) is None:
-                raise InputError(out_of_reach(game))
+            oracle_of(game, 1)  # refuses a board that is out of reach
             return PerfectPlayer(_whole(settings or "60", "perfect's seconds", 1, 10**6))
         case "gtp":
             if type(game) is not Hex:
@@ -143,9 +128,8 @@ def _settings(text: str) -> dict[str, str]:
     settings = {}
     for word in filter(None, map(str.strip, text.split(","))):
         key, _, value = word.rpartition("=")
-        key = key.lower().replace("-", "_") or (
-            "solver" if value.lower() in SOLVERS else "ties" if value.lower() in TIE_RULES else ""
-        )
+        implied = "solver" if value.lower() in SOLVERS else "ties" if value.lower() in TIE_RULES else ""
+        key = key.lower().replace("-", "_") or implied
         if key not in ("solver", "ties", "ohms", *_FLAWS):
             raise InputError(
                 f"machine has no setting {quoted(word)}. It has solver, ties, ohms, {', '.join(_FLAWS)}."
@@ -156,10 +140,8 @@ def _settings(text: str) -> dict[str, str]:
 
 def _machine(machine: Machine, settings: dict[str, str], solver: str) -> Player:
     solver, ties = settings.pop("solver", solver).lower(), settings.pop("ties", "first").lower()
-    solver = "ideal" if solver == "auto" else solver
-    if solver not in SOLVERS:
-        raise InputError(f"machine's solver must be one of auto, {', '.join(SOLVERS)}, not {quoted(solver)}.")
-    check_solver(solver, machine.node_count)
+    one_of(solver, ("auto", *SOLVERS), "machine's solver")
+    solver = batch_solver(solver, machine.node_count)
     ohms = optional_ohms(settings.pop("ohms", None), "machine's ohms")
     values = machine.wiring.value[machine.wiring.is_resistor]
     if not (ohms or machine.is_standard) and values.min(initial=0) < 0 < values.max(initial=0):
@@ -168,8 +150,7 @@ def _machine(machine: Machine, settings: dict[str, str], solver: str) -> Player:
             f"as {'10 kΩ' if settings else '1 Ω'} here. To choose, give the player a setting such as "
             "ohms=10k."
         )
-    if ties not in TIE_RULES:
-        raise InputError(f"machine's ties must be one of {', '.join(TIE_RULES)}, not {quoted(ties)}.")
+    one_of(ties, TIE_RULES, "machine's ties")
     if settings and ties != "first":
         raise InputError(
             f"A build takes the first of its ties, so {min(settings)} can't go with ties={ties}."
@@ -177,16 +158,11 @@ def _machine(machine: Machine, settings: dict[str, str], solver: str) -> Player:
     if not settings:
         return MachinePlayer(Simulation(machine, solver, ohms or 1.0), ties)
     bits = _whole(settings["bits"], "machine's bits", 1, 32) if "bits" in settings else None
-    contact, meter, pull_ups = (
-        optional_ohms(settings.get(flaw), f"machine's {flaw}") for flaw in ("contact", "meter", "pull_ups")
-    )
-    real = imperfect_machine(
-        machine, ohms or "10k", contact=contact, meter=meter, bits=bits, pull_ups=pull_ups
-    )
+    flaws = {name: optional_ohms(settings.get(name), f"machine's {name}") for name in OHMIC_FLAWS}
+    real = imperfect_machine(machine, ohms or "10k", 5, None, bits, **flaws)
     tolerance = parse_share(settings.get("tolerance", "0"), "machine's tolerance", MAX_TOLERANCE)
-    return MachinePlayer(
-        real.one_build(tolerance, _whole(settings.get("seed", "0"), "machine's seed", 0, 10**18), solver)
-    )
+    seed = _whole(settings.get("seed", "0"), "machine's seed", 0, 10**18)
+    return MachinePlayer(real.one_build(tolerance, seed, solver))
 
 
 def _whole(text: str, what: str, least: int, most: int) -> int:

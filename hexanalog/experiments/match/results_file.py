@@ -55,7 +55,7 @@ class ResultsFile:
 
     def append(self, games: Iterable[Played]) -> None:
         rows = (
-            {key: value for key, value in game._asdict().items() if value or key != "survivors"}
+            {key: each for key, each in game._asdict().items() if each or key != "survivors"}
             for game in games
         )
         self._file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
@@ -91,13 +91,12 @@ class ResultsFile:
         self._file.write(b"" if ends_line else b"\n")
 
     def _next_game(self, stored: Mapping[str, Any]) -> Played | None:
-        number, starter, moves = len(self.games) + 1, len(self.games) % 2, stored.get("moves")
+        number, starter, moves = len(self.games) + 1, len(self.games) % 2, stored.get("moves", 0)
         winner = stored.get("winner", "")
-        if (
-            (stored.get("number"), stored.get("starter")) == (number, starter)
-            and (winner is None or (type(winner) is int and winner in (0, 1)))
-            and isinstance(moves, list)
-        ):
+        is_next = (stored.get("number"), stored.get("starter")) == (number, starter) and isinstance(
+            moves, list
+        )
+        if is_next and (winner is None or (type(winner) is int and winner in (0, 1))):
             with suppress(KeyError, TypeError, ValueError):
                 if self._sites is None:
                     mine, theirs = map(int, stored["survivors"])

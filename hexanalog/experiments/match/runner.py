@@ -9,8 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, whole_number
-from hexanalog.basics.phrases import printable
+from hexanalog.basics.errors import InputError, SolverError, too_large, whole_number
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.statistics import GroupedShare, Share
 from hexanalog.experiments.match.identity import identified
@@ -25,7 +24,7 @@ from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES
-from hexanalog.solvers.registry import check_solver
+from hexanalog.solvers.registry import batch_solver
 
 MAX_GAMES = 2_000_000
 _BLOCK_SITES, _OTHER_BLOCK = 25_000, 4
@@ -72,9 +71,8 @@ class Match:
         is_paired, groups = self.settings.get("opening") != 0, defaultdict[object, list[bool]](list)
         for game in games:
             pair = (game.number - 1) // 2 if is_paired else game.number
-            groups[pair if self.fixed_opening is None else game.moves[: self.fixed_opening]].append(
-                game.winner == seat
-            )
+            group = pair if self.fixed_opening is None else game.moves[: self.fixed_opening]
+            groups[group].append(game.winner == seat)
         if len(groups) == len(games):
             return Share(sum(game.winner == seat for game in games), len(games))
         return GroupedShare.of([(sum(wins), len(wins)) for wins in groups.values()])
@@ -87,9 +85,8 @@ class Match:
     @property
     def survivors(self) -> tuple[float, ...]:
         """In the tank game, how many tanks A and B have left on average."""
-        return tuple(
-            sum(left) / self.games for left in zip(*(game.survivors for game in self.played), strict=True)
-        )
+        by_player = zip(*(game.survivors for game in self.played), strict=True)
+        return tuple(sum(left) / self.games for left in by_player)
 
     def position(self, number: int) -> Any:
         """The end of a game, counting from 1: a Position, or a Battle."""
@@ -163,9 +160,7 @@ def match(
     """
     whole_number(games, "`games`", 1, MAX_GAMES)
     whole_number(seed, "`seed`", 0)
-    solver = "ideal" if solver == "auto" else solver
-    check_solver(solver, 0)
-    progress = checked_progress(progress)
+    solver, progress = batch_solver(solver, 0), checked_progress(progress)
     run = partial(_run, games=games, out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     if callable(start):
         if opening or machine:
@@ -180,9 +175,7 @@ def match(
     if start.winner:
         raise InputError(f"A match needs a game that can go on, but {start.winner} has won.")
     if len(start.game.site_names) > MAX_BATCH_NODES:
-        raise TooLargeError(
-            f"{printable(start.game.name)} is too large: matches go up to {MAX_BATCH_NODES:,} sites."
-        )
+        raise too_large(start.game.name, f"matches go up to {MAX_BATCH_NODES:,} sites")
     opening = opening if opening is None else whole_number(opening, "`opening`", 0)
     machine = machine_for(start.game, machine)
     entrants = first, second = tuple(Entrant.of(given, start.game, machine) for given in (a, b))
@@ -197,20 +190,16 @@ def match(
             names = first.name, second.name
             settings = {"position": position_to_json(start), "players": names, "seed": seed, "solver": solver}
             settings |= {"opening": series.random_moves, **identities}
-            size = (
-                max(_BLOCK_SITES // len(start.game.sites), 1)
-                if all(player.batched for player in players)
-                else 1
-            )
+            are_batched = all(player.batched for player in players)
+            size = max(_BLOCK_SITES // len(start.game.sites), 1) if are_batched else 1
             return run(Match(series, names, solvers_of(players) or solver, (), settings, fixed), size)
         finally:
             close_players()
 
 
 def results_file(path: Path, match: Match) -> ResultsFile:
-    return ResultsFile(
-        path, match.settings, match.series.game if isinstance(match.series, BoardSeries) else None
-    )
+    game = match.series.game if isinstance(match.series, BoardSeries) else None
+    return ResultsFile(path, match.settings, game)
 
 
 def _run(
@@ -232,9 +221,7 @@ def _run(
         workers = stack.enter_context(Workers(jobs, scheduler))
         file = stack.enter_context(closing(results_file(Path(out), empty))) if out else None
         played += file.games[:games] if file else []
-        blocks = (
-            range(begin, min(begin + block_size, games)) for begin in range(len(played), games, block_size)
-        )
+        blocks = (range(games)[at : at + block_size] for at in range(len(played), games, block_size))
         try:
             for block in workers.map(empty.series.play, blocks):
                 played += block

@@ -13,6 +13,7 @@ from hexanalog.experiments.match.registry import Entrant
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, Position
 from hexanalog.players.base import RESIGN, Player
+from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 
 _open = threading.local()
 
@@ -49,8 +50,8 @@ class BoardSeries:
     seed: int
     random_moves: int | None
     """Random moves before the players take over. None: two, and more once those openings are used up."""
-    solver: str
-    move_seconds: float
+    solver: str = "ideal"
+    move_seconds: float = DEFAULT_MOVE_SECONDS
     keeps_players: bool = True
     """A cluster's worker outlives the match, and must not keep its engines running."""
 
@@ -89,9 +90,7 @@ class BoardSeries:
         for row, number in enumerate(numbers):
             forced = self._random_opening(free, number // 2)
             moves[row, : len(forced)] = forced
-        chances = np.array(
-            [np.random.default_rng([self.seed, number]).random(len(free)) for number in numbers]
-        )
+        chances = np.array([np.random.default_rng([self.seed, each]).random(len(free)) for each in numbers])
         starters, lengths, winners = np.array(numbers) % 2, np.zeros(count, int), np.zeros(count, np.int8)
 
         for made in range(len(free)):
@@ -112,17 +111,14 @@ class BoardSeries:
             lengths[going] += 1
             winners[going] = game.winners_on(boards[going])
 
-        seats = (winners - 1) ^ self.start.mover ^ starters
+        seats = ((winners - 1) ^ self.start.mover ^ starters).tolist()
+        names = (
+            tuple(game.sites[site] for site in row[:end])
+            for row, end in zip(moves.tolist(), lengths, strict=True)
+        )
         return [
-            Played(
-                number + 1,
-                number % 2,
-                int(seat) if state else None,
-                tuple(game.sites[site] for site in sites[:length]),
-            )
-            for number, seat, state, sites, length in zip(
-                numbers, seats, winners, moves.tolist(), lengths, strict=True
-            )
+            Played(number + 1, number % 2, seat if state else None, played)
+            for number, seat, state, played in zip(numbers, seats, winners, names, strict=True)
         ]
 
     def _random_opening(self, free: list[int], pair: int) -> list[int]:

@@ -4,13 +4,13 @@ Where a layer is too wide, only the positions that look worst for the machine go
 unknown, so a verdict never rests on a guess, and a beam that cuts nothing is a complete search.
 """
 
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.progress import check_time
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, Position
 from hexanalog.machines.batch import read_many
@@ -49,9 +49,8 @@ def search(
     boards, layers = start.board[None].copy(), list[Layer]()
     while True:
         mover, winners = start.mover_after(len(layers)), game.winners_on(boards)
-        verdicts: Ints = np.select(
-            [winners == 0, winners == machine + 1], [UNKNOWN, UNBEATEN], BEATEN
-        ).astype(np.int8)
+        ends = np.where(winners == machine + 1, UNBEATEN, BEATEN)
+        verdicts: Ints = np.where(winners, ends, UNKNOWN).astype(np.int8)
         going = np.flatnonzero(winners == 0)
         if not len(going) or (ties != "every" and (verdicts == BEATEN).any()):
             layers.append(Layer(verdicts, *[np.zeros(0, np.int32)] * 3))
@@ -59,20 +58,15 @@ def search(
         if mover != machine and len(going) > width:
             outlook = _outlook(game, boards[going], mover, deadline)
             going = np.sort(going[np.argsort(outlook * (1 - 2 * machine), kind="stable")[:width]])
-        allowed = (
-            _machine_moves(chosen, boards[going], mover, ties, deadline)
-            if mover == machine
-            else boards[going] == FREE
-        )
+        allowed = boards[going] == FREE
+        if mover == machine:
+            allowed = _machine_moves(chosen, boards[going], mover, ties, deadline)
         # The width doesn't bound this, since each of the machine's ties multiplies a layer.
         room -= verdicts.nbytes + _KEPT_BYTES * (count := int(np.count_nonzero(allowed)))
         if boards.nbytes + allowed.nbytes + count * (3 * boards.shape[1] + _WORKING_BYTES) > room:
             raise MemoryError
         rows, sites = np.nonzero(allowed)
-        after = boards[going[rows]]
-        after[np.arange(len(rows)), sites] = mover + 1
-        boards, children = distinct_boards(after)
-        del after
+        boards, children = distinct_boards(moved(boards[going], allowed, mover + 1))
         layers.append(Layer(verdicts, going[rows].astype(np.int32), sites.astype(np.int16), children))
 
     for made in reversed(range(len(layers) - 1)):
@@ -84,21 +78,16 @@ def search(
 
 
 def _readings(machine: Machine, boards: Ints, mover: int, deadline: float) -> Iterator[Batch]:
-    step = min(_CHUNK, _CHUNK_VALUES // boards.shape[1])
+    game, step = machine.game, min(_CHUNK, _CHUNK_VALUES // boards.shape[1])
     for begin in range(0, len(boards), step):
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        yield read_many(
-            machine.game, boards[begin : begin + step], machine.game.players[mover], machine=machine
-        )
+        check_time(deadline)
+        yield read_many(game, boards[begin : begin + step], game.players[mover], machine=machine)
 
 
-def _machine_moves(machine: Machine, boards: Ints, mover: int, ties: str, deadline: float) -> Ints:
-    batches = _readings(machine, boards, mover, deadline)
-    sites = np.arange(boards.shape[1])
-    return np.concatenate(
-        [batch.move[:, None] == sites if ties == "first" else batch.candidates for batch in batches]
-    )
+def _machine_moves(machine: Machine, boards: Ints, mover: int, ties: str, deadline: float) -> Mask:
+    batches, sites = _readings(machine, boards, mover, deadline), np.arange(boards.shape[1])
+    marked = (batch.move[:, None] == sites if ties == "first" else batch.candidates for batch in batches)
+    return np.concatenate(list(marked))
 
 
 def _outlook(game: Game, boards: Ints, mover: int, deadline: float) -> Floats:
@@ -106,6 +95,14 @@ def _outlook(game: Game, boards: Ints, mover: int, deadline: float) -> Floats:
     batches = _readings(judge := standard_machine(game), boards, mover, deadline)
     # Rounded, so that the beam doesn't depend on a processor's last digit.
     return np.concatenate([judge.selector.outlook(batch.signals, batch.move) for batch in batches]).round(9)
+
+
+def moved(boards: Ints, moves: Mask, state: int) -> Ints:
+    """A board for each of the marked moves."""
+    rows, sites = np.nonzero(moves)
+    after = boards[rows]
+    after[np.arange(len(rows)), sites] = state
+    return after
 
 
 def distinct_boards(boards: Ints) -> tuple[Ints, Ints]:

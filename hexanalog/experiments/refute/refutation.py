@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from hexanalog.basics.errors import InputError, SolverError, TooLargeError, whole_number
-from hexanalog.basics.phrases import printable, quoted
-from hexanalog.basics.progress import Progress, checked_progress
+from hexanalog.basics.errors import SolverError, one_of, too_large, whole_number
+from hexanalog.basics.progress import Progress, checked_progress, deadline_in
 from hexanalog.experiments.refute.beam import BEATEN, UNBEATEN, Layer, search
 from hexanalog.games.base import Game
-from hexanalog.games.position import Position, checked_position
+from hexanalog.games.position import Position, check_unfinished, checked_position
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import read
 from hexanalog.machines.registry import MachineChoice, machine_for
-from hexanalog.players.perfect import DEFAULT_MEGABYTES, deadline_in, losing_moves
+from hexanalog.players.perfect import DEFAULT_MEGABYTES, losing_moves
 from hexanalog.solvers.registry import choose_solver
 
 TIES = ("first", "some", "every")
@@ -74,23 +73,17 @@ def refute(
     """
     start = start.start() if isinstance(start, Game) else checked_position(start)
     sites, deadline = len(start.game.site_names), deadline_in(seconds)
-    if ties not in TIES:
-        raise InputError(f"`ties` must be one of {', '.join(TIES)}, not {quoted(ties)}.")
-    if start.winner:
-        raise InputError(f"The game is over: {start.winner} has won.")
+    one_of(ties, TIES, "`ties`")
+    check_unfinished(start)
     chosen = machine_for(start.game, machine)
     if max(sites, chosen.node_count) > MAX_REFUTE_SITES:
-        raise TooLargeError(
-            f"{printable(start.game.name)} is too large: refute goes up to {MAX_REFUTE_SITES:,} sites."
-        )
+        raise too_large(start.game.name, f"refute goes up to {MAX_REFUTE_SITES:,} sites")
     # A layer holds a few copies of each successor's board, and every layer keeps its moves.
     room = whole_number(megabytes, "`megabytes`", 1, 10**6) * 10**6
     widest = max(room // (sites * (8 * sites + 100)), 1)
-    widths = [
-        min(_FIRST_WIDTH * _GROWTH**step, widest)
-        for step in range(20)
-        if not step or _FIRST_WIDTH * _GROWTH ** (step - 1) < widest
-    ]
+    widths = [min(_FIRST_WIDTH, widest)]
+    while widths[-1] < widest:
+        widths.append(min(widths[-1] * _GROWTH, widest))
 
     searched, progress = 0, checked_progress(progress)
     with suppress(TimeoutError, MemoryError):
@@ -123,21 +116,15 @@ def _proved(
         if position.winner:
             ends.append(position)
             continue
-        moves = {
-            game.sites[site]: child
-            for site, child in layers[made].moves_from(node)
-            if layers[made + 1].verdicts[child] == BEATEN
-        }
+        steps = layers[made].moves_from(node)
+        moves = {game.sites[site]: to for site, to in steps if layers[made + 1].verdicts[to] == BEATEN}
         followed = tuple(moves)[: None if ties == "every" and position.to_play == machine else 1]
         if position.to_play != machine:
             strategy[position.moves] = followed[0]
         for solver in solvers if position.to_play == machine else ():
             candidates = read(position, solver, machine=chosen).candidates
-            if not (
-                followed[0] in candidates
-                if ties == "some"
-                else followed == candidates[: 1 if ties == "first" else None]
-            ):
+            expected = candidates[: 1 if ties == "first" else None]
+            if not (followed[0] in candidates if ties == "some" else followed == expected):
                 raise SolverError(
                     f"The search and the {solver} solver differ on the machine's move in {position}."
                 )

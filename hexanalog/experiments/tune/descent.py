@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from hexanalog.experiments.tune import gradient
 from hexanalog.experiments.tune.dials import Dials
 from hexanalog.experiments.tune.lessons import Lessons
 from hexanalog.machines.meters import VOLTAGE
+from hexanalog.solvers.cost import narrow_order, widths
 
 # Beside the greatest conductance and the least. These only steer the search, and no verdict rests on them.
 _SHORT, _LEAK = 1e6, 1e-9
@@ -28,14 +30,7 @@ class Descent:
     """Is called between steps, and raises to stop the work."""
 
     def improved(
-        self,
-        start: Floats,
-        lessons: Lessons,
-        sharpness: float,
-        *,
-        reach: float,
-        steps: int,
-        pull: float = 0.0,
+        self, start: Floats, lessons: Lessons, sharpness: float, *, reach: float, steps: int, pull: float = 0
     ) -> Floats:
         """No dial turns by more than `reach`. `pull` draws them towards where they began."""
         from scipy.optimize import Bounds, minimize
@@ -48,14 +43,8 @@ class Descent:
             return math.log(total), (slopes + 2 * pull * away) / total
 
         low, high = (np.clip(start + turn, *self.dials.bounds.T) for turn in (-reach, reach))
-        found = minimize(
-            logarithm,
-            start,
-            jac=True,
-            method="L-BFGS-B",
-            bounds=Bounds(low, high),
-            options={"maxiter": steps, "maxcor": 30},
-        )
+        bounds, options = Bounds(low, high), cast(Any, {"maxiter": steps, "maxcor": 30})
+        found = minimize(logarithm, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
         return np.asarray(found.x)
 
     def cost(self, turned: Floats, lessons: Lessons, sharpness: float) -> tuple[float, Floats]:
@@ -63,17 +52,13 @@ class Descent:
         conductances, weights = np.exp(-turned[dials.of_resistor]), dials.weights(turned)
         siemens = machine.wiring.is_short * _SHORT * conductances.max()
         siemens[dials.resistors] = conductances
-        network, sign = (
-            self._network._replace(leak=_LEAK * conductances.min()),
-            getattr(machine.selector, "sign", 1),
-        )
+        network = self._network._replace(leak=_LEAK * conductances.min())
+        sign = getattr(machine.selector, "sign", 1)
 
         def part(begin: int) -> tuple[float, Floats, Floats]:
             slopes = np.zeros_like(siemens), np.zeros_like(weights)
             some = lessons.rows(slice(begin, begin + _CHUNK))
-            return compiled(gradient.cost)(
-                network, siemens, weights, sharpness * sign, *some, *slopes
-            ), *slopes
+            return compiled(gradient.cost)(network, siemens, weights, sharpness * sign, some, slopes), *slopes
 
         with ThreadPoolExecutor(self.threads) as pool:
             parts = list(pool.map(part, range(0, len(lessons.boards) + 1, _CHUNK)))
@@ -88,18 +73,14 @@ class Descent:
     @cached_property
     def _network(self) -> gradient.Network:
         """With the nodes in an order that keeps the matrix close to its diagonal."""
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import reverse_cuthill_mckee
 
         wiring, meters = self.dials.machine.wiring, self.dials.machine.meters
         count, rails, ends = len(wiring.nodes), list(wiring.rails), np.array([wiring.tail, wiring.head])
         tails, heads = ends[:, ~np.isin(ends, rails).any(axis=0)]
-        order = reverse_cuthill_mckee(
-            coo_array((np.ones(len(tails)), (tails, heads)), (count, count)).tocsr()
-        )
+        order = np.argsort(narrow_order(count, tails, heads))
         number = np.argsort([*order[~np.isin(order, rails)], *rails])
-        (low, high), first, at = np.sort(number[ends], axis=0), np.arange(count), meters.at.astype(np.int64)
-        np.minimum.at(first, high, low)
+        (low, high), at = np.sort(number[ends], axis=0), meters.at.astype(np.int64)
+        first = np.arange(count) - widths(count, low, high)
         at[meters.quantity == VOLTAGE] = number[at[meters.quantity == VOLTAGE]]
         return gradient.Network(
             wiring.sites.astype(np.int64),

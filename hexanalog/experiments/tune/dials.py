@@ -7,7 +7,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.hardware.resistors import values_near
-from hexanalog.machines.machine import Design, Machine
+from hexanalog.machines.machine import Machine
 
 # How far a value may move, as a ratio: to one that suits a kit, or to one that the batch solver can take.
 _SINGLE_REACH, _GROUP_REACH = 3.3, 90.0
@@ -67,24 +67,21 @@ class Dials:
 
     def turned(self, dials: Floats) -> Machine:
         """The machine with these values, to four digits."""
-        wiring, design, count = self.machine.wiring, self.machine.design, self.resistor_count
-        value, meters = wiring.value.copy(), self.machine.meters
-        value[self.resistors] = np.copysign(
-            _rounded(np.exp(dials[:count]))[self.of_resistor], value[self.resistors]
-        )
+        count = self.resistor_count
+        value, meters = self.machine.wiring.value.copy(), None
+        ohms = _rounded(np.exp(dials[:count]))[self.of_resistor]
+        value[self.resistors] = np.copysign(ohms, value[self.resistors])
         if self.of_weight is not None:
-            meters = replace(meters, weights=_rounded(dials * self.usual_weight)[self.of_weight])
-        is_standard = design.has_standard_meters and self.of_weight is None
-        turned = Design.of(replace(wiring, value=value), meters, design.switch_note, is_standard)
-        return replace(self.machine, design=turned)
+            meters = replace(self.machine.meters, weights=_rounded(dials * self.usual_weight)[self.of_weight])
+        return replace(self.machine, design=self.machine.design.with_values(value, meters))
 
     def with_sold(self, dials: Floats, count: int) -> tuple[Self, Floats]:
         """Fix so many more resistors at E96 values: those that are nearest to one already."""
         loose = np.flatnonzero(np.ptp(self.bounds[: self.resistor_count], axis=1))
-        choices = (np.log(values_near(np.exp(dials[dial]), "E96")) for dial in loose)
-        sold = np.array(
-            [near[np.abs(near - dials[at]).argmin()] for at, near in zip(loose, choices, strict=True)]
+        choices = np.log([values_near(np.exp(dials[dial]), "E96") for dial in loose]).reshape(
+            len(loose), 3 * 96
         )
+        sold = choices[np.arange(len(loose)), np.abs(choices - dials[loose, None]).argmin(axis=1)]
         chosen = np.argsort(np.abs(sold - dials[loose]), kind="stable")[:count]
         dials, bounds = dials.copy(), self.bounds.copy()
         dials[loose[chosen]], bounds[loose[chosen]] = sold[chosen], sold[chosen, None]

@@ -10,7 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.experiments.tune.lessons import Lessons
 from hexanalog.machines.meters import CURRENT, VOLTAGE
+
+_Pair = tuple[Floats, Floats]
 
 
 class Network(NamedTuple):
@@ -29,17 +32,10 @@ class Network(NamedTuple):
 
 
 def cost(
-    net: Network,
-    siemens: Floats,
-    weights: Floats,
-    sharpness: float,
-    boards: Ints,
-    movers: Ints,
-    good: Mask,
-    by_siemens: Floats,
-    by_weights: Floats,
+    net: Network, siemens: Floats, weights: Floats, sharpness: float, lessons: Lessons, slopes: _Pair
 ) -> float:
-    """The sum over the positions, whose slopes go into the last two. Negative sharpness seeks the least."""
+    """The sum over the lessons. `slopes` gets its slopes. Negative sharpness seeks the least."""
+    (boards, movers, good), (by_siemens, by_weights) = lessons, slopes
     count, total = len(net.first), 0.0
     matrix, conducts = np.zeros((count, count)), np.zeros(len(siemens))
     volts, adjoint = np.concatenate((np.zeros(count), net.rail_volts)), np.zeros(count + len(net.rail_volts))

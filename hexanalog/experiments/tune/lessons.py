@@ -13,8 +13,7 @@ from hexanalog.games.position import FREE, at_turn
 from hexanalog.machines.batch import read_many
 from hexanalog.machines.machine import Machine
 from hexanalog.players.base import RESIGN, Player, pick_marked
-from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
-from hexanalog.players.perfect import PerfectPlayer, oracle_for
+from hexanalog.players.perfect import PerfectPlayer, oracle_of
 
 # Tuning starts its games from longer openings than a match does, so that a match's games are new to it.
 SHORTEST_OPENING = 3
@@ -45,13 +44,10 @@ class Lessons(NamedTuple):
 def ranks(machine: Machine, boards: Ints, mover: int, jobs: int | None = 1) -> Floats:
     """How far each free site's signal lies behind the chosen one's, as a share of the greatest."""
     game = machine.game
-    signals = read_many(game, boards, game.players[mover], machine=machine, jobs=jobs).signals * (
-        boards == FREE
-    )
+    signals = read_many(game, boards, game.players[mover], machine=machine, jobs=jobs).signals
     scores = np.where(boards == FREE, signals * getattr(machine.selector, "sign", 1), -np.inf)
-    return np.asarray(
-        (scores.max(axis=1, keepdims=True) - scores) / (np.abs(signals).max(axis=1)[:, None] + 1e-300)
-    )
+    greatest = np.abs(signals * (boards == FREE)).max(axis=1, keepdims=True)
+    return np.asarray((scores.max(axis=1, keepdims=True) - scores) / (greatest + 1e-300))
 
 
 def from_games(machine: Machine, opponent: Entrant, seconds: float, seed: list[int]) -> Lessons:
@@ -61,16 +57,15 @@ def from_games(machine: Machine, opponent: Entrant, seconds: float, seed: list[i
     goes on to beat that player.
     """
     game, draw, deadline = machine.game, np.random.default_rng(seed), time.monotonic() + seconds
-    with closing(opponent.player(game, "ideal", DEFAULT_MOVE_SECONDS)) as player:
+    with closing(opponent.player(game)) as player:
         sites, is_perfect = len(game.sites), isinstance(player, PerfectPlayer)
         least = max(sites - SOLVED_QUICKLY, 1) if is_perfect else min(SHORTEST_OPENING, sites // 2)
         turn = int(draw.integers(least, least + max(1, (sites - least) * 9 // 20)))
         boards = _positions(machine, draw, turn, 96 if is_perfect else 32 if player.batched else 4)
-        good = (
-            _solved(game, boards, turn, deadline)
-            if is_perfect
-            else _played_out(machine, player, boards, turn, draw, deadline)
-        )
+        if is_perfect:
+            good = _solved(game, boards, turn, deadline)
+        else:
+            good = _played_out(machine, player, boards, turn, draw, deadline)
     return Lessons.of(boards, game.mover(turn), good)
 
 
@@ -86,8 +81,7 @@ def _positions(machine: Machine, draw: np.random.Generator, turn: int, count: in
 
 
 def _solved(game: Game, boards: Ints, turn: int, deadline: float) -> Mask:
-    good, oracle = np.zeros(boards.shape, bool), oracle_for(game, 100)
-    assert oracle
+    good, oracle = np.zeros(boards.shape, bool), oracle_of(game, 100)
     for row, board in zip(good, boards, strict=True):
         with suppress(TimeoutError):
             row[list(map(game.site_index, oracle.winning_moves(at_turn(game, board, turn), deadline)))] = True

@@ -18,7 +18,6 @@ from hexanalog.experiments.tune.lessons import SHORTEST_OPENING, Lessons, from_g
 from hexanalog.experiments.tune.survey import survey
 from hexanalog.experiments.workers import Workers
 from hexanalog.machines.machine import Machine
-from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 
 Rounds = Iterator[tuple[Machine | None, str]]
 _FIRST_AIM, _AMPLE_MARGIN = 0.002, 0.03
@@ -53,9 +52,8 @@ def on_every_line(study: Study, *, e96: bool) -> Rounds:
     current, fewest = None, np.inf
     while stale < _PATIENCE and best[1] < _AMPLE_MARGIN:
         study.seconds_left()
-        found = survey(
-            machine := dials.turned(trial), aim, study.workers, draw, study.threads, study.seconds_left
-        )
+        machine = dials.turned(trial)
+        found = survey(machine, aim, study.workers, draw, study.threads, study.seconds_left)
         is_best, best = (-found.errors, found.margin) > best, max(best, (-found.errors, found.margin))
         news = counted(-int(best[0]), "losing position") if best[0] else f"a least margin of {best[1]:.2%}"
         yield machine if is_best else None, news
@@ -75,9 +73,8 @@ def on_every_line(study: Study, *, e96: bool) -> Rounds:
             continue
         lessons = Lessons.joined([current.close_calls, *islice(recent, draw.choice([1, 2, 4, 8]))])
         sharpness = float(draw.choice([100, 300, 1000]) if best[0] else draw.choice([3, 6]) / aim)
-        trial = study.descent(dials).improved(
-            turned, lessons, sharpness, reach=0.02 * 15 ** draw.random(), steps=40
-        )
+        reach = 0.02 * 15 ** draw.random()
+        trial = study.descent(dials).improved(turned, lessons, sharpness, reach=reach, steps=40)
         loose = dials
         for _ in range(4 * e96):  # the values that are still loose make up for those that are rounded
             loose, trial = loose.with_sold(trial, -(-dials.resistor_count // 4))
@@ -91,9 +88,8 @@ def on_lessons(study: Study) -> Rounds:
     for number in count():
         for index, opponent in enumerate(study.opponents):
             tasks = [[study.seed, number, index, block] for block in range(4 * (number + 1))]
-            for block in study.workers.map(
-                partial(from_games, dials.turned(best), opponent, study.seconds_left()), tasks
-            ):
+            work = partial(from_games, dials.turned(best), opponent, study.seconds_left())
+            for block in study.workers.map(work, tasks):
                 study.seconds_left()
                 gathered.append(block)
         lessons = Lessons.joined(gathered)
@@ -125,19 +121,13 @@ def on_games(study: Study) -> Rounds:
         middle = np.mean([trials[index] for index in np.argsort(won, kind="stable")[-8:]], axis=0)
         (share,) = shares([middle], study.seed, 4 * games)
         is_best, best = share > best, max(share, best)
-        yield (
-            dials.turned(np.clip(middle, *dials.bounds.T)) if is_best else None,
-            f"{best:.0%} of its practice games",
-        )
+        better = dials.turned(np.clip(middle, *dials.bounds.T)) if is_best else None
+        yield better, f"{best:.0%} of its practice games"
 
 
 def _share_won(dials: Dials, opponents: Sequence[Entrant], seed: int, games: int, turned: Floats) -> float:
     machine = dials.turned(np.clip(turned, *dials.bounds.T))
     own, start = Entrant.of(machine, machine.game, None), machine.game.start()
-    series = BoardSeries(
-        start, (), seed, SHORTEST_OPENING, "ideal", DEFAULT_MOVE_SECONDS, keeps_players=False
-    )
-    played = (
-        game for other in opponents for game in replace(series, players=(own, other)).play(range(games))
-    )
-    return float(np.mean([game.winner == 0 for game in played]))
+    series = BoardSeries(start, (), seed, SHORTEST_OPENING, keeps_players=False)
+    blocks = (replace(series, players=(own, other)).play(range(games)) for other in opponents)
+    return float(np.mean([game.winner == 0 for block in blocks for game in block]))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
-from hexanalog.experiments.refute.beam import distinct_boards
+from hexanalog.experiments.refute.beam import distinct_boards, moved
 from hexanalog.experiments.tune.lessons import Lessons, ranks
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.position import FREE
@@ -103,11 +103,8 @@ def _take_detours(layers: list[_Layer], aim: float) -> None:
         ahead[own.rows, own.sites] = reply.least(len(own.boards), worth)[own.children]
         ahead[good & (ahead == -_DETOUR) & (behind <= _least(behind, good)[:, None])] = np.inf
         # Moving to another site costs as much as that site lies behind.
-        choices = np.where(
-            good,
-            np.minimum(ahead, np.where(behind > 0, np.minimum(-behind, ahead - behind), np.inf)),
-            -np.inf,
-        )
+        detour = np.where(behind > 0, np.minimum(-behind, ahead - behind), np.inf)
+        choices = np.where(good, np.minimum(ahead, detour), -np.inf)
         best = choices.max(axis=1)
         is_followed = np.zeros_like(good)
         is_followed[own.rows, own.sites] = True
@@ -128,27 +125,19 @@ def _winning(
     game: SwitchingGame, workers: Workers, seconds_left: Callable[[], float], boards: Ints, asked: Mask
 ) -> Mask:
     """Which of the machine's moves, among those asked about, keep the win."""
-    after, good, is_short = _moved(boards, asked, 1), np.zeros_like(asked), game.first == "short"
+    after, good, is_short = moved(boards, asked, 1), np.zeros_like(asked), game.first == "short"
     pieces = np.array_split(after, len(after) // _CHUNK + 1)
-    found = (workers.map if pieces[1:] else map)(
-        partial(short_wins, game, short_to_play=not is_short), pieces
-    )
+    judge = partial(short_wins, game, short_to_play=not is_short)
+    found = (workers.map if pieces[1:] else map)(judge, pieces)
     good[asked] = np.concatenate([piece for piece in found if seconds_left()]) == is_short
     return good
-
-
-def _moved(boards: Ints, moves: Mask, state: int) -> Ints:
-    rows, sites = np.nonzero(moves)
-    after = boards[rows]
-    after[np.arange(len(rows)), sites] = state
-    return after
 
 
 def _step(
     game: SwitchingGame, boards: Ints, moves: Mask, state: int, draw: np.random.Generator, most: int
 ) -> _Step:
     rows, sites = np.nonzero(moves)
-    after, children = distinct_boards(_moved(boards, moves, state)) if len(rows) else (boards[:0], rows)
+    after, children = distinct_boards(moved(boards, moves, state)) if len(rows) else (boards[:0], rows)
     going = game.winners_on(after) == 0
     going[draw.permutation(np.flatnonzero(going))[most:]] = False
     kept = going[children]

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,13 +14,14 @@ from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import (
     InputError,
     SolverError,
-    TooLargeError,
     each_notice_once,
     expect,
     notify,
+    too_large,
     whole_number,
 )
 from hexanalog.basics.phrases import printable
+from hexanalog.basics.progress import deadline_in
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match.registry import Entrant, PlayerChoice
 from hexanalog.experiments.match.runner import MatchStoppedError, match
@@ -33,8 +35,7 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.selectors.extreme import Greatest
-from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
-from hexanalog.players.perfect import PerfectPlayer, deadline_in, solve
+from hexanalog.players.perfect import PerfectPlayer, solve
 
 MAX_TUNED_NODES, DEFAULT_TUNING_SECONDS = 1_000, 60.0
 _TEST_SHARE, _TEST_GAMES, _LEAST_REFUTE_SECONDS = 0.15, 1_000, 10.0
@@ -123,55 +124,35 @@ def tune(
     try:
         with suppress(TimeoutError), Workers(jobs, scheduler) as workers, each_notice_once():
             ended = "seconds"
-            study = Study(
-                dials,
-                opponents,
-                whole_number(seed, "`seed`", 0),
-                workers,
-                jobs or available_cores(),
-                seconds_left,
-            )
-            method = (
-                on_games(study)
-                if not has_slopes
-                else on_every_line(study, e96=e96)
-                if is_proved
-                else on_lessons(study)
-            )
+            seed, threads = whole_number(seed, "`seed`", 0), jobs or available_cores()
+            study = Study(dials, opponents, seed, workers, threads, seconds_left)
+            by_slopes = partial(on_every_line, e96=e96) if is_proved else on_lessons
+            method = by_slopes(study) if has_slopes else on_games(study)
             for better, news in islice(method, limit):
                 best, done = better or best, done + 1
                 if on_round:
                     on_round(best, f"Round {done}: {news}")
             ended = "rounds" if done == limit else "settled"
-        left = max(deadline - time.monotonic(), 0)
-        verdict = (
-            refute(game, "some", machine=best, seconds=max(left, _LEAST_REFUTE_SECONDS)).verdict
-            if is_proved
-            else None
-        )
+        left, verdict = max(deadline - time.monotonic(), 0), None
+        if is_proved:
+            verdict = refute(game, "some", machine=best, seconds=max(left, _LEAST_REFUTE_SECONDS)).verdict
         # An opponent may be given twice, to count for more in the lessons.
         tests = [at for at, choice in enumerate(choices) if choice not in choices[:at]]
         each = min(left, _TEST_SHARE * seconds) / (2 * len(tests))
-        strengths = tuple(
-            Strength(
-                opponents[at].name,
-                *(_share(tested, choices[at], is_perfect[at], seed, each) for tested in (given, best)),
-            )
-            for at in tests
-        )
+        strengths = []
+        for at in tests:
+            shares = (_share(tested, choices[at], is_perfect[at], seed, each) for tested in (given, best))
+            strengths.append(Strength(opponents[at].name, *shares))
     except KeyboardInterrupt:
         return Tuning(best, done, "interrupted")
     if not (afresh or is_proved) and all(map(_is_weaker, strengths)):
         notify(
             "The tuned values played worse than the machine did before, so it keeps the values that it had."
         )
-        best, strengths = (
-            given.with_name("tuned"),
-            tuple(each._replace(after=each.before) for each in strengths),
-        )
+        best, strengths = given.with_name("tuned"), [each._replace(after=each.before) for each in strengths]
     elif not done:
         notify("No round was finished, so the machine is unchanged. Give it more `seconds`.")
-    return Tuning(best, done, ended, strengths, verdict)
+    return Tuning(best, done, ended, tuple(strengths), verdict)
 
 
 def _is_weaker(strength: Strength) -> bool:
@@ -180,7 +161,7 @@ def _is_weaker(strength: Strength) -> bool:
 
 
 def _is_perfect(entrant: Entrant, game: Game) -> bool:
-    with closing(entrant.player(game, "ideal", DEFAULT_MOVE_SECONDS)) as player:
+    with closing(entrant.player(game)) as player:
         return isinstance(player, PerfectPlayer)
 
 
@@ -189,9 +170,7 @@ def _check(machine: Machine, opponents: Sequence[Entrant], lacks_e96: bool) -> N
     if not opponents:
         raise InputError("`against` needs a player, such as machine or perfect.")
     if machine.node_count > MAX_TUNED_NODES:
-        raise TooLargeError(
-            f"{printable(game.name)} is too large: tune goes up to {MAX_TUNED_NODES:,} nodes."
-        )
+        raise too_large(game.name, f"tune goes up to {MAX_TUNED_NODES:,} nodes")
     if not np.any(machine.wiring.is_resistor):
         raise InputError("The machine has no resistors to tune.")
     if lacks_e96:

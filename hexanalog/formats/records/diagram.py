@@ -2,10 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -103,10 +104,9 @@ def _record(games: Sequence[Game], stones: dict[int, list[str]], before: str, af
     drawn = game.setup(dict(zip(game.players, stones.values(), strict=True)), game.players[0])
     taken = {site for sites in stones.values() for site in sites}
     # `play` announces a move once it is on the board, and then the other side is to play.
-    player = next(
-        (name for name, site in _TURN.findall(after) if site not in taken and name in game.players), None
-    )
-    for candidate, moves in _titled(games, before):
+    turns = (name for name, site in _TURN.findall(after) if site not in taken and name in game.players)
+    player = next(turns, None)
+    for moves, candidate in product(map(str.split, _TITLE.findall(before)), games):
         with suppress(InputError):
             position = candidate.start().play(*moves)
             if position.stones == drawn.stones and player in (None, position.to_play):
@@ -115,11 +115,6 @@ def _record(games: Sequence[Game], stones: dict[int, list[str]], before: str, af
     if mover is None and np.count_nonzero(drawn.board == 2) == np.count_nonzero(drawn.board == 1) + 1:
         mover = 0  # as after swap-pieces
     return Record(game, [Setup(stones, mover)])
-
-
-def _titled(games: Sequence[Game], before: str) -> Iterator[tuple[Game, list[str]]]:
-    for moves in _TITLE.findall(before):
-        yield from ((game, moves.split()) for game in games)
 
 
 def write_diagram(game: Hex, board: Ints) -> str:

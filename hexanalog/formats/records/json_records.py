@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from hexanalog.basics.errors import InputError, check_format
+from hexanalog.basics.errors import InputError, check_format, if_malformed
 from hexanalog.basics.phrases import printable
 from hexanalog.formats.position_json import game_from_json, position_to_json
 from hexanalog.formats.position_text import split_moves
@@ -48,21 +48,14 @@ def read_json(text: str) -> list[LazyRecord]:
 
 def write_json(position: Position, machine: str) -> str:
     about = position.annotations.about if position.annotations else {}
-    credit = {key: about[tag][0] for key, tag in _ABOUT.items() if tag in about} | (
-        {"machine": machine} if machine else {}
-    )
+    credit = {key: about[tag][0] for key, tag in _ABOUT.items() if tag in about}
+    credit |= {"machine": machine} if machine else {}
     return json.dumps({"format": FORMAT_VERSION, **position_to_json(position), **credit}) + "\n"
 
 
 def _checked(stored: Any) -> Record:
-    try:
+    with if_malformed("this JSON is no game. It needs `boardsize` and `moves`, as PlayHex writes them."):
         return _record({key.lower(): value for key, value in stored.items()})
-    except InputError:
-        raise
-    except (LookupError, TypeError, AttributeError, ValueError):
-        raise InputError(
-            "this JSON is no game. It needs `boardsize` and `moves`, as PlayHex writes them."
-        ) from None
 
 
 def _record(stored: Mapping[str, Any]) -> Record:
@@ -82,25 +75,18 @@ def _record(stored: Mapping[str, Any]) -> Record:
             else "it reports on a tank battle, but lacks its map. `export` saves a whole battle."
         )
     game = game_from_json(stored)
-    steps: list[Move | Setup] = [
-        *([_setup(game, stored["setup"])] if "setup" in stored else []),
-        *map(Move, words),
-    ]
-    record = Record(game, steps, about=about)
+    setups = [_setup(game, stored["setup"])] if "setup" in stored else []
+    record = Record(game, [*setups, *map(Move, words)], about=about)
     if "stones" not in stored:
         return record
     with suppress(InputError):  # a report doesn't say how its position was set up
         position = record.replay()
-        if (json.loads(json.dumps(position.stones)), position.to_play) == (
-            stored["stones"],
-            stored["to_play"],
-        ):
+        stones = {player: list(sites) for player, sites in position.stones.items()}
+        if (stones, position.to_play) == (stored["stones"], stored["to_play"]):
             return record
     return Record(game, [_setup(game, stored)])
 
 
 def _setup(game: Game, stored: Mapping[str, Any]) -> Setup:
-    sites = {
-        game.player_index(player) + 1: list(map(str, names)) for player, names in stored["stones"].items()
-    }
+    sites = {game.player_index(side) + 1: list(map(str, names)) for side, names in stored["stones"].items()}
     return Setup(sites, game.player_index(stored["to_play"]) if stored["to_play"] else None)

@@ -71,9 +71,7 @@ def _record(site: str, rest: str) -> Record:
             "in capitals, :S can be read two ways. Write the cells in small letters, with :s for swap-pieces "
             "or :S for swap-sides."
         )
-    played, future = (
-        _moves(part, f"part {number} of the address") for number, part in enumerate([*parts, "", ""][:2], 2)
-    )
+    played, future = (_moves([*parts, "", ""][n], f"part {n + 2} of the address") for n in (0, 1))
     cursor = sum(move.text not in ENDINGS for move in played) if future else None
     return Record(hex_board(size[1], size[2]), played + future, cursor=cursor)
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from numbers import Integral
 from pathlib import Path
 
-from hexanalog.basics.errors import InputError, TooLargeError, collecting_notices, found_in
+from hexanalog.basics.errors import InputError, TooLargeError, collecting_notices, found_in, one_of
 from hexanalog.basics.files import check_files_allowed, decode, exists, read_text
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.position_text import (
@@ -79,16 +79,14 @@ def position(
     with found_in(_name_of(source)):
         record = chosen(found, number)()
         if (board and board.name != record.game.name) or (not board and terminals):
-            raise InputError(
-                f"it is a game of {printable(record.game.name)}, which the other arguments contradict."
-            )
+            name = printable(record.game.name)
+            raise InputError(f"it is a game of {name}, which the other arguments contradict.")
         _check_first(record.game, first)
         stones, to_play, rest = split_setup(record.game, rest)
         start = record.replay(at, to_play)
     if stones:
-        start = record.game.setup(
-            {p: [*sites, *stones.get(p, ())] for p, sites in start.stones.items()}, to_play
-        )
+        every = {player: [*sites, *stones.get(player, ())] for player, sites in start.stones.items()}
+        start = record.game.setup(every, to_play)
     elif to_play and record.game.player_index(to_play) != start.mover:
         start = on_board(record.game, start.board, 1 - start.mover)
     return start.play(*split_moves(record.game, rest))
@@ -115,8 +113,7 @@ def to_record(position: Position, kind: str | None = None) -> str:
     """
     board = checked_position(position).game
     kind = kind_for(None, board) if kind is None else kind
-    if kind not in KINDS:
-        raise InputError(f"`kind` must be one of {', '.join(KINDS)}, not {quoted(kind)}.")
+    one_of(kind, KINDS, "`kind`")
     return write_record(position, kind)
 
 
@@ -125,13 +122,9 @@ def write_record(position: Position, kind: str, machine: str = "", notes: Proper
     if kind == "json":
         return json_records.write_json(position, machine)
     check_hex_record(position.game)
-    root, *others = notes
-    credit = {"XM": [f"the machine {machine}"] * bool(machine)}
-    return (
-        write_sgf(position, [{**root, **credit}, *others])
-        if kind == "sgf"
-        else links.write_link(position) + "\n"
-    )
+    if kind != "sgf":
+        return links.write_link(position) + "\n"
+    return write_sgf(position, [{**notes[0], "XM": [f"the machine {machine}"] * bool(machine)}, *notes[1:]])
 
 
 def what_is_lost(position: Position, kind: str) -> list[str]:
@@ -149,10 +142,8 @@ def leads_to(path: Path, position: Position, kind: str) -> bool:
     with suppress(InputError, ValueError), collecting_notices():
         text = read_text(path, MAX_RECORD_BYTES).strip()
         (record,) = records_in(text, None)
-        earlier, whole = (
-            record().replay(record().length),
-            {"sgf": r"(?s)\(.*\)", "json": r"(?s)\{.*\}", "link": r"\S+"}[kind],
-        )
+        earlier = record().replay(record().length)
+        whole = {"sgf": r"(?s)\(.*\)", "json": r"(?s)\{.*\}", "link": r"\S+"}[kind]
         is_ours = kind != "json" or set(json.loads(text)) <= json_records.OWN_KEYS
         keeps_notes = earlier.annotations == position.annotations or earlier.annotations is None
         is_earlier = earlier == position.origin.play(*position.moves[: len(earlier.moves)])
@@ -244,14 +235,8 @@ def _split(
     board, after = split_first(game(name, terminals=terminals, first=first), [rest.strip(), *words[1:]])
     _check_first(board, first)
     after = [word.strip() for word in after if word.strip()]
-    if (
-        after
-        and board.find_site(after[0]) is None
-        and (
-            after[0] == "-"
-            or links.LINK.search(after[0])
-            or (exists(after[0]) and after[0] not in SPECIAL_MOVES)
-        )
-    ):
-        return board, after[0], after[1:]
+    if after and board.find_site(word := after[0]) is None:
+        is_file = exists(word) and word not in SPECIAL_MOVES
+        if is_file or word == "-" or links.LINK.search(word):
+            return board, word, after[1:]
     return board, None, after

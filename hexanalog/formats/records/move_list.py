@@ -44,10 +44,8 @@ def read_move_list(text: str, given: Game | None, first: str | None) -> Record:
         if first and isinstance(game, SwitchingGame):
             game = started_by(game, first)
         game, _ = split_first(game, [line for _, line in lines[:index]])
-        pass_over(
-            (Row(number, [line]) for number, line in lines[:index]),
-            lambda row: not _is_title(game, row.cells[0]),
-        )
+        above = (Row(number, [line]) for number, line in lines[:index])
+        pass_over(above, lambda row: not _is_title(game, row.cells[0]))
         lines = ([(lines[index][0], rest)] if rest.strip() else []) + lines[index + 1 :]
     elif given:
         game = given
@@ -78,15 +76,14 @@ def read_move_list(text: str, given: Game | None, first: str | None) -> Record:
         steps += _moves(game, others, f"line {number}")
         if len(steps) > MAX_MOVES:
             break
-    numbers = [
-        int(word)
-        for _, line in lines
-        for word in line.split()
-        if re.fullmatch(r"\d{1,7}", word) and game.find_site(word) is None
-    ]
+    numbers = [int(word) for _, line in lines for word in line.split() if _is_number(game, word)]
     if any(later - earlier not in (0, 1, 2) for earlier, later in pairwise([0, *numbers])):
         notify(f"The numbers among the moves are not read: {listing(map(str, numbers))}.")
     return Record(game, steps)
+
+
+def _is_number(game: Game, word: str) -> bool:
+    return bool(re.fullmatch(r"\d{1,7}", word)) and game.find_site(word) is None
 
 
 def _as_numbers(game: Game, lines: list[tuple[int, str]]) -> list[Move]:
@@ -94,13 +91,9 @@ def _as_numbers(game: Game, lines: list[tuple[int, str]]) -> list[Move]:
     words = [list(split_moves(game, [line.strip("[]() ")])) for _, line in lines]
     if len(lines) > 1 and not "".join(words[0][:1]).isdecimal() and _is_title(game, lines[0][1]):
         lines, words = lines[1:], words[1:]
-    if not all(
-        re.fullmatch(r"\d{1,7}", word) and game.find_site(word) is None for row in words for word in row
-    ):
+    if not all(_is_number(game, word) for row in words for word in row):
         return []
-    numbers = [
-        (f"line {line}", int(word)) for (line, _), row in zip(lines, words, strict=True) for word in row
-    ]
+    numbers = [(f"line {n}", int(word)) for (n, _), row in zip(lines, words, strict=True) for word in row]
     if numbers and not isinstance(game, Hex):
         raise InputError(
             f"its moves are numbers, which are read only for Hex. Name the sites, as in {game.sites[0]}."

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from hexanalog.basics.cached import cached_property
 from hexanalog.basics.errors import (
     IllegalMoveError,
     InputError,
@@ -76,9 +77,15 @@ class Record:
         if len(self.steps) > MAX_MOVES:
             raise TooLargeError(f"the game is too long: the limit is {MAX_MOVES:,} moves.")
 
+    @cached_property
+    def _places_of_moves(self) -> list[int]:
+        return [
+            at for at, step in enumerate(self.steps) if isinstance(step, Move) and step.text not in ENDINGS
+        ]
+
     @property
     def length(self) -> int:
-        return sum(isinstance(step, Move) and step.text not in ENDINGS for step in self.steps)
+        return len(self._places_of_moves)
 
     def replay(self, at: int | None = None, to_play: str | None = None) -> Position:
         """The position after `at` moves. `to_play` settles a set-up that doesn't say whose turn it is."""
@@ -89,9 +96,8 @@ class Record:
             if isinstance(step, Setup) and not (step.sites or step.mover is not None):
                 continue
             if isinstance(step, Setup):
-                following = next(
-                    (s.mover for s in self.steps[index + 1 : index + 50] if s.mover is not None), None
-                )
+                ahead = self.steps[index + 1 : index + 50]
+                following = next((each.mover for each in ahead if each.mover is not None), None)
                 hint = self.game.player_index(to_play) if following is None and to_play else following
                 position, run = _set_up(_played(position, run), step, hint), []
             elif made == at:
@@ -112,24 +118,12 @@ class Record:
         has_notes = self.about or self.unkept or any(step.notes != Notes() for step in self.steps)
         if not has_notes and position.origin == self.game.start():
             return None
-        moves = [
-            index
-            for index, step in enumerate(self.steps)
-            if isinstance(step, Move) and step.text not in ENDINGS
-        ]
+        moves = self._places_of_moves
         steps, notes = list(self.steps[: moves[made]] if made < len(moves) else self.steps), []
         about = {key: value for key, value in self.about.items() if key != "RE" or made == len(moves)}
         # From the end back, since a set-up starts the moves afresh, and a pass may have been put in.
         for move in reversed(position.moves):
-            last = (
-                next(
-                    n
-                    for n in reversed(range(len(steps)))
-                    if isinstance(steps[n], Move) and steps[n][0] not in ENDINGS
-                )
-                if made
-                else None
-            )
+            last = moves[made - 1] if made else None
             if last is None or (move == PASS and steps[last][0] != PASS):
                 notes.append(Notes())
             else:
@@ -137,9 +131,9 @@ class Record:
                 steps, made = steps[:last], made - 1
         notes = [merged([step.notes for step in steps]), *notes[::-1]]
         unkept = self.unkept + ("order of moves before stones were set up",) * bool(made)
-        return (
-            Annotations(about, position.origin, position.moves, notes, unkept) if has_notes or made else None
-        )
+        if not (has_notes or made):
+            return None
+        return Annotations(about, position.origin, position.moves, notes, unkept)
 
     def _check_last(self, index: int) -> None:
         for step in [each for each in self.steps[index + 1 : index + 50] if each[0]][:1]:
@@ -157,9 +151,8 @@ def merged(notes: Sequence[Notes]) -> Notes:
     """As one node's. A node has one comment, so several are joined."""
     properties: dict[str, Sequence[str]] = {}
     for name, values in (item for each in notes for item in each.properties.items()):
-        properties[name] = (
-            ["\n\n".join([*properties[name], *values])] if name == "C" and name in properties else values
-        )
+        is_more = name == "C" and name in properties
+        properties[name] = ["\n\n".join([*properties[name], *values])] if is_more else values
     return Notes(properties, "".join(each.variations for each in notes))
 
 
@@ -237,9 +230,8 @@ def _in_turn(position: Position, move: Move) -> Position:
 def _set_up(position: Position, setup: Setup, hint: int | None) -> Position:
     game, board = position.game, position.board.copy()
     with found_in(setup.where):
-        changed = game.setup(
-            {game.players[state - 1]: sites for state, sites in setup.sites.items() if state}, game.players[0]
-        ).board
+        stones = {game.players[state - 1]: sites for state, sites in setup.sites.items() if state}
+        changed = game.setup(stones, game.players[0]).board
         board[game.setup({game.players[0]: setup.sites.get(FREE, ())}, game.players[0]).board != FREE] = FREE
         board = np.where(changed, changed, board)
         mover = hint if setup.mover is None else setup.mover

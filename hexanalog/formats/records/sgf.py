@@ -47,13 +47,8 @@ def write_sgf(position: Position, more: Properties = ()) -> str:
     assert isinstance(game, Hex)
     size = str(game.columns) + ("" if game.columns == game.rows else f":{game.rows}")
     about, kept = _kept(position)
-    root: dict[str, Sequence[str]] = {
-        "FF": ["4"],
-        "GM": [_HEX],
-        "CA": ["UTF-8"],
-        "AP": [f"{_OURS}:1"],
-        "SZ": [size],
-    }
+    root: dict[str, Sequence[str]] = {"FF": ["4"], "GM": [_HEX], "CA": ["UTF-8"], "AP": [f"{_OURS}:1"]}
+    root["SZ"] = [size]
     root |= {"RE": [f"{position.winner[0].upper()}+"]} if position.winner else {}
     nodes = [root | about]
     if at != game.start():  # in a node of its own, where HexGui expects it
@@ -66,11 +61,8 @@ def write_sgf(position: Position, more: Properties = ()) -> str:
     for index, node in enumerate(nodes, start=-first):
         own = [each[index] for each in (kept, added) if 0 <= index < len(each)]
         properties, variations = merged([Notes(node), *own])
-        written = (
-            name + "".join(f"[{escaped(value)}]" for value in values)
-            for name, values in properties.items()
-            if values
-        )
+        filled = (pair for pair in properties.items() if pair[1])
+        written = (name + "".join(f"[{escaped(value)}]" for value in values) for name, values in filled)
         opens = bool(variations and texts)
         texts.append("(" * opens + ";" + "".join(written))
         closing.append(")" * opens + variations)
@@ -91,12 +83,8 @@ def _record(tree: Tree) -> Record:
     nodes = list(islice(main_line(tree), 2 * MAX_MOVES))
     head = [nodes[0], *takewhile(lambda node: not {"B", "W"} & set(node.properties), nodes[1:])]
     root = {name: values[0].strip() for node in head[::-1] for name, values in node.properties.items()}
-    tagged = [
-        (tag, values[0].strip().lower())
-        for node in nodes
-        for tag, values in node.properties.items()
-        if tag in ("B", "W")
-    ]
+    every = (pair for node in nodes for pair in node.properties.items())
+    tagged = [(tag, values[0].strip().lower()) for tag, values in every if tag in ("B", "W")]
     golem = _is_golem(root, tagged, nodes[0].line)
     game = hex_board(*(root.get("SZ") or "11").split(":", 1))
     steps: list[Move | Setup] = []
@@ -105,11 +93,8 @@ def _record(tree: Tree) -> Record:
         said = {name: values for name, values in node.properties.items() if name not in _OWN_PROPERTIES}
         notes = Notes(said, "".join(islice(beside, node.opens)) * (not golem))
         if node is nodes[0]:
-            about = {
-                _OPPOSITES.get(name, name) if golem else name: values
-                for name, values in said.items()
-                if name != "C"
-            }
+            renamed = _OPPOSITES if golem else {}
+            about = {renamed.get(name, name): values for name, values in said.items() if name != "C"}
             notes = Notes({"C": said["C"]} if "C" in said else {})
         # A node with neither a move nor a set-up changes nothing, and carries only its notes.
         first, *rest = [*_steps(node, golem)] or [Setup({})]
@@ -121,13 +106,9 @@ def _record(tree: Tree) -> Record:
     # Benzene's tournament files claim to come from HexGui, so that name vouches for nothing.
     _settle_swap(steps, golem, trusted=bool(re.match(f"(?i){_OURS}|playhex", root.get("AP", ""))))
     names = " v. ".join(root[key] for key in ("PB", "PW") if root.get(key))
-    return Record(
-        game,
-        steps,
-        printable(", ".join(filter(None, [names, *map(root.get, ("GN", "GC", "DT"))]))),
-        about=about,
-        unkept=("variations in Little Golem's letters",) * (golem and any(variations(tree))),
-    )
+    title = printable(", ".join(filter(None, [names, *map(root.get, ("GN", "GC", "DT"))])))
+    unkept = ("variations in Little Golem's letters",) * (golem and any(variations(tree)))
+    return Record(game, steps, title, about=about, unkept=unkept)
 
 
 def _is_golem(root: Mapping[str, str], moves: Sequence[tuple[str, str]], line: int) -> bool:
@@ -138,9 +119,8 @@ def _is_golem(root: Mapping[str, str], moves: Sequence[tuple[str, str]], line: i
     if from_golem and (event := _GOLEM_GAMES.match(root.get("EV", ""))):
         raise InputError(f"line {line}: this is a record of {event[0].capitalize()}, not of Hex.")
     # Little Golem sets no stones up in Hex, and its first move is White's.
-    like_go = (by_letters and moves[0][0] == "B") or any(
-        _TWO_LETTERS.fullmatch(root.get(tag, "").lower()) for tag in ("AB", "AW")
-    )
+    sets_up = any(_TWO_LETTERS.fullmatch(root.get(tag, "").lower()) for tag in ("AB", "AW"))
+    like_go = sets_up or (by_letters and moves[0][0] == "B")
     if not number and ({"KM", "RU", "HA"} & set(root) or (like_go and not from_golem)):
         number = "1"
     if number not in ("", _HEX):
@@ -159,10 +139,7 @@ def _steps(node: Node, golem: bool) -> Iterator[Move | Setup]:
 
     if {"AB", "AW", "AE", "PL"} & set(found):
         states = {"AE": FREE, "AB": mover("B") + 1, "AW": mover("W") + 1}
-        sites = {
-            state: [_cell(text) for text in found.get(tag, ()) if text.strip()]
-            for tag, state in states.items()
-        }
+        sites = {states[tag]: [_cell(text) for text in found.get(tag, ()) if text.strip()] for tag in states}
         yield Setup(sites, mover(found["PL"][0].strip().upper()[:1]) if "PL" in found else None, where)
     for tag in (tag for tag in found if tag in ("B", "W")):
         yield from (Move(_cell(text) or PASS, where, mover(tag)) for text in found[tag])

@@ -56,21 +56,15 @@ def miswired(kit: Kit, controller: Controller, joined: Joined) -> Iterator[str]:
 
     # What is left may lie either way round.
     ends: dict[str, set[Net]] = {part.name: set(part.pins) for part in kit.netlist.of_kind("resistor")}
-    ends |= {
-        name: set(device.nets.values())
-        for name, device in controller.devices.items()
-        if len(device.nets) == 2
-    }
+    ends |= {name: set(nets.values()) for name, _, nets, *_ in controller.devices.values() if len(nets) == 2}
     for wire, resistor, tap in controller.links:
         ends[wire], ends[resistor.name] = {resistor.pins[0], tap}, {tap, resistor.pins[1]}
     ends |= {part.name: set(part.pins) for part in kit.netlist.of_kind("wire") if controller.links}
-    added = [part for changes in kit.moves.values() for action, part in changes if action == "add"]
-    for part in (*kit.parts, *kit.devices, *added):
+    for part in (*kit.parts, *kit.devices, *(wire for _, wire in kit.move_wires)):
         wanted = [on_net[net] for net in ends.get(part.name, ())]
-        if wanted and {joined(part.start), joined(part.end)} != {strip for _, strip in wanted}:
-            yield printable(
-                f"{part.name} should lie between {' and '.join(sorted(name for name, _ in wanted))}"
-            )
+        if wanted and set(map(joined, part.holes)) != {strip for _, strip in wanted}:
+            between = " and ".join(sorted(name for name, _ in wanted))
+            yield printable(f"{part.name} should lie between {between}")
     yield from _unsensed_moves(kit, controller)
 
 
@@ -81,7 +75,6 @@ def _unsensed_moves(kit: Kit, controller: Controller) -> Iterator[str]:
         if (link.wire in built) == bool(state):
             yield f"{listing([link.wire])} should be in just while its link is free"
         for player in () if state else game.players:
-            if [part.name for _, part in kit.moves.get((site, player), ()) if part.name in wires] != [
-                link.wire
-            ]:
+            pulled = [part.name for _, part in kit.moves.get((site, player), ()) if part.name in wires]
+            if pulled != [link.wire]:
                 yield printable(f"for {player} at {site}, {link.wire} should be pulled out")

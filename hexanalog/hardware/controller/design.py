@@ -100,7 +100,9 @@ class Controller:
         """The lamps on each driver. There is a lamp for each site, and then one for each player."""
         count, game = len(self.game.sites), self.game
         width = (
-            game.columns if isinstance(game, Hex) and 3 < game.columns < _LAMPS_IN_A_ROW else _LAMPS_IN_A_ROW
+            min(game.columns, _LAMPS_IN_A_ROW)
+            if isinstance(game, Hex) and game.columns > 3
+            else _LAMPS_IN_A_ROW
         )
         return [*(range(count)[at : at + width] for at in range(0, count, width)), range(count, count + 2)]
 
@@ -157,19 +159,12 @@ class Controller:
     def _drivers(self) -> Iterator[tuple[str, dict[str, Net]]]:
         plus, minus = self.bench.netlist.supply.pins
         for index, row in enumerate(self.lamp_rows):
-            pins: dict[str, Net] = {
-                f"Q{output}": f"lamp_{lamp + 1}" for output, lamp in enumerate(row, start=1)
-            }
+            pins: dict[str, Net] = {f"Q{at}": f"lamp_{lamp + 1}" for at, lamp in enumerate(row, start=1)}
             pins["DS"] = f"lamp_data_{index}" if index else "lamp_data"
             if row is not self.lamp_rows[-1]:
                 pins["Q7S"] = f"lamp_data_{index + 1}"
             pins |= {"SHCP": "lamp_clock", "STCP": "lamp_latch"}
             yield DRIVER, pins | {"VCC": plus, "MR": plus, "GND": minus, "OE": minus}
-
-
-def mover_by_count(game: Game, firsts: int, seconds: int) -> int | None:
-    """Whose turn it is after so many moves of each player, or None if no game without a pass has them."""
-    return game.mover(firsts + seconds) if sum(map(game.mover, range(firsts + seconds))) == seconds else None
 
 
 def controller_for(name: str, bench: Bench, position: Position) -> Controller:
@@ -189,7 +184,7 @@ def controller_for(name: str, bench: Bench, position: Position) -> Controller:
         why = "it reads the standard wiring, of any values, with one meter on each site's own cell or link"
     elif bench.supply != USB_VOLTS:
         why = f"it feeds the board from USB, so `supply` must be {USB_VOLTS:g}"
-    elif mover_by_count(game, *map(len, position.stones.values())) != position.mover:
+    elif game.mover_by_count(*map(len, position.stones.values())) != position.mover:
         why = "it tells whose turn it is by counting the moves, which a pass or a swap upsets"
     else:
         _check_ohms(controller)
@@ -198,11 +193,8 @@ def controller_for(name: str, bench: Bench, position: Position) -> Controller:
 
 
 def _reads_own_sites(bench: Bench) -> bool:
-    meters, wiring, sites = (
-        bench.machine.meters,
-        bench.machine.wiring,
-        np.arange(len(bench.machine.game.sites)),
-    )
+    meters, wiring = bench.machine.meters, bench.machine.wiring
+    sites = np.arange(len(bench.machine.game.sites))
     if not isinstance(bench.machine.game, SwitchingGame):
         return meters.plain == VOLTAGE and np.array_equal(meters.at, sites)
     return bool(

@@ -39,9 +39,8 @@ def pin_holes(kind: str, start: Hole, end: Hole) -> list[Hole]:
     if not rows:
         return [start, end]
     columns = range(start.column, start.column + len(pins) // 2)
-    return [Hole(start.board, rows[0], column) for column in columns] + [
-        Hole(start.board, rows[1], column) for column in reversed(columns)
-    ]
+    bottom, top = ([Hole(start.board, row, column) for column in columns] for row in rows)
+    return bottom + top[::-1]
 
 
 def covered_holes(kind: str, start: Hole) -> list[Hole]:

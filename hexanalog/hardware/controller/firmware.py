@@ -4,6 +4,9 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
 
+import numpy as np
+
+from hexanalog.basics.arrays import Ints
 from hexanalog.basics.fingerprint import fingerprint
 from hexanalog.games.hex import Hex
 from hexanalog.games.switching import SwitchingGame
@@ -55,11 +58,8 @@ def _tables(kit: Kit) -> Iterator[str]:
         yield f"const byte {bus}[] = {{{', '.join(pin for net, pin in pins.items() if bus in net)}}};"
     yield f"\nconst byte DRIVERS = {len(controller.lamp_rows)};"
     outputs = (8 * chip + at + 1 for chip, row in enumerate(controller.lamp_rows) for at in range(len(row)))
-    yield from _array(
-        "Which output along the drivers has each site's lamp, and each player's.",
-        "byte LAMP_OUTPUTS[]",
-        outputs,
-    )
+    comment = "Which output along the drivers has each site's lamp, and each player's."
+    yield from _array(comment, "byte LAMP_OUTPUTS[]", outputs)
 
     yield from _array("For the self-test: the board as built.", "byte AS_BUILT[]", kit.position.board)
     bands = [
@@ -71,13 +71,9 @@ def _tables(kit: Kit) -> Iterator[str]:
 
 
 def _hex_tables(game: Hex) -> Iterator[str]:
-    yield from _array(
-        "Each two cells that touch.", "byte NEIGHBOURS[][2]", _pairs(zip(*game.neighbours, strict=True))
-    )
-    sides = _pairs(zip(*game.side_marks, strict=True))
-    yield from _array(
-        "For each cell and player: 1 on one of the player's sides, 2 on the other.", "byte SIDES[][2]", sides
-    )
+    yield from _array("Each two cells that touch.", "byte NEIGHBOURS[][2]", _pairs(*game.neighbours))
+    comment = "For each cell and player: 1 on one of the player's sides, 2 on the other."
+    yield from _array(comment, "byte SIDES[][2]", _pairs(*game.side_marks))
 
 
 def _link_tables(controller: Controller) -> Iterator[str]:
@@ -86,16 +82,15 @@ def _link_tables(controller: Controller) -> Iterator[str]:
     alpha, beta = game.terminal_nodes
     yield f"\nconst byte CUT = {game.state_of('cut')}, SHORT = {game.state_of('short')};"
     yield f"const byte ALPHA = {alpha}, BETA = {beta};  // the terminals' nodes"
-    ends = _pairs(link.resistor.pins for link in controller.links)
-    yield from _array(
-        "Each link's nodes: the one at its wire, and the one at its resistor.", "byte ENDS[][2]", ends
-    )
+    ends = _pairs(*np.array([link.resistor.pins for link in controller.links]).T)
+    comment = "Each link's nodes: the one at its wire, and the one at its resistor."
+    yield from _array(comment, "byte ENDS[][2]", ends)
     gains = (f"{gain:.6g}" for gain in link_gains(controller))
     yield from _array("A link's signal is its drop in volts times this.", "float GAINS[]", gains)
 
 
-def _pairs(pairs: Iterable[tuple[int, int]]) -> Iterator[str]:
-    return (f"{{{one}, {other}}}" for one, other in pairs)
+def _pairs(*columns: Ints) -> Iterator[str]:
+    return map("{{{}, {}}}".format, *columns)
 
 
 def _array(comment: str, declaration: str, cells: Iterable[object]) -> Iterator[str]:

@@ -22,10 +22,8 @@ Wire = tuple[Hole, Hole]
 
 def lay_out_with(controller: Controller) -> Layout:
     netlist, links, game = controller.bench.netlist, controller.links, controller.game
-    measured, taps = (
-        range(len(controller.measured)),
-        range(len(netlist.nodes), len(netlist.nodes) + len(links)),
-    )
+    measured = range(len(controller.measured))
+    taps = range(len(netlist.nodes), len(netlist.nodes) + len(links))
     wanted = [*measured, *taps, *(link.resistor.pins[0] for link in links)]
     network = lay_out(_with_taps(controller), game, wanted)
     kept = iter(network.kept)
@@ -48,18 +46,13 @@ def lay_out_with(controller: Controller) -> Layout:
     wires = boards.wires(ends)
     feeds = sorted({wire for rail in boards.rails.values() for wire in rail.feeds()} - {p[3:] for p in built})
     numbers = count(sum(part.kind == "wire" for part in built) + 1)
-    feed_parts, wire_parts = (
-        [Part(f"W{next(numbers)}", "wire", 0.0, *w) for w in each] for each in (feeds, wires)
-    )
+    feed_parts = [Part(f"W{next(numbers)}", "wire", 0.0, *wire) for wire in feeds]
+    wire_parts = [Part(f"W{next(numbers)}", "wire", 0.0, *wire) for wire in wires]
     nano = dict(zip(MODELS[boards.parts[0].kind].pins, boards.pins(boards.parts[0]), strict=True))
     supply = supply._replace(start=nano["5V"], end=nano["GND2"])
     fed = next(index for index, part in enumerate(built) if part.kind != "wire")
-    return Layout(
-        (*built[:fed], *feed_parts, *built[fed:], *link_wires, *wire_parts, supply),
-        moves,
-        dict(zip(netlist.nodes, probes, strict=False)),
-        devices=tuple(boards.parts),
-    )
+    parts = (*built[:fed], *feed_parts, *built[fed:], *link_wires, *wire_parts, supply)
+    return Layout(parts, moves, dict(zip(netlist.nodes, probes, strict=False)), devices=tuple(boards.parts))
 
 
 def _with_taps(controller: Controller) -> Netlist:
@@ -119,9 +112,8 @@ class _Boards:
 
     def _slots(self) -> Iterator[Hole]:
         for board in count(self._first):
-            yield from (
-                Hole(board, "f", _FIRST_COLUMN + _SLOT * at) for at in range(5 + (board > self._first))
-            )
+            for at in range(5 + (board > self._first)):
+                yield Hole(board, "f", _FIRST_COLUMN + _SLOT * at)
 
     def _place(self, device: Device, start: Hole, end: Hole) -> None:
         self.parts.append(part := Part(device.name, device.kind, device.ohms, start, end))
@@ -138,12 +130,8 @@ class _Boards:
         """From the outputs' strips straight to the rail, side by side so that no leads cross."""
         lamps = [lamp for lamp in self._of_kind(LED) if lamp.nets["A"] in driver.nets.values()]
         # The holes beside the rail's split are kept for the wire across it.
-        holes = (
-            Hole(first.board, LAMP_RAIL, column)
-            for column in range(1, RAIL_HOLES + 1)
-            if column not in (25, 26)
-        )
-        free = [hole for hole in holes if hole not in self._taken]
+        holes = (Hole(first.board, LAMP_RAIL, column) for column in range(1, RAIL_HOLES + 1))
+        free = [hole for hole in holes if hole not in self._taken and hole.column not in (25, 26)]
         runs = (free[at : at + len(lamps)] for at in range(len(free) - len(lamps) + 1))
         run = min(
             runs, key=lambda run: sum((h.place.real - first.column - n) ** 2 for n, h in enumerate(run))
@@ -154,10 +142,6 @@ class _Boards:
     def _take(self, strip: Strip, towards: Strip) -> Hole:
         """On a rail the free hole nearest the other strip, and else the one farthest from the chip."""
         free = [hole for hole in strip.holes if hole not in self._taken]
-        hole = (
-            min(free, key=lambda hole: abs(hole.place - towards.holes[0].place))
-            if free[0].on_rail
-            else free[0]
-        )
+        hole = min(free, key=lambda hole: abs(hole.place - towards.holes[0].place) * hole.on_rail)
         self._taken.add(hole)
         return hole

@@ -12,7 +12,7 @@ from hexanalog.basics.errors import IllegalMoveError, InputError, SolverError
 from hexanalog.basics.extras import missing_extra
 from hexanalog.basics.phrases import listing, printable, quoted
 from hexanalog.games.position import FREE, Position
-from hexanalog.hardware.controller.design import Controller, mover_by_count
+from hexanalog.hardware.controller.design import Controller
 from hexanalog.hardware.controller.firmware import SKETCH
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import MeterReadings
@@ -77,9 +77,8 @@ class LiveBoard:
         built, game = self.kit.position, self.controller.game
         made = list(zip(game.sites, state.board, built.board.tolist(), strict=True))
         waiting = [[site for site, now, was in made if now == player != was] for player in (1, 2)]
-        if any(was not in (FREE, now) for _, now, was in made) or (
-            mover_by_count(game, *map(state.board.count, (1, 2))) is None
-        ):
+        has_changed = any(was not in (FREE, now) for _, now, was in made)
+        if has_changed or (game.mover_by_count(*map(state.board.count, (1, 2))) is None):
             raise InputError(
                 f"No game leads to what the board shows: {differences(built, state)}. "
                 "Check those moves' wires, or take every move back and run `hexanalog diagnose`."
@@ -116,10 +115,9 @@ class LiveBoard:
                 raise
             raise SolverError(f"{self.name} has gone. Was the cable pulled out?") from None
         if garbled:
+            line = quoted(garbled.decode("ascii", "replace"))
             raise SolverError(
-                f"{self.name} sends only garbled lines, such as "
-                f"{quoted(garbled.decode('ascii', 'replace'))}. "
-                f"Check the cable. {_UPLOAD}"
+                f"{self.name} sends only garbled lines, such as {line}. Check the cable. {_UPLOAD}"
             )
         raise SolverError(
             f"{self.name} is silent after {PATIENCE_SECONDS:g} s. Is it the Nano's port? {_UPLOAD}"

@@ -9,6 +9,7 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,10 +19,9 @@ from hexanalog.basics.arrays import Floats, Mask
 from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.quantities import Quantity, parse_volts, si
 from hexanalog.games.position import Position
-from hexanalog.hardware.breadboard import Hole
 from hexanalog.hardware.diagnose.faults import Suspect, other_values, suspects
 from hexanalog.hardware.diagnose.readings import Readings, read_readings, readings_from_mapping
-from hexanalog.hardware.kit import Kit
+from hexanalog.hardware.kit import Kit, Part
 from hexanalog.hardware.meter import BenchSimulation, kit_readings
 from hexanalog.hardware.network import Network
 
@@ -104,19 +104,13 @@ def diagnose(
     step = min(kit.supply / 500, 0.01) if resolution is None else parse_volts(resolution, "`resolution`")
     evidence = _Evidence(kit, given, step)
 
-    added = {
-        change.part.name: change.part
-        for position in given
-        for change in kit.changes(position)
-        if change.action == "add"
-    }
-    parts = [*kit.parts, *added.values()]
+    changes = (change for position in given for change in kit.changes(position))
+    parts = [*kit.parts, *{part.name: part for action, part in changes if action == "add"}.values()]
     found = list(suspects(parts, {hole.strip for part in parts for hole in (part.start, part.end)}))
     misfits, levels = evidence.fits(found)
     leading = dict.fromkeys(found[index].part for index in np.argsort(misfits)[:60])
-    finer = [
-        value for part in leading if part.kind == "resistor" for value in other_values(part, kit.tolerance)
-    ]
+    resistors = (part for part in leading if part.kind == "resistor")
+    finer = [value for part in resistors for value in other_values(part, kit.tolerance)]
     found += finer
     misfits, levels = np.hstack([(misfits, levels), evidence.fits(finer)])
 
@@ -137,9 +131,8 @@ def diagnose(
     if scaled and abs(free_level[0] - 1) > _SUPPLY_LIMIT:
         # The supply alone explains the readings. Its rivals are the faults that do so on a good supply.
         level, explained = free_level, True
-        rivals = np.exp(np.minimum(free_misfit[0] / noise / 2 - scores, 0)) * (
-            abs(levels - 1) <= _SUPPLY_LIMIT
-        )
+        is_good = abs(levels - 1) <= _SUPPLY_LIMIT
+        rivals = np.exp(np.minimum(free_misfit[0] / noise / 2 - scores, 0)) * is_good
         faults = _as_shares([_supply_fault(kit, float(level[0])), *_by_part(found, rivals)])
     elif abs(level[0] - 1) > _SUPPLY_LIMIT:
         faults = [_supply_fault(kit, float(level[0])), *faults]
@@ -147,10 +140,8 @@ def diagnose(
         level = free_level
     doubts_supply = any(fault.kind == "supply" for fault in faults)
 
-    blind = zip(found, np.abs(misfits - sound[0]) < _CONVINCING, strict=True)
-    untested = [
-        s.part.name for s, unseen in blind if unseen and s.kind == "open" and s.part.kind == "resistor"
-    ]
+    unseen = compress(found, np.abs(misfits - sound[0]) < _CONVINCING)
+    untested = [part.name for part, kind, *_ in unseen if kind == "open" and part.kind == "resistor"]
     return Diagnosis(
         verdict="fault" if faults else "ok",
         faults=tuple(faults[:_LISTED]),
@@ -172,9 +163,8 @@ class _Evidence:
         self._positions = list(dict.fromkeys([*given, *kit.stages.values()]))
         probes = list(kit.probes.values())
         self._networks = [Network(kit.parts_in(position), probes, kit.supply) for position in self._positions]
-        measured = np.array(
-            [given.get(p, {}).get(node, np.nan) for p in self._positions for node in kit.probes]
-        )
+        read = [given.get(position, {}) for position in self._positions]
+        measured = np.array([volts.get(node, np.nan) for volts in read for node in kit.probes])
         # What a meter shows on a floating node means nothing.
         self._live = np.concatenate([~kit.bench.circuit(p).reduction.floating for p in self._positions])
         self._read: Mask = self._live & ~np.isnan(measured)
@@ -185,9 +175,7 @@ class _Evidence:
         self.sees_supply = bool(self.expected[self._read].max() > kit.supply / 10)
 
         names = [part.name for part in kit.of_kind("resistor")]
-        self._spread = (
-            np.concatenate([network.sensitivity(names) for network in self._networks]) * kit.tolerance
-        )
+        self._spread = kit.tolerance * np.concatenate([each.sensitivity(names) for each in self._networks])
         # The meter's resistance is unknown: anything from a cheap one's 1 MΩ up.
         loading = 5 * np.concatenate([network.loading for network in self._networks])
         causes = np.column_stack([self._spread, loading])[self._read]
@@ -197,11 +185,10 @@ class _Evidence:
 
     def effects(self, found: Sequence[Suspect], *, everywhere: bool = False) -> Floats:
         wanted = [everywhere or read.any() for read in self._read.reshape(len(self._networks), -1)]
+        nothing = np.zeros((len(found), len(self._kit.probes)))
         return np.hstack(
             [
-                network.effects([suspect.edit(network) for suspect in found])
-                if needed
-                else np.zeros((len(found), len(self._kit.probes)))
+                network.effects([suspect.edit(network) for suspect in found]) if needed else nothing
                 for network, needed in zip(self._networks, wanted, strict=True)
             ]
         )
@@ -215,9 +202,8 @@ class _Evidence:
     def fits(self, found: Sequence[Suspect]) -> Floats:
         """Two rows: each suspect's chi-squared, and the supply's level that goes with it."""
         chunks = (found[start : start + _CHUNK] for start in range(0, len(found), _CHUNK))
-        return np.hstack(
-            [np.zeros((2, 0)), *(self.fit(self.expected + self.effects(chunk)) for chunk in chunks)]
-        )
+        fits = (self.fit(self.expected + self.effects(chunk)) for chunk in chunks)
+        return np.hstack([np.zeros((2, 0)), *fits])
 
     def doubtful_nodes(self, limit: float) -> tuple[str, ...]:
         """Those without whose reading a sound board on a good supply has a chi-squared in the limit."""
@@ -229,18 +215,17 @@ class _Evidence:
         level = cross / (sound @ sound - along_sound**2 + pull)
         misfit = self._measured @ self._measured - along_measured**2 + pull - level * cross
         fitting = [n for n in np.argsort(misfit) if misfit[n] <= limit and abs(level[n] - 1) <= _SUPPLY_LIMIT]
-        names = list(self._kit.probes)
-        return tuple(
-            dict.fromkeys(names[index % len(names)] for index in np.flatnonzero(self._read)[fitting])
-        )
+        return tuple(dict.fromkeys(self._probe(index).node for index in np.flatnonzero(self._read)[fitting]))
+
+    def _probe(self, index: int) -> NextProbe:
+        which, node = divmod(index, len(self._kit.probes))
+        name, hole = list(self._kit.probes.items())[node]
+        return NextProbe(self._positions[which], name, str(hole))
 
     def supply_probe(self) -> NextProbe | None:
         """The plus rail, unless it has been read."""
         plus = self._kit.netlist.plus
-        if self._read[plus :: len(self._kit.probes)].any():
-            return None
-        name, hole = list(self._kit.probes.items())[plus]
-        return NextProbe(self._positions[0], name, str(hole))
+        return None if self._read[plus :: len(self._kit.probes)].any() else self._probe(plus)
 
     def best_probe(self, found: Sequence[Suspect], odds: Floats) -> NextProbe | None:
         """The unread probe on which the faults that are still possible disagree the most."""
@@ -249,16 +234,13 @@ class _Evidence:
             return None
         likely = np.argsort(-odds)[:_CHUNK]
         width = 2 * np.sqrt((self._spread[unread] ** 2).sum(axis=1) + self._step**2)
-        bins = np.rint(self.effects([found[i] for i in likely], everywhere=True)[:, unread] / width).astype(
-            int
-        )
+        effects = self.effects([found[index] for index in likely], everywhere=True)
+        bins = np.rint(effects[:, unread] / width).astype(int)
         entropies = []
         for column in bins.T:
             shares = np.bincount(column - column.min(), odds[likely]) / odds[likely].sum()
             entropies.append(round(-float(shares @ np.log(shares + 1e-300)), 3))
-        which, node = divmod(int(unread[np.argmax(entropies)]), len(self._kit.probes))
-        name, hole = list(self._kit.probes.items())[node]
-        return NextProbe(self._positions[which], name, str(hole))
+        return self._probe(int(unread[np.argmax(entropies)]))
 
 
 def _by_part(found: Sequence[Suspect], odds: Floats) -> list[Fault]:
@@ -267,8 +249,7 @@ def _by_part(found: Sequence[Suspect], odds: Floats) -> list[Fault]:
     for index in np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > 1e-3)].tolist():
         part, kind, *_ = suspect = found[index]
         if part.name not in best:
-            holes = _holes(part.start, part.end)
-            best[part.name] = Fault(part.name, kind, holes, float(odds[index]), suspect.description)
+            best[part.name] = Fault(part.name, kind, _holes(part), float(odds[index]), suspect.description)
     return list(best.values())
 
 
@@ -282,11 +263,11 @@ def _supply_fault(kit: Kit, level: float) -> Fault:
     gives = f"it gives about {si(round(level * kit.supply, 2), 'V')}, not {si(kit.supply, 'V')}"
     if abs(level) < 0.01:
         gives = "it is off, unplugged or shorted"
-    return Fault(part.name, "supply", _holes(part.start, part.end), 1.0, gives)
+    return Fault(part.name, "supply", _holes(part), 1.0, gives)
 
 
-def _holes(start: Hole, end: Hole) -> tuple[str, str]:
-    return str(start), str(end)
+def _holes(part: Part) -> tuple[str, str]:
+    return str(part.start), str(part.end)
 
 
 def _measured_move(kit: Kit, position: Position, volts: Mapping[str, float]) -> MeasuredMove | None:
@@ -294,8 +275,6 @@ def _measured_move(kit: Kit, position: Position, volts: Mapping[str, float]) -> 
         chosen = kit_readings(kit.bench, {position: volts}).read(position).candidates
     except InputError:
         return None
-    return (
-        MeasuredMove(position, chosen, BenchSimulation.on(kit.bench, "ideal").read(position).candidates)
-        if chosen
-        else None
-    )
+    if not chosen:
+        return None
+    return MeasuredMove(position, chosen, BenchSimulation.on(kit.bench, "ideal").read(position).candidates)

@@ -80,9 +80,8 @@ class NodeFinder:
             return min(fits)
         if fits:
             raise InputError(f"{where}: {quoted(name)} could mean {listing(sorted(fits))}.")
-        raise InputError(
-            f"{where}: the {self._owner} has no node {quoted(name)}.{suggestion(name, self._nodes)}"
-        )
+        hint = suggestion(name, self._nodes)
+        raise InputError(f"{where}: the {self._owner} has no node {quoted(name)}.{hint}")
 
     @staticmethod
     def _folded(name: str) -> str:
@@ -113,9 +112,9 @@ def entries(text: str, nodes: NodeFinder, is_expected: Callable[[Sequence[Entry]
         if (places := _header(row)) or (across := _node_columns(row, nodes, below)):
             pass_over(above, lambda each: _is_reading(each, nodes))
             unit = _stated_unit(above)
-            return (
-                _down(row, places, below, unit, is_expected) if places else _across(row, across, below, unit)
-            )
+            if places:
+                return _down(row, places, below, unit, is_expected)
+            return _across(row, across, below, unit)
     return _without_header(rows, nodes)
 
 
@@ -131,14 +130,9 @@ def _without_clock(header: Row, first: Row, nodes: NodeFinder) -> Row:
 
 def _kind_of_volts(title: str) -> re.Pattern[str] | None:
     """`_MEASURED` for a title such as `V measured`, and `_VOLTS` for one such as `U/mV`."""
-    words = re.findall(
-        r"[^\W\d_]+", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", title.replace("mV", " mv")).lower()
-    )
-    kinds = [
-        next((kind for kind in (_MEASURED, _VOLTS) if kind.fullmatch(word)), None)
-        for word in words
-        if word not in _FILLERS
-    ]
+    parted = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", title.replace("mV", " mv")).lower()
+    words = [word for word in re.findall(r"[^\W\d_]+", parted) if word not in _FILLERS]
+    kinds = [next((kind for kind in (_MEASURED, _VOLTS) if kind.fullmatch(word)), None) for word in words]
     if None in kinds:  # as in `Voltage (to ground)`
         key = column_key(title)
         return _kind_of_volts(key) if key != title and not _EXPECTED.search(title) else None
@@ -148,12 +142,8 @@ def _kind_of_volts(title: str) -> re.Pattern[str] | None:
 def _header(row: Row) -> dict[str, int]:
     """The places of its columns. Each that could hold the readings is listed as `volts N`, the best first."""
     keys, kinds = list(map(column_key, row.cells)), list(map(_kind_of_volts, row.cells))
-    places = {
-        column: keys.index(title)
-        for column, titles in _TITLES.items()
-        for title in reversed(titles)
-        if title in keys
-    }
+    titled = ((column, title) for column, titles in _TITLES.items() for title in reversed(titles))
+    places = {column: keys.index(title) for column, title in titled if title in keys}
     best = _MEASURED if _MEASURED in kinds else _VOLTS
     values = {f"volts {place}": place for place, kind in enumerate(kinds) if kind is best}
     return places | values if values and "node" in places else {}
@@ -208,10 +198,8 @@ def _node_columns(row: Row, nodes: NodeFinder, below: Sequence[Row]) -> dict[str
     names = [re.sub(r"(?i)[\s_]*[(\[]m?v[)\]]$|[\s_]+m?v$", "", cell) for cell in row.cells]
     places = {name: place for place, name in enumerate(names) if nodes.fits(name)}
     others = [cell for place, cell in enumerate(row.cells) if place not in places.values()]
-    is_header = (
-        len(places) > 1 and below and not any(_NUMBER.match(cell) or cell in places for cell in others)
-    )
-    cells = units_joined(below[0].cells) if is_header else []
+    is_data = any(_NUMBER.match(cell) or cell in places for cell in others)
+    cells = units_joined(below[0].cells) if len(places) > 1 and below and not is_data else []
     if not any(_NUMBER.match(cell) or not cell for n, cell in enumerate(cells) if n in places.values()):
         return {}
     if all(name.isdecimal() for name in places) and len(places) < 3:  # `2 1` is a reading of node 2
@@ -236,12 +224,8 @@ def _across(header: Row, places: dict[str, int], rows: list[Row], unit: str) -> 
         moves = cells.pop("", "")
         for node, cell in cells.items():
             if not _NO_READING.fullmatch(cell):
-                yield (
-                    where,
-                    moves,
-                    node,
-                    _volts(cell, "mV" if _MILLIVOLTS.search(header.cells[places[node]]) else unit, where),
-                )
+                own = "mV" if _MILLIVOLTS.search(header.cells[places[node]]) else unit
+                yield where, moves, node, _volts(cell, own, where)
 
 
 def _without_header(rows: Sequence[Row], nodes: NodeFinder) -> Iterator[Entry]:
@@ -249,10 +233,8 @@ def _without_header(rows: Sequence[Row], nodes: NodeFinder) -> Iterator[Entry]:
     first = next((index for index, row in enumerate(rows) if _is_reading(row, nodes)), None)
     if first is None:
         raise InputError("it has no readings under a header such as position,node,volts.")
-    unit, chatter = (
-        _stated_unit(rows[:first]),
-        [row for row in rows[:first] if len(row.filled) == 2 and _NUMBER.match(row.filled[1])],
-    )
+    unit = _stated_unit(rows[:first])
+    chatter = [row for row in rows[:first] if len(row.filled) == 2 and _NUMBER.match(row.filled[1])]
     for row in rows[first:]:
         where, cells = f"line {row.line}", units_joined(row.filled)
         if len(cells) > 2 and nodes.is_time(cells[0]) and not (nodes.fits(cells[0]) and len(cells) == 3):
@@ -274,13 +256,8 @@ def _is_reading(row: Row, nodes: NodeFinder) -> bool:
 
 
 def _stated_unit(titles: Sequence[Row]) -> str:
-    return (
-        "mV"
-        if any(
-            re.search(r"(?i)(\bin |[(\[]|units?\W+)(mv\b|millivolt)", " ".join(row.cells)) for row in titles
-        )
-        else "V"
-    )
+    millivolts = re.compile(r"(?i)(\bin |[(\[]|units?\W+)(mv\b|millivolt)")
+    return "mV" if any(millivolts.search(" ".join(row.cells)) for row in titles) else "V"
 
 
 def _volts(cell: str, unit: str, where: str) -> float:

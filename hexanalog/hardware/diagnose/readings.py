@@ -51,9 +51,8 @@ def checked_volts(kit: Kit | Unbuilt, volts: float, where: str) -> float:
             f"{where}: {si(volts, 'V')} is below the supply's minus lead. Are the meter's leads reversed?"
         )
     if volts > _HIGHEST * kit.supply:
-        hint = (
-            " Write mV after millivolts." if volts > 20 * kit.supply else " Check the value and the supply."
-        )
+        is_far_off = volts > 20 * kit.supply
+        hint = " Write mV after millivolts." if is_far_off else " Check the value and the supply."
         hint += " `volts` sets it, or `kit_folder`." * isinstance(kit, Unbuilt)
         raise InputError(f"{where}: {volts:g} V is impossible on a {si(kit.supply, 'V')} supply.{hint}")
     return volts
@@ -84,9 +83,8 @@ def _collect(kit: Kit | Unbuilt, entries: Iterator[Entry]) -> Readings:
 def _agreed(node: str, repeats: Sequence[tuple[str, float]], within: float) -> float:
     """The mean of a node's readings. A long log may have a few stray ones, which are left out."""
     middle = median_low(volts for _, volts in repeats)
-    near, far = (
-        [each for each in repeats if (abs(each[1] - middle) > within) == is_far] for is_far in (0, 1)
-    )
+    near = [each for each in repeats if abs(each[1] - middle) <= within]
+    far = [each for each in repeats if abs(each[1] - middle) > within]
     if len(far) > _MOST_STRAY * len(repeats):
         earlier, later = sorted([near[0], far[0]], key=repeats.index)
         raise InputError(

@@ -41,9 +41,8 @@ class Rail:
             top = f"T{self._sign}"
             if row != top:
                 wires.add((Hole(board, top, _FEED_BOTTOM), Hole(board, row, _FEED_BOTTOM)))
-            wires |= {
-                (Hole(above, top, _FEED_ON), Hole(above + 1, top, _FEED_IN)) for above in range(1, board)
-            }
+            for above in range(1, board):
+                wires.add((Hole(above, top, _FEED_ON), Hole(above + 1, top, _FEED_IN)))
         return sorted(wires)
 
     def _stretches(self, near: Hole) -> Iterator[list[Strip]]:

@@ -41,10 +41,8 @@ class Run(NamedTuple):
         """Two runs that both have this pair of strips."""
         at = 2 * pair
         rest = [Join(one - at, other - at, branch) for one, other, branch in self.joins if other > at + 1]
-        return (
-            Run(self.nodes[: at + 2], [join for join in self.joins if join.later <= at + 1]),
-            Run(self.nodes[at:], rest),
-        )
+        kept = [join for join in self.joins if join.later <= at + 1]
+        return Run(self.nodes[: at + 2], kept), Run(self.nodes[at:], rest)
 
 
 class _Unplaced:
@@ -62,10 +60,7 @@ class _Unplaced:
 
     def take(self, nodes: Sequence[int], later: int) -> list[Join]:
         """The resistors that join this strip to the two before it."""
-        found = (
-            (earlier, self.between[nodes[earlier]].get(nodes[later]))
-            for earlier in range(max(later - 2, 0), later)
-        )
+        found = ((at, self.between[nodes[at]].get(nodes[later])) for at in range(max(later - 2, 0), later))
         return [Join(earlier, later, branches.pop(0)) for earlier, branches in found if branches]
 
     def give_back(self, run: Run) -> None:
@@ -107,9 +102,8 @@ def _along(nodes: Sequence[int], unplaced: _Unplaced) -> Iterator[Run]:
         joins += unplaced.take(nodes, later)
         if later == len(nodes) - 1 or (later % 2 and not _goes_on(nodes, later, unplaced)):
             if joins:
-                yield Run(
-                    nodes[start : later + 1], [Join(a - start, b - start, part) for a, b, part in joins]
-                )
+                own = [Join(one - start, other - start, branch) for one, other, branch in joins]
+                yield Run(nodes[start : later + 1], own)
             start, joins = later + 1, []
 
 

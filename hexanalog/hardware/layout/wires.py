@@ -43,13 +43,11 @@ def lay_out(netlist: Netlist, game: Game, kept: Sequence[int] = ()) -> Layout:
     fewest = min(map(_board_count, placements))
     tight = [
         leads
-        for index, leads in enumerate(placements)
-        if _board_count(leads) == fewest and leads not in placements[:index]
+        for at, leads in enumerate(placements)
+        if _board_count(leads) == fewest and leads not in placements[:at]
     ]
-    return min(
-        (_WirePlanner(netlist, leads).layout(game, kept) for leads in tight),
-        key=lambda layout: len(layout.parts),
-    )
+    layouts = (_WirePlanner(netlist, leads).layout(game, kept) for leads in tight)
+    return min(layouts, key=lambda layout: len(layout.parts))
 
 
 def _board_count(leads: dict[int, tuple[Lead, Lead]]) -> int:
@@ -100,12 +98,8 @@ class _WirePlanner:
         resistors = sorted(map(self._resistor, self._leads), key=_along_the_board)
         supply = Part(netlist.supply.name, "supply", 0.0, *(rail.supply_hole for rail in rails.values()))
         parts = (*wires[: len(feeds)], *resistors, *wires[len(feeds) :], supply)
-        return Layout(
-            parts,
-            self._moves(game, shorts),
-            {netlist.nodes[node]: self._probes[node] for node in sorted(self._probes)},
-            tuple(self._sockets[socket] for socket in extra),
-        )
+        probes = {netlist.nodes[node]: self._probes[node] for node in sorted(self._probes)}
+        return Layout(parts, self._moves(game, shorts), probes, tuple(self._sockets[each] for each in extra))
 
     def _wire_node(self, node: int, sockets: list[Socket]) -> None:
         strips, free = self._strips[node], self._free
@@ -128,9 +122,8 @@ class _WirePlanner:
         tree = [joined]
         for strip in others:
             nearest = min((old for old in tree if free[old]), key=lambda old: _apart(old, strip))
-            one, other = sorted(
-                (free[nearest].pop(0), free[strip].pop(0)), key=lambda hole: (hole.board, hole.column)
-            )
+            ends = free[nearest].pop(0), free[strip].pop(0)
+            one, other = sorted(ends, key=lambda hole: (hole.board, hole.column))
             self._wires.append((one, other))
             tree.append(strip)
 
@@ -155,9 +148,8 @@ class _WirePlanner:
 
     def _beside_link(self, socket: Socket) -> Strip | None:
         site, node, _ = socket
-        switched = (
-            leads for index, leads in self._leads.items() if self._netlist.components[index].site == site
-        )
+        parts = self._netlist.components
+        switched = (leads for index, leads in self._leads.items() if parts[index].site == site)
         return next((lead.hole.strip for pair in switched for lead in pair if lead.node == node), None)
 
     def _resistor(self, index: int) -> Part:
@@ -171,9 +163,8 @@ class _WirePlanner:
             if part.site is None or part.is_in(FREE) == part.is_in(state):
                 continue
             if index in shorts:
-                change = Change(
-                    "add", Part(part.name, "wire", 0.0, *(self._sockets[end] for end in shorts[index]))
-                )
+                holes = (self._sockets[end] for end in shorts[index])
+                change = Change("add", Part(part.name, "wire", 0.0, *holes))
             else:
                 change = Change("remove", self._resistor(index))
             moves[game.sites[part.site], game.players[state - 1]] += (change,)
@@ -197,9 +188,8 @@ def _sockets(netlist: Netlist) -> dict[int, tuple[Socket, Socket]]:
 
 
 def _apart(one: Strip, other: Strip) -> float:
-    return abs(
-        Hole(one.board, one.rows[2], one.column).place - Hole(other.board, other.rows[2], other.column).place
-    )
+    start, end = (Hole(board, rows[2], column).place for board, rows, column in (one, other))
+    return abs(start - end)
 
 
 def _along_the_board(part: Part) -> tuple[int, int, float]:

@@ -112,8 +112,7 @@ class Build:
         self._value = self._linear + self._bulbs * BULB_OHMS + self._cmos * CMOS.ohms
         self.wiring = wiring
         if switch or flaws.contact:
-            names = Names(count, partial(_with_resistive_shorts, wiring))
-            self.wiring = replace(wiring, names=names, kind=np.where(is_short, Kind.RESISTOR, wiring.kind))
+            self.wiring = wiring.with_resistive_shorts(Names(count, partial(_resistive_name, wiring)))
         if flaws.pull_ups:
             nodes = [node for node in range(len(wiring.nodes)) if node not in wiring.rails]
             pull_ups, high = [f"Rup_{wiring.nodes[node]}" for node in nodes], next(iter(wiring.rails))
@@ -126,12 +125,10 @@ class Build:
         parts = f"Real parts: {', '.join(self._flaws.words)}."
         return Circuit(self.wiring, closed, self._value, (*perfect.heading, parts))
 
-    def fittings(self, sensed: Mask | None = None) -> Fittings:
+    def fittings(self, sensed: Mask | bool = False) -> Fittings:
         """The non-linear parts, with an ammeter in their branches and in those that are `sensed`."""
         names, chains = spice_names(self.wiring).branches, {}
-        for branch in np.flatnonzero(
-            self._bulbs | self._cmos | (False if sensed is None else sensed)
-        ).tolist():
+        for branch in np.flatnonzero(self._bulbs | self._cmos | sensed).tolist():
             name, ohms = names[branch], float(self._linear[branch])
             chains[branch] = [
                 *[Element(name, repr(ohms).removesuffix(".0"))] * (ohms > 0),
@@ -164,7 +161,6 @@ def with_resistors(
     )
 
 
-def _with_resistive_shorts(wiring: Wiring, branch: int) -> str:
-    """In SPICE a resistor's name must start with R."""
+def _resistive_name(wiring: Wiring, branch: int) -> str:
     name = wiring.names[branch]
     return f"Rswitch{name[1:]}" if wiring.kind[branch] == Kind.SHORT else name

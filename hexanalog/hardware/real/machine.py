@@ -111,9 +111,8 @@ class RealMachine(VoltageProvider):
         check_lamps(self.machine, position, self.solver)
         if self.flaws.meter:
             notify("The lamps read the board themselves, so `meter` does not change which one lights.")
-        fittings = self._build.fittings(
-            metered_branches(self.machine, position, self.perfect.wired(position))
-        )
+        metered = metered_branches(self.machine, position, self.perfect.wired(position))
+        fittings = self._build.fittings(metered)
         offsets = self.flaws.offsets(len(position.board))
         sections, analysis = selector_circuit(self.machine, position, built, self.standard_ohms, offsets)
         return Fittings(fittings.chains, {**fittings.sections, **sections}, analysis)
@@ -138,10 +137,8 @@ class RealMachine(VoltageProvider):
             nodes = np.setdiff1d(np.flatnonzero(volts == volts), list(built.wiring.rails)).tolist()
             metered = (_with_meter(built, node, meter) for node in nodes)
             with ThreadPoolExecutor(os.cpu_count()) as runs:  # each is a run of the ngspice program
-                for node, each in zip(
-                    nodes, runs.map(partial(solve_fitted, fittings=fittings), metered), strict=True
-                ):
-                    volts[node] = each.node_volts[node]
+                points = runs.map(partial(solve_fitted, fittings=fittings), metered)
+                volts[nodes] = [each.node_volts[node] for node, each in zip(nodes, points, strict=True)]
         else:
             low = volts[list(built.wiring.rails)[-1]]
             volts = low + (volts - low) * meter / (meter + source_ohms(built))

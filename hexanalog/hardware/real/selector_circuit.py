@@ -22,7 +22,7 @@ from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.spice_names import safe_spellings, spice_names
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
-from hexanalog.games.position import FREE, Position
+from hexanalog.games.position import FREE, Position, check_unfinished
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import CURRENT, DROP, VOLTAGE
 from hexanalog.machines.selectors.extreme import Greatest
@@ -108,8 +108,7 @@ def check_lamps(machine: Machine, position: Position, solver: str) -> None:
         raise InputError(
             f"The {solver} solver can't run the lamps' comparators and relays. Only ngspice can."
         )
-    if position.winner:
-        raise InputError(f"The game is over: {position.winner} has won, so there is no lamp to light.")
+    check_unfinished(position, ", so there is no lamp to light")
 
 
 def metered_branches(machine: Machine, position: Position, wired: Circuit) -> Mask:
@@ -120,13 +119,17 @@ def metered_branches(machine: Machine, position: Position, wired: Circuit) -> Ma
     return np.asarray(np.array([name in names for name in wiring.names]) & wiring.is_resistor)
 
 
+def ramp_falls(machine: Machine, position: Position) -> bool:
+    return machine.selector.sign > 0 if isinstance(machine.selector, Greatest) else position.mover == 1
+
+
 def selector_circuit(
     machine: Machine, position: Position, board: Circuit, sense_ohms: float, offsets: Floats
 ) -> tuple[dict[str, Sequence[str]], list[str]]:
     """The deck's further sections, and its analysis. A current counts as its drop in `sense_ohms`."""
     sites, free = site_spellings(machine.game), np.flatnonzero(position.board == FREE).tolist()
     is_weakest = not isinstance(machine.selector, Greatest)
-    falls = machine.selector.sign > 0 if isinstance(machine.selector, Greatest) else position.mover == 1
+    falls = ramp_falls(machine, position)
     amplifiers = _Amplifiers(machine, position, board, sense_ohms)
 
     stages = []
@@ -177,14 +180,11 @@ class _Amplifiers:
         self._nodes, self._branches, _ = spice_names(board.wiring)
         self._per_amp = sense_ohms if machine.meters.unit == "A" else 1.0
         meters = machine.meters
-        self._weights = [
-            float(
-                np.bincount(
-                    meters.site, np.abs(meters.weights[self._mover]) * (meters.quantity == each)
-                ).max()
-            )
+        sizes = (
+            np.abs(meters.weights[self._mover]) * (meters.quantity == each)
             for each in (VOLTAGE, DROP, CURRENT)
-        ]
+        )
+        self._weights = [float(np.bincount(meters.site, each).max()) for each in sizes]
         typical = machine.meters.full_scale(1, self._per_amp / sense_ohms) or 1.0
         self.scale = typical * board.full_scale_volts
 
@@ -202,14 +202,10 @@ class _Amplifiers:
         """No node lies outside the rails, and no branch carries more than the supplies give."""
         high, *_, low = (f"v({self._nodes[rail]})" for rail in self._board.wiring.rails)
         supplies = " + ".join(f"abs(i({self._branches[source]}))" for source in self._board.sources)
-        bounds = (
-            f"max(abs({high}), abs({low}))",
-            f"abs({high} - {low})",
-            f"{self._per_amp!r} * ({supplies})",
-        )
-        terms = [
+        bounds = f"max(abs({high}), abs({low}))", f"abs({high} - {low})", f"{self._per_amp!r} * ({supplies})"
+        terms = (
             f"{weight!r} * {bound}" for weight, bound in zip(self._weights, bounds, strict=True) if weight
-        ]
+        )
         return " + ".join(term.removeprefix("1.0 * ") for term in terms) or "1"
 
     def _term(self, quantity: int, at: int) -> str | None:

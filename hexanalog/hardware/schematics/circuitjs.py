@@ -16,10 +16,8 @@ _LINK_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789
 def circuitjs_text(sheet: Sheet) -> str:
     wiring, volts = sheet.netlist.wiring, sheet.netlist.supply.value
     spelled = spice_names(wiring).nodes
-    names = [
-        name if re.fullmatch(_PLAIN, name) else spelling
-        for name, spelling in zip(wiring.nodes, spelled, strict=True)
-    ]
+    spellings = zip(wiring.nodes, spelled, strict=True)
+    names = [name if re.fullmatch(_PLAIN, name) else spelling for name, spelling in spellings]
     if len(set(names)) < len(names):
         names = spelled
     # A loop of closed switches stops the simulator, so each bypass has a trace of resistance.
@@ -36,20 +34,12 @@ def circuitjs_text(sheet: Sheet) -> str:
         element("g", supply.end, supply.end + 1j, "0 0"),
         *(element("w", *ends, "0") for ends in sheet.wires),
         *(element("r", *ends, f"0 {trace!r}") for ends in sheet.bypasses),
-        *(
-            element("r", part.start, part.end, f"0 {float(wiring.value[part.branch])!r}")
-            for part in sheet.resistors
-        ),
-        *(
-            element(
-                "S",
-                start,
-                start + LENGTH * way,
-                f"{_CENTRE_OFF} {_OFF if thrown is None else thrown} false 0 2",
-            )
-            for _, start, way, thrown in sheet.switches
-        ),
     ]
+    for part in sheet.resistors:
+        lines.append(element("r", part.start, part.end, f"0 {float(wiring.value[part.branch])!r}"))
+    for _, start, way, thrown in sheet.switches:
+        setting = f"{_CENTRE_OFF} {_OFF if thrown is None else thrown} false 0 2"
+        lines.append(element("S", start, start + LENGTH * way, setting))
     joints = {point for ends in sheet.wires for point in ends}
     for node, at, way in sheet.tags:
         aside = -1 - 1j if at in joints and way == 1 else way
@@ -65,9 +55,8 @@ def circuitjs_text(sheet: Sheet) -> str:
 def circuitjs_link(text: str) -> str:
     bits = "".join(format(value, f"0{width}b")[::-1] for value, width in _lz_codes(text))
     bits += "0" * (6 - len(bits) % 6)
-    return f"{_PAGE}?ctz=" + "".join(
-        _LINK_ALPHABET[int(bits[at : at + 6], 2)] for at in range(0, len(bits), 6)
-    )
+    letters = (_LINK_ALPHABET[int(bits[at : at + 6], 2)] for at in range(0, len(bits), 6))
+    return f"{_PAGE}?ctz={''.join(letters)}"
 
 
 def _lz_codes(text: str) -> Iterator[tuple[int, int]]:

@@ -34,9 +34,8 @@ _COLUMN = 32 + 110j
 def kicad_files(sheet: Sheet, controller: Controller | None) -> dict[str, str]:
     project = json.dumps({"meta": {"filename": f"{PROJECT}.kicad_pro", "version": 1}}, indent=2) + "\n"
     writer = _Writer(sheet, controller)
-    return {f"{PROJECT}.kicad_sch": writer.text(), f"{PROJECT}.kicad_pro": project} | library_files(
-        writer.kinds
-    )
+    own = {f"{PROJECT}.kicad_sch": writer.text(), f"{PROJECT}.kicad_pro": project}
+    return own | library_files(writer.kinds)
 
 
 def _place_devices(controller: Controller, corner: complex) -> Iterator[tuple[Device, complex]]:
@@ -104,20 +103,16 @@ class _Writer:
     def _controller_parts(self, controller: Controller) -> Iterator[str]:
         """They are joined by labels, and left out of the simulation."""
         drawn = {self._wiring.names[part.branch]: part for part in self._sheet.resistors}
-        yield from (
-            self._label(link.tap, drawn[link.resistor.name].start, -1, 1) for link in controller.links
-        )
+        for link in controller.links:
+            yield self._label(link.tap, drawn[link.resistor.name].start, -1, 1)
         for (name, kind, nets, label, ohms), centre in self._devices:
             for pin, place in zip(MODELS[kind].pins, pin_places(kind), strict=True):
                 if pin in nets:
                     yield self._label(nets[pin], centre + place, 1 if place.real > 0 else -1)
                 else:
                     yield f"(no_connect (at {self._mm(centre + place)}) {self._id()})"
-            value = (
-                _marking(ohms)
-                if ohms
-                else label or {CAPACITOR: "100nF", NANO: "Nano"}.get(kind, kind.upper())
-            )
+            usual = {CAPACITOR: "100nF", NANO: "Nano"}.get(kind, kind.upper())
+            value = _marking(ohms) if ohms else label or usual
             part = Placed(0, centre - LENGTH / 2, 1)
             yield self._symbol("R" if ohms else kind, name, value, part, {"Sim.Enable": "0"})
         notes = ["V1 stands for the Nano's 5 V pin. Fit no other supply."]
@@ -130,25 +125,16 @@ class _Writer:
 
     def _parts(self) -> Iterator[str]:
         sheet, wiring, volts = self._sheet, self._wiring, self._sheet.netlist.supply.value
-        supply = {
-            "Sim.Device": "V",
-            "Sim.Type": "DC",
-            "Sim.Pins": "1=+ 2=-",
-            "Sim.Params": f"dc={volts!r}",
-        }
+        supply = {"Sim.Device": "V", "Sim.Type": "DC", "Sim.Pins": "1=+ 2=-", "Sim.Params": f"dc={volts!r}"}
         yield self._symbol("Supply", "V1", f"{volts:g}V", sheet.supply, supply)
         for number, part in enumerate(sorted(sheet.resistors), start=1):
             ohms = float(wiring.value[part.branch])
-            fields = {
-                "Part": wiring.names[part.branch],
-                "Sim.Device": "R",
-                "Sim.Pins": "1=+ 2=-",
-                "Sim.Params": f"r={ohms!r}",
-            }
-            yield self._symbol("R", f"R{number}", _marking(ohms), part, fields)
-        for number, (site, start, way, thrown) in enumerate(
-            sorted(sheet.switches, key=lambda s: s.site), start=1
-        ):
+            model = {"Sim.Device": "R", "Sim.Pins": "1=+ 2=-", "Sim.Params": f"r={ohms!r}"}
+            yield self._symbol(
+                "R", f"R{number}", _marking(ohms), part, {"Part": wiring.names[part.branch]} | model
+            )
+        switches = sorted(sheet.switches, key=lambda switch: switch.site)
+        for number, (site, start, way, thrown) in enumerate(switches, start=1):
             fields = {
                 "Sim.Library": SWITCH_MODEL,
                 "Sim.Name": "on_off_on",
@@ -156,9 +142,8 @@ class _Writer:
                 "Sim.Pins": "1=one 2=common 3=three",
                 "Sim.Params": f"throw={0 if thrown is None else 1 + 2 * thrown}",
             }
-            yield self._symbol(
-                "Switch", f"SW{number}", sheet.game.sites[site], Placed(site, start, way), fields
-            )
+            placed = Placed(site, start, way)
+            yield self._symbol("Switch", f"SW{number}", sheet.game.sites[site], placed, fields)
 
     def _symbol(self, kind: str, reference: str, value: str, part: Placed, hidden: Mapping[str, str]) -> str:
         centre, upright = part.start + part.way * LENGTH / 2, bool(part.way.imag)
@@ -176,12 +161,9 @@ class _Writer:
         ]
         pins = [f'(pin "{pin}" {self._id()})' for pin in numbers]
         head = f'(symbol (lib_id "{LIBRARY}:{kind}") (at {self._mm(centre)} {_ANGLES[part.way]}) (unit 1)'
-        instance = (
-            f'(instances (project "{PROJECT}" (path "/{self._root}" (reference "{reference}") (unit 1))))'
-        )
-        return "\n    ".join(
-            [f"{head} (in_bom yes) (on_board yes) {self._id()}", *fields, *pins, instance + ")"]
-        )
+        head += f" (in_bom yes) (on_board yes) {self._id()}"
+        path = f'(path "/{self._root}" (reference "{reference}") (unit 1))'
+        return "\n    ".join([head, *fields, *pins, f'(instances (project "{PROJECT}" {path})))'])
 
     def _mm(self, point: complex) -> str:
         shifted = (point - self._corner) * GRID_MM

@@ -84,14 +84,10 @@ def _device(kind: str) -> list[str]:
         LED: [[-1, 1], [-0.5 - 0.5j, -0.5 + 0.5j, 0.5, -0.5 - 0.5j], [0.5 - 0.5j, 0.5 + 0.5j]],
         CAPACITOR: [[-1, -0.2], [0.2, 1], [-0.2 - 0.7j, -0.2 + 0.7j], [0.2 - 0.7j, 0.2 + 0.7j]],
     }
-    outlines = drawn.get(
-        kind, [[complex(x, y) for x, y in ((-5, top), (5, top), (5, bottom), (-5, bottom), (-5, top))]]
-    )
+    box = [complex(x, y) for x, y in ((-5, top), (5, top), (5, bottom), (-5, bottom), (-5, top))]
     pins = zip(pin_numbers(kind), places, MODELS[kind].pins, strict=True)
-    return [
-        *map(_line, outlines),
-        *(_pin(number, at, 180 * (at.real > 0), name) for number, at, name in pins),
-    ]
+    leads = (_pin(number, at, 180 * (at.real > 0), name) for number, at, name in pins)
+    return [*map(_line, drawn.get(kind, [box])), *leads]
 
 
 def pin_numbers(kind: str) -> Sequence[int]:

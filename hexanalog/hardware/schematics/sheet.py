@@ -82,9 +82,8 @@ class _SheetBuilder:
         self._closed = netlist.wiring.closed_by(position.board)
         self._places = _node_places(netlist, position.game)
         self._ways_taken: dict[int, set[complex]] = defaultdict(set)
-        self.sheet = Sheet(
-            netlist, position.game, Placed(self._parts.index(netlist.supply), -26 - 14j, _DOWN)
-        )
+        supply = Placed(self._parts.index(netlist.supply), -26 - 14j, _DOWN)
+        self.sheet = Sheet(netlist, position.game, supply)
         self.sheet.tags += [Tag(netlist.plus, -26 - 14j, _RIGHT), Tag(netlist.minus, -26 - 10j, _RIGHT)]
         self.sheet.tags += [Tag(node, at, _RIGHT) for node, at in self._places.items()]
 
@@ -109,9 +108,8 @@ class _SheetBuilder:
                 groups[part.site, part.pins[0] if part.when else index].append(index)
         for group in groups.values():
             one, other = self._parts[group[0]], self._parts[group[-1]]
-            are_stones = one.kind == "wire" and not any(
-                one.is_in(s) and other.is_in(s) for s in range(STATES)
-            )
+            can_meet = any(one.is_in(state) and other.is_in(state) for state in range(STATES))
+            are_stones = one.kind == "wire" and not can_meet
             is_link = one.kind == "resistor" and one.pins == other.pins
             is_pair = len(group) == 2 and other.kind == "wire" and (are_stones or is_link)
             yield from [group] if is_pair else ([index] for index in group)
@@ -138,13 +136,10 @@ class _SheetBuilder:
             return False
         start, end = self._places[tail], self._places[head]
         way = (end - start) / (abs(end - start) or 1)
-        if end - start in (_CELL.real, _CELL.imag * 1j) and way not in self._ways_taken[tail]:
+        is_open = way not in self._ways_taken[tail]
+        if is_open and end - start in (_CELL.real, _CELL.imag * 1j):
             self._draw_between(pole, start, end)
-        elif (
-            end - start == -_CELL.conjugate()
-            and not self._is_switched(pole)
-            and way not in self._ways_taken[tail]
-        ):
+        elif is_open and end - start == -_CELL.conjugate() and not self._is_switched(pole):
             slanting = Placed(pole[0], (start + end) / 2 + LENGTH / 2 + 2j, _LEFT)
             self.sheet.resistors.append(slanting)
             self.sheet.run_wire(start, slanting.start)

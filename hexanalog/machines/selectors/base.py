@@ -26,9 +26,10 @@ GameT = TypeVar("GameT", bound=Game, covariant=True)
 
 
 Tables = tuple[Any, ...]
-# From signals, boards, movers, tolerances and the selector's tables, it marks each board's candidates, and
-# gives a site whose signal is the level, or -1 in a finished game.
-Marker = Callable[[Floats, Ints, Ints, Floats, Tables, Mask, Ints], None]
+# Given signals, boards, movers and tolerances, a marker fills in the last two: each board's candidates, and
+# a site whose signal is the level, or -1 in a finished game.
+Marking = tuple[Floats, Ints, Ints, Floats, Mask, Ints]
+Marker = Callable[[Marking, Tables], None]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
 
@@ -141,16 +142,14 @@ class Selector(Generic[GameT]):
         order = self.ranked(position, signals) if exactly else signals.astype(np.float64)
         marked, decisive = np.zeros((1, len(order)), dtype=bool), np.zeros(1, dtype=np.intp)
         given = order[None], position.board[None].copy(), np.full(1, position.mover, np.int8)
-        self.maybe_compiled(type(self).mark)(
-            *given, np.full(1, float(tolerance)), self.tables, marked, decisive
-        )
+        work = *given, np.full(1, float(tolerance)), marked, decisive
+        self.maybe_compiled(type(self).mark)(work, self.tables)
         return Choice(position, order, tolerance, np.flatnonzero(marked).tolist(), int(decisive[0]))
 
     def choose_many(self, boards: Ints, movers: Ints, tolerances: Floats, batch: Batch) -> None:
         """Fill in the batch's candidates and moves from its signals."""
-        compiled(type(self).mark)(
-            batch.signals, boards, movers, tolerances, self.tables, batch.candidates, batch.move
-        )
+        work = batch.signals, boards, movers, tolerances, batch.candidates, batch.move
+        compiled(type(self).mark)(work, self.tables)
         batch.move[:] = np.where(batch.move < 0, -1, batch.candidates.argmax(axis=1))
 
     def select(self, position: Position, signals: Numbers, tolerance: float) -> Selection:

@@ -9,28 +9,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.basics.cached import cached_property
 from hexanalog.games.cells import ShapedGame
 from hexanalog.games.goal import ABSENT, Goal, add_stone, reaches, smallest_chain
 from hexanalog.games.position import FREE, Position
-from hexanalog.machines.selectors.base import Choice, Selector, Tables
+from hexanalog.machines.selectors.base import Choice, Marking, Selector, Tables
 from hexanalog.machines.selectors.saddle import pop, push
 from hexanalog.machines.selectors.weakest_link import RINGING
 
 _PATH_TRIES = 40
 
 
-def select_completing_cells(
-    signals: Floats,
-    boards: Ints,
-    movers: Ints,
-    tolerances: Floats,
-    tables: Tables,
-    candidates: Mask,
-    decisive: Ints,
-) -> None:
+def select_completing_cells(work: Marking, tables: Tables) -> None:
     """Of tied cells, those that complete the goal alone come first, and then those nearest the middle."""
+    signals, boards, movers, tolerances, candidates, decisive = work
     rules, depth = tables[0], tables[1]
     count = boards.shape[1]
     forest, heights = np.empty((count, 3), dtype=np.int32), np.empty(count)
@@ -38,9 +31,8 @@ def select_completing_cells(
     for index in range(len(boards)):
         mover, board, goal = movers[index], boards[index], rules.goals[movers[index]]
         decisive[index] = -1
-        if reaches(rules.goals[1 - mover], board, 2 - mover, ABSENT, forest) or reaches(
-            goal, board, mover + 1, ABSENT, forest
-        ):
+        has_lost = reaches(rules.goals[1 - mover], board, 2 - mover, ABSENT, forest)
+        if has_lost or reaches(goal, board, mover + 1, ABSENT, forest):
             continue
         free = 0
         for cell in range(count):
@@ -51,9 +43,8 @@ def select_completing_cells(
 
         level, tied = heights[decisive[index]], 0
         for cell in range(count):
-            taken[cell] = board[cell] == mover + 1 or (
-                board[cell] == FREE and heights[cell] < level - tolerances[index]
-            )
+            is_lower = board[cell] == FREE and heights[cell] < level - tolerances[index]
+            taken[cell] = is_lower or board[cell] == mover + 1
             if board[cell] == FREE and abs(heights[cell] - level) <= tolerances[index]:
                 order[tied] = cell
                 tied += 1
@@ -90,10 +81,8 @@ class CompletingCell(Selector[ShapedGame]):
     @cached_property
     def tables(self) -> Tables:
         """The depth of a cell is its distance from the nearest side, if there are any."""
-        points, on_sides = (
-            np.array(list(self.game.cell_at)),
-            [cell for side in self.game.sides for cell in side.cells],
-        )
+        points = np.array(list(self.game.cell_at))
+        on_sides = [cell for side in self.game.sides for cell in side.cells]
         steps = points[:, None] - points[on_sides or [0]]
         apart = np.maximum(np.abs(steps).max(axis=2), np.abs(steps.sum(axis=2))).min(axis=1)
         return self.game.rules, apart * bool(self.game.sides)
@@ -117,13 +106,8 @@ class CompletingCell(Selector[ShapedGame]):
     def _needing_the_move(self, choice: Choice, usable: list[int]) -> list[int]:
         """Some of the usable cells that win with the move and not without it, if such are found."""
         position, move = choice.position, choice.candidates[0]
-        goal, forest = (
-            self.game.rules.goals[position.mover],
-            np.empty((len(position.board), 3), dtype=np.int32),
-        )
-        tied = (position.board == FREE) & (
-            np.abs(choice.signals - choice.signals[choice.decisive]) <= choice.tolerance
-        )
+        goal, forest = self.game.rules.goals[position.mover], np.empty((len(position.board), 3), np.int32)
+        tied = (position.board == FREE) & (self.gaps(choice, choice.signals) <= choice.tolerance)
         others = [cell for cell in usable if tied[cell] and cell != move]
         shuffler = random.Random(0)
         for _ in range(_PATH_TRIES):
@@ -146,9 +130,7 @@ class CompletingCell(Selector[ShapedGame]):
         boards[:, choice.candidates] = [[1], [2]]
         links = np.empty(2, dtype=np.intp)
         given = np.tile(choice.signals, (2, 1)), boards, np.full(2, position.mover, np.int8), np.zeros(2)
-        self.maybe_compiled(select_completing_cells)(
-            *given, self.tables, np.zeros((2, count), dtype=bool), links
-        )
+        self.maybe_compiled(select_completing_cells)((*given, np.zeros((2, count), bool), links), self.tables)
         return [link for link in links.tolist() if link >= 0]
 
     def reason(self, position: Position, level: str) -> str:

@@ -9,37 +9,21 @@ from hexanalog.basics.cached import cached_property
 from hexanalog.games.goal import find_winners
 from hexanalog.games.position import Position
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.machines.selectors.base import GameT, Selector, Tables
+from hexanalog.machines.selectors.base import GameT, Marking, Selector, Tables
 
 
-def select_extremes(
-    signals: Floats,
-    boards: Ints,
-    movers: Ints,
-    tolerances: Floats,
-    tables: Tables,
-    candidates: Mask,
-    decisive: Ints,
-) -> None:
+def select_extremes(work: Marking, tables: Tables) -> None:
+    signals, boards, _, tolerances, candidates, decisive = work
     find_winners(tables[0], boards, decisive)
-    for index in range(len(boards)):
-        if decisive[index]:
-            decisive[index] = -1
+    for at, board in enumerate(boards):
+        if decisive[at]:
+            decisive[at] = -1
         else:
-            decisive[index] = _mark_greatest(
-                signals[index], tables[1], boards[index], tolerances[index], candidates[index]
-            )
+            decisive[at] = _mark_greatest(signals[at], tables[1], board, tolerances[at], candidates[at])
 
 
-def select_greatest_links(
-    signals: Floats,
-    boards: Ints,
-    movers: Ints,
-    tolerances: Floats,
-    tables: tuple[Ints, ...],
-    candidates: Mask,
-    decisive: Ints,
-) -> None:
+def select_greatest_links(work: Marking, tables: tuple[Ints, ...]) -> None:
+    signals, boards, _, tolerances, candidates, decisive = work
     tails, heads = tables[0], tables[1]
     node_count, alpha, beta, solid = tables[2]
     group = np.empty(node_count, dtype=np.uint32)

@@ -6,29 +6,21 @@ free cell whose voltage lies farthest from the saddle's.
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Mask, Numbers
+from hexanalog.basics.arrays import Floats, Ints, Numbers
 from hexanalog.games.position import FREE, Position
-from hexanalog.machines.selectors.base import Choice, Tables, ranks
+from hexanalog.machines.selectors.base import Choice, Marking, Tables, ranks
 from hexanalog.machines.selectors.saddle import fill_heights, saddle_cell
 from hexanalog.machines.selectors.weakest_link import WeakestLink
 
 
-def select_idlest_cells(
-    signals: Floats,
-    boards: Ints,
-    movers: Ints,
-    tolerances: Floats,
-    tables: Tables,
-    candidates: Mask,
-    decisive: Ints,
-) -> None:
+def select_idlest_cells(work: Marking, tables: Tables) -> None:
+    signals, boards, movers, tolerances, candidates, decisive = work
     count = boards.shape[1]
     heights, shore, queue = np.empty(count), np.empty(count), np.empty(2 * count + 1, dtype=np.uint32)
     for index in range(len(boards)):
         fill_heights(heights, signals[index], boards[index], movers[index])
-        decisive[index] = saddle = saddle_cell(
-            heights, tables[0], tables[1], tables[2][movers[index]], shore, queue
-        )
+        sides = tables[2][movers[index]]
+        decisive[index] = saddle = saddle_cell(heights, tables[0], tables[1], sides, shore, queue)
         if saddle < 0:
             continue
         farthest = 0.0

@@ -38,9 +38,8 @@ class FunctionSelector(Selector[Game]):
         free = position.board == FREE
         if tolerance:
             signals[free] = _with_exact_ties(signals[free], tolerance)
-        answer = self.function(
-            position, dict(NamedValues(self.game.site_names, signals.astype(np.float64), free).items())
-        )
+        named = NamedValues(self.game.site_names, signals.astype(np.float64), free)
+        answer = self.function(position, dict(named.items()))
         names = list(answer) if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
         sites = [self.game.find_site(name) if isinstance(name, str) else None for name in names]
         legal = [site for site in sites if site is not None and free[site]]

@@ -12,7 +12,8 @@ import math
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.machines.selectors.base import Marking
 
 OWN = -math.inf
 BLOCKED = math.inf
@@ -20,15 +21,8 @@ START, GOAL = 1, 2
 _UNREACHED = 2.0**61
 
 
-def select_weakest_links(
-    signals: Floats,
-    boards: Ints,
-    movers: Ints,
-    tolerances: Floats,
-    tables: tuple[Ints, ...],
-    candidates: Mask,
-    decisive: Ints,
-) -> None:
+def select_weakest_links(work: Marking, tables: tuple[Ints, ...]) -> None:
+    signals, boards, movers, tolerances, candidates, decisive = work
     first, neighbours, sides = tables[0], tables[1], tables[2]
     count = boards.shape[1]
     heights, shore, queue = np.empty(count), np.empty(count), np.empty(2 * count + 1, dtype=np.uint32)

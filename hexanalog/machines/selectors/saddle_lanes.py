@@ -6,7 +6,8 @@ height from the top side until nothing changes. Only a board with a tie at its l
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.machines.selectors.base import Marking
 from hexanalog.machines.selectors.saddle import BLOCKED, GOAL, OWN, best_paths, fill_heights
 from hexanalog.solvers.batch.lanes import (
     LANES,
@@ -22,15 +23,8 @@ from hexanalog.solvers.batch.lanes import (
 )
 
 
-def select_in_lanes(
-    signals: Floats,
-    boards: Ints,
-    movers: Ints,
-    tolerances: Floats,
-    tables: tuple[Ints, ...],
-    candidates: Mask,
-    moves: Ints,
-) -> None:
+def select_in_lanes(work: Marking, tables: tuple[Ints, ...]) -> None:
+    signals, boards, movers, tolerances, candidates, moves = work
     first, neighbours, sides, earlier, later = tables[0], tables[1], tables[2], tables[3], tables[4]
     count, zero, one = boards.shape[1], spread(0.0), spread(1.0)
     heights, best, found, single = rows(count), rows(count + 2), rows(3), np.empty(count)

@@ -8,6 +8,7 @@ import numpy as np
 from hexanalog.basics.arrays import Floats, Ints, Numbers
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.compiled import compiled
+from hexanalog.games.goal import Goal
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position
 from hexanalog.machines.selectors.base import Batch, Choice, Selector, Tables
@@ -34,14 +35,8 @@ class WeakestLink(Selector[Hex]):
 
     @cached_property
     def tables(self) -> Tables:
-        earlier, later = self.game.neighbours
-        cells, others = np.concatenate([later, earlier]), np.concatenate([earlier, later])
-        first = np.append(0, np.cumsum(np.bincount(cells, minlength=len(self.game.site_names))))
-        return (
-            first.astype(np.uint32),
-            others[np.argsort(cells, kind="stable")].astype(np.uint32),
-            self.game.side_marks,
-        )
+        graph = Goal.of(self.game.side_marks[0], *self.game.neighbours[::-1])
+        return graph.first.astype(np.uint32), graph.others.astype(np.uint32), self.game.side_marks
 
     @cached_property
     def _sweeps(self) -> tuple[Ints, Ints]:
@@ -78,17 +73,14 @@ class WeakestLink(Selector[Hex]):
             return super().choose_many(boards, movers, tolerances, batch)
         from hexanalog.machines.selectors.saddle_lanes import select_in_lanes  # here, since it loads numba
 
-        tables = (*self.tables, *self._sweeps)
-        return compiled(select_in_lanes)(
-            batch.signals, boards, movers, tolerances, tables, batch.candidates, batch.move
-        )
+        work = batch.signals, boards, movers, tolerances, batch.candidates, batch.move
+        return compiled(select_in_lanes)(work, (*self.tables, *self._sweeps))
 
     def path(self, choice: Choice) -> list[int] | None:
         heights, graph = self.terrain(choice.position, choice.signals)
         level = heights[choice.decisive] if choice.candidates else OWN
-        return list(
-            self.maybe_compiled(best_paths)(heights, *graph, level, float(choice.tolerance))[1].tolist()
-        )
+        _, path = self.maybe_compiled(best_paths)(heights, *graph, level, float(choice.tolerance))
+        return list(path.tolist())
 
     def runners_up(self, choice: Choice) -> Sequence[int]:
         """The weakest link if the candidates were the mover's, and if they were the opponent's."""

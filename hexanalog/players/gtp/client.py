@@ -35,9 +35,8 @@ class EnginePlayer(Player):
         try:
             self._words = [os.path.expanduser(word) for word in split_command(command)]  # noqa: PTH111
         except ValueError as error:
-            raise InputError(
-                f"Can't read the engine's command {quoted(command)}: {str(error).lower()}."
-            ) from None
+            cause = str(error).lower()
+            raise InputError(f"Can't read the engine's command {quoted(command)}: {cause}.") from None
         if not self._words or not (program := shutil.which(self._words[0])):
             raise InputError(
                 f"gtp:COMMAND needs a program, and {quoted(''.join(self._words[:1]), 200)} is none."
@@ -60,9 +59,8 @@ class EnginePlayer(Player):
             known = np.zeros_like(board)
         # In turn as far as may be, since some engines insist on it.
         new = [np.flatnonzero((board == state) & (known == FREE)).tolist() for state in (1, 2)]
-        for _, side, stone in sorted(
-            (turn, owner, cell) for owner in (0, 1) for turn, cell in enumerate(new[owner])
-        ):
+        stones = ((turn, owner, cell) for owner in (0, 1) for turn, cell in enumerate(new[owner]))
+        for _, side, stone in sorted(stones):
             self._ask(f"play {game.players[side]} {game.sites[stone]}")
         move = self._ask(f"genmove {position.to_play}").strip().partition("\n")[0].strip().lower()
         if move == "resign":
@@ -143,9 +141,8 @@ class _Process:
 
     def last_words(self) -> str:
         self._listener.join(0.5)
-        return "".join(
-            f", saying {quoted(line.decode(errors='replace').strip(), 200)}" for line in self._errors.copy()
-        )
+        lines = (line.decode(errors="replace").strip() for line in self._errors.copy())
+        return "".join(f", saying {quoted(line, 200)}" for line in lines)
 
     def close(self) -> None:
         import psutil

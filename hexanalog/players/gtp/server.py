@@ -7,7 +7,7 @@ from inspect import signature
 import numpy as np
 
 from hexanalog.basics.arrays import Number
-from hexanalog.basics.errors import HexanalogError, InputError
+from hexanalog.basics.errors import HexanalogError, InputError, if_malformed
 from hexanalog.basics.phrases import printable
 from hexanalog.formats.gtp import Command, Response
 from hexanalog.formats.records.diagram import write_diagram
@@ -101,10 +101,8 @@ class Engine:
         if handler is None:
             raise InputError("unknown command")
         arguments = [argument.lower() for argument in command.arguments]
-        try:
+        with if_malformed(_SYNTAX_ERROR):
             signature(handler).bind(*arguments)
-        except TypeError:
-            raise InputError(_SYNTAX_ERROR) from None
         return handler(*arguments)
 
     @property
@@ -234,11 +232,9 @@ def _side(word: str) -> int:
 
 def _check_numbers(*words: str) -> None:
     """For the settings that mean nothing to the machine, though referees send them."""
-    try:
+    with if_malformed(_SYNTAX_ERROR):
         for word in words:
             float(word)
-    except ValueError:
-        raise InputError(_SYNTAX_ERROR) from None
 
 
 def _decimal(value: Number | None) -> str:

@@ -31,6 +31,9 @@ from hexanalog.players.hex_solver.ordering import add_currents
 UNDECIDED = -1
 
 
+_Room = tuple[Connections, Floats, Floats]
+
+
 class Analysis(NamedTuple):
     """With a winner, `carrier` holds all the free cells that the win needs. Without one, the mover loses by
     any move but `moves`, to threats that need only `carrier`."""
@@ -47,11 +50,8 @@ class Analyser:
     def __init__(self, game: Hex) -> None:
         self._cells = cells = game.rows * game.columns
         self._rings = rings_of(game)
-        self._neighbours = neighbour_sets(self._rings)
-        self._sides = side_sets(game)
-        self._found = room_for(cells)
-        self._matrix = np.zeros((cells + SIDES + 1, cells + SIDES))
-        self._currents = np.zeros(cells)
+        self._shape = side_sets(game), neighbour_sets(self._rings)
+        self._room = room_for(cells), np.zeros((cells + SIDES + 1, cells + SIDES)), np.zeros(cells)
 
     def filled_in(self, black: int, white: int) -> tuple[int, int, bool, int, int]:
         filled = compiled(filled_in)(Cells(black), Cells(white), self._rings, dead_rings())
@@ -59,35 +59,19 @@ class Analyser:
 
     def analyse(self, black: int, white: int, mover: int) -> Analysis:
         free = (1 << self._cells) - 1 & ~(black | white)
-        winner, carrier, region, advantage = compiled(_analyse)(
-            Cells(black),
-            Cells(white),
-            Cells(free),
-            mover,
-            self._sides,
-            self._neighbours,
-            self._found,
-            self._matrix,
-            self._currents,
-        )
+        sets = Cells(black), Cells(white), Cells(free)
+        winner, carrier, region, advantage = compiled(_analyse)(*sets, mover, self._shape, self._room)
         if winner != UNDECIDED:
             return Analysis(winner, int(carrier))
-        ranked = (-self._currents).argsort(kind="stable").tolist()
+        ranked = (-self._room[-1]).argsort(kind="stable").tolist()
         return Analysis(winner, int(carrier), [cell for cell in ranked if int(region) >> cell & 1], advantage)
 
 
 def _analyse(
-    black: Cells,
-    white: Cells,
-    free: Cells,
-    mover: int,
-    sides: CellSets,
-    neighbours: CellSets,
-    found: Connections,
-    matrix: Floats,
-    currents: Floats,
+    black: Cells, white: Cells, free: Cells, mover: int, shape: tuple[CellSets, CellSets], room: _Room
 ) -> tuple[int, Cells, Cells, float]:
     """The winner, the carrier, the must-play region and the advantage. `currents` gets each cell's merit."""
+    (sides, neighbours), (found, matrix, currents) = shape, room
     for cell in range(len(currents)):
         currents[cell] = 0.0
     region, threats, advantage = free, NO_CELLS, 0.0

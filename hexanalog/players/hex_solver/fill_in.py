@@ -85,9 +85,7 @@ def _capture(black: Cells, white: Cells, rings: Ints, dead: Mask, cell: int, cod
             continue
         partner = rings[cell, step]
         for state in range(1, 3):
-            if (
-                dead[code | state << 2 * step]
-                and dead[_ring_code(black, white, rings, partner) | state << 2 * (step + 3)]
-            ):
+            kills = dead[code | state << 2 * step]
+            if kills and dead[_ring_code(black, white, rings, partner) | state << 2 * (step + 3)]:
                 return state, only(cell) | only(partner)
     return 0, NO_CELLS

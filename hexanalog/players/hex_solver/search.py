@@ -6,11 +6,11 @@ empty the union of the carriers proves the loss. The recursion stays in Python, 
 seen at every position; the work on each position is compiled.
 """
 
-import time
 from collections.abc import Iterator
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.errors import TooLargeError
+from hexanalog.basics.progress import check_time
 from hexanalog.games.hex import Hex
 from hexanalog.players.hex_solver.analysis import UNDECIDED, Analyser
 from hexanalog.players.hex_solver.bitboards import MAX_CELLS, as_set
@@ -55,14 +55,14 @@ class HexSolver:
 
     def _rank(self, black: int, white: int, mover: int) -> tuple[int, float]:
         """Less for a position that looks worse for the mover. The table has no say, so nor has history."""
-        self._check_clock()
+        check_time(self._deadline)
         analysis = self._analyser.analyse(black, white, mover)
         if analysis.winner == UNDECIDED:
             return 1, analysis.advantage
         return 2 if analysis.winner == mover else 0, analysis.carrier.bit_count()
 
     def _solve(self, black: int, white: int, mover: int) -> Proof:
-        self._check_clock()
+        check_time(self._deadline)
         black, white, turned, by_black, by_white = self._analyser.filled_in(black, white)
         key = (black << self._cells | white) << 1 | mover
         proof = self._table.get(key)
@@ -83,10 +83,6 @@ class HexSolver:
             needed |= carrier
             moves = [move for move in moves[1:] if carrier >> move & 1]
         return Proof(1 - mover, needed)
-
-    def _check_clock(self) -> None:
-        if time.monotonic() > self._deadline:
-            raise TimeoutError("The position was not solved in time.")
 
 
 def _after(black: int, white: int, mover: int, move: int) -> tuple[int, int, int]:

@@ -9,22 +9,11 @@ import numpy as np
 from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.solvers.batch.lanes import LANES, by_state, fill, load, rows, spread, store, where_equal
 
+Tables = tuple[Ints, Floats, Floats, Ints, Floats, Ints, Ints, Ints, Ints, Floats]
 
-def solve(
-    boards: Ints,
-    siemens: Floats,
-    gates: Ints,
-    passes: Floats,
-    base: Floats,
-    stamps: Ints,
-    factors: Floats,
-    first: Ints,
-    later: Ints,
-    fills: Ints,
-    meters: Ints,
-    meter_offsets: Floats,
-    out: Floats,
-) -> None:
+
+def solve(boards: Ints, siemens: Floats, tables: Tables, out: Floats) -> None:
+    gates, passes, base, stamps, factors, first, later, fills, meters, meter_offsets = tables
     table, states, column = rows(len(base)), rows(len(gates) + boards.shape[1]), rows(1)
     for start in range(0, len(boards), LANES):
         used = min(LANES, len(boards) - start)

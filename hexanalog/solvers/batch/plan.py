@@ -4,6 +4,7 @@ The kernel's table has a row for each unknown's conductance to the known nodes, 
 into it (which ends as its voltage), then one row of zeros, then one for each pair that elimination couples.
 """
 
+from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 from typing import NamedTuple
@@ -24,6 +25,7 @@ class Plan(NamedTuple):
     voltage_rows: Ints  # for each node
 
 
+@lru_cache(maxsize=8)
 def plan_for(wiring: Wiring) -> Plan:
     sources = wiring.is_source
     root = Circuit(wiring, sources, np.ones(len(sources))).reduction.root
@@ -53,9 +55,7 @@ def plan_for(wiring: Wiring) -> Plan:
         stamps=np.array(stamps, dtype=np.int64).reshape(-1, 3),
         first=np.cumsum([0, *map(len, later)], dtype=np.uint32),
         later=np.array([other for _, other in pairs], dtype=np.uint32),
-        fills=np.array(
-            [pair_row[pair] for others in later for pair in combinations(others, 2)], dtype=np.uint32
-        ),
+        fills=np.array([pair_row[pair] for others in later for pair in combinations(others, 2)], np.uint32),
         voltage_rows=np.array([count + number.get(node, count) for node in root.tolist()], dtype=np.uint32),
     )
 

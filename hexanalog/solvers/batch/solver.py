@@ -1,14 +1,12 @@
 """One wiring, solved in many positions at once."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.basics.compiled import compiled
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.wiring import FIXED, STATES, Wiring
-from hexanalog.solvers.batch.plan import Plan, plan_for
+from hexanalog.solvers.batch.plan import plan_for
 
 MAX_BATCH_NODES = 2_600
 # A short conducts this much better than the best resistor, so that its drop is far below rounding.
@@ -19,7 +17,7 @@ class BatchSolver:
     """`value` has each branch's ohms or volts. `meters` has a row of two nodes for each voltage wanted."""
 
     def __init__(self, wiring: Wiring, value: Floats, meters: Ints, varied: Ints | None = None) -> None:
-        plan = _plan(wiring)
+        plan = plan_for(wiring)
         offset = Circuit(wiring, wiring.is_source, value).reduction.offsets(value)
         resistors = wiring.is_resistor
         self._short = _SHORT / value[resistors].min(initial=1.0)
@@ -68,9 +66,4 @@ class BatchSolver:
         from hexanalog.solvers.batch import kernel  # here, since it loads numba
 
         siemens = np.zeros((0, 0)) if ohms is None else 1 / np.maximum(ohms, 1 / self._short)
-        compiled(kernel.solve)(boards, siemens, *self._tables, out)
-
-
-@lru_cache(maxsize=8)
-def _plan(wiring: Wiring) -> Plan:
-    return plan_for(wiring)
+        compiled(kernel.solve)(boards, siemens, self._tables, out)

@@ -33,9 +33,8 @@ def with_conditions_settled(deck: EditedDeck) -> EditedDeck:
     try:
         find_program()
     except SolverError as error:
-        raise SolverError(
-            f"An edited deck needs ngspice, but {error}. Install it with: {install_command()}"
-        ) from None
+        advice = f"Install it with: {install_command()}"
+        raise SolverError(f"An edited deck needs ngspice, but {error}. {advice}") from None
     outer = {index: each for index, each in enumerate(deck.statements) if not each.in_subcircuit}
     if not any(_CONDITION.match(each.keyword) for each in outer.values()):
         return deck
@@ -47,12 +46,8 @@ def with_conditions_settled(deck: EditedDeck) -> EditedDeck:
         each if is_logic(each) else each._replace(text=f"V{n} line{n} 0 1") for n, each in outer.items()
     ]
     vectors = _run(deck, stand_ins, ["V_any any 0 1"])
-    kept = [
-        each
-        for n, each in enumerate(deck.statements)
-        if n not in outer or is_logic(each) or f"line{n}" in vectors
-    ]
-    return replace(deck, statements=kept)
+    dropped = {n for n, each in outer.items() if not (is_logic(each) or f"line{n}" in vectors)}
+    return replace(deck, statements=[each for n, each in enumerate(deck.statements) if n not in dropped])
 
 
 def solve_edited(deck: EditedDeck, nodes: Mapping[str, str], names: Mapping[str, str]) -> OperatingPoint:
@@ -69,12 +64,10 @@ def solve_edited(deck: EditedDeck, nodes: Mapping[str, str], names: Mapping[str,
     fed_names = [node for part in deck.parts if not part.is_branch for node in part.nodes]
     fed = np.isin(deck_nodes, fed_names) | deck.has_unread_parts
     reduction = _loops_checked(branches, shape)
-    if not fed.any() and (
-        driven := [
-            deck_nodes[node] for node in np.flatnonzero(shape.reduction.floating & ~shape.reduction.idle)
-        ]
-    ):
-        raise InputError(f"{deck.where}: no path joins {listing(driven)} to ground, node 0.")
+    if not fed.any() and (driven := shape.reduction.floating & ~shape.reduction.idle).any():
+        raise InputError(
+            f"{deck.where}: no path joins {listing(compress(deck_nodes, driven))} to ground, node 0."
+        )
     idle = np.zeros(len(branches), bool) if fed.any() else shape.reduction.idle[shape.wiring.tail]
     if idle.any():
         floating = listing(branch.words[0] for branch in compress(branches, idle))
@@ -83,11 +76,8 @@ def solve_edited(deck: EditedDeck, nodes: Mapping[str, str], names: Mapping[str,
     live[reduction.closing] = False
 
     left_out = set(compress(branches, ~live))
-    saved = [
-        f".save {' '.join(_value_vectors(branch))}"
-        for branch in compress(branches, live)
-        if branch.keyword[0] == "r"
-    ]
+    resistors = (branch for branch in compress(branches, live) if branch.keyword[0] == "r")
+    saved = [f".save {' '.join(_value_vectors(resistor))}" for resistor in resistors]
     vectors = _run(deck, [each for each in deck.statements if each not in left_out], [".save all", *saved])
     valued = [
         (*row[:3], _value(branch, vectors) if is_live else row[3])
@@ -110,11 +100,8 @@ def solve_edited(deck: EditedDeck, nodes: Mapping[str, str], names: Mapping[str,
 
 
 def _stand_in(branch: Statement) -> float:
-    return (
-        0.0
-        if branch.keyword[0] == "v" and re.fullmatch(r"(?i)(dc )?[0.]*v?", " ".join(branch.words[3:]))
-        else 1.0
-    )
+    is_short = branch.keyword[0] == "v" and re.fullmatch(r"(?i)(dc )?[0.]*v?", " ".join(branch.words[3:]))
+    return 0.0 if is_short else 1.0
 
 
 def _loops_checked(branches: Sequence[Statement], shape: Circuit) -> Reduction:
@@ -136,10 +123,8 @@ def _run(deck: EditedDeck, statements: Sequence[Statement], more: Sequence[str])
 def run_edited(deck: EditedDeck, statements: Sequence[Statement], more: Sequence[str]) -> dict[str, Floats]:
     """These statements less their own analyses, with the lines of `more` in their place."""
     given = [each for each in statements if not _ANALYSES_AND_OUTPUT.fullmatch(each.keyword)]
-    text, warnings = (
-        "\n".join(["* edited deck", *(each.text for each in given), *more, ".end", ""]),
-        dict[str, None](),
-    )
+    text = "\n".join(["* edited deck", *(each.text for each in given), *more, ".end", ""])
+    warnings: dict[str, None] = {}
 
     def is_no_failure(line: str) -> bool:
         if line.startswith("Warning") and not is_progress(line):

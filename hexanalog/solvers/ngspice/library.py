@@ -125,11 +125,8 @@ def _start(pyspice: Any, path: str) -> Any:
 @contextlib.contextmanager
 def _away_from_init_files() -> Iterator[None]:
     """ngspice runs the first start-up file that it finds, so let it find an empty one."""
-    folders = [
-        Path(),
-        Path.home(),
-        *(Path(os.environ.get(name, ".")) for name in (_INIT_SETTING, "USERPROFILE")),
-    ]
+    named = (Path(os.environ.get(name, ".")) for name in (_INIT_SETTING, "USERPROFILE"))
+    folders = [Path(), Path.home(), *named]
     if not any(os.access(folder / name, os.R_OK) for folder in folders for name in _INIT_FILES):
         yield  # changing folder could disturb other threads, so do it only when needed
         return

@@ -29,9 +29,8 @@ def find_library() -> str:
     for setting in (LIBRARY_SETTING, _PYSPICE_SETTING):
         if chosen := os.environ.get(setting):
             if not _loads(path := chosen.replace("{}", "")):
-                raise SolverError(
-                    f"{setting} is {quoted(chosen, 200)}, which does not load as ngspice's library"
-                )
+                what = f"{setting} is {quoted(chosen, 200)}"
+                raise SolverError(f"{what}, which does not load as ngspice's library")
             return path
     found = next(filter(_loads, _library_candidates()), None)
     if found is None:
@@ -44,10 +43,8 @@ def find_program() -> str:
     found = shutil.which(chosen or _PROGRAM)
     if found is None and chosen:
         raise SolverError(f"{PROGRAM_SETTING} is {quoted(chosen, 200)}, which is not a program")
-    found = found or shutil.which(
-        _PROGRAM, path=os.pathsep.join(str(prefix / "bin") for prefix in _prefixes())
-    )
-    if found is None:
+    folders = os.pathsep.join(str(prefix / "bin") for prefix in _prefixes())
+    if not (found := found or shutil.which(_PROGRAM, path=folders)):
         raise SolverError("the ngspice program was not found")
     return str(Path(found).absolute())
 
@@ -69,13 +66,8 @@ def full_path(library: str) -> str:
 
 
 def _prefixes() -> list[Path]:
-    conda = os.environ.get("CONDA_PREFIX")
-    return [
-        *([Path(conda)] if conda else []),
-        Path(sys.prefix),
-        Path("/opt/homebrew"),
-        Path("/home/linuxbrew/.linuxbrew"),
-    ]
+    places = os.environ.get("CONDA_PREFIX"), sys.prefix, "/opt/homebrew", "/home/linuxbrew/.linuxbrew"
+    return [Path(place) for place in places if place]
 
 
 def _library_candidates() -> Iterator[str]:

@@ -54,7 +54,6 @@ def save_kit(
         kit_files.MANIFEST: kit_files.manifest(kit),  # last, since it is what makes a folder a kit
     }
     kit_files.kit_from_texts(texts)  # the proof again, on the very text that the builder gets
-    write_folder(
-        Path(folder).expanduser(), {name: text.encode() for name, text in texts.items()}, force=force
-    )
+    files = {name: text.encode() for name, text in texts.items()}
+    write_folder(Path(folder).expanduser(), files, force=force)
     return list(texts)

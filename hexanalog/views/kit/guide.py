@@ -34,12 +34,12 @@ def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
     nodes = strip_signals(kit) | strip_nodes(kit)
 
     def on_board(board: int, kind: str) -> list[dict[str, Any]]:
-        found = zip(steps[feeds:], kit.steps[feeds:], strict=True)
-        return [
-            step
-            for step, part in found
-            if ("device" if part in kit.devices else part.kind) == kind and part.start.board == board
-        ]
+        found = (
+            pair
+            for pair in zip(steps[feeds:], kit.steps[feeds:], strict=True)
+            if pair[1].start.board == board
+        )
+        return [step for step, part in found if ("device" if part in kit.devices else part.kind) == kind]
 
     boards = [
         {
@@ -91,10 +91,8 @@ def _measuring(kit: Kit) -> Iterator[str]:
     if kit.bench.machine.zero_share:
         yield f"Take {percent(kit.machine.zero_share)} of the supply off each reading, to count from 0 V."
     meters = kit.machine.meters
-    if (
-        len(meters.at) == len(kit.position.board)
-        and ((meters.quantity == DROP) & (meters.weights == 1)).all()
-    ):
+    are_drops = ((meters.quantity == DROP) & (meters.weights == 1)).all()
+    if are_drops and len(meters.at) == len(kit.position.board):
         yield "Measure the voltage across each free site's resistor. That is its signal, with no division."
     elif not kit.machine.has_standard_meters:
         yield "Work out each free site's signal: it is the sum that machine.json lists for it under meters."

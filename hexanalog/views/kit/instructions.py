@@ -76,22 +76,16 @@ def show_probes(
         ]
         for probe in probes
     )
-    show_table(
-        out, ["node", "hole", "volts", "low", "high", *["measured"] * bool(measured)], rows, len(probes), 2
-    )
+    headers = ["node", "hole", "volts", "low", "high", *["measured"] * bool(measured)]
+    show_table(out, headers, rows, len(probes), 2)
     out.print(f"Against the minus lead of a {si(kit.supply, 'V')} supply.\n", style="dim")
 
 
 def diagnosis_json(kit: Kit, diagnosis: Diagnosis) -> dict[str, Any]:
     probe = diagnosis.next_probe
     moves = [
-        {
-            "position": _played(kit, position),
-            "move": candidates[0],
-            "candidates": candidates,
-            "expected": expected,
-        }
-        for position, candidates, expected in diagnosis.moves
+        {"position": _played(kit, position), "move": found[0], "candidates": found, "expected": expected}
+        for position, found, expected in diagnosis.moves
     ]
     return {
         "machine": kit.machine.name,
@@ -126,19 +120,16 @@ def show_diagnosis(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
             )
     else:
         supply = si(round(diagnosis.supply, 2), "V")
-        out.print(
-            f"OK: your {count} fit{'s' * (diagnosis.readings == 1)} the parts' tolerance, "
-            f"with the supply at {supply}.",
-            style="bold green",
-        )
+        fit = "fits" if diagnosis.readings == 1 else "fit"
+        text = f"OK: your {count} {fit} the parts' tolerance, with the supply at {supply}."
+        out.print(text, style="bold green")
         if diagnosis.untested:
             out.print(f"They would not show the loss of {listing(diagnosis.untested)}.")
     if probe := diagnosis.next_probe:
         out.print(f"Measure next: {printable(probe.node)} at {probe.hole}, {_when(kit, probe.position)}.")
     for position, candidates, expected in diagnosis.moves:
-        verdict = (
-            "as it should" if candidates[0] in expected else f"but perfect parts give {listing(expected)}"
-        )
+        is_right = candidates[0] in expected
+        verdict = "as it should" if is_right else f"but perfect parts give {listing(expected)}"
         when = _when(kit, position)
         out.print(f"{when[0].upper()}{when[1:]}, your board plays {printable(candidates[0])}, {verdict}.")
 
@@ -181,7 +172,7 @@ def show_self_test(out: Console, test: SelfTest) -> None:
 
 
 def _played(kit: Kit, position: Position) -> str:
-    return join_moves(position.moves[len(kit.position.moves) :])
+    return join_moves(kit.moves_to(position))
 
 
 def _when(kit: Kit, position: Position) -> str:

@@ -24,10 +24,7 @@ def check_animation(path: Path, moves: int) -> None:
 
 
 def animation(
-    shown: Sequence[Shown],
-    draw: Callable[[Shown], Scene],
-    progress: Progress,
-    pixels: int = 800,
+    shown: Sequence[Shown], draw: Callable[[Shown], Scene], progress: Progress, pixels: int = 800
 ) -> bytes:
     from PIL import Image
 
@@ -39,9 +36,8 @@ def animation(
     for scene in map(draw, shown):
         scene.add(page)
         figure, png = to_figure(scene), io.BytesIO()
-        figure.savefig(
-            png, format="png", dpi=pixels / max(figure.get_size_inches()), pil_kwargs={"compress_level": 0}
-        )
+        dpi = pixels / max(figure.get_size_inches())
+        figure.savefig(png, format="png", dpi=dpi, pil_kwargs={"compress_level": 0})
         frames.append(Image.open(png).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
         figure.clear()
         progress(len(frames), len(shown))

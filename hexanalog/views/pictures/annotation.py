@@ -76,11 +76,8 @@ class Subject:
 
     @cached_property
     def voltmeter(self) -> Meter:
-        return Meter.ranged(
-            self.scale.high,
-            self.solved.machine.meters.unit if self.solved and self.by_signal else "V",
-            digits=4,
-        )
+        unit = self.solved.machine.meters.unit if self.solved and self.by_signal else "V"
+        return Meter.ranged(self.scale.high, unit, digits=4)
 
     @property
     def shows_values(self) -> bool:
@@ -94,11 +91,9 @@ class Subject:
 
     @cached_property
     def _voltages(self) -> dict[str, Number | None]:
-        return (
-            dict((self.solved.signals if self.by_signal else self.solved.voltages).items())
-            if self.solved
-            else {}
-        )
+        if not self.solved:
+            return {}
+        return dict((self.solved.signals if self.by_signal else self.solved.voltages).items())
 
     @cached_property
     def _fills(self) -> dict[str, str]:
@@ -119,11 +114,8 @@ class Subject:
             return [fitted(at, top, room, size, colour)]
         longest = fitted(at, max(top, bottom, key=len), room * 0.92, size * 0.95, colour)
         rise, half = 0.62j * longest.size, longest.extent / 2
-        return [
-            longest._replace(at=at - rise, text=top),
-            longest._replace(at=at + rise, text=bottom),
-            Line([at - half, at + half], colour, 0.8),
-        ]
+        parts = longest._replace(at=at - rise, text=top), longest._replace(at=at + rise, text=bottom)
+        return [*parts, Line([at - half, at + half], colour, 0.8)]
 
 
 def fitted(at: complex, text: str, room: float, size: float, colour: str = INK) -> Label:
@@ -140,6 +132,10 @@ def candidate_ring(centre: complex, radius: float, is_move: bool, weight: float 
 
 def last_move_dot(at: complex, radius: float = 5) -> list[Shape]:
     return [Circle(at, radius, WINNING, "#ffffff", 1.2)]
+
+
+def line_key(words: str, colour: str, width: float, reach: float = 11, **style: bool) -> Key:
+    return lambda at: [Line([at - reach, at + reach], colour, width, **style)], words
 
 
 def ring_keys(subject: Subject, move_words: str) -> list[Key]:
@@ -164,11 +160,9 @@ def annotate(
     left = (start.real + end.real - width) / 2
     reading, position = subject.reading, subject.position
     scene.title = wording.position_title(position)
-    says = subject.caption or (
-        wording.answer(reading)
-        if reading and (position.winner or not subject.hide_answer)
-        else f"{wording.state(position)}."
-    )
+    says = subject.caption or f"{wording.state(position)}."
+    if reading and not subject.caption and (position.winner or not subject.hide_answer):
+        says = wording.answer(reading)
     heading = [Label(0, line, 21, anchor="start", bold=True) for line in _wrapped(scene.title, width, 25)]
     heading += [Label(0, line, 15, anchor="start") for line in _wrapped(says, width, 15)]
     y = start.imag - 22

@@ -55,11 +55,8 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
             scene.add(Polygon(rectangle(middle, PITCH * 0.8, PITCH * 4.8), colour))
             text = signs.get(node) or _tag(node)
             # Long names on neighbouring strips take turns.
-            crowded = (
-                len(text) > 1
-                and strip.column % 2
-                and any(strip._replace(column=strip.column + step) in nodes for step in (-1, 1))
-            )
+            beside = (strip._replace(column=strip.column + step) for step in (-1, 1))
+            crowded = len(text) > 1 and strip.column % 2 and any(other in nodes for other in beside)
             away = (1.7 if crowded else 1.0) * PITCH * (-1j if strip.rows == TOP else 1j)
             labels.append(Label(outer + away, text, 10.5 if len(text) < 3 else 9, INK, bold=True))
     for board in shown:
@@ -72,23 +69,10 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
             scene.add(*_resistor(part, kit.tolerance, faded=False))
         elif part.start.board in shown and kit.controller:
             scene.add(*_device(part, kit.controller.devices[part.name].label))
-    kept = {
-        hole
-        for changes in kit.moves.values()
-        for action, part in changes
-        if action == "add"
-        for hole in part[3:]
-    }
-    scene.add(
-        *(
-            Polygon(rectangle(_at(hole), 9, 9), "none", MOVE, 1.6)
-            for hole in sorted(kept)
-            if hole.board in shown
-        )
-    )
-    scene.add(
-        *(Circle(_at(hole), 5, "none", PROBE, 1.8) for hole in kit.probes.values() if hole.board in shown)
-    )
+    kept = sorted({hole for _, wire in kit.move_wires for hole in wire.holes if hole.board in shown})
+    scene.add(*(Polygon(rectangle(_at(hole), 9, 9), "none", MOVE, 1.6) for hole in kept))
+    probed = (hole for hole in kit.probes.values() if hole.board in shown)
+    scene.add(*(Circle(_at(hole), 5, "none", PROBE, 1.8) for hole in probed))
     if wires:
         drawn: list[Shape] = []
         for index, part in enumerate(kit.of_kind("wire")):
@@ -98,11 +82,9 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
         scene.add(*sorted(drawn, key=lambda shape: not isinstance(shape, Line)))  # no wire hides an end
         for hole, colour in zip(kit.of_kind("supply")[0][3:], (PLUS, MINUS), strict=True):
             if hole.board in shown and not kit.controller:
-                scene.add(
-                    Line([_at(hole), _at(hole) - 3.6 * PITCH], colour, 3.5), Circle(_at(hole), 3.5, colour)
-                )
-                text = f"{kit.supply:g} V" if colour == PLUS else "0 V"
-                labels.append(Label(_at(hole) - 3.8 * PITCH, text, 11, colour, "end", bold=True))
+                at, text = _at(hole), f"{kit.supply:g} V" if colour == PLUS else "0 V"
+                scene.add(Line([at, at - 3.6 * PITCH], colour, 3.5), Circle(at, 3.5, colour))
+                labels.append(Label(at - 3.8 * PITCH, text, 11, colour, "end", bold=True))
     scene.add(*labels)
     return scene
 
@@ -188,16 +170,11 @@ def _wire(part: Part, shown: list[int], colour: str) -> Iterator[Shape]:
     ends = [_at(hole) for hole in (part.start, part.end) if hole.board in shown]
     if len(ends) == 1:
         yield Circle(ends[0], 7.4, PAPER, colour, 1.6)
-        yield Label(
-            ends[0], part.name.removeprefix("W")[:3], 8 if len(part.name) < 4 else 6.5, INK, bold=True
-        )
+        size = 8 if len(part.name) < 4 else 6.5
+        yield Label(ends[0], part.name.removeprefix("W")[:3], size, INK, bold=True)
     elif ends:
         start, end = sorted(ends, key=lambda at: at.real)
         bow = (end - start) * (0.0 if start.real == end.real else 0.09j if start.imag < end.imag else -0.09j)
         arc = [start + (end - start) * t + bow * 4 * t * (1 - t) for t in (step / 16 for step in range(17))]
-        yield from (
-            Line(arc, PAPER, 3.8),
-            Line(arc, colour, 2.2),
-            Circle(start, 3.2, colour),
-            Circle(end, 3.2, colour),
-        )
+        yield from (Line(arc, PAPER, 3.8), Line(arc, colour, 2.2))
+        yield from (Circle(start, 3.2, colour), Circle(end, 3.2, colour))

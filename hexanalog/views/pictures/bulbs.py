@@ -3,11 +3,11 @@
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.real.parts import bulb_light
 from hexanalog.views.colours import ANSWER, PAPER
-from hexanalog.views.pictures.annotation import Key, Subject, annotate, fitted, shortened
-from hexanalog.views.pictures.graph_field import link_currents
+from hexanalog.views.pictures.annotation import Subject, annotate, fitted, line_key, shortened
+from hexanalog.views.pictures.graph_field import link_currents, link_spots
 from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, lay_out
 from hexanalog.views.pictures.link_routes import middle
-from hexanalog.views.pictures.scene import Circle, Line, Polygon, Scene, Shape, Spot, rectangle
+from hexanalog.views.pictures.scene import Circle, Line, Polygon, Scene, Shape, rectangle
 
 _NIGHT, _COLD, _WARM, _WHITE_HOT = (22, 24, 31), (48, 44, 44), (255, 150, 40), (255, 248, 214)
 _WIRE, _DIM = "#59606e", "#a9b0bd"
@@ -37,27 +37,16 @@ def draw_bulbs(game: SwitchingGame, subject: Subject) -> Scene:
             label = fitted(at + 2.1j * radius, text, layout.pitch * 0.6, 12, PAPER)
             is_upright = abs((route[-1] - route[0]).real) < 1
             bulbs.append(label._replace(at=at + 1.6 * radius, anchor="start") if is_upright else label)
-    wires.add(
-        *(Line(ends, _DIM, 6) for ends in layout.bars.values()), *(Circle(at, 4, _DIM) for at in layout.nodes)
-    )
+    wires.add(*(Line(ends, _DIM, 6) for ends in layout.bars.values()))
+    wires.add(*(Circle(at, 4, _DIM) for at in layout.nodes))
     start, end = wires.bounds(layout.pitch * 0.5)
-    panel = Polygon(
-        rectangle((start + end) / 2, (end - start).real, (end - start).imag), _mixed(_NIGHT, _NIGHT, 0)
-    )
-    spots = [
-        Spot("site", site, tuple(route), radius) for site, route in zip(game.sites, layout.links, strict=True)
-    ]
-    scene = Scene([panel, *wires.shapes, *bulbs], spots=spots)
-
-    keys: list[Key] = [(lambda at: [Line([at - 11, at + 11], _DIM, 4)], "solid")] * bool(
-        position.stones["short"]
-    )
-    keys += [(lambda at: [Line([at - 11, at + 11], _WIRE, 1.2, dashed=True)], "cut")] * bool(
-        position.stones["cut"]
-    )
-    keys += [(lambda at: [Circle(at, 8, stroke=ANSWER, width=2.5)], "the brightest")] * bool(
-        subject.candidates
-    )
+    panel = rectangle((start + end) / 2, (end - start).real, (end - start).imag)
+    scene = Scene([Polygon(panel, _mixed(_NIGHT, _NIGHT, 0)), *wires.shapes, *bulbs])
+    scene.spots += link_spots(game, layout, "site", radius)
+    keys = [line_key("solid", _DIM, 4)] * bool(position.stones["short"])
+    keys += [line_key("cut", _WIRE, 1.2, dashed=True)] * bool(position.stones["cut"])
+    if subject.candidates:
+        keys.append((lambda at: [Circle(at, 8, stroke=ANSWER, width=2.5)], "the brightest"))
     note = (
         f"Light is shown as a share of the brightest bulb's, which is {100 * brightest:.3g}% of a bulb's "
         "rated light"
@@ -67,12 +56,8 @@ def draw_bulbs(game: SwitchingGame, subject: Subject) -> Scene:
 
 
 def _bulb(at: complex, radius: float, glow: float) -> list[Shape]:
-    halo = [
-        Circle(
-            at, radius * (1 + 1.1 * glow * ring / 8), _mixed(_NIGHT, _WARM, 0.5 * glow * (1 - ring / 9) ** 2)
-        )
-        for ring in range(8, 0, -1)
-    ]
+    rings = {ring: _mixed(_NIGHT, _WARM, 0.5 * glow * (1 - ring / 9) ** 2) for ring in range(8, 0, -1)}
+    halo = [Circle(at, radius * (1 + 1.1 * glow * ring / 8), colour) for ring, colour in rings.items()]
     glass = _mixed(_COLD, _WARM, glow / 0.6) if glow < 0.6 else _mixed(_WARM, _WHITE_HOT, (glow - 0.6) / 0.4)
     return [*halo, Circle(at, radius, glass, _WIRE, 1)]
 

@@ -19,6 +19,7 @@ from hexanalog.views.pictures.annotation import (
     annotate,
     candidate_ring,
     fitted,
+    line_key,
     ring_keys,
 )
 from hexanalog.views.pictures.hex_field import DOWN, OUTWARDS, STONE_COLOURS, cell_centre, chain_name
@@ -69,16 +70,15 @@ def cell_schematic(game: CellGame, subject: Subject, circuit: Circuit) -> Scene:
             fill = STONE_COLOURS[player]
             scene.add(*_short(centre, player, is_leaky=is_leaky))
         scene.add(Circle(centre, radius, fill, INK, 1.3))
+        ink = ink_on(fill)
         scene.spots.append(Spot("site", name, (centre,), radius))
         value = subject.volts(name)
         if subject.shows_values and value is not None and state == FREE:
             stacked = subject.labels == "fractions"
-            scene.add(Label(centre - (17j if stacked else 10j), name, 9 if stacked else 11, ink_on(fill)))
-            scene.add(
-                *subject.value_label(centre + 6j, value, subject.voltmeter, radius * 1.6, 11.5, ink_on(fill))
-            )
+            scene.add(Label(centre - (17j if stacked else 10j), name, 9 if stacked else 11, ink))
+            scene.add(*subject.value_label(centre + 6j, value, subject.voltmeter, radius * 1.6, 11.5, ink))
         elif subject.labels != "none":
-            scene.add(Label(centre, name, 14, ink_on(fill)))
+            scene.add(Label(centre, name, 14, ink))
         if name in subject.candidates:
             scene.add(candidate_ring(centre, radius + 2, name == subject.candidates[0]))
 
@@ -87,23 +87,19 @@ def cell_schematic(game: CellGame, subject: Subject, circuit: Circuit) -> Scene:
     for sign, way in (("+", -1j), ("−", 1j)):
         ends = (ground + way * 90, ground) if sign == "+" else (ground, ground + way * 90)
         scene.add(*source(*ends, volts), *rail_tag(ground + way * 90, sign, 11))
-    scene.add(
-        Line([ground, ground - 42, ground - 42 + 8j]),
-        Circle(ground, 3.5, INK),
-        *ground_symbol(ground - 42 + 8j),
-    )
+    earth = ground - 42 + 8j
+    scene.add(Line([ground, ground - 42, earth]), Circle(ground, 3.5, INK), *ground_symbol(earth))
 
     move = "weakest link: the move" if subject.path else "the move"
     keys: list[Key] = ring_keys(subject, move)
-    keys += [(lambda at: [Line([at - 8, at + 8], tint, 12)], chain_name(subject))] * bool(steps)
+    keys += [line_key(chain_name(subject), tint, 12, 8)] * bool(steps)
     keys += [resistor_key(circuit, sheet)] * bool(len(sheet))
     keys += [(_leak_sample, resistor_key(circuit, leaks, " to each rail")[1])] * bool(len(leaks))
     keys.append((lambda at: rail_tag(at, "+", 8.5), "tags with one sign are joined"))
     if game.ghosts:
         keys.append((lambda at: _glue_tag(at, "a1"), "goes to that cell"))
-    annotate(
-        scene, subject, keys, f"Nodes in {subject.unit(subject.voltmeter)}" if subject.shows_values else ""
-    )
+    note = f"Nodes in {subject.unit(subject.voltmeter)}" if subject.shows_values else ""
+    annotate(scene, subject, keys, note)
     return scene
 
 

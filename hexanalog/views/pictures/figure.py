@@ -111,11 +111,8 @@ def _patch(shape: Line | Polygon | Circle) -> patches.Patch:
     else:
         points = [(point.real, point.imag) for point in shape.points]
         patch = patches.Polygon(points) if isinstance(shape, Polygon) else patches.PathPatch(Path(points))
-    patch.set(
-        facecolor="none" if isinstance(shape, Line) else shape.fill,
-        edgecolor=shape.stroke,
-        linewidth=shape.width,
-    )
+    fill = "none" if isinstance(shape, Line) else shape.fill
+    patch.set(facecolor=fill, edgecolor=shape.stroke, linewidth=shape.width)
     if not isinstance(shape, Polygon) and shape.dashed:
         patch.set_linestyle((0, tuple(length / shape.width for length in dashes(shape.width))))
     return patch

@@ -13,7 +13,7 @@ from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.cells import FORWARD, Point
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.views.pictures.annotation import Key, Subject
+from hexanalog.views.pictures.annotation import Key, Subject, line_key
 from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, Layout
 from hexanalog.views.pictures.scene import Line, Polygon, Scene, Spot
 
@@ -43,10 +43,9 @@ class Mesh:
 
     @cached_property
     def spots(self) -> list[Spot]:
+        names, reach = self.sites, self.pitch * 0.11
         return [
-            Spot(
-                "branch", f"R_{self.sites[one]}_{self.sites[other]}", ((start + end) / 2,), self.pitch * 0.11
-            )
+            Spot("branch", f"R_{names[one]}_{names[other]}", ((start + end) / 2,), reach)
             for (one, start), (other, end) in self.pairs
         ]
 
@@ -87,12 +86,8 @@ def cage_equipotentials(game: BirdCage, subject: Subject, layout: Layout) -> Ite
     inner = np.arange(beta + 1, alpha).reshape(-1, game.size).tolist()
     rows = []
     for nodes in ([beta] * game.size, *inner, [alpha] * game.size):
-        places = (
-            complex(column * layout.pitch, layout.nodes[node].imag) for column, node in enumerate(nodes)
-        )
-        rows.append(
-            [(at, subject.volts(game.node_names[node])) for at, node in zip(places, nodes, strict=True)]
-        )
+        places = (complex(at * layout.pitch, layout.nodes[node].imag) for at, node in enumerate(nodes))
+        rows.append(list(zip(places, (subject.volts(game.node_names[node]) for node in nodes), strict=True)))
     for lower, upper in pairwise(rows):
         for (one, two), (four, three) in zip(pairwise(lower), pairwise(upper), strict=True):
             square = [
@@ -136,7 +131,7 @@ def equipotential_keys(subject: Subject) -> list[Key]:
     if not (subject.solved and "equipotentials" in subject.layers):
         return []
     step = si((subject.scale.high - subject.scale.low) / _STEPS, "V")
-    return [(lambda at: [Line([at - 11, at + 11], _LINE, 1.2)], f"equipotentials, {step} apart")]
+    return [line_key(f"equipotentials, {step} apart", _LINE, 1.2)]
 
 
 def _crossings(corners: Sequence[tuple[complex, float]]) -> Iterator[Line]:
@@ -144,9 +139,7 @@ def _crossings(corners: Sequence[tuple[complex, float]]) -> Iterator[Line]:
     (low_at, low), (mid_at, mid), (high_at, high) = sorted(corners, key=lambda corner: corner[1])
     for level in range(math.floor(low) + 1, min(math.floor(high), _STEPS - 1) + 1):
         across = low_at + (high_at - low_at) * (level - low) / (high - low)
-        start, end, share = (
-            (low_at, mid_at, (level - low) / (mid - low))
-            if level <= mid
-            else (mid_at, high_at, (level - mid) / (high - mid))
-        )
-        yield Line([across, start + (end - start) * share], _LINE, 1.0)
+        if level <= mid:
+            yield Line([across, low_at + (mid_at - low_at) * ((level - low) / (mid - low))], _LINE, 1.0)
+        else:
+            yield Line([across, mid_at + (high_at - mid_at) * ((level - mid) / (high - mid))], _LINE, 1.0)

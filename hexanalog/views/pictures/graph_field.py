@@ -7,7 +7,15 @@ from hexanalog.games.birdcage import BirdCage
 from hexanalog.games.position import FREE, Position
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.views.colours import ANSWER, CURRENT, FAINT, INK, PAPER, WINNING, ink_on
-from hexanalog.views.pictures.annotation import Key, Subject, annotate, fitted, last_move_dot, shortened
+from hexanalog.views.pictures.annotation import (
+    Key,
+    Subject,
+    annotate,
+    fitted,
+    last_move_dot,
+    line_key,
+    shortened,
+)
 from hexanalog.views.pictures.flow import cage_equipotentials, equipotential_keys, link_equipotentials
 from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, Layout, lay_out
 from hexanalog.views.pictures.link_routes import middle
@@ -30,13 +38,10 @@ def draw_graph_field(game: SwitchingGame, subject: Subject) -> Scene:
     widest, flowing = layout.pitch * 0.13, subject.position.winner is None and greatest > 0
     scene, tags = Scene(), []
     if subject.solved and "equipotentials" in subject.layers:
-        scene.add(
-            *(
-                cage_equipotentials(game, subject, layout)
-                if isinstance(game, BirdCage)
-                else link_equipotentials(game, subject, layout)
-            )
-        )
+        if isinstance(game, BirdCage):
+            scene.add(*cage_equipotentials(game, subject, layout))
+        else:
+            scene.add(*link_equipotentials(game, subject, layout))
     won_by = _winning_route(game, subject.position)
     scene.add(*(Line(layout.links[link], WINNING, layout.pitch * 0.12) for link in won_by))
     has_widths = "plain" not in subject.layers
@@ -52,23 +57,20 @@ def draw_graph_field(game: SwitchingGame, subject: Subject) -> Scene:
             scene.add(Line(route, colour, width if subject.solved else 2.5, round_ends=len(route) > 2))
         if layout.pitch >= SMALLEST_LABELLED and state != game.state_of("cut"):
             tags += [] if by_signal else _arrow(route, share, width)
-            tags += link_tag(subject, name, middle(route), amps.get(name), ammeter, layout.pitch)
+            tags += link_tag(subject, name, amps.get(name), ammeter, layout.pitch, "", middle(route))
         if name == subject.last_move:
             tags += last_move_dot(middle(route) + layout.pitch * (0.16 - 0.14j), 7)
     scene.add(*tags)
     draw_nodes(scene, game, subject, layout)
 
     keys = answer_keys(subject)
-    if won_by:
-        keys.append((lambda at: [Line([at - 9, at + 9], WINNING, 9)], "the winning route"))
+    keys += [line_key("the winning route", WINNING, 9, 9)] * bool(won_by)
     if flowing and has_widths:
-        sample = (
-            f"{ammeter.show(greatest)} {ammeter.unit}; width follows {'signal' if by_signal else 'current'}"
-        )
-        keys.append((lambda at: [Line([at - 12, at + 12], CURRENT, widest, round_ends=False)], sample))
+        follows = "signal" if by_signal else "current"
+        words = f"{ammeter.show(greatest)} {ammeter.unit}; width follows {follows}"
+        keys.append(line_key(words, CURRENT, widest, 12, round_ends=False))
     keys += equipotential_keys(subject)
-    if subject.position.stones["short"]:
-        keys.append((lambda at: [Line([at - 11, at + 11], INK, 5)], "solid"))
+    keys += [line_key("solid", INK, 5)] * bool(subject.position.stones["short"])
     if subject.position.stones["cut"]:
         keys.append((lambda at: cross(at, 6), "cut"))
     annotate(scene, subject, keys, units_note(subject, ammeter, layout))
@@ -92,12 +94,9 @@ def link_currents(
     if subject.solved is None or subject.solved.point is None:
         return {}, Meter.ranged(1, "A")
     by_part = {current.name: current.amps for current in subject.solved.currents}
-    amps = {
-        name: next(
-            (by_part[kind + name] for kind in (prefix, "V_", "Rswitch_") if kind + name in by_part), None
-        )
-        for name in game.sites
-    }
+    # A later kind gives way to an earlier one.
+    parts = ((name, kind + name) for name in game.sites for kind in ("Rswitch_", "V_", prefix))
+    amps = {name: by_part[part] for name, part in parts if part in by_part}
     known = {name: value for name, value in amps.items() if value is not None}
     greatest = max((abs(float(value)) for value in known.values()), default=0.0)
     return known, Meter.ranged(max(greatest, subject.solved.point.full_scale_amps / 5), "A", digits=4)
@@ -110,13 +109,7 @@ def cross(at: complex, reach: float) -> list[Shape]:
 
 
 def link_tag(
-    subject: Subject,
-    name: str,
-    at: complex,
-    amps: Number | None,
-    ammeter: Meter,
-    pitch: float,
-    title: str = "",
+    subject: Subject, name: str, amps: Number | None, ammeter: Meter, pitch: float, title: str, at: complex
 ) -> list[Shape]:
     """A small plate with the link's name over its current."""
     if subject.labels == "none":
@@ -132,10 +125,13 @@ def link_tag(
     width = max(shape.extent for shape in [caption, *value] if isinstance(shape, Label)) + size * 0.7
     chosen = name in subject.candidates
     border = 3.0 if chosen and name == subject.candidates[0] else 1.2 if chosen else 0.8
+    plate = Polygon(rectangle(at, width, height), PAPER, ANSWER if chosen else _IDLE, border)
+    return [plate, caption, *value]
+
+
+def link_spots(game: SwitchingGame, layout: Layout, kind: str, reach: float) -> list[Spot]:
     return [
-        Polygon(rectangle(at, width, height), PAPER, ANSWER if chosen else _IDLE, border),
-        caption,
-        *value,
+        Spot(kind, name, tuple(route), reach) for name, route in zip(game.sites, layout.links, strict=True)
     ]
 
 
@@ -143,23 +139,16 @@ def draw_nodes(
     scene: Scene, game: SwitchingGame, subject: Subject, layout: Layout, *, playable: bool = True
 ) -> None:
     radius = layout.pitch * 0.16
-    scene.spots += [
-        Spot("site" if playable else "branch", name, tuple(route), layout.pitch * 0.14)
-        for name, route in zip(game.sites, layout.links, strict=True)
-    ]
-    for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):
-        scene.spots.append(Spot("node", name, layout.bars.get(node, (at,)), radius))
+    scene.spots += link_spots(game, layout, "site" if playable else "branch", layout.pitch * 0.14)
     labelled = layout.pitch >= SMALLEST_LABELLED
     for node, (name, at) in enumerate(zip(game.node_names, layout.nodes, strict=True)):
+        scene.spots.append(Spot("node", name, layout.bars.get(node, (at,)), radius))
         fill, volts = subject.fill(name), subject.volts(name)
         if node in layout.bars:
             left, right = layout.bars[node]
             scene.add(Polygon(rectangle((left + right) / 2, abs(right - left), 24), fill, INK, 1.2))
-            reading = (
-                f", {float(volts) / subject.voltmeter.step:.4g} {subject.voltmeter.unit}"
-                if volts is not None
-                else ""
-            )
+            meter = subject.voltmeter
+            reading = "" if volts is None else f", {float(volts) / meter.step:.4g} {meter.unit}"
             scene.add(fitted((left + right) / 2, name + reading, abs(right - left) - 4, 16, ink_on(fill)))
             continue
         terminal, floating = node in game.terminal_nodes, subject.solved is not None and volts is None
@@ -179,10 +168,8 @@ def draw_nodes(
 
 def answer_keys(subject: Subject) -> list[Key]:
     def sample(at: complex, border: float) -> list[Shape]:
-        return [
-            Line([at - 13, at + 13], ANSWER, 6, round_ends=False),
-            Polygon(rectangle(at, 13, 14), PAPER, ANSWER, border),
-        ]
+        link = Line([at - 13, at + 13], ANSWER, 6, round_ends=False)
+        return [link, Polygon(rectangle(at, 13, 14), PAPER, ANSWER, border)]
 
     keys: list[Key] = [(lambda at: sample(at, 3), "the move"), (lambda at: sample(at, 1), "tied with it")]
     return keys[: len(subject.candidates)]
@@ -196,12 +183,8 @@ def units_note(subject: Subject, ammeter: Meter, layout: Layout) -> str:
 
 def _node_name(name: str, at: complex, radius: float, size: float, layout: Layout, bold: bool) -> Label:
     """Beside the node, as far from its links as it can be."""
-    leaving = [
-        route[step] - at
-        for route in layout.links
-        for end, step in ((0, 1), (-1, -2))
-        if abs(route[end] - at) < 1e-6
-    ]
+    ends = (pair for route in layout.links for pair in (route[:2], route[:-3:-1]))
+    leaving = [onward - at for end, onward in ends if abs(end - at) < 1e-6]
     if bold:
         leaving += [1j, -1j]  # where a schematic runs the supply's leads
     ways = [way / abs(way) for way in (1 - 1j, -1 - 1j, 1 + 1j, -1 + 1j, 1, -1, -1j, 1j)]
@@ -211,9 +194,8 @@ def _node_name(name: str, at: complex, radius: float, size: float, layout: Layou
 
     way = ways[0] if layout.bars else max(ways, key=clearance)
     label = Label(at + way * (radius + size * 0.85), shortened(name), size, INK if bold else FAINT, bold=bold)
-    return label._replace(
-        at=label.at + (way.real > 0.1) * (label.extent / 2 - 4) - (way.real < -0.1) * (label.extent / 2 - 4)
-    )
+    side = (way.real > 0.1) - (way.real < -0.1)
+    return label._replace(at=label.at + side * (label.extent / 2 - 4))
 
 
 def _arrow(route: list[complex], share: float, width: float) -> list[Shape]:

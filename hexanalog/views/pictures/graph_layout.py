@@ -23,9 +23,7 @@ _MOST_CLEARED_LINKS = 400
 
 class Layout(NamedTuple):
     nodes: list[complex]
-    links: list[
-        list[complex]
-    ]  # each a line from tail to head, with a straight part between its middle points
+    links: list[list[complex]]  # from tail to head, with a straight part between the middle points
     bars: dict[int, tuple[complex, complex]]  # nodes that are drawn as bars
     pitch: float  # the length of a short link
 
@@ -117,20 +115,18 @@ def _node_places(game: SwitchingGame) -> list[complex]:
     wanted = {one: {other: steps[one].get(other, apart) for other in graph} for one in graph}
     depth = [wanted[alpha][node] - wanted[beta][node] for node in graph]
 
-    best: tuple[float, list[complex]] | None = None
+    least_strain, best = math.inf, list[complex]()
     for seed in range(8 if count <= 40 else 1):
         jitter = np.random.default_rng(seed).normal(size=count)
         start = {node: (jitter[node], depth[node] / 2) for node in graph}
         found = nx.kamada_kawai_layout(graph, dist=wanted, pos=start)
         places = [complex(*found[node]) for node in graph]
-        ratios = [
-            abs(places[one] - places[other]) / wanted[one][other] for one in graph for other in range(one)
-        ]
+        pairs = ((one, other) for one in graph for other in range(one))
+        ratios = [abs(places[one] - places[other]) / wanted[one][other] for one, other in pairs]
         strain = float(np.std(ratios) / np.mean(ratios))
-        if best is None or strain < best[0] - 1e-6:
-            best = strain, places
-    assert best is not None
-    places = _spaced(best[1], graph.edges)
+        if not best or strain < least_strain - 1e-6:
+            least_strain, best = strain, places
+    places = _spaced(best, graph.edges)
     turn = cmath.rect(1, math.pi / 2 - cmath.phase(places[beta] - places[alpha]))
     return [place * turn for place in places]
 

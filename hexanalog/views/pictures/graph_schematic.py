@@ -19,6 +19,7 @@ from hexanalog.views.pictures import graph_field
 from hexanalog.views.pictures.annotation import (
     Subject,
     annotate,
+    line_key,
     shortened,
 )
 from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, FreeSpace, check_drawable, lay_out
@@ -45,9 +46,7 @@ def any_schematic(machine: Machine, subject: Subject, circuit: Circuit) -> Scene
             f"Too large to draw: {len(shown):,} branches are closed, and a schematic of another wiring takes "
             f"{MAX_SCHEMATIC_BRANCHES}. The field can still be drawn."
         )
-    links = [
-        Link(wiring.nodes[branch.tail], wiring.nodes[branch.head], None, branch.name) for branch in shown
-    ]
+    links = [Link(wiring.nodes[tail], wiring.nodes[head], None, name) for name, _, tail, head, *_ in shown]
     graph = GraphGame.from_links(links, machine.rails, nodes=machine.rails)
     check_drawable(graph)
     states = np.array([graph.state_of("short") * (branch.kind == Kind.SHORT) for branch in shown])
@@ -66,11 +65,8 @@ def graph_schematic(game: SwitchingGame, states: Ints, subject: Subject, circuit
         colour, width = (ANSWER, 3.0) if name in subject.candidates else (INK, 1.5)
         leads = (route[: len(route) // 2], route[len(route) // 2 :])
         if state == game.state_of("cut"):
-            scene.add(
-                Line([*leads[0], at - way * length / 2]),
-                Line([at + way * length / 2, *leads[1]]),
-                *open_switch(at, way, length),
-            )
+            scene.add(Line([*leads[0], at - way * length / 2]), Line([at + way * length / 2, *leads[1]]))
+            scene.add(*open_switch(at, way, length))
         elif state != FREE:
             scene.add(Line(route, INK, 4))
         else:
@@ -78,13 +74,7 @@ def graph_schematic(game: SwitchingGame, states: Ints, subject: Subject, circuit
         if layout.pitch >= SMALLEST_LABELLED:
             title = ", ".join(filter(None, [shortened(name), odd_values.get("R_" * is_board + name)]))
             tag = partial(
-                graph_field.link_tag,
-                subject,
-                name,
-                amps=amps.get(name),
-                ammeter=ammeter,
-                pitch=layout.pitch * 0.8,
-                title=title,
+                graph_field.link_tag, subject, name, amps.get(name), ammeter, layout.pitch * 0.8, title
             )
             tags += space.place(tag, at, way, clearance=length * 0.3)
     scene.add(*tags)
@@ -92,16 +82,15 @@ def graph_schematic(game: SwitchingGame, states: Ints, subject: Subject, circuit
     top_left, bottom_right = scene.bounds(margin=0 if layout.bars else layout.pitch * 0.32)
     alpha, beta = (layout.nodes[node] for node in game.terminal_nodes)
     high, low = complex(top_left.real - 110, top_left.imag), complex(top_left.real - 110, bottom_right.imag)
-    scene.add(
-        Line([alpha, complex(alpha.real, high.imag), high]), Line([beta, complex(beta.real, low.imag), low])
-    )
+    scene.add(Line([alpha, complex(alpha.real, high.imag), high]))
+    scene.add(Line([beta, complex(beta.real, low.imag), low]))
     scene.add(*source(high, low, si(np.ptp([0, *circuit.value[circuit.sources]]), "V")))
     if circuit.wiring.nodes[circuit.wiring.ground] == game.terminals[1]:
         scene.add(Line([low, low + 16j]), Circle(low, 3.5, INK), *ground_symbol(low + 16j))
     graph_field.draw_nodes(scene, game, subject, layout, playable=is_board)
 
     keys = [*graph_field.answer_keys(subject) * is_board, resistor_key(circuit, circuit.resistors)]
-    keys.append((lambda at: [Line([at - 12, at + 12], INK, 4)], "solid: a short" if is_board else "a short"))
+    keys.append(line_key("solid: a short" if is_board else "a short", INK, 4, 12))
     keys += [(lambda at: open_switch(at, 1, 22), "cut: open")] * is_board
     annotate(scene, subject, keys, graph_field.units_note(subject, ammeter, layout))
     return scene

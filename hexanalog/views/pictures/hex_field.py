@@ -19,6 +19,7 @@ from hexanalog.views.pictures.annotation import (
     candidate_ring,
     fitted,
     last_move_dot,
+    line_key,
     ring_keys,
 )
 from hexanalog.views.pictures.flow import Mesh, draw_flow, equipotential_keys
@@ -93,23 +94,12 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
             scene.add(Circle(centre, radius * 0.9, STONE_COLOURS[game.players[state - 1]], INK, 1.5 * weight))
             continue
         if name in on_path:
-            scene.add(
-                Circle(
-                    centre,
-                    radius,
-                    subject.fill(name),
-                    "none" if name in subject.candidates else INK,
-                    1.6 * weight,
-                )
-            )
+            rim = "none" if name in subject.candidates else INK
+            scene.add(Circle(centre, radius, subject.fill(name), rim, 1.6 * weight))
         if pitch >= _SMALLEST_LABELLED:
             scene.add(*_cell_label(subject, name, centre, pitch))
-    for name in subject.candidates:
-        scene.add(
-            candidate_ring(
-                centres[name], max(radius * 1.06, 7), name == subject.candidates[0], max(weight, 0.6)
-            )
-        )
+    for index, name in enumerate(subject.candidates):
+        scene.add(candidate_ring(centres[name], max(radius * 1.06, 7), index == 0, max(weight, 0.6)))
 
     if subject.last_move:
         scene.add(*last_move_dot(centres[subject.last_move], max(5 * weight, 3)))
@@ -117,25 +107,12 @@ def draw_hex_field(game: CellGame, subject: Subject) -> Scene:
         draw_sheets(scene, subject, centres, outlines, pitch)
 
     keys: list[Key] = ring_keys(subject, "the move")
-    if path:
-        keys.append(
-            (
-                lambda at: [Line([at - 11, at + 11], strokes[-1][0], 4)],
-                chain_name(subject),
-            )
-        )
+    keys += [line_key(chain_name(subject), strokes[-1][0], 4)] * bool(path)
     keys += [] if subject.by_signal else equipotential_keys(subject)
-    values = (
-        f"{'signals' if subject.by_signal else 'labels'} in {subject.unit(subject.voltmeter)}"
-        if subject.shows_values and pitch >= _SMALLEST_LABELLED
-        else ""
-    )
-    annotate(
-        scene,
-        subject,
-        keys,
-        game.aim + f"; {values}" * bool(values) + "; pale cells are copies" * bool(game.ghosts),
-    )
+    note = game.aim
+    if subject.shows_values and pitch >= _SMALLEST_LABELLED:
+        note += f"; {'signals' if subject.by_signal else 'labels'} in {subject.unit(subject.voltmeter)}"
+    annotate(scene, subject, keys, note + "; pale cells are copies" * bool(game.ghosts))
     return scene
 
 
@@ -154,9 +131,7 @@ def _path_lines(game: CellGame, cell_at: Mapping[Point, int], path: Sequence[str
     """A step wherever two of the path's cells, or their copies, touch on the page."""
     on_path = set(map(game.find_site, path))
     shown = {point for point, cell in {**cell_at, **game.ghosts}.items() if cell in on_path}
-    steps = (
-        (point, (point[0] + right, point[1] + down)) for point in sorted(shown) for right, down in FORWARD
-    )
+    steps = (((x, y), (x + right, y + down)) for x, y in sorted(shown) for right, down in FORWARD)
     return [[_place(one), _place(other)] for one, other in steps if other in shown]
 
 
@@ -178,16 +153,8 @@ def _mark_ghosts(scene: Scene, game: CellGame, subject: Subject, pitch: float) -
         if state == FREE and name in on_path:
             scene.add(Circle(centre, pitch * 0.355, paled(subject.fill(name)), FAINT, 1))
         elif state != FREE:
-            scene.add(
-                Circle(
-                    centre,
-                    pitch * 0.355,
-                    paled(STONE_COLOURS[game.players[state - 1]]),
-                    FAINT,
-                    1,
-                    dashed=True,
-                )
-            )
+            fill = paled(STONE_COLOURS[game.players[state - 1]])
+            scene.add(Circle(centre, pitch * 0.355, fill, FAINT, 1, dashed=True))
         if pitch >= _SMALLEST_LABELLED and subject.labels != "none":
             scene.add(fitted(centre, name, pitch * 0.6, pitch * 0.18, "#4b5260"))
 
@@ -197,11 +164,8 @@ def _draw_sides(scene: Scene, game: CellGame, pitch: float) -> None:
     band = max(pitch * 0.26, 9)
     for name, player, cells in sorted(game.sides, key=lambda side: side.player == "black"):
         corners = _SLOPE_CORNERS if (name, player) == ("right", None) else _EDGE_CORNERS[name]
-        edge = [
-            cell_centre(game, cell, pitch) + CORNERS[corner] * pitch
-            for cell in cells.tolist()
-            for corner in corners
-        ]
+        centres = (cell_centre(game, cell, pitch) for cell in cells.tolist())
+        edge = [centre + CORNERS[corner] * pitch for centre in centres for corner in corners]
         if player:  # The two sides at an obtuse corner share one edge of its cell, and each takes half.
             halves = [(one + other) / 2 for one, other in pairwise(edge)]
             edge = [*edge[:-1], halves[-1]] if name in ("top", "left") else [halves[0], *edge[1:]]
@@ -214,10 +178,8 @@ def _draw_coordinates(scene: Scene, game: CellGame, cell_at: Mapping[Point, int]
     """Beyond the first cell of each column and row."""
     points, every = [*cell_at, *game.ghosts], math.ceil(26 / pitch)
     size, gap = min(max(pitch * 0.24, 11), 16), pitch * 0.55 + max(pitch * 0.13, 4.5) + 12
-    tops, lefts = (
-        dict(sorted(points, reverse=True)),
-        dict(sorted((point[::-1] for point in points), reverse=True)),
-    )
+    tops = dict(sorted(points, reverse=True))
+    lefts = dict(sorted((point[::-1] for point in points), reverse=True))
     for column in sorted({column for column, _ in cell_at})[::every]:
         at = _place((column, tops[column])) * pitch - 1j * (gap + 2) - pitch * (0.12 if game.sides else 0.42)
         scene.add(Label(at, column_name(column), size, FAINT))

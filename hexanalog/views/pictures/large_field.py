@@ -7,7 +7,7 @@ from hexanalog.games.coordinates import parse_point
 from hexanalog.games.hex import Hex
 from hexanalog.views.colours import EMPTY, INK, PAPER
 from hexanalog.views.overview import sample_grid
-from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, ring_keys
+from hexanalog.views.pictures.annotation import Key, Subject, annotate, candidate_ring, line_key, ring_keys
 from hexanalog.views.pictures.hex_field import DOWN, STONE_COLOURS, chain_name
 from hexanalog.views.pictures.scene import Circle, Line, Pixels, Scene
 
@@ -45,12 +45,7 @@ def draw_large_field(game: Hex | BirdCage, subject: Subject) -> Scene:
     keys: list[Key] = ring_keys(subject, "the move")
     if path := subject.path:
         scene.add(Line(list(map(centre, path)), INK, 1.5))
-        keys.append(
-            (
-                lambda at: [Line([at - 11, at + 11], INK, 1.5)],
-                chain_name(subject),
-            )
-        )
+        keys.append(line_key(chain_name(subject), INK, 1.5))
     for index, site in enumerate(subject.candidates[:_MOST_RINGS]):
         scene.add(candidate_ring(centre(site), 9, index == 0, 0.6))
     annotate(scene, subject, keys)

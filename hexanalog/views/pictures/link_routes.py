@@ -44,11 +44,8 @@ def routes_between(game: SwitchingGame, nodes: list[complex], pitch: float) -> l
                 aside = along / abs(along) * 1j * pitch * 0.5 * (rank - (len(links) - 1) / 2)
                 if not aside and _passes_a_node(start, end, nodes, pitch):
                     aside = along / abs(along) * 1j * pitch * 0.45
-                route = (
-                    [start, start + along * 0.24 + aside, end - along * 0.24 + aside, end]
-                    if aside
-                    else [start, end]
-                )
+                bends = [start + along * 0.24 + aside, end - along * 0.24 + aside] if aside else []
+                route = [start, *bends, end]
             routes[link] = route if pairs[link][0] == low else route[::-1]
     return routes
 
@@ -64,9 +61,8 @@ def links_cross(game: SwitchingGame, nodes: list[complex]) -> bool:
 
 def _passes_a_node(start: complex, end: complex, nodes: list[complex], pitch: float) -> bool:
     relative = ((node - start) / (end - start) for node in nodes)
-    return any(
-        0.02 < place.real < 0.98 and abs(place.imag * (end - start)) < pitch * 0.2 for place in relative
-    )
+    between = (place for place in relative if 0.02 < place.real < 0.98)
+    return any(abs(place.imag * (end - start)) < pitch * 0.2 for place in between)
 
 
 def cleared(routes: list[list[complex]], nodes: list[complex], pitch: float) -> list[list[complex]]:

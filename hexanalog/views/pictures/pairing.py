@@ -29,8 +29,6 @@ def draw_pairing(pairing: Pairing) -> Scene:
     scene.add(*(Line(pair, _TIES[index % len(_TIES)], 3.5) for index, pair in enumerate(ends)))
     for index, pair in enumerate(ends):
         for at in pair:
-            scene.add(
-                Circle(at, 14, PAPER, _TIES[index % len(_TIES)], 3),
-                Label(at, str(index + 1), 13, INK, bold=True),
-            )
+            scene.add(Circle(at, 14, PAPER, _TIES[index % len(_TIES)], 3))
+            scene.add(Label(at, str(index + 1), 13, INK, bold=True))
     return scene

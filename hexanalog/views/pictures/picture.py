@@ -2,11 +2,10 @@
 
 import os
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from hexanalog.basics.errors import InputError, TooLargeError, expect, notify
+from hexanalog.basics.errors import InputError, TooLargeError, expect, notify, one_of
 from hexanalog.basics.files import write_atomically
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import fraction_text
@@ -87,17 +86,16 @@ class Picture:
 
 def picture(
     shown: Position | Reading,
-    *,
     schematic: bool = False,
     labels: str = "values",
     hide_answer: bool = False,
+    *,
     bare: bool = False,
     grey: bool = False,
     unsolved: bool = False,
 ) -> Picture:
-    position, reading = (
-        (shown.position, shown) if isinstance(shown, Reading) else (checked_position(shown), None)
-    )
+    reading = shown if isinstance(shown, Reading) else None
+    position = shown.position if isinstance(shown, Reading) else checked_position(shown)
     if isinstance(reading, LampReading) and schematic:
         move = None if hide_answer or unsolved else reading.move
         return Picture.of(selector_schematic(reading.machine, position, move), grey=grey)
@@ -168,8 +166,7 @@ def _switching(game: Game) -> SwitchingGame:
 
 
 def check_labels(labels: str, solver: str) -> None:
-    if labels not in LABELS:
-        raise InputError(f"`labels` must be one of {', '.join(LABELS)}, not {quoted(labels)}.")
+    one_of(labels, LABELS, "`labels`")
     if labels == "fractions" and solver != "exact":
         raise InputError(f"`labels='fractions'` needs the exact solver, not {solver}.")
 
@@ -178,12 +175,8 @@ def _usable_labels(labels: str, reading: Reading | None) -> str:
     check_labels(labels, reading.solver if reading else "exact")
     if labels != "fractions" or reading is None:
         return labels
-    values = (
-        value
-        for value in (*reading.voltages.values(), *reading.signals.values())
-        if isinstance(value, Fraction)
-    )
-    longest = max((len(part) for value in values for part in fraction_text(abs(value)).split("/")), default=0)
+    integers = (part for value in reading.fractions for part in fraction_text(abs(value)).split("/"))
+    longest = max(map(len, integers), default=0)
     if longest > _LONGEST_DRAWN_INTEGER:
         notify(f"The fractions run to {longest} digits, so the picture has decimals. The tables have them.")
         return "values"

@@ -1,6 +1,7 @@
 """The schematic of a selector's circuit: the ramp, the chain, and a few of its stages."""
 
 from hexanalog.games.position import FREE, Position
+from hexanalog.hardware.real.selector_circuit import ramp_falls
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.selectors.extreme import Greatest
 from hexanalog.views.colours import ANSWER, CURRENT, FAINT, INK, PAPER
@@ -20,18 +21,12 @@ _WEAKEST_NOTE = "While the sides are apart, the timer soon hands the chain back,
 def selector_schematic(machine: Machine, position: Position, lit: str | None) -> Scene:
     free = [site for site, state in zip(position.game.sites, position.board, strict=True) if state == FREE]
     is_weakest = not isinstance(machine.selector, Greatest)
-    falls = machine.selector.sign > 0 if isinstance(machine.selector, Greatest) else position.mover == 1
+    falls = ramp_falls(machine, position)
     title = f"The selector for the {machine.selector.level_name.replace('saddle voltage', 'weakest link')}"
     scene = Scene(title=f"{title}: {position_title(position)}")
     scene.add(Label(-110 - 75j, title, 21, anchor="start", bold=True))
-    scene.add(
-        Label(
-            -110 - 48j,
-            f"{position_title(position)}: one stage for each of {len(free)} free sites",
-            15,
-            anchor="start",
-        )
-    )
+    subtitle = f"{position_title(position)}: one stage for each of {len(free)} free sites"
+    scene.add(Label(-110 - 48j, subtitle, 15, anchor="start"))
     scene.add(Label(_CHAIN - 15j, "+5 V, on Start", 13), Circle(_CHAIN, 3.5, INK))
 
     y, last = 0.0, -1

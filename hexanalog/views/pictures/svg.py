@@ -36,7 +36,7 @@ def svg_text(scene: Scene, margin: float, *, merged: bool) -> str:
             f'width="{width:.0f}" height="{height:.0f}" '
             f'viewBox="{start.real:.0f} {start.imag:.0f} {width:.0f} {height:.0f}" '
             'font-family="DejaVu Sans, Verdana, Helvetica, Arial, sans-serif" stroke-linejoin="round">',
-            f"<title>{_xml_text(scene.title)}</title>",
+            f"<title>{escape(printable(scene.title))}</title>",
             f'<rect {box} fill="{PAPER}"/>',
             *(_merged(scene.shapes) if merged else map(_element, scene.shapes)),
             "</svg>\n",
@@ -83,7 +83,7 @@ def _element(shape: Shape) -> str:
         return (
             f'<text x="{shape.at.real:.1f}" y="{shape.at.imag + BASELINE * shape.size:.1f}" '
             f'font-size="{shape.size:.3g}" fill="{shape.colour}" text-anchor="{shape.anchor}"{weight}>'
-            f"{_xml_text(shape.text)}</text>"
+            f"{escape(printable(shape.text))}</text>"
         )
     if isinstance(shape, Circle):
         place = f'cx="{shape.centre.real:.1f}" cy="{shape.centre.imag:.1f}" r="{shape.radius:.1f}"'
@@ -104,7 +104,3 @@ def _paint(shape: Line | Polygon | Circle) -> str:
 @lru_cache(maxsize=4096)  # a board's outlines come again with each position
 def _points(points: tuple[complex, ...]) -> str:
     return " ".join([f"{point.real:z.1f},{point.imag:z.1f}" for point in points])
-
-
-def _xml_text(text: str) -> str:
-    return escape(printable(text))

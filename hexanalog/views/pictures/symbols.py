@@ -22,10 +22,8 @@ def _commonest_ohms(circuit: Circuit, branches: Ints) -> float:
 def odd_resistors(circuit: Circuit, branches: Ints) -> dict[str, str]:
     """Those of these resistors that differ from the legend's, and their values."""
     is_usual = np.isclose(circuit.value[branches], _commonest_ohms(circuit, branches), rtol=1e-9, atol=0)
-    return {
-        circuit.wiring.names[branch]: si(circuit.value[branch], "Ω")
-        for branch in branches[~is_usual].tolist()
-    }
+    odd = branches[~is_usual].tolist()
+    return {circuit.wiring.names[branch]: si(circuit.value[branch], "Ω") for branch in odd}
 
 
 def resistor_key(circuit: Circuit, branches: Ints, where: str = "") -> Key:
@@ -40,30 +38,22 @@ def zigzag(at: complex, way: complex, length: float) -> list[complex]:
 
 
 def resistor(start: complex, end: complex, length: float) -> list[Shape]:
-    return [
-        Line([start, *zigzag((start + end) / 2, (end - start) / abs(end - start), length), end], INK, 1.3)
-    ]
+    way = (end - start) / abs(end - start)
+    return [Line([start, *zigzag((start + end) / 2, way, length), end], INK, 1.3)]
 
 
 def open_switch(at: complex, way: complex, length: float) -> list[Shape]:
     hinge, contact = at - way * length / 2, at + way * length / 2
     lift = 0.4j if way.real < way.imag else -0.4j
-    return [
-        Line([hinge, hinge + way * length * (0.9 + lift)]),
-        *(Circle(end, 2.8, PAPER, INK, 1.2) for end in (hinge, contact)),
-    ]
+    ends = (Circle(end, 2.8, PAPER, INK, 1.2) for end in (hinge, contact))
+    return [Line([hinge, hinge + way * length * (0.9 + lift)]), *ends]
 
 
 def source(plus: complex, minus: complex, value: str) -> list[Shape]:
     """An upright source, with its plus end above."""
     at = (plus + minus) / 2
-    signs = [Label(at - 8j, "+", 13), Label(at + 8j, "−", 13)]
-    return [
-        Line([plus, minus]),
-        Circle(at, 18, PAPER, INK, 1.5),
-        *signs,
-        Label(at + 25, value, 14, anchor="start"),
-    ]
+    labels = Label(at - 8j, "+", 13), Label(at + 8j, "−", 13), Label(at + 25, value, 14, anchor="start")
+    return [Line([plus, minus]), Circle(at, 18, PAPER, INK, 1.5), *labels]
 
 
 def ground_symbol(at: complex) -> list[Shape]:
@@ -71,10 +61,8 @@ def ground_symbol(at: complex) -> list[Shape]:
 
 
 def rail_tag(at: complex, sign: str, radius: float) -> list[Shape]:
-    return [
-        Polygon(rectangle(at, 2 * radius, 2 * radius), PAPER, INK, 1.5),
-        Label(at, sign, radius * 1.6, bold=True),
-    ]
+    square = Polygon(rectangle(at, 2 * radius, 2 * radius), PAPER, INK, 1.5)
+    return [square, Label(at, sign, radius * 1.6, bold=True)]
 
 
 def plate(at: complex, text: str) -> list[Shape]:
