@@ -17,26 +17,34 @@ def home():
         yield f"http://127.0.0.1:{server.port}/"
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    # Playwright's event loop would get in the way of other tests, so it lasts for one module only.
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+    ):
+        yield browser
+
+
 @pytest.fixture
-def visit(home):
+def visit(home, chromium):
     """Opens a position. The page must raise no error, and ask no other address for anything."""
-    # Playwright's event loop would get in the way of other tests, so it lasts for one test only.
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        faults = []
+    faults = []
 
-        def opened(position, **options):
-            page = browser.new_page(**options)
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on(
-                "request", lambda sent: sent.url.removeprefix("blob:").startswith(home) or faults.append(sent)
-            )
-            page.goto(f"{home}#position={quote(position)}")
-            page.wait_for_selector(".spot", state="attached")
-            return page
+    def opened(position, **options):
+        page = chromium.new_page(**options)  # with storage of its own
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "request", lambda sent: sent.url.removeprefix("blob:").startswith(home) or faults.append(sent)
+        )
+        page.goto(f"{home}#position={quote(position)}")
+        page.wait_for_selector(".spot", state="attached")
+        return page
 
-        yield opened
-        browser.close()
+    yield opened
+    for context in chromium.contexts:
+        context.close()
     assert not faults
 
 

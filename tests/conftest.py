@@ -24,6 +24,8 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # The suite's workers fill the cores already.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Without cached bytecode, each of the many commands that the suite starts would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @cache

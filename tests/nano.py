@@ -11,6 +11,7 @@ import os
 import random
 import re
 import select
+import shutil
 import subprocess
 import tempfile
 import threading
@@ -47,17 +48,21 @@ def _simavr():
 @cache
 def compiled(folder):
     """The firmware's file, and what the compiler said."""
-    built = tempfile.mkdtemp(dir=_scratch.name)
+    # One place for every sketch, so that Arduino's own library is compiled only once.
+    built, sketch = Path(_scratch.name, "build"), Path(_scratch.name, "firmware")
+    shutil.rmtree(built / "sketch", ignore_errors=True)
+    built.mkdir(exist_ok=True)
+    shutil.copytree(Path(folder, "firmware"), sketch, dirs_exist_ok=True, copy_function=shutil.copyfile)
     command = (
         "arduino-builder -compile -hardware /usr/share/arduino-builder -hardware /usr/share/arduino/hardware "
         "-tools /usr/bin -fqbn arduino:avr:nano:cpu=atmega328 -warnings all "
         "-prefs compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ -build-path"
     )
-    done = subprocess.run(
-        [*command.split(), built, Path(folder, "firmware/firmware.ino")], capture_output=True, text=True
-    )
+    done = subprocess.run([*command.split(), built, sketch / "firmware.ino"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return Path(built, "firmware.ino.elf"), done.stdout + done.stderr
+    return Path(
+        shutil.move(built / "firmware.ino.elf", tempfile.mkdtemp(dir=_scratch.name))
+    ), done.stdout + done.stderr
 
 
 def _strip(hole):

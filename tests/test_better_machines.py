@@ -170,7 +170,8 @@ def test_tune_claims_nothing_that_it_has_not_proved(cli):
         "hex:4 --machine two-sheet --afresh --against perfect --rounds 1",
     ],
 )
-def test_tune_gets_stronger_and_a_seed_repeats_on_any_number_of_cores(cli, line):
+def test_tune_gets_stronger_and_a_seed_repeats_on_any_number_of_cores(cli, line, monkeypatch):
+    monkeypatch.setattr("hexanalog.experiments.tune.tuning._TEST_GAMES", 10)  # the match below is the judge
     for jobs in (1, 2):
         cli(f"tune {line} -o best.json --jobs {jobs} --seed 3 --seconds 60")
         Path("best.json").rename(f"{jobs}.json")

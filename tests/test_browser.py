@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import hexanalog as ha
 
-from browser import choose_file, click, home, visit  # noqa: F401
+from browser import choose_file, chromium, click, home, visit  # noqa: F401
 
 pytestmark = pytest.mark.needs("ngspice", "chromium")
 
@@ -130,6 +130,10 @@ def test_a_dropped_record_opens(visit):
 
 def test_one_click_beats_the_bird_cage(visit):
     page = visit("hex:3")
+    # The game is replayed with a pause after each move.
+    page.evaluate(
+        "() => { const later = setTimeout; window.setTimeout = (work, ms) => later(work, ms / 20); }"
+    )
     page.click("#beaten")
     expect(page.locator("#state")).to_contain_text("Short has won")
 

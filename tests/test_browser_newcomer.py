@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import hexanalog as ha
 
-from browser import choose_file, click, home, visit  # noqa: F401
+from browser import choose_file, chromium, click, home, visit  # noqa: F401
 
 pytestmark = pytest.mark.needs("ngspice", "chromium")
 

@@ -154,3 +154,8 @@ def test_a_run_past_the_time_limit_is_an_error(cli, monkeypatch):
 def test_what_has_no_lamps_is_refused(cli, line, cause):
     outcome = cli(line)
     assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+
+
+def test_the_plot_of_the_lamps_is_the_same_each_time():
+    reading = ha.real_machine(ha.game("hex:5")).read_lamps(ha.position("hex:5 c3"))
+    assert len({reading._repr_svg_() for _ in range(6)}) == 1

@@ -16,7 +16,9 @@ def chart(
 ) -> tuple[Any, list[Any]]:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(9, 4.2), layout="constrained")
+    from hexanalog.views.pictures.figure import SteadyLayout
+
+    figure = Figure(figsize=(9, 4.2), layout=SteadyLayout())
     figure.suptitle(title, fontweight="bold", parse_math=False)
     shape = (panels, 1) if stacked else (1, panels)
     axes = list(figure.subplots(*shape, sharex=stacked, sharey=sharey, squeeze=False).flat)

@@ -12,7 +12,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.path import Path
+from matplotlib.transforms import Bbox
 
 from hexanalog.basics.phrases import printable
 from hexanalog.views.pictures.scene import (
@@ -51,6 +53,16 @@ class _Scaler(Artist):
         (left, _), (right, _) = self._to_pixels.transform([(0, 0), (1, 0)])
         for resize, size in self._sized:
             resize(size * abs(right - left) / renderer.points_to_pixels(1))
+
+
+class SteadyLayout(ConstrainedLayoutEngine):
+    """Matplotlib's solver varies in its last digits from run to run, and an SVG's ids would show that."""
+
+    def execute(self, fig: Figure) -> None:
+        super().execute(fig)
+        for axes in fig.axes:
+            axes.set_position(Bbox(axes.get_position(original=True).get_points().round(8)))
+            axes.set_in_layout(True)
 
 
 def draw_scene(scene: Scene, axes: Axes) -> Axes:
