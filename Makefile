@@ -12,7 +12,7 @@ demo: ngspice
 	@echo "Next: . $(BIN)/activate && hexanalog --help"
 
 test: ngspice $(VENV)/.has-test
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .

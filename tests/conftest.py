@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -26,6 +27,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Without cached bytecode, each of the many commands that the suite starts would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# With so many libraries loaded, frequent collections would take a tenth of the suite's time.
+gc.set_threshold(50_000)
 
 
 @cache

@@ -44,8 +44,7 @@ def nodal(deck):
 
 
 def printed(deck):
-    Path("deck.cir").write_text(deck)
-    out = subprocess.run(["ngspice", "-b", "deck.cir"], capture_output=True, text=True, check=True).stdout
+    out = subprocess.run(["ngspice", "-b"], input=deck, capture_output=True, text=True, check=True).stdout
     return {node: float(volts) for node, volts in re.findall(r"^\s+n_(\w+)\s+(\S+)$", out, re.MULTILINE)}
 
 
@@ -71,8 +70,10 @@ def test_the_deck_is_the_circuit_that_inspect_solves(cli, solver):
     "line", ["birdcage:3 a5 c5 --bulbs --volts 6", "hex:3 b2 a1 --switch 4066 --ohms 1k"]
 )
 def test_a_deck_with_non_linear_parts_runs_alone_and_opens_again(cli, line):
-    expected, report = printed(cli(f"netlist {line}").out), as_json(cli(f"inspect {line} --json"))
+    deck, report = cli(f"netlist {line}").out, as_json(cli(f"inspect {line} --json"))
+    expected = printed(deck)
     assert {node: report["voltages"][node] for node in expected} == pytest.approx(expected, rel=1e-5)
+    Path("deck.cir").write_text(deck)
     again = cli(f"inspect {line.partition(' --')[0]} --deck deck.cir --json")
     assert (as_json(again)["move"], again.err) == (report["move"], "")
 

@@ -76,8 +76,8 @@ def ties(circuit: Circuit) -> list[Card]:
 
 def statements(circuit: Circuit) -> list[str]:
     """The deck's lines less its title, its comments and `.end`: all that a simulator reads."""
-    kinds = circuit.sources, circuit.resistors, circuit.constraints[len(circuit.sources) :]
-    in_order = (closed := np.concatenate(kinds))[circuit.simulated[closed]]
+    closed = np.concatenate([circuit.sources, circuit.resistors, circuit.constraints[len(circuit.sources) :]])
+    in_order = closed[circuit.simulated[closed]]
     return [*_lines(circuit, in_order), *map(str, ties(circuit)), *_analysis(circuit, "ngspice")]
 
 
@@ -113,7 +113,8 @@ def write_deck(circuit: Circuit, dialect: str = "ngspice", fittings: Fittings | 
 
     renamed = spice_names(circuit.wiring).renamed
     legend = [f"*   {spelling} = {json.dumps(name[:200])}" for spelling, name in renamed.items()]
-    resistors, shorts, sources = (written(live[kind[live] == each]) for each in Kind)
+    kinds = Kind.SOURCE, Kind.RESISTOR, Kind.SHORT
+    sources, resistors, shorts = (written(live[kind[live] == each]) for each in kinds)
     looped, floating, opened = map(left_out, (closing, np.flatnonzero(idle), _open_switches(circuit)))
     sections: dict[str, Sequence[Card | str]] = {
         "Names in this deck, and what they stand for:": legend,

@@ -104,7 +104,7 @@ def _islands(circuit: Circuit, root: Ints) -> tuple[Mask, Ints, Mask]:
     """The floating nodes, the anchors, and the idle nodes."""
     wiring, driven = circuit.wiring, np.zeros(len(root), dtype=bool)
     if wiring.always_joined and not np.count_nonzero(wiring.fixed & ~circuit.closed):
-        return driven, np.array([wiring.ground]), driven
+        return driven, np.array([wiring.ground]), driven.copy()
     island = components(len(root), wiring.tail[circuit.closed], wiring.head[circuit.closed])
     floating = island != island[wiring.ground]
     anchors = np.append(wiring.ground, root[floating & (island == np.arange(len(root)))])

@@ -105,12 +105,17 @@ def overview(
         print(context.get_help())
 
 
+@cache
+def _commands() -> Any:
+    """Typer would build every command again for each line that is run, and for each message."""
+    return typer.main.get_command(app)
+
+
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
 
     def say(kind: str, message: str) -> None:
-        commands: Any = typer.main.get_command(app)
-        asked = commands.commands.get(arguments[0], commands) if arguments else commands
+        asked = _commands().commands.get(arguments[0], _commands()) if arguments else _commands()
         flags = {param.name: param.opts[0] for param in asked.params if param.opts[0][0] == "-"}
         print(f"{kind}: {printable(with_flags(message, flags))}", file=sys.stderr)
 
@@ -119,7 +124,7 @@ def run(arguments: Sequence[str]) -> int:
         warnings.simplefilter("always", Notice)
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         try:
-            return int(app(list(arguments), prog_name="hexanalog", standalone_mode=False) or 0)
+            return int(_commands()(list(arguments), prog_name="hexanalog", standalone_mode=False) or 0)
         except (InputError, SolverError) as error:
             message, status = str(error), 2 if isinstance(error, InputError) else 3
         except MemoryError:

@@ -18,7 +18,7 @@ from hexanalog.views.report import position_json
 def build(
     where: options.Where,
     values: options.RealValues,
-    out: Annotated[Path, option("DIR", "The kit's folder.", None, "--out", "--output", "-o")],
+    out: Annotated[Path, option("DIR", "The kit's folder.", name="--out --output -o")],
     tolerance: options.Tolerance = "1%",
     watts: Annotated[str, option("VALUE", "The resistors' rating.", options.PARTS)] = "0.25",
     controller: Annotated[

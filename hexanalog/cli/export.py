@@ -18,7 +18,7 @@ def export(
     kind: Annotated[
         str | None,
         option(
-            "KIND", "sgf, link (hexworld), json (any game) or map (tank).", None, "--format", parser=str.lower
+            "KIND", "sgf, link (hexworld), json (any game) or map (tank).", name="--format", parser=str.lower
         ),
     ] = None,
     listing: Annotated[bool, flag("--list", "List the games in a file of many.")] = False,

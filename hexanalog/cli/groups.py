@@ -18,4 +18,4 @@ def flat_parameters(command: Callable[..., Any]) -> dict[str, Parameter]:
 def call_with(command: Callable[..., Any], flat: Mapping[str, Any]) -> Any:
     kinds: dict[str, Any] = {name: each.annotation for name, each in signature(command).parameters.items()}
     groups = {name: call_with(kinds[name], flat) for name in kinds if is_dataclass(kinds[name])}
-    return command(**{name: flat.get(name) for name in kinds} | groups)
+    return command(**{name: flat[name] for name in kinds if name not in groups}, **groups)

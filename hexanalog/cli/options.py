@@ -26,9 +26,9 @@ _RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where 
 FLAWS = "Real parts"
 
 
-def option(metavar: str, words: str, panel: str | None = None, *flags: str, **more: Any) -> Any:
-    """An option with a value. Without `flags`, it goes by its parameter's name."""
-    return typer.Option(*flags, metavar=metavar, help=words, rich_help_panel=panel, **more)
+def option(metavar: str, words: str, panel: str | None = None, *, name: str = "", **more: Any) -> Any:
+    """An option with a value. Without `name`, it goes by its parameter's."""
+    return typer.Option(*name.split(), metavar=metavar, help=words, rich_help_panel=panel, **more)
 
 
 def flag(names: str, words: str, panel: str | None = None) -> Any:
@@ -45,7 +45,7 @@ _POSITION = typer.Argument(
     show_default=False,
 )
 At = Annotated[int | None, option("N", "Stop after N moves.", _RECORDS)]
-Number = Annotated[int | None, option("N", "Pick a game from a file of many.", _RECORDS, "--game")]
+Number = Annotated[int | None, option("N", "Pick a game from a file of many.", _RECORDS, name="--game")]
 First = Annotated[str | None, option("PLAYER", "Who starts: cut (the default) or short.", _GRAPHS)]
 Terminals = Annotated[
     tuple[str, str] | None, option("A B", "A graph's terminals, if not alpha and beta. B is ground.", _GRAPHS)
@@ -56,14 +56,15 @@ Supply = Annotated[str, option("VALUE", "The one supply's volts.", PARTS)]
 Tolerance = Annotated[str, option("PERCENT", "The resistors' tolerance.", PARTS)]
 KitFolder = Annotated[
     Path | None,
-    option("DIR", "Use this kit's parts and holes. POSITION may then be moves alone.", None, "--kit"),
+    option("DIR", "Use this kit's parts and holes. POSITION may then be moves alone.", name="--kit"),
 ]
 Port = Annotated[
     str | None,
-    option("PORT", "Read a built kit's controller here, such as /dev/ttyUSB0 or COM3.", None, "--port"),
+    option("PORT", "Read a built kit's controller here, such as /dev/ttyUSB0 or COM3.", name="--port"),
 ]
 Settings = Annotated[
-    list[str] | None, option("PART=VALUE", "Change one resistor: `R_c3=4k7`. Repeatable.", PARTS, "--set")
+    list[str] | None,
+    option("PART=VALUE", "Change one resistor: `R_c3=4k7`. Repeatable.", PARTS, name="--set"),
 ]
 _MACHINES = "standard, two-sheet (Hex), unbeaten (birdcage:4), or a file from `hexanalog machine`."
 Machine = Annotated[str | None, option("NAME|FILE", _MACHINES, PARTS)]
@@ -75,7 +76,7 @@ PullUps = Annotated[str | None, option("OHMS", "A resistor from the supply to ea
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="`hex:5`, `birdcage:4` or `graph:FILE`.")]
 Solver = Annotated[str, option("NAME", "auto, ngspice, ideal or exact.", parser=str.lower)]
 Seed = Annotated[int, option("S", "The same seed gives the same random draws.", min=0)]
-Chart = Annotated[Path | None, option("FILE", "Write a chart: .svg, .png or .pdf.", None, "--plot")]
+Chart = Annotated[Path | None, option("FILE", "Write a chart: .svg, .png or .pdf.", name="--plot")]
 Seconds = Annotated[float, option("S", "Give up with `unknown` after this long.")]
 Megabytes = Annotated[int, option("MB", "The memory that the search may use.")]
 Jobs = Annotated[int, option("J", "Processes to share the work.", _WORK)]

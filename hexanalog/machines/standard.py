@@ -50,7 +50,8 @@ def _cage(game: SwitchingGame) -> tuple[Wiring, Meters]:
             (game.state_of("short"),),
         ),
     ]
-    return Wiring.from_banks(game.node_names, beta, banks), Meters.one_each(CURRENT, links + 1)
+    meters = Meters.one_each(CURRENT, len(supply.tails) + links)
+    return Wiring.from_banks(game.node_names, beta, banks), meters
 
 
 def _sheet(game: CellGame) -> tuple[Wiring, Meters]:

@@ -132,11 +132,8 @@ class Battle:
         """Takes the losers out of `tanks`."""
         side, terrain, coins = self.mover, self.terrain, None
         for cell in arrivals:
-            near = [
-                other
-                for other in terrain.around[cell]
-                if other in tanks[1 - side] and cell not in terrain.woods
-            ]
+            around = () if cell in terrain.woods else terrain.around[cell]
+            near = [other for other in around if other in tanks[1 - side]]
             if terrain.woods.intersection(near):
                 tanks[side].remove(cell)
                 yield Announcement("ambush", side, cell, None)

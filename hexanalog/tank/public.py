@@ -49,9 +49,8 @@ def picture(
         >>> ha.picture(ha.read(ha.position("hex:5 c3")), grey=True).save("field.pdf")
     """
     if not isinstance(shown, Battle | Command):
-        return pictures.picture(
-            shown, schematic, labels, hide_answer, bare=bare, grey=grey, unsolved=unsolved
-        )
+        style = {"bare": bare, "grey": grey, "unsolved": unsolved}
+        return pictures.picture(shown, schematic=schematic, labels=labels, hide_answer=hide_answer, **style)
     if schematic or bare or grey or unsolved or labels != "values":
         raise InputError("The tank game has one picture, with no schematic and no choice of labels or style.")
     if isinstance(shown, Battle):

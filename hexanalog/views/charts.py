@@ -42,7 +42,7 @@ def in_units(axis: Any, unit: str) -> None:
     axis.set_major_formatter(EngFormatter(unit))
 
 
-def finished(figure: Any, suffix: str, legend_columns: int = 0) -> bytes:
+def finished(figure: Any, suffix: str, *, legend_columns: int = 0) -> bytes:
     """With a legend below it, if that has any columns."""
     from hexanalog.views.pictures.figure import save_figure
 

@@ -35,7 +35,6 @@ def lamps_text(reading: LampReading) -> str:
 
 
 def lamps_plot(reading: LampReading, suffix: str) -> bytes:
-
     trace, move, tripped = reading.trace, str(reading.move), tripped_sites(reading)
     title = wording.position_title(reading.position) + wording.credit(reading.machine)
     title = f"The selector lights {printable(move)}: {title}"
@@ -72,7 +71,7 @@ def lamps_plot(reading: LampReading, suffix: str) -> bytes:
     lamps.set_title("One lamp lights", loc="left", size=10)
     lamps.set(xlabel="seconds", xlim=(0, min(reading.seconds * 1.25 + 0.05, trace.time[-1])))
     in_units(lamps.yaxis, "V")
-    return finished(figure, suffix, 4)
+    return finished(figure, suffix, legend_columns=4)
 
 
 def tripped_sites(reading: LampReading) -> list[str]:

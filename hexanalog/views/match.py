@@ -80,7 +80,7 @@ def match_plot(match: Match, suffix: str) -> bytes:
     plot_shares(running, counts, so_far, marker=".", markevery=[-1] * len(so_far[:1]))
     running.set(xlabel="games played", title="A's share so far", xlim=(0, 1.03 * max(match.games, 1)))
     running.locator_params(axis="x", integer=True, nbins=5)
-    return finished(figure, suffix, 2)
+    return finished(figure, suffix, legend_columns=2)
 
 
 def match_records(match: Match, kind: str) -> str:

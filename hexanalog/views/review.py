@@ -98,7 +98,7 @@ def review_plot(review: Review, suffix: str) -> bytes:
     favours = "\n(below zero favours Black)" if name == "saddle voltage" else ""
     axes.set(xlabel="before move", ylabel=f"{name} ({unit}){favours}")
     axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
-    return finished(figure, suffix, 4)
+    return finished(figure, suffix, legend_columns=4)
 
 
 def annotated_sgf(review: Review) -> str:

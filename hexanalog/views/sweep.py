@@ -45,7 +45,6 @@ def show_sweep(out: Console, sweep: Sweep) -> None:
 
 def sweep_plot(sweep: Sweep, suffix: str) -> bytes:
     """Each site's signal against the value, over a band in the colour of each move."""
-
     figure, (axes,) = chart(_title(sweep))
     first, moves = sweep.readings[0], list(dict.fromkeys(move for *_, move in sweep.spans))
     colours = {move: PALETTE[index % len(PALETTE)] for index, move in enumerate(moves)}

@@ -13,6 +13,8 @@ from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, ORANGE, chart, finished, plot_shares
 from hexanalog.views.terminal import show_table
 
+_with_intervals = partial(plot_shares, marker="o", markersize=4)
+
 
 def tolerance_json(study: ToleranceStudy) -> dict[str, Any]:
     def share(found: Share) -> dict[str, Any]:
@@ -96,9 +98,6 @@ def tolerance_plot(study: ToleranceStudy, suffix: str) -> bytes:
         detail.set_xticks(range(len(moves)), labels, parse_math=False)
         detail.set(title=at, ylabel="builds that play it (%)", xlim=(-1, len(moves)))
     return finished(figure, suffix)
-
-
-_with_intervals = partial(plot_shares, marker="o", markersize=4)
 
 
 def _title(study: ToleranceStudy) -> str:

@@ -27,8 +27,7 @@ def play(
         option(
             "PLAYER",
             "Your side: one of the players, or in tank `both`. By default you move next.",
-            None,
-            "--as",
+            name="--as",
         ),
     ] = None,
     field: Annotated[bool, flag("--field", "Show the field from the start.")] = False,
@@ -63,7 +62,7 @@ def play(
         "--kit": kit_folder,
         "--port": port,
     }
-    flags = [(flag, str(value)) for flag, value in given.items() if value not in ("auto", "1", "", None)]
+    flags = [(name, str(value)) for name, value in given.items() if value not in ("auto", "1", "", None)]
     flags += [("--set", part) for part in values.settings or ()]
     flags += [("--machine", values.machine)] if values.machine else []
 

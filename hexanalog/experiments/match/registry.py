@@ -1,7 +1,7 @@
 """Players by name: `machine`, `perfect`, `random`, `mcts` and `gtp:COMMAND`, with their settings."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hexanalog.basics.errors import InputError, expect, notify, one_of, whole_number
 from hexanalog.basics.files import exists
@@ -158,8 +158,10 @@ def _machine(machine: Machine, settings: dict[str, str], solver: str) -> Player:
     if not settings:
         return MachinePlayer(Simulation(machine, solver, ohms or 1.0), ties)
     bits = _whole(settings["bits"], "machine's bits", 1, 32) if "bits" in settings else None
-    flaws = {name: optional_ohms(settings.get(name), f"machine's {name}") for name in OHMIC_FLAWS}
-    real = imperfect_machine(machine, ohms or "10k", 5, None, bits, **flaws)
+    flaws: dict[str, Any] = {
+        name: optional_ohms(settings.get(name), f"machine's {name}") for name in OHMIC_FLAWS
+    }
+    real = imperfect_machine(machine, ohms or "10k", bits=bits, **flaws)
     tolerance = parse_share(settings.get("tolerance", "0"), "machine's tolerance", MAX_TOLERANCE)
     seed = _whole(settings.get("seed", "0"), "machine's seed", 0, 10**18)
     return MachinePlayer(real.one_build(tolerance, seed, solver))

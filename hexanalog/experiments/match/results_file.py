@@ -91,12 +91,11 @@ class ResultsFile:
         self._file.write(b"" if ends_line else b"\n")
 
     def _next_game(self, stored: Mapping[str, Any]) -> Played | None:
-        number, starter, moves = len(self.games) + 1, len(self.games) % 2, stored.get("moves", 0)
+        number, starter, moves = len(self.games) + 1, len(self.games) % 2, stored.get("moves")
         winner = stored.get("winner", "")
-        is_next = (stored.get("number"), stored.get("starter")) == (number, starter) and isinstance(
-            moves, list
-        )
-        if is_next and (winner is None or (type(winner) is int and winner in (0, 1))):
+        is_next = (stored.get("number"), stored.get("starter")) == (number, starter)
+        has_ended = winner is None or (type(winner) is int and winner in (0, 1))
+        if is_next and has_ended and isinstance(moves, list):
             with suppress(KeyError, TypeError, ValueError):
                 if self._sites is None:
                     mine, theirs = map(int, stored["survivors"])

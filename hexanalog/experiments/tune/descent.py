@@ -73,7 +73,6 @@ class Descent:
     @cached_property
     def _network(self) -> gradient.Network:
         """With the nodes in an order that keeps the matrix close to its diagonal."""
-
         wiring, meters = self.dials.machine.wiring, self.dials.machine.meters
         count, rails, ends = len(wiring.nodes), list(wiring.rails), np.array([wiring.tail, wiring.head])
         tails, heads = ends[:, ~np.isin(ends, rails).any(axis=0)]

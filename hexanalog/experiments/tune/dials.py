@@ -78,10 +78,8 @@ class Dials:
     def with_sold(self, dials: Floats, count: int) -> tuple[Self, Floats]:
         """Fix so many more resistors at E96 values: those that are nearest to one already."""
         loose = np.flatnonzero(np.ptp(self.bounds[: self.resistor_count], axis=1))
-        choices = np.log([values_near(np.exp(dials[dial]), "E96") for dial in loose]).reshape(
-            len(loose), 3 * 96
-        )
-        sold = choices[np.arange(len(loose)), np.abs(choices - dials[loose, None]).argmin(axis=1)]
+        choices = {dial: np.log(values_near(np.exp(dials[dial]), "E96")) for dial in loose}
+        sold = np.array([near[np.abs(near - dials[dial]).argmin()] for dial, near in choices.items()])
         chosen = np.argsort(np.abs(sold - dials[loose]), kind="stable")[:count]
         dials, bounds = dials.copy(), self.bounds.copy()
         dials[loose[chosen]], bounds[loose[chosen]] = sold[chosen], sold[chosen, None]

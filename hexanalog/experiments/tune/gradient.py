@@ -34,7 +34,7 @@ class Network(NamedTuple):
 def cost(
     net: Network, siemens: Floats, weights: Floats, sharpness: float, lessons: Lessons, slopes: _Pair
 ) -> float:
-    """The sum over the lessons. `slopes` gets its slopes. Negative sharpness seeks the least."""
+    """The sum over the lessons. Negative sharpness seeks the least signal."""
     (boards, movers, good), (by_siemens, by_weights) = lessons, slopes
     count, total = len(net.first), 0.0
     matrix, conducts = np.zeros((count, count)), np.zeros(len(siemens))

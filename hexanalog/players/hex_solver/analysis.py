@@ -51,7 +51,8 @@ class Analyser:
         self._cells = cells = game.rows * game.columns
         self._rings = rings_of(game)
         self._shape = side_sets(game), neighbour_sets(self._rings)
-        self._room = room_for(cells), np.zeros((cells + SIDES + 1, cells + SIDES)), np.zeros(cells)
+        self._currents = np.zeros(cells)
+        self._room = room_for(cells), np.zeros((cells + SIDES + 1, cells + SIDES)), self._currents
 
     def filled_in(self, black: int, white: int) -> tuple[int, int, bool, int, int]:
         filled = compiled(filled_in)(Cells(black), Cells(white), self._rings, dead_rings())
@@ -63,7 +64,7 @@ class Analyser:
         winner, carrier, region, advantage = compiled(_analyse)(*sets, mover, self._shape, self._room)
         if winner != UNDECIDED:
             return Analysis(winner, int(carrier))
-        ranked = (-self._room[-1]).argsort(kind="stable").tolist()
+        ranked = (-self._currents).argsort(kind="stable").tolist()
         return Analysis(winner, int(carrier), [cell for cell in ranked if int(region) >> cell & 1], advantage)
 
 

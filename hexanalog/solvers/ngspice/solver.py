@@ -87,7 +87,7 @@ def _solve_deck(circuit: Circuit, lines: list[str], run: Runner) -> tuple[Floats
     return volts, amps + ohms_law(wiring, circuit.closed, circuit.value, volts)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)
 def _vector_names(wiring: Wiring) -> Numbers:
     """What ngspice calls each node's voltage, and then each branch's current."""
     nodes, branches, _ = spice_names(wiring)

@@ -57,7 +57,7 @@ def draw_graph_field(game: SwitchingGame, subject: Subject) -> Scene:
             scene.add(Line(route, colour, width if subject.solved else 2.5, round_ends=len(route) > 2))
         if layout.pitch >= SMALLEST_LABELLED and state != game.state_of("cut"):
             tags += [] if by_signal else _arrow(route, share, width)
-            tags += link_tag(subject, name, amps.get(name), ammeter, layout.pitch, "", middle(route))
+            tags += link_tag(subject, name, amps.get(name), ammeter, layout.pitch, middle(route))
         if name == subject.last_move:
             tags += last_move_dot(middle(route) + layout.pitch * (0.16 - 0.14j), 7)
     scene.add(*tags)
@@ -94,7 +94,7 @@ def link_currents(
     if subject.solved is None or subject.solved.point is None:
         return {}, Meter.ranged(1, "A")
     by_part = {current.name: current.amps for current in subject.solved.currents}
-    # A later kind gives way to an earlier one.
+    # Of a link's parts that are in the circuit, the last of these counts.
     parts = ((name, kind + name) for name in game.sites for kind in ("Rswitch_", "V_", prefix))
     amps = {name: by_part[part] for name, part in parts if part in by_part}
     known = {name: value for name, value in amps.items() if value is not None}
@@ -109,7 +109,13 @@ def cross(at: complex, reach: float) -> list[Shape]:
 
 
 def link_tag(
-    subject: Subject, name: str, amps: Number | None, ammeter: Meter, pitch: float, title: str, at: complex
+    subject: Subject,
+    name: str,
+    amps: Number | None,
+    ammeter: Meter,
+    pitch: float,
+    at: complex,
+    title: str = "",
 ) -> list[Shape]:
     """A small plate with the link's name over its current."""
     if subject.labels == "none":
@@ -183,7 +189,7 @@ def units_note(subject: Subject, ammeter: Meter, layout: Layout) -> str:
 
 def _node_name(name: str, at: complex, radius: float, size: float, layout: Layout, bold: bool) -> Label:
     """Beside the node, as far from its links as it can be."""
-    ends = (pair for route in layout.links for pair in (route[:2], route[:-3:-1]))
+    ends = (way[:2] for route in layout.links for way in (route, route[::-1]))
     leaving = [onward - at for end, onward in ends if abs(end - at) < 1e-6]
     if bold:
         leaving += [1j, -1j]  # where a schematic runs the supply's leads

@@ -74,7 +74,7 @@ def graph_schematic(game: SwitchingGame, states: Ints, subject: Subject, circuit
         if layout.pitch >= SMALLEST_LABELLED:
             title = ", ".join(filter(None, [shortened(name), odd_values.get("R_" * is_board + name)]))
             tag = partial(
-                graph_field.link_tag, subject, name, amps.get(name), ammeter, layout.pitch * 0.8, title
+                graph_field.link_tag, subject, name, amps.get(name), ammeter, layout.pitch * 0.8, title=title
             )
             tags += space.place(tag, at, way, clearance=length * 0.3)
     scene.add(*tags)

@@ -86,10 +86,10 @@ class Picture:
 
 def picture(
     shown: Position | Reading,
+    *,
     schematic: bool = False,
     labels: str = "values",
     hide_answer: bool = False,
-    *,
     bare: bool = False,
     grey: bool = False,
     unsolved: bool = False,
