@@ -9,6 +9,7 @@ if they do, any current may circulate in it, so the currents in that loop are un
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,7 +18,6 @@ from hexanalog.basics.arrays import Ints, Mask, Numbers
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import listing
-from hexanalog.circuits.wiring import Wiring
 
 if TYPE_CHECKING:
     from hexanalog.circuits.circuit import Circuit
@@ -86,8 +86,9 @@ def reduce(circuit: Circuit) -> Reduction:
     node_count = len(wiring.nodes)
     tails, heads = wiring.tail[circuit.constraints], wiring.head[circuit.constraints]
     is_leaf = (np.bincount(np.concatenate([tails, heads])).take(tails) == 1) & (tails != wiring.ground)
-    leaves = Leaves(tails[is_leaf], heads[is_leaf], circuit.constraints[is_leaf])
-    forest, closing = _spanning_forest(wiring, circuit.constraints[~is_leaf])
+    leaves, rest = Leaves(tails[is_leaf], heads[is_leaf], circuit.constraints[is_leaf]), ~is_leaf
+    edges = zip(circuit.constraints[rest].tolist(), tails[rest].tolist(), heads[rest].tolist(), strict=True)
+    forest, closing = _spanning_forest(wiring.ground, tuple(edges))
     root = np.arange(node_count)
     for edge in forest:
         root[edge.child] = root[edge.parent]
@@ -112,10 +113,12 @@ def _islands(circuit: Circuit, root: Ints) -> tuple[Mask, Ints, Mask]:
     return floating, anchors, floating & ~driven[island]
 
 
-def _spanning_forest(wiring: Wiring, constraints: Ints) -> tuple[list[TreeEdge], list[int]]:
-    reach: dict[int, list[TreeEdge]] = {wiring.ground: []}  # ground comes first, to be its group's root
-    ends = zip(wiring.tail[constraints].tolist(), wiring.head[constraints].tolist(), strict=True)
-    for branch, (tail, head) in zip(constraints.tolist(), ends, strict=True):
+@lru_cache(maxsize=1)  # in Hex, it is the same in every position
+def _spanning_forest(
+    ground: int, edges: tuple[tuple[int, int, int], ...]
+) -> tuple[list[TreeEdge], list[int]]:
+    reach: dict[int, list[TreeEdge]] = {ground: []}  # ground comes first, to be its group's root
+    for branch, tail, head in edges:
         reach.setdefault(head, []).append(TreeEdge(tail, head, branch, 1))
         reach.setdefault(tail, []).append(TreeEdge(head, tail, branch, -1))
     forest: list[TreeEdge] = []
@@ -129,7 +132,7 @@ def _spanning_forest(wiring: Wiring, constraints: Ints) -> tuple[list[TreeEdge],
                     seen.add(edge.child)
                     queue.append(edge.child)
                     forest.append(edge)
-    return forest, sorted(set(constraints.tolist()) - {edge.branch for edge in forest})
+    return forest, sorted({branch for branch, _, _ in edges} - {edge.branch for edge in forest})
 
 
 def _looped(circuit: Circuit, forest: list[TreeEdge], closing: list[int]) -> list[int]:

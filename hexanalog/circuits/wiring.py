@@ -173,7 +173,8 @@ class Wiring:
     def closed_by(self, boards: Ints) -> Mask:
         """Which branches are in the circuit when the switches stand as on this board, or on each of many."""
         # A padded condition holds in every state, so it is harmless that FIXED reads the last site.
-        return np.asarray(((self.closed_in >> boards.take(self.sites, -1)) & 1).all(axis=-1))
+        holds = ((self.closed_in >> boards.take(self.sites, -1)) & 1).astype(bool)
+        return np.asarray(holds[..., 0] if self.sites.shape[1] == 1 else holds.all(axis=-1))
 
     def values(self, ohms: float, volts: float) -> Floats:
         """Each branch's ohms or volts, for this standard resistor and this supply."""

@@ -87,6 +87,20 @@ def saddle_cell(heights: Floats, first: Ints, neighbours: Ints, sides: Ints, dry
     return -1
 
 
+def joining_cell(rising: list[int], neighbours: list[int], shore: int, goal: int) -> int:
+    """The same search, never compiled, on sets of bits. It takes all the cells, from the lowest up."""
+    low = wet = 0
+    for cell in rising:
+        low |= 1 << cell
+        while flooded := shore & (low ^ wet):
+            if flooded & goal:
+                return cell
+            reached = flooded.bit_length() - 1
+            wet |= 1 << reached
+            shore |= neighbours[reached]
+    return -1
+
+
 def push(queue: Ints, base: int, size: int, heights: Floats, cell: int) -> int:
     at = size
     while at and heights[queue[base + (at - 1) // 2]] > heights[cell]:

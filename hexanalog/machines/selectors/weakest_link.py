@@ -1,7 +1,7 @@
 """Nash's rule for Hex: the weakest link of the mover's best path."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,18 +10,20 @@ from hexanalog.basics.cached import cached_property
 from hexanalog.basics.compiled import compiled
 from hexanalog.games.goal import Goal
 from hexanalog.games.hex import Hex
-from hexanalog.games.position import Position
+from hexanalog.games.position import FREE, Position
 from hexanalog.machines.selectors.base import Batch, Choice, Selector, Tables
 from hexanalog.machines.selectors.saddle import (
     BLOCKED,
     OWN,
     best_paths,
     fill_heights,
+    joining_cell,
     saddle_cell,
     select_weakest_links,
 )
 
 RINGING = "Ring the free cells in turn: for Black from the lowest signal up, for White from the highest down."
+_STONE_HEIGHTS = np.array([[0, OWN, BLOCKED], [0, BLOCKED, OWN]])  # by mover, then by the cell's state
 
 
 class WeakestLink(Selector[Hex]):
@@ -53,19 +55,21 @@ class WeakestLink(Selector[Hex]):
         return down, up
 
     @cached_property
-    def _listed_tables(self) -> list[Any]:
-        return [table.tolist() for table in self.tables]
+    def _cell_sets(self) -> tuple[list[int], list[list[int]]]:
+        """Each cell's neighbours, and each player's two sides, with a bit for each cell."""
+        first, neighbours, _ = self.tables
+        sides = [list(map(_bits, self.game.sides_of(player))) for player in self.game.players]
+        return list(map(_bits, np.split(neighbours, first[1:-1]))), sides
 
     def choose(self, position: Position, signals: Numbers, tolerance: float) -> Choice:
-        """Uncompiled, the search is far faster on lists, and one cell at the level needs no more."""
+        """Uncompiled, the search is far faster on sets of bits, and one cell at the level needs no more."""
         is_plain = self.maybe_compiled(saddle_cell) is saddle_cell and type(self).mark is select_weakest_links
         if is_plain and signals.dtype != object:
-            (first, neighbours, sides), board, mover = self._listed_tables, position.board, position.mover
-            heights = np.where(board, np.where(board == mover + 1, OWN, BLOCKED), signals * (1 - 2 * mover))
-            room: list[Any] = [[0.0] * len(board), [0] * (2 * len(board) + 1)]
-            saddle = saddle_cell(heights.tolist(), first, neighbours, sides[mover], *room)
-            if saddle >= 0 and np.count_nonzero(np.abs(heights - heights[saddle]) <= tolerance) == 1:
-                return Choice(position, signals, tolerance, [saddle], saddle)
+            (neighbours, sides), board, mover = self._cell_sets, position.board, position.mover
+            heights = (-signals if mover else signals) + _STONE_HEIGHTS[mover].take(board)
+            cell = joining_cell(heights.argsort().tolist(), neighbours, *sides[mover])
+            if board[cell] == FREE and np.count_nonzero(np.abs(heights - heights[cell]) <= tolerance) == 1:
+                return Choice(position, signals, tolerance, [cell], cell)
         return super().choose(position, signals, tolerance)
 
     def choose_many(self, boards: Ints, movers: Ints, tolerances: Floats, batch: Batch) -> None:
@@ -108,3 +112,7 @@ class WeakestLink(Selector[Hex]):
         if position.to_play == "black":
             return f"the weakest link, since every path from top to bottom must rise to {level}"
         return f"the weakest link, since every path from left to right must fall to {level}"
+
+
+def _bits(cells: Ints) -> int:
+    return sum(1 << cell for cell in cells.tolist())

@@ -11,7 +11,7 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +46,7 @@ class Library:
         self._api = self._shared._ngspice_shared
         self.version = str(self._shared.ngspice_version)
 
-    def run(self, deck: str, wanted: Iterable[str]) -> dict[str, float]:
+    def run(self, deck: str, wanted: Sequence[str]) -> dict[str, float]:
         """Solve a deck that ends in a line break, and return those of the wanted vectors that exist."""
         # One buffer holds every line, since a C string for each would cost as much as the solve.
         text = bytearray(f"\n{deck}".replace("\n", "\0").encode())
@@ -71,15 +71,12 @@ class Library:
         if status:
             raise SolverError(f"ngspice failed with status {status}.")
 
-    def _vectors(self, wanted: Iterable[str]) -> dict[str, float]:
-        plot = self._ffi.string(self._api.ngSpice_CurPlot())
-        vectors, find = {}, self._api.ngGet_Vec_Info
-        for name in wanted if plot.startswith(b"op") else ():
-            # An absent `c`, `e` or `pi` gives a constant, which has no type, and any other name gives NULL.
-            vector = find(name.encode())
-            if vector and vector.v_type and vector.v_length == 1 and vector.v_realdata:
-                vectors[name] = vector.v_realdata[0]
-        return vectors
+    def _vectors(self, wanted: Sequence[str]) -> dict[str, float]:
+        if not self._ffi.string(self._api.ngSpice_CurPlot()).startswith(b"op"):
+            return {}
+        # An absent `c`, `e` or `pi` gives a constant, which has no type, and any other name gives NULL.
+        found = zip(wanted, map(self._api.ngGet_Vec_Info, map(str.encode, wanted)), strict=True)
+        return {name: each.v_realdata[0] for name, each in found if each and each.v_type and each.v_length}
 
 
 def load_library() -> Library:

@@ -1,6 +1,6 @@
 """A circuit's operating point from ngspice, which runs the deck that `netlist` exports, less its comments."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -19,7 +19,7 @@ from hexanalog.solvers.ngspice.program import run_program
 from hexanalog.solvers.refinement import refine
 
 # From a deck and the names of the vectors wanted, to at least those of them that exist.
-Runner = Callable[[str, Iterable[str]], Mapping[str, float]]
+Runner = Callable[[str, Sequence[str]], Mapping[str, float]]
 
 # Past this size a solve takes seconds, and only the program can be timed out or interrupted.
 _LIBRARY_NODES = 2_500
