@@ -257,9 +257,13 @@ def test_a_scheduler_that_is_not_there(cli):
 @pytest.mark.needs("ngspice")
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(cli):
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_port=0
-    ) as cluster:
+    with (
+        # Dask would call on the dead worker for 30 s.
+        pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": "5s"}),
+        distributed.LocalCluster(
+            n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_port=0
+        ) as cluster,
+    ):
         address = cluster.scheduler_address
         command = [
             sys.executable,

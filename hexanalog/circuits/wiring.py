@@ -178,12 +178,17 @@ class Wiring:
 
     def values(self, ohms: float, volts: float) -> Floats:
         """Each branch's ohms or volts, for this standard resistor and this supply."""
-        value = np.where(self.value < 0, self.value * (ohms / STANDARD), self.value)
-        if ohms != 1 and len(odd := np.flatnonzero((self.value < 0) & (self.value != STANDARD))):
+        value: Floats = self.value * np.array([1, ohms / STANDARD, volts]).take(self._scaled_by)
+        if ohms != 1 and len(odd := np.flatnonzero((self._scaled_by == 1) & (self.value != STANDARD))):
             # So that 0.58 times 100 Ω is the 58 Ω that is sold, and not 57.99999999999999.
             distinct, which = np.unique(value[odd], return_inverse=True)
             value[odd] = np.array([float(f"{each:.15g}") for each in distinct])[which]
-        return np.where(self.is_source, self.value * volts, value)
+        return value
+
+    @cached_property
+    def _scaled_by(self) -> Ints:
+        """0 for a fixed value, 1 for a multiple of the standard resistor, and 2 for one of the supply."""
+        return np.where(self.is_source, 2, self.value < 0)
 
 
 def _branch_name(namers: Sequence[tuple[int, Callable[[int], str]]], branch: int) -> str:
