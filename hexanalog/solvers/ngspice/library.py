@@ -111,7 +111,10 @@ def _start(pyspice: Any, path: str) -> Any:
         return 0
 
     members = {"_send_char": staticmethod(hear), "LIBRARY_PATH": path.replace("{", "{{").replace("}", "}}")}
-    quiet: Any = type("QuietNgSpiceShared", (pyspice.NgSpiceShared,), members)
+    # PySpice drops these reports, and ngspice doesn't make them for a listener that is NULL.
+    no_listener = property(lambda _: pyspice.ffi.NULL, lambda *_: None)
+    unheard = dict.fromkeys(("_send_stat_c", "_send_init_data_c"), no_listener)
+    quiet: Any = type("QuietNgSpiceShared", (pyspice.NgSpiceShared,), members | unheard)
     logging.getLogger(f"{pyspice.__name__}.NgSpiceShared").addFilter(
         lambda record: not record.getMessage().startswith("Unsupported Ngspice version")
     )
