@@ -3,6 +3,7 @@ import math
 import pickle
 from fractions import Fraction
 from itertools import product
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -135,6 +136,14 @@ def test_the_selector_matches_brute_force(position, data):
         rivals = [height for height in rivals if height is not None] or [*rest.values()]
         rivals += [level] if level in rest.values() else []
         assert selection.margin == min((abs(height - level) for height in rivals), default=None)
+
+
+@given(positions(hex_games(12), unfinished=True), st.integers(0, 999))
+def test_without_ties_the_one_candidate_is_at_the_level(position, seed):
+    game, player, draw = position.game, position.to_play, Random(seed)
+    volts = {site: draw.uniform(-1, 1) for site in game.sites if site in position.legal_moves}
+    level = oracles.hex_level(game.columns, game.rows, player, position.stones[player], volts)
+    assert [volts[site] for site in ha.select(position, volts).candidates] == [level]
 
 
 @given(positions(hex_games(7), unfinished=True))

@@ -1,5 +1,6 @@
 import io
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -77,6 +78,13 @@ def test_a_saved_game_goes_on_where_it_stopped(play, game, name):
     assert as_json(play(f"{name} --save {name} --json", "e5")) == whole
     assert list(ha.position(name).moves) == whole["moves"]
     assert "holds something else" in play(f"{game} --save {name}").err
+
+
+def test_a_forced_save_does_not_read_what_it_replaces(play, monkeypatch):
+    Path("game.sgf").write_text("notes")
+    monkeypatch.setattr("hexanalog.cli.play.session.leads_to", lambda *_: pytest.fail("it was read"))
+    assert play("hex:3 --save game.sgf --force", "b2").status == 0
+    assert ha.position("game.sgf").moves[0] == "b2"
 
 
 def test_your_move_is_saved_even_if_no_reply_comes(play, monkeypatch):
