@@ -76,7 +76,11 @@ class Library:
             return {}
         # An absent `c`, `e` or `pi` gives a constant, which has no type, and any other name gives NULL.
         found = zip(wanted, map(self._api.ngGet_Vec_Info, map(str.encode, wanted)), strict=True)
-        return {name: each.v_realdata[0] for name, each in found if each and each.v_type and each.v_length}
+        return {
+            name: vector.v_realdata[0]
+            for name, vector in found
+            if vector and vector.v_type and vector.v_length == 1 and vector.v_realdata
+        }
 
 
 def load_library() -> Library:
