@@ -50,8 +50,11 @@ class Statement(NamedTuple):
     def nodes(self) -> list[str]:
         """A branch's two nodes. For another element, every word that could be a node."""
         # A node is never a parameter, so that `throw=0` doesn't touch ground.
-        text = re.sub(r"\w+\s*=\s*[\d.]+", "", self.text)
-        words = self.words[1:3] if self.is_branch else re.findall(r"[^\s(),\[\]]+", text)[1:]
+        words = (
+            self.words[1:3]
+            if self.is_branch
+            else re.findall(r"[^\s(),\[\]]+", re.sub(r"\w+\s*=\s*[\d.]+", "", self.text))[1:]
+        )
         return ["0" if word.lower() == "gnd" else word.lower() for word in words]
 
 

@@ -188,7 +188,7 @@ class Wiring:
     @cached_property
     def _scaled_by(self) -> Ints:
         """0 for a fixed value, 1 for a multiple of the standard resistor, and 2 for one of the supply."""
-        return np.where(self.is_source, 2, self.value < 0)
+        return np.where(self.is_source, np.int8(2), self.value < 0)
 
 
 def _branch_name(namers: Sequence[tuple[int, Callable[[int], str]]], branch: int) -> str:

@@ -115,7 +115,8 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
 
     def say(kind: str, message: str) -> None:
-        asked = _commands().commands.get(arguments[0], _commands()) if arguments else _commands()
+        commands = _commands()
+        asked = commands.commands.get(arguments[0], commands) if arguments else commands
         flags = {param.name: param.opts[0] for param in asked.params if param.opts[0][0] == "-"}
         print(f"{kind}: {printable(with_flags(message, flags))}", file=sys.stderr)
 

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -71,8 +71,10 @@ def compare(
     if real.are_given or kit or deck or readings:
         board = real.on(replace(perfect, solver="ngspice" if "ngspice" in solvers else solvers[0]), kit)
         with terminal.progress("Reading the real parts") as progress:
-            sides: dict[str, Any] = {"deck": deck, "readings": live.volts if live else readings}
-            against = ha.compare_real(positions(), board, progress=progress, **sides, **vars(work))
+            measured = live.volts if live else readings
+            against = ha.compare_real(
+                positions(), board, deck=deck, readings=measured, progress=progress, **vars(work)
+            )
     given = values.arguments | vars(work)
     given |= {"machine": kit.machine, "ohms": perfect.ohms, "parts": perfect.parts} if kit else {}
     comparison = ha.compare(_with_progress(positions(), random) if random else [position], solvers, **given)

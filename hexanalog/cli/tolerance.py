@@ -51,8 +51,16 @@ def tolerance(
     with terminal.progress("Drawing builds") as progress:
         given: dict[str, Any] = {"contact": contact, "meter": meter, "bits": bits, "pull_ups": pull_ups}
         given |= values.arguments | vars(work) | {"machine": machine}
-        given |= {"builds": builds, "seed": seed, "target": target, "solver": solver}
-        study = ha.tolerance(positions, tolerance, progress=progress, **given)
+        study = ha.tolerance(
+            positions,
+            tolerance,
+            builds=builds,
+            seed=seed,
+            target=target,
+            solver=solver,
+            progress=progress,
+            **given,
+        )
     with files_first([(plot, tolerance_plot(study, kind))] if plot else [], force=force):
         if as_json:
             print_json(tolerance_json(study))

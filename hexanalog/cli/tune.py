@@ -82,8 +82,14 @@ def tune(
         )
     keep(tuned.machine)
     if as_json:
-        report = {"game": game.name, "machine": name, "seed": seed, "rounds": tuned.rounds}
-        report |= {"ended": tuned.ended, "strengths": list(map(_strength_json, tuned.strengths))}
+        report = {
+            "game": game.name,
+            "machine": name,
+            "seed": seed,
+            "rounds": tuned.rounds,
+            "ended": tuned.ended,
+            "strengths": list(map(_strength_json, tuned.strengths)),
+        }
         print_json(report | ({"verdict": tuned.verdict} if tuned.verdict else {}))
     else:
         _show(terminal.console(), tuned, output)

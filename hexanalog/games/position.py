@@ -186,8 +186,11 @@ class Position:
 
     def __repr__(self) -> str:
         origin = self.origin
-        setup = f"setup({origin.stones!r}, {self.game.players[origin.mover]!r})"
-        start = setup if origin._is_set_up else "start()"
+        start = (
+            f"setup({origin.stones!r}, {self.game.players[origin.mover]!r})"
+            if origin._is_set_up
+            else "start()"
+        )
         played = f".play({', '.join(map(repr, self.moves))})" if self.moves else ""
         return f"{self.game!r}.{start}{played}"
 

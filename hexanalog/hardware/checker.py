@@ -40,10 +40,8 @@ def solved_flaws(kit: Kit, positions: Iterable[Position], solver: str) -> Iterat
     for position in positions:
         rows = []
         for index, (_, kind, ohms, start, end) in enumerate(kit.parts_in(position)):
-            name, value = (
-                f"{'R' if kind == 'resistor' else 'V'}{index}",
-                kit.supply if kind == "supply" else ohms,
-            )
+            name = f"{'R' if kind == 'resistor' else 'V'}{index}"
+            value = kit.supply if kind == "supply" else ohms
             rows.append((name, str(start.strip), str(end.strip), value))
         circuit = Circuit.from_branches(rows, ground=str(kit.of_kind("supply")[0].end.strip))
         solved = operating_point(circuit, solver).voltages

@@ -1,10 +1,8 @@
 """Any meters, read in many positions at once, with one in each vector lane. Written to be compiled."""
 
-from typing import Any
-
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.machines.meters import CURRENT, VOLTAGE
 from hexanalog.solvers.batch.lanes import (
     LANES,
@@ -18,9 +16,17 @@ from hexanalog.solvers.batch.lanes import (
     where_equal,
 )
 
+MeterTables = tuple[Ints, Mask, Ints, Ints, Floats, Ints, Floats]
+
 
 def weigh(
-    boards: Ints, movers: Ints, volts: Floats, ohms: Floats, tables: Any, signals: Floats, extremes: Floats
+    boards: Ints,
+    movers: Ints,
+    volts: Floats,
+    ohms: Floats,
+    tables: MeterTables,
+    signals: Floats,
+    extremes: Floats,
 ) -> None:
     """`ohms` has one row, or one for each board, with zero for what is no resistor.
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -83,8 +82,15 @@ def select(
     if resolution is not None and not (isinstance(resolution, Real) and 0 <= float(resolution) < math.inf):
         raise InputError(f"`resolution` must be a number of {unit}, zero or more, not {quoted(resolution)}.")
     step = None if resolution is None else float(resolution)
-    meter = partial(Voltmeter, chosen, "a meter", parse_ohms(ohms), parts=parts, resolution=step)
-    return meter(measure=lambda _: _node_volts(chosen.wiring, voltages)).read(position)
+    meter = Voltmeter(
+        chosen,
+        "a meter",
+        parse_ohms(ohms),
+        parts=parts,
+        measure=lambda _: _node_volts(chosen.wiring, voltages),
+        resolution=step,
+    )
+    return meter.read(position)
 
 
 def _node_volts(wiring: Wiring, voltages: Mapping[str, Any]) -> Numbers:

@@ -49,8 +49,15 @@ def picture(
         >>> ha.picture(ha.read(ha.position("hex:5 c3")), grey=True).save("field.pdf")
     """
     if not isinstance(shown, Battle | Command):
-        style = {"bare": bare, "grey": grey, "unsolved": unsolved}
-        return pictures.picture(shown, schematic=schematic, labels=labels, hide_answer=hide_answer, **style)
+        return pictures.picture(
+            shown,
+            schematic=schematic,
+            labels=labels,
+            hide_answer=hide_answer,
+            bare=bare,
+            grey=grey,
+            unsolved=unsolved,
+        )
     if schematic or bare or grey or unsolved or labels != "values":
         raise InputError("The tank game has one picture, with no schematic and no choice of labels or style.")
     if isinstance(shown, Battle):

@@ -37,10 +37,8 @@ def board_text(views: Sequence[View], command: Command | None = None, width: int
         if cell in marks:
             inside, style = f"{marks[cell][0]} ", f"bold {style_on(marks[cell][1])}"
         elif volts is not None:
-            inside, style = (
-                f"{min(round(100 * volts[cell]), 99):02d}",
-                style_on(Scale(0, 1).colour(volts[cell])),
-            )
+            inside = f"{min(round(100 * volts[cell]), 99):02d}"
+            style = style_on(Scale(0, 1).colour(volts[cell]))
         else:
             inside, style = ("##", WOODS) if wooded else (". ", "dim")
         if roomy:

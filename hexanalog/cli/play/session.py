@@ -51,10 +51,9 @@ class Session:
         kind = kind_for(path, self.position.game)
         data = write_record(self.position, kind, self._opponent.machine.name).encode()
         with suppress(OSError):
-            if not force and path == self.file:
-                force = path.read_bytes() == self._saved
-            elif not force:
-                force = leads_to(path, self.position, kind)
+            force = force or (
+                path.read_bytes() == self._saved if path == self.file else leads_to(path, self.position, kind)
+            )
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
             raise occupied(path)
         write_atomically(path, data, force=force)

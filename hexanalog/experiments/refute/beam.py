@@ -58,9 +58,10 @@ def search(
         if mover != machine and len(going) > width:
             outlook = _outlook(game, boards[going], mover, deadline)
             going = np.sort(going[np.argsort(outlook * (1 - 2 * machine), kind="stable")[:width]])
-        allowed = boards[going] == FREE
         if mover == machine:
             allowed = _machine_moves(chosen, boards[going], mover, ties, deadline)
+        else:
+            allowed = boards[going] == FREE
         # The width doesn't bound this, since each of the machine's ties multiplies a layer.
         room -= verdicts.nbytes + _KEPT_BYTES * (count := int(np.count_nonzero(allowed)))
         if boards.nbytes + allowed.nbytes + count * (3 * boards.shape[1] + _WORKING_BYTES) > room:

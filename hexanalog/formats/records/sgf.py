@@ -47,8 +47,13 @@ def write_sgf(position: Position, more: Properties = ()) -> str:
     assert isinstance(game, Hex)
     size = str(game.columns) + ("" if game.columns == game.rows else f":{game.rows}")
     about, kept = _kept(position)
-    root: dict[str, Sequence[str]] = {"FF": ["4"], "GM": [_HEX], "CA": ["UTF-8"], "AP": [f"{_OURS}:1"]}
-    root["SZ"] = [size]
+    root: dict[str, Sequence[str]] = {
+        "FF": ["4"],
+        "GM": [_HEX],
+        "CA": ["UTF-8"],
+        "AP": [f"{_OURS}:1"],
+        "SZ": [size],
+    }
     root |= {"RE": [f"{position.winner[0].upper()}+"]} if position.winner else {}
     nodes = [root | about]
     if at != game.start():  # in a node of its own, where HexGui expects it

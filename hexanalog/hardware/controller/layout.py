@@ -142,7 +142,10 @@ class _Boards:
     def _take(self, strip: Strip, towards: Strip) -> Hole:
         """On a rail the free hole nearest the other strip, and else the one farthest from the chip."""
         free = [hole for hole in strip.holes if hole not in self._taken]
-        nearest = min(free, key=lambda hole: abs(hole.place - towards.holes[0].place))
-        hole = nearest if free[0].on_rail else free[0]
+        hole = (
+            min(free, key=lambda hole: abs(hole.place - towards.holes[0].place))
+            if free[0].on_rail
+            else free[0]
+        )
         self._taken.add(hole)
         return hole

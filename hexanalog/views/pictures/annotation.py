@@ -160,9 +160,10 @@ def annotate(
     left = (start.real + end.real - width) / 2
     reading, position = subject.reading, subject.position
     scene.title = wording.position_title(position)
-    says = subject.caption or f"{wording.state(position)}."
-    if reading and not subject.caption and (position.winner or not subject.hide_answer):
-        says = wording.answer(reading)
+    tells = position.winner or not subject.hide_answer
+    says = subject.caption or (
+        wording.answer(reading) if reading and tells else f"{wording.state(position)}."
+    )
     heading = [Label(0, line, 21, anchor="start", bold=True) for line in _wrapped(scene.title, width, 25)]
     heading += [Label(0, line, 15, anchor="start") for line in _wrapped(says, width, 15)]
     y = start.imag - 22
