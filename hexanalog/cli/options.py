@@ -36,7 +36,7 @@ def flag(names: str, words: str, panel: str | None = None) -> Any:
 
 
 def output(words: str) -> Any:
-    return typer.Option("--output", "--out", "-o", metavar="FILE", help=words)
+    return option("FILE", words, name="--output --out -o")
 
 
 _POSITION = typer.Argument(

@@ -168,7 +168,7 @@ def _fixed_nets(kit: Kit) -> Joined:
 
 
 def _nets(wires: Sequence[Part]) -> Joined:
-    strips = list(dict.fromkeys(hole.strip for wire in wires for hole in (wire.start, wire.end)))
+    strips = list(dict.fromkeys(hole.strip for wire in wires for hole in wire.holes))
     index = {strip: number for number, strip in enumerate(strips)}
     ends = np.array([(index[wire.start.strip], index[wire.end.strip]) for wire in wires], int).reshape(-1, 2)
     least = components(len(strips), ends[:, 0], ends[:, 1])

@@ -53,7 +53,7 @@ def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
         if gains[best] < 0.5:
             break
         reached = np.maximum(reached, exposures[best])
-        chosen.append(trials[best].moves[len(kit.position.moves) :])
+        chosen.append(kit.moves_to(trials[best]))
     return tuple(chosen)
 
 

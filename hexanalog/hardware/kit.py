@@ -80,7 +80,7 @@ class Kit:
     @cached_property
     def boards(self) -> int:
         parts = (*self.steps, *(change.part for changes in self.moves.values() for change in changes))
-        return max(hole.board for part in parts for hole in (part.start, part.end))
+        return max(hole.board for part in parts for hole in part.holes)
 
     @cached_property
     def steps(self) -> tuple[Part, ...]:

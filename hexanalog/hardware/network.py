@@ -36,7 +36,7 @@ NO_EDIT = (Term(), Term())
 class Network:
     def __init__(self, parts: Sequence[Part], probes: Sequence[Hole], supply: float) -> None:
         ground = next(part.end.strip for part in parts if part.kind == "supply")
-        holes = (*probes, *(hole for part in parts for hole in (part.start, part.end)))
+        holes = (*probes, *(hole for part in parts for hole in part.holes))
         strips = [strip for strip in dict.fromkeys(hole.strip for hole in holes) if strip != ground]
         self._index = {strip: number for number, strip in enumerate(strips)} | {ground: -1}
         self._resistors = {part.name: part for part in parts if part.kind == "resistor"}

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Ints
-from hexanalog.basics.errors import TooLargeError
+from hexanalog.basics.errors import too_large
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import printable
 from hexanalog.circuits.wiring import ALWAYS, FIXED, STANDARD, Bank, Kind, Wiring
@@ -90,7 +90,7 @@ def two_sheet_machine(game: Game) -> Machine:
     if type(game) is not Hex:
         raise OtherGameError(f"The machine {NAME} plays Hex, and not {printable(game.name)}.")
     if len(game.site_names) > MAX_CELLS:
-        raise TooLargeError(f"{game.name} is too large: the machine {NAME} goes up to {MAX_CELLS:,} cells.")
+        raise too_large(game.name, f"the machine {NAME} goes up to {MAX_CELLS:,} cells")
     design = Design(2 * len(game.site_names) + 2, partial(_sheets, game))
     return Machine(game, NAME, design, named_selector(game, "greatest"), built_in=True)
 

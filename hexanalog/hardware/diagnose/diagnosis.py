@@ -106,7 +106,7 @@ def diagnose(
 
     changes = (change for position in given for change in kit.changes(position))
     parts = [*kit.parts, *{part.name: part for action, part in changes if action == "add"}.values()]
-    found = list(suspects(parts, {hole.strip for part in parts for hole in (part.start, part.end)}))
+    found = list(suspects(parts, {hole.strip for part in parts for hole in part.holes}))
     misfits, levels = evidence.fits(found)
     leading = dict.fromkeys(found[index].part for index in np.argsort(misfits)[:60])
     resistors = (part for part in leading if part.kind == "resistor")

@@ -167,7 +167,7 @@ def _device(part: Part, label: str) -> Iterator[Shape]:
 
 def _wire(part: Part, shown: list[int], colour: str) -> Iterator[Shape]:
     """An arc, or a numbered plug if its other end is on a board that isn't shown."""
-    ends = [_at(hole) for hole in (part.start, part.end) if hole.board in shown]
+    ends = [_at(hole) for hole in part.holes if hole.board in shown]
     if len(ends) == 1:
         yield Circle(ends[0], 7.4, PAPER, colour, 1.6)
         size = 8 if len(part.name) < 4 else 6.5
