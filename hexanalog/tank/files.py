@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hexanalog.basics.errors import InputError, check_format, expect, found_in, if_malformed, whole_number
-from hexanalog.basics.files import exists, read_text
+from hexanalog.basics.files import decode, exists, read_text
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.records.record import check_game_count, chosen, entries
 from hexanalog.tank.battle import Battle
@@ -132,10 +132,10 @@ def _only_record(path: Path) -> dict[str, Any]:
 
 def _holds(name: str) -> str | None:
     """`battle` or `map`, going by the start of the file."""
-    with suppress(OSError):
+    with suppress(OSError, InputError):
         if exists(name) and Path(name).expanduser().is_file():
             with Path(name).expanduser().open("rb") as file:
-                head = file.read(MAX_MAP_BYTES).replace(b"\0", b"").decode("latin-1")
+                head = decode(file.read(MAX_MAP_BYTES), name, MAX_MAP_BYTES)
             start = " ".join(head.lower().split())
             # A match's results quote their map too, under "position".
             if f'"{_KIND}"' in start or f'"{HEADER}' in start:
