@@ -202,6 +202,20 @@ def test_a_short_file_keeps_its_accents(tmp_path, encoding, name):
     assert [link.ohms for link in ha.game(f"graph:{tmp_path}/g.csv").links if name in link[:2]] == [1, 2]
 
 
+@pytest.mark.parametrize("separator", ["\t", "\t\t", "|", " | ", ";"])
+@pytest.mark.parametrize("title", ["Bridge, by Ann", "Lab, bridge\nAnn, Bob, and Cy\nTuesday, in May"])
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_commas_in_a_title_and_in_notes_do_not_outvote_the_separator(separator, title, count):
+    rows = [("from", "to", "ohms", "note"), *((*link, "old, loose") for link in BRIDGE[:count])]
+    text = "\n".join([title, *(separator.join(map(str, row)) for row in rows)])
+    assert heard(links, text, ("1", "2")) == (BRIDGE[:count], "")
+
+
+def test_names_with_commas_under_a_title_with_commas_stay_whole():
+    text = "Lab 3, bridge\nAnn, Bob, and Cy\nTuesday, 3 May\nfrom; to\nSmith, J; Lee, K\nSmith, J; x\n"
+    assert links(text, ("Lee, K", "x")) == [("Lee, K", "Smith, J", None), ("Smith, J", "x", None)]
+
+
 @pytest.mark.parametrize("ohms", ["1,000.5", "1.000,5", "1 000,5"])
 def test_thousands_are_read_where_they_can_be_nothing_else(ohms):
     assert links(f"from;to;ohms\n1;4;{ohms}\n") == [("1", "4", 1000.5)]

@@ -122,21 +122,29 @@ def write_rows(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _separator(rows: Sequence[str]) -> str:
-    """Empty if the cells are parted by spaces."""
-    counts = {mark: sum(mark in row for row in rows) for mark in _SEPARATORS}
-    # The last row is never a title. Only the marks that the most rows have can part the cells.
-    marks = [mark for mark, count in counts.items() if count == max(counts.values()) > 0]
+    """Empty if the cells are parted by spaces.
+
+    clevercsv alone would count a title's commas, and split `Smith, J<tab>Lee, K` at its commas. So it only
+    chooses among the marks that the most rows have, and those that reach farthest up from the last row.
+    """
+    has = {mark: [mark in row for row in reversed(rows)] for mark in _SEPARATORS}
+    counts = {mark: sum(has[mark]) for mark in has}
+    reach = {mark: [*has[mark], False].index(False) for mark in has}
+    farthest = max(reach.values())
     marks = [
         mark
-        for mark in marks
-        if 2 * counts[mark] >= len(rows) + (mark not in rows[-1]) or (mark in rows[-1] and counts[mark] > 1)
+        for mark, count in counts.items()
+        if (count == max(counts.values()) > 0 or reach[mark] == farthest > 1)
+        # The last row is never a title.
+        and (2 * count >= len(rows) + (not reach[mark]) or (reach[mark] and count > 1))
     ]
     if len(marks) < 2:
         return "".join(marks)
     from clevercsv import Detector
 
     prose = r"(?m)(?<=\w)[,;] (?=[^\W\d])|(?<=\d),(?=\d+(?:[\t;|]|$))"
-    dialect = Detector().detect(re.sub(prose, "_", "\n".join(rows)), delimiters=marks)
+    below_title = rows[-farthest:] if farthest > 1 else rows
+    dialect = Detector().detect(re.sub(prose, "_", "\n".join(below_title)), delimiters=marks)
     return (dialect and dialect.delimiter) or marks[0]
 
 
