@@ -216,6 +216,14 @@ def test_names_with_commas_under_a_title_with_commas_stay_whole():
     assert links(text, ("Lee, K", "x")) == [("Lee, K", "Smith, J", None), ("Smith, J", "x", None)]
 
 
+@pytest.mark.parametrize("header", ["", "from,to,ohms\n"])
+@pytest.mark.parametrize("remark", ["Checked by Ann, Bob", "Total,5"])
+def test_a_remark_under_the_table_is_no_link_in_silence(header, remark):
+    assert heard(links, header + lines("{},{},{}")) == (BRIDGE, "")
+    told = heard(links, f"{header}{lines('{},{},{}')}\n{remark}\n")[1]
+    assert f"from '{remark.partition(',')[0]}'" in told
+
+
 @pytest.mark.parametrize("ohms", ["1,000.5", "1.000,5", "1 000,5"])
 def test_thousands_are_read_where_they_can_be_nothing_else(ohms):
     assert links(f"from;to;ohms\n1;4;{ohms}\n") == [("1", "4", 1000.5)]

@@ -90,6 +90,9 @@ def _notice_slips(game: GraphGame) -> None:
     if len(pairs) > 2 and all(pair[::-1] in pairs for pair in pairs):
         notify("Each link is listed in both directions, and so is read as two links side by side.")
     degree = Counter(node for link in game.links for node in (link.tail, link.head))
+    if all(degree[node] == 1 and node not in game.terminals for node in game.links[-1][:2]):
+        tail, head = map(quoted, game.links[-1][:2])
+        notify(f"The last link, from {tail} to {head}, touches no other. If it is a remark, take it out.")
     alike: dict[str, list[str]] = {}
     for node in degree:
         plain = unicodedata.normalize("NFKC", node).casefold()
