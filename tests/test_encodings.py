@@ -56,6 +56,13 @@ def test_one_accent_at_the_end_of_a_long_file_is_kept(encoding):
         ("UTF-8", "cp1252", "Zoë"),
         ("US-ASCII", "cp1252", "Zoë"),
         ("base64", "cp1252", "Zoë"),
+        ("UTF-16", "cp1252", "Zoë"),
+        ("UTF-16", "cp1252", "Zoée"),
+        ("Shift_JIS", "cp1252", "Müller, René"),
+        ("GB2312", "cp1252", "Müller, René !"),
+        ("Shift_JIS", "cp932", "ソ"),
+        ("cp950", "cp950", "好5€"),
+        ("Big5-HKSCS", "big5hkscs", "嘅"),
     ],
 )
 def test_a_file_that_names_its_encoding_is_read_as_it_was_really_saved(named, real, name):
@@ -68,6 +75,20 @@ def test_a_file_that_names_its_encoding_is_read_as_it_was_really_saved(named, re
 def test_a_terminal_s_colours_are_text(encoding, title):
     text = f"{title}\n" + "\x1b[1mB\x1b[0m . .\n" * 3
     assert decoded(text.encode(encoding)) == text
+
+
+def test_a_later_game_may_name_the_encoding():
+    text = "(;CA[UTF-8]PB[x])(;CA[GB2312]PB[古力])"
+    assert decoded(text.encode("gbk")) == text
+
+
+def test_a_short_utf_16_file_may_have_a_banner():
+    text = f"* {'─' * 30}\n* My parts\n.param r=4.7k\n"
+    assert decoded(text.encode("utf-16-le")) == text
+
+
+def test_utf_8_may_start_like_a_binary_format():
+    assert decoded("ARROW1,é\nalpha,é\n".encode()) == "ARROW1,é\nalpha,é\n"
 
 
 def test_old_line_ends_and_dos_s_end_mark_go():

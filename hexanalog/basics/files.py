@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import math
 import os
 import re
 import secrets
@@ -20,8 +21,7 @@ _FINGERPRINT = "user.hexanalog.sha256"
 _DRAFT = ".hexanalog-"
 _DECLARED = re.compile(rb"(?:(?<![A-Z])CA\[|<\?xml[^>]*encoding=.)([\w-]{3,20})")
 # What programs really write under these names.
-_WIDER = {"shift_jis_2004": "cp932", "euc_kr": "cp949", "iso8859-1": "cp1252", "ascii": "cp1252"}
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le")
+_WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949", "latin_1": "cp1252"}
 SCREEN = Path("-")
 
 
@@ -60,29 +60,21 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def decode(data: bytes, name: str, limit: int) -> str:
-    """Text in UTF-8, UTF-16 or the file's own code page, with every line end as LF."""
-    import chardet  # charset-normalizer ranks by prose, and misreads `4k7Ω` in UTF-8
+    """Text in UTF-8, UTF-16 or Windows-1252, with every line end as LF."""
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import iana_name
 
     if len(data) > limit:
         raise TooLargeError(f"{name} is larger than the limit of {limit / 10**6:g} MB.")
-    page = _code_page(data)
-    whole = data + b"\n\n"  # or a last `é` could pass for UTF-8 that is cut short
-    found = chardet.detect(
-        whole, max_bytes=len(whole), include_encodings=[*_UNICODE, page], no_match_encoding=page
-    )
-    # chardet gives no answer for text with a terminal's colours in it.
-    if "\0" in (text := data.decode(found["encoding"] or page, "replace")):
+    # SGF and XML may name their encoding, but an editor that saves them as UTF-8 leaves that name in.
+    named = [iana_name(name.decode(), strict=False) for name in _DECLARED.findall(data[:2000])]
+    # The first that gives no NUL is taken, since the library's ranking is for prose and misreads `4k7Ω`.
+    # chardet's ranking is no better for short files: see tests/test_encodings.py.
+    order = ["utf_8", "utf_16", *(_WIDER.get(name, name) for name in named), "cp1252", "latin_1", "utf_16_le"]
+    texts = (str(fit) for name in order for fit in from_bytes(data, cp_isolation=[name], threshold=math.inf))
+    if (text := next((text for text in texts if "\0" not in text), None)) is None:
         raise InputError(f"{name} is not a text file. Save it as plain text or CSV.")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
-def _code_page(data: bytes) -> str:
-    """The one that SGF or XML names, or else Windows-1252. A file that was saved again may be Unicode."""
-    from chardet.registry import lookup_encoding
-
-    named = _DECLARED.search(data[:2000])
-    page = (named and lookup_encoding(named[1].decode())) or "cp1252"
-    return "cp1252" if page.startswith("utf") else _WIDER.get(page, page)
 
 
 def check_writable(path: Path, data: bytes, *, force: bool) -> None:
