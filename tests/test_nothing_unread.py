@@ -224,6 +224,18 @@ def test_a_remark_under_the_table_is_no_link_in_silence(header, remark):
     assert f"from '{remark.partition(',')[0]}'" in told
 
 
+@pytest.mark.parametrize("separator", [";", "\t", " "])
+def test_a_point_among_decimal_commas_may_part_thousands(separator):
+    found, told = heard(links, "1;2;4,7\n2;4;2.200\n".replace(";", separator))
+    assert (found, told[:13]) == ([("1", "2", 4.7), ("2", "4", 2.2)], "Line 2: 2.200")
+    assert heard(links, "1;2;4.7\n2;4;2.200\n".replace(";", separator)) == (found, "")
+
+
+def test_a_short_log_may_stand_between_a_title_and_a_footer(volts):
+    text = "Readings, May 3\nAnn, bench 2\nnode\tvolts\tnotes\na1\t2.5V\nb1\t2.08V\tok, steady\nDone\n"
+    assert heard(volts, text)[0] == {"a1": 2.5, "b1": 2.08}
+
+
 @pytest.mark.parametrize("ohms", ["1,000.5", "1.000,5", "1 000,5"])
 def test_thousands_are_read_where_they_can_be_nothing_else(ohms):
     assert links(f"from;to;ohms\n1;4;{ohms}\n") == [("1", "4", 1000.5)]

@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 from hexanalog.basics.errors import InputError, notify
@@ -43,6 +44,7 @@ def read_edge_list(text: str, suffix: str = "") -> Graph:
     mentions = Counter(cell for row in rows for cell in set(row.cells))
     rows = _with_implied_header(text, rows, mentions)
     _notice_stated_unit(text)
+    _notice_thousands(rows)
     for index, row in enumerate(rows):
         # Far down a file, only the usual titles tell that a table of nodes has ended.
         is_likely = index < _TITLE_ROWS or (
@@ -104,6 +106,18 @@ def _notice_stated_unit(text: str) -> None:
     )
     for found in (found for found in stated if unit_prefix(found[1])):
         notify(f"The words {quoted(found[0])} are not read. Put the unit in the title: from,to,{found[1]}.")
+
+
+def _notice_thousands(rows: list[Row]) -> None:
+    """In a column that has `4,7`, the point in `1.000` may part thousands."""
+    cells = ((place, cell) for row in rows for place, cell in enumerate(row.cells) if "," in cell)
+    places = {place for place, cell in cells if re.fullmatch(r"\d+,\d+", cell)}
+    for row, place in product(rows, places):
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell := "".join(row.cells[place : place + 1])):
+            notify(
+                f"Line {row.line}: {cell} is read with a decimal point. For thousands, leave the point out."
+            )
+            return
 
 
 def _end_of_node_table(text: str, rows: list[Row], *, is_sure: bool) -> int:

@@ -92,7 +92,7 @@ def _notice_slips(game: GraphGame) -> None:
     degree = Counter(node for link in game.links for node in (link.tail, link.head))
     if all(degree[node] == 1 and node not in game.terminals for node in game.links[-1][:2]):
         tail, head = map(quoted, game.links[-1][:2])
-        notify(f"The last link, from {tail} to {head}, touches no other. If it is a remark, take it out.")
+        notify(f"The last link, from {tail} to {head}, touches no other. Check that it is meant as a link.")
     alike: dict[str, list[str]] = {}
     for node in degree:
         plain = unicodedata.normalize("NFKC", node).casefold()

@@ -127,6 +127,8 @@ def _separator(rows: Sequence[str]) -> str:
     clevercsv alone would count a title's commas, and split `Smith, J<tab>Lee, K` at its commas. So it only
     chooses among the marks that the most rows have, and those that reach farthest up from the last row.
     """
+    if len(rows) > 3 and [set(row).isdisjoint(_SEPARATORS) for row in rows[-2:]] == [False, True]:
+        rows = rows[:-1]  # a footer
     has = {mark: [mark in row for row in reversed(rows)] for mark in _SEPARATORS}
     counts = {mark: sum(has[mark]) for mark in has}
     reach = {mark: [*has[mark], False].index(False) for mark in has}
