@@ -4,7 +4,6 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import product
 from typing import Any
 
 from hexanalog.basics.errors import InputError, notify
@@ -112,8 +111,9 @@ def _notice_thousands(rows: list[Row]) -> None:
     """In a column that has `4,7`, the point in `1.000` may part thousands."""
     cells = ((place, cell) for row in rows for place, cell in enumerate(row.cells) if "," in cell)
     places = {place for place, cell in cells if re.fullmatch(r"\d+,\d+", cell)}
-    for row, place in product(rows, places):
-        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell := "".join(row.cells[place : place + 1])):
+    beside = ((row, cell) for row in rows for place, cell in enumerate(row.cells) if place in places)
+    for row, cell in beside:
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell):
             notify(
                 f"Line {row.line}: {cell} is read with a decimal point. For thousands, leave the point out."
             )
