@@ -8,7 +8,7 @@ import hexanalog as ha
 from hexanalog.basics.files import decode
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
-# Each of these has misled a detector that was made for prose.
+# Names like these can mislead a detector that was made for prose.
 NAMES = ["é", "Ä", "Küche", "5°", "µ1", "±5%", "4k7Ω", "100 µΩ", "π1", "表", "“q”", "BM", "ß"]
 SHAPES = [
     "alpha,{0},1\n{0},beta,2\n",

@@ -69,7 +69,7 @@ def decode(data: bytes, name: str, limit: int) -> str:
     # SGF and XML may name their encoding, but an editor that saves them as UTF-8 leaves that name in.
     named = [iana_name(name.decode(), strict=False) for name in _DECLARED.findall(data[:2000])]
     # The first that gives no NUL is taken, since the library's ranking is for prose and misreads `4k7Ω`.
-    # chardet's ranking is no better for short files: see tests/test_encodings.py.
+    # chardet reads that, but fails other cases in tests/test_encodings.py.
     order = ["utf_8", "utf_16", *(_WIDER.get(name, name) for name in named), "cp1252", "latin_1", "utf_16_le"]
     texts = (str(fit) for name in order for fit in from_bytes(data, cp_isolation=[name], threshold=math.inf))
     if (text := next((text for text in texts if "\0" not in text), None)) is None:

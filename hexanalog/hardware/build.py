@@ -5,7 +5,7 @@ from dataclasses import replace
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, too_large
 from hexanalog.basics.phrases import listing, printable, quoted
 from hexanalog.basics.quantities import Quantity, parse_share, parse_watts, si
-from hexanalog.games.position import FREE, Position, checked_position, game_over
+from hexanalog.games.position import FREE, Position, check_unfinished, checked_position
 from hexanalog.hardware.bench import Bench, protected, unprotected
 from hexanalog.hardware.checker import flaws, solved_flaws
 from hexanalog.hardware.commissioning import choose_positions
@@ -56,8 +56,7 @@ def build(
         1
     """
     check_kit_size(chosen := machine_for(checked_position(position).game, machine))
-    if position.winner:
-        raise InputError(f"{game_over(position)}. A kit needs a game that can go on.")
+    check_unfinished(position, ". A kit needs a game that can go on")
     share, rating = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE), parse_watts(watts, "`watts`")
     bench = unprotected(chosen, ohms, supply, parts)
     check_buildable(bench)
