@@ -163,9 +163,8 @@ def test_a_resistor_may_be_named_from_either_end():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("build hex:3 --out kit --volts 5", "takes --supply"),
-        ("tolerance hex:3 --volts=5", "takes --supply"),
-        ("inspect hex:3 --supply 5", "takes --volts"),
+        ("build hex:3 --out kit --volts 5 --supply 5", "--volts and --supply are two ways"),
+        ("inspect tank --volts 5 --supply 5", "--volts and --supply are two ways"),
         ("compare hex:3 --random 3 --seed -1", "--seed"),
         ("export hex:3 --list -o list.txt", "--list only prints"),
         ("refute birdcage:3 -o lost.png", "picture"),

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import hexanalog as ha
 from hexanalog.basics.names import Names
-from hexanalog.circuits.wiring import STANDARD, Bank, Kind, Wiring
+from hexanalog.circuits.wiring import Bank, Kind, Wiring
 from hexanalog.solvers import ideal
 from hexanalog.solvers.batch.solver import BatchSolver
 
@@ -76,14 +76,12 @@ def test_the_kernel_takes_any_wiring_such_as_a_ring_with_a_floating_source():
     # 3 V between b and a drives 1 A round three ohms, until the switch shorts one of them.
     banks = [
         Bank(Kind.SOURCE, ["V"].__getitem__, [2], 1, 3.0),
-        Bank(Kind.RESISTOR, ["R1", "R2", "R3"].__getitem__, [2, 3, 0], [3, 0, 1], STANDARD),
+        Bank(Kind.RESISTOR, ["R1", "R2", "R3"].__getitem__, [2, 3, 0], [3, 0, 1], 1.0),
         Bank(Kind.SHORT, ["Vs"].__getitem__, [3], 0, site=0, closed_in=(1,)),
     ]
     wiring = Wiring.from_banks(Names.listed(["0", "a", "b", "c"]), 0, banks)
     volts = np.empty((2, 3))
-    BatchSolver(wiring, wiring.values(1, 1), np.array([[1, 0], [2, 0], [3, 0]])).solve(
-        np.int8([[0], [1]]), volts
-    )
+    BatchSolver(wiring, wiring.value, np.array([[1, 0], [2, 0], [3, 0]])).solve(np.int8([[0], [1]]), volts)
     assert volts == pytest.approx(np.array([[-1, 2, 1], [-1.5, 1.5, 0]]))
 
 

@@ -31,7 +31,7 @@ def test_unbeaten_never_loses_even_as_a_kit_of_1_percent_parts_that_is_read_to_4
     ohms, gains = values_of(as_json(cli("machine birdcage:4 --machine unbeaten --json")))
     assert all(map(is_e96, ohms))
     kit = ha.build(ha.position("birdcage:4"), machine="unbeaten").bench
-    series = kit.series_ohms / kit.ohms
+    series = kit.series_ohms / kit.machine.ohms
     assert (
         certify(ha.game("birdcage:4"), ohms, gains, tolerance=0.01, resolution=0.004 / 5, series=series)
         > 100_000

@@ -171,7 +171,7 @@ def test_values_and_one_resistor_are_changed_and_kept(visit):
     expect(page.locator("#count")).to_have_text("0 of 0")
     page.reload()
     assert re.search(r"(?m)^R_c3 \S+ \S+ 47000$", downloaded(page, "deck"))
-    assert {"name": "R_c3", "ohms": "47000 ohms"}.items() <= next(
+    assert {"name": "R_c3", "ohms": 47000}.items() <= next(
         each for each in json.loads(downloaded(page, "machine"))["branches"] if each["name"] == "R_c3"
     ).items()
 

@@ -144,7 +144,7 @@ def test_following_the_next_probe_finds_the_fault(name):
 
 def test_a_graph_with_its_own_values_is_diagnosed(tmp_path):
     links = [("alpha", "x y", 4700), ("alpha", "z"), ("x y", "z"), ("x y", "beta"), ("z", "beta", 22_000)]
-    kit, board = built(tmp_path, ha.game(links).start(), parts={"R_alpha-z": "15k"}, supply=9)
+    kit, board = built(tmp_path, ha.game(links).start(), ohms="10k", parts={"R_alpha-z": "15k"}, supply=9)
     parts = board.assembled(random.Random(8))
     assert parts["R_alpha-z"]["ohms"] == pytest.approx(15_000, rel=0.01)
     assert ha.diagnose(ha.open_kit(tmp_path), board.readings(parts)).verdict == "ok"

@@ -262,3 +262,30 @@ def test_a_value_that_spice_cuts_short_is_reported(edited, value):
 def test_a_shunt_on_every_node_is_no_failure(edited):
     # Both middle nodes are fed through 1 Ω and drained through 1 Ω beside the shunt.
     assert as_json(edited(".op", ".options rshunt=1\n.op"))["voltages"]["a2"] == pytest.approx(1 / 3)
+
+
+class TestTheDeckNamesItsMachine:
+    def test_a_built_in_machine_reads_its_own_deck(self, cli):
+        cli("netlist birdcage:4 --machine unbeaten -o cage.cir")
+        expected = as_json(cli("inspect birdcage:4 --machine unbeaten --solver exact --json"))["move"]
+        assert as_json(cli("inspect birdcage:4 --deck cage.cir --json"))["move"] == expected
+        assert ha.read_deck(ha.position("birdcage:4"), "cage.cir").move == expected
+        assert (
+            as_json(cli("inspect birdcage:4 --deck cage.cir --machine standard --json"))["move"] != expected
+        )
+
+    def test_other_values_alone_need_no_file(self, cli):
+        cli("machine birdcage:2 --set R_c3=3 -o mine.json")
+        cli("netlist birdcage:2 --machine mine.json -o mine.cir")
+        assert as_json(cli("inspect birdcage:2 --deck mine.cir --json"))["move"] == "a3"
+
+    def test_a_rule_of_your_own_is_asked_for(self, cli):
+        Path("mine.json").write_text('{"game": "birdcage:2", "selector": "least"}')
+        cli("netlist birdcage:2 --machine mine.json -o mine.cir")
+        refused = cli("inspect birdcage:2 --deck mine.cir")
+        assert refused.status == 2
+        assert "--machine standard" in refused.err
+
+    def test_the_ideal_side_takes_the_deck_s_supply(self, cli):
+        cli("netlist hex:3 a1 --ohms 1k --volts 5 -o hex.cir")
+        assert as_json(cli("compare hex:3 a1 --deck hex.cir --json"))["real"]["max_voltage_error"] < 1e-9

@@ -64,7 +64,7 @@ def check_a_game(kit, board, seed):
         if len(order) < 50 or len(moves) % 8 == 0:
             meter, field = (
                 board.measure(parts, moves),
-                ha.read(position, "ideal", ohms=kit.bench.ohms).voltages,
+                ha.read(position, "ideal", ohms=kit.machine.ohms).voltages,
             )
             assert meter[low] == pytest.approx(0, abs=1e-9)
             for node, volts in field.items():
@@ -92,7 +92,7 @@ def test_a_kit_can_be_built_and_plays_a_whole_game(game):
 def test_any_small_graph_has_a_kit(game, seed):
     assume(not game.start().winner)
     with tempfile.TemporaryDirectory() as folder:
-        kit, board = built(Path(folder), game.start())
+        kit, board = built(Path(folder), game.start(), ohms="10k")
         assert ha.open_kit(folder).parts == kit.parts
     check_hands_can_build(board)
     check_a_game(kit, board, seed)
@@ -347,7 +347,7 @@ def test_a_kit_of_format_1_still_opens():
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
-        ("kit.json", '"format": 1', '"format": 4', "needs a newer hexanalog"),
+        ("kit.json", '"format": 1', '"format": 5', "needs a newer hexanalog"),
         ("kit.json", '"probes"', '"p"', "damaged"),
         ("wiring.csv", "R_b2,resistor,10000", "R_b2,resistor,1000", "R_b2 should be 10 kΩ"),
         ("wiring.csv", "1:e", "1:z", "line 2"),
@@ -368,4 +368,4 @@ def test_a_kit_whose_wiring_was_sorted_saves_again(tmp_path):
     ha.save_kit(ha.open_kit(path.parent), tmp_path / "new", solver="ideal")
     supply = Board(tmp_path / "new", ()).parts["Vsupply"]
     assert f"plus lead into {supply['from']} " in Page(tmp_path / "new/guide.html").text
-    assert json.loads((tmp_path / "new/kit.json").read_text())["format"] == 1
+    assert json.loads((tmp_path / "new/kit.json").read_text())["format"] == 4

@@ -61,7 +61,7 @@ def meter(term):
     [
         (lambda s: s.update(game="hex:4"), "is for hex:4, not for hex:3"),
         (lambda s: s.update(game="tate:3"), "is for tate:3"),
-        (lambda s: s.update(format=2), "needs a newer"),
+        (lambda s: s.update(format=3), "needs a newer"),
         (lambda s: s.update(selektor="least"), "Did you mean 'selector'?"),
         (lambda s: s.update(selector="__import__('os')"), "has no selector"),
         (lambda s: s.update(parts={"R_z9": 1}), "no resistor 'R_z9'"),

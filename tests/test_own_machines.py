@@ -60,17 +60,6 @@ def test_a_changed_machine_is_a_new_value():
         mine.name = "other"
 
 
-def test_a_plain_number_follows_the_standard_resistor_and_a_marked_value_stays():
-    mine = ha.machine(CAGE).with_parts({"R_a1": 0.58, "R_c3": "4k7", "R_b2": "470R"})
-    deck = ha.circuit(CAGE.start(), machine=mine, ohms=100).to_spice()
-    assert {"R_a1 n_a2 0 58", "R_c3 n_alpha n_c2 4700", "R_b2 n_a2 n_c2 470", "* Machine: custom"} <= set(
-        deck.split("\n")
-    )
-    graph = ha.game([("alpha", "beta", 220)])
-    own = ha.machine(graph).with_parts({"R_alpha-beta": 330})
-    assert ha.read(graph.start(), "exact", machine=own, ohms="10k").resistance == 330
-
-
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_two_sheets_are_a_file_of_wiring(machines, solver):
     for position in unfinished(machines["sheets"], 25):
@@ -160,7 +149,7 @@ def test_a_deck_read_with_another_machine_gets_a_notice(machines, tmp_path):
         ha.circuit(HEX.start(), machine=machines["function"]).to_spice()
     )
     with pytest.warns(ha.Notice, match="from the machine 'custom'"):
-        ha.read_deck(HEX.start(), deck)
+        ha.read_deck(HEX.start(), deck, machine="standard")
 
 
 def test_a_function_sees_ties_as_ties_in_every_solver():
@@ -350,14 +339,6 @@ def test_a_machine_s_arrays_can_t_be_changed():
 def test_a_numpy_selector_gets_floats_from_the_exact_solver():
     mine = ha.machine(HEX).with_selector(lambda _, signals: max(signals, key=lambda s: np.exp(signals[s])))
     assert ha.read(HEX.start(), "exact", machine=mine).move == "a2"
-
-
-def test_fixed_values_in_a_match_need_the_standard_resistor():
-    mine, position = ha.machine(HEX).with_parts({"R_b2_c2": "4k7"}), HEX.start().play("a1")
-    with pytest.warns(ha.Notice, match="ohms=10k"):
-        ha.player(mine, HEX)
-    expected = ha.read(position, "exact", parts={"R_b2_c2": 0.47}).move
-    assert ha.player("machine:ohms=10k", HEX, machine=mine).choose(position, 0) == expected
 
 
 def test_a_kit_shows_a_game_that_short_has_won_beside_a_floating_node(cli):

@@ -80,7 +80,7 @@ def test_a_deck_with_non_linear_parts_runs_alone_and_opens_again(cli, line):
 
 def test_resistors_fill_their_tolerance_and_a_seed_is_one_build():
     def ohms(seed, *moves, **more):
-        board = ha.real_machine(game, tolerance="5%", seed=seed, **more)
+        board = ha.real_machine(game, ohms=1, tolerance="5%", seed=seed, **more)
         return dict(re.findall(r"(?m)^(R_\S+) \S+ \S+ (\S+)$", board.to_spice(game.start().play(*moves))))
 
     game = ha.game("hex:7")
@@ -102,7 +102,7 @@ def test_a_meter_loads_one_node_at_a_time():
 def test_a_voltmeter_reads_the_greatest_drop_and_not_the_greatest_current():
     game = ha.game([("alpha", "a"), ("a", "beta")])
     reading = ha.real_machine(game, tolerance="20%", meter="1000M", solver="exact").read(game.start())
-    assert reading.candidates == (game.sites[bool(reading.voltages["a"] > 0.5)],)
+    assert reading.candidates == (game.sites[bool(reading.voltages["a"] > 2.5)],)
     assert ha.real_machine(game, tolerance="20%", solver="exact").read(game.start()).candidates == game.sites
 
 
@@ -183,7 +183,9 @@ def test_the_4066_meets_its_datasheet(cli, supply, figures):
 )
 def test_a_named_switch_has_its_maker_s_resistance(cli, switch, ohms, link):
     values = dict(
-        re.findall(r"(?m)^(R\S+) \S+ \S+ (\S+)$", cli(f"netlist birdcage:2 a1 b2 --switch {switch}").out)
+        re.findall(
+            r"(?m)^(R\S+) \S+ \S+ (\S+)$", cli(f"netlist birdcage:2 a1 b2 --ohms 1 --switch {switch}").out
+        )
     )
     assert (float(values["Rswitch_b2"]), float(values["R_c3"])) == (ohms, link)
 
@@ -228,15 +230,15 @@ def test_compare_gives_each_flaw_s_error_greatest_first(cli):
 def test_compare_counts_the_moves_kept_and_exits_with_1_if_any_is_lost(cli):
     game = ha.game("birdcage:3")
     board, sample = (
-        ha.real_machine(game, switch=1),
+        ha.real_machine(game, ohms=1, switch=1),
         [p for p in ha.random_positions(game.start(), 30) if not p.winner],
     )
     lost = [list(p.moves) for p in sample if board.read(p).move not in ha.read(p, "exact").candidates]
-    outcome = cli("compare birdcage:3 --random 30 --switch 1 --json")
+    outcome = cli("compare birdcage:3 --random 30 --ohms 1 --switch 1 --json")
     real = json.loads(outcome.out)["real"]
     assert (outcome.status, real["keeps_move"], real["lost"]) == (1, False, lost)
     assert real["share_kept"] == pytest.approx(1 - len(lost) / len(sample))
-    assert "LOST" in cli("compare birdcage:3 --switch 1", *lost[0]).out
+    assert "LOST" in cli("compare birdcage:3 --ohms 1 --switch 1", *lost[0]).out
 
 
 @needs_ngspice

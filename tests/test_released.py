@@ -59,7 +59,7 @@ def test_a_deck_of_format_1_runs():
 
 def test_a_kit_of_format_2_opens_with_its_machine_of_format_1():
     kit = ha.open_kit(STORED / "kit-2")
-    assert kit.machine == ha.machine(kit.position.game, STORED / "kit-2/machine.json")
+    assert kit.machine == ha.machine(kit.position.game, STORED / "kit-2/machine.json", ohms="10k", supply=5)
     assert {part.name: part.ohms for part in kit.parts}["R_c3"] == 33_000
     assert (kit.machine.name, ha.read(kit.position, "exact", machine=kit.machine).move) == ("gentle", "b2")
 

@@ -21,7 +21,7 @@ def sample(request, tmp_path_factory):
     if request.param != "graph":
         return stock(request.param)
     links = [("alpha", "x", 4700), ("alpha", "y"), ("x", "y"), ("x", "beta"), ("x", "beta"), ("y", "y")]
-    return built(tmp_path_factory.mktemp("kit"), ha.game([*links, ("y", "beta", 1e5)]).start())
+    return built(tmp_path_factory.mktemp("kit"), ha.game([*links, ("y", "beta", 1e5)]).start(), ohms="10k")
 
 
 def symbols(folder):

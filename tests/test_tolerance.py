@@ -22,7 +22,7 @@ def test_two_branches_swap_as_often_as_their_dividers_say():
     assert ha.tolerance(parallel, "5%", builds=2000).agreement.value == 1
     # In series, the greater resistor takes the greater drop, which can make the weaker branch look stronger.
     series = ha.game([("alpha", "a"), ("a", "beta"), ("alpha", "b", 10_200), ("b", "beta", 10_200)]).start()
-    result = ha.tolerance(series, "5%", builds=20_000).results[0]
+    result = ha.tolerance(series, "5%", ohms="10k", builds=20_000).results[0]
     x, y, u, v = np.random.default_rng(1).uniform(0.95, 1.05, (4, 400_000))
     expected = np.mean(np.maximum(x, y) / (x + y) > np.maximum(u, v) / (u + v) / 1.02)
     assert result.agreement.value == pytest.approx(expected, abs=0.01)
@@ -68,7 +68,7 @@ def test_ngspice_plays_the_same_builds_alike(text):
 
 def test_the_meter_loads_a_node_as_a_real_resistor_does():
     position = ha.position("hex:3 b2")
-    machine = imperfect_machine(ha.machine(position.game), ohms="100k", meter="1M")
+    machine = imperfect_machine(ha.machine(position.game, ohms="100k"), meter="1M")
     shown = machine.shown(position, machine.volts(position, machine.draw(0, 1, [0])))[0]
     rows = [(*c[:3], 1e5 if c.name[0] == "R" else 0) for c in ha.read(position, "ideal").currents[2:]]
     loaded = ha.Circuit.from_branches([*rows, ("V", "plus", "minus", 5), ("Rm", "a1", "minus", 1e6)], "minus")

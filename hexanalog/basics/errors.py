@@ -103,6 +103,18 @@ def one_of(value: str, choices: Collection[str], what: str) -> None:
         raise InputError(f"{what} must be one of {', '.join(choices)}, not {quoted(value)}.")
 
 
+def check_text(text: str, what: str) -> None:
+    """JSON and Python can both spell half of a character, which no file can hold."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        half = printable(text[error.start])
+        raise InputError(
+            f"{what} holds {half}, a lone surrogate, which is half of a character. "
+            f"Take it out of {quoted(text)}."
+        ) from None
+
+
 def too_large(name: str, limit: str) -> TooLargeError:
     return TooLargeError(f"{printable(name)} is too large: {limit}.")
 

@@ -17,7 +17,7 @@ from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import counted, quoted, suggestion
 from hexanalog.basics.quantities import Quantity, parse_ohms
-from hexanalog.circuits.reduction import Reduction, reduce
+from hexanalog.circuits.reduction import Reduction, ShortedSupplyError, reduce
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Branch, Kind, Wiring
 
@@ -96,6 +96,14 @@ class Circuit:
         """Raises ShortedSupplyError if the circuit has no operating point."""
         return reduce(self)
 
+    @property
+    def shorts_supply(self) -> bool:
+        try:
+            reduce(self)
+        except ShortedSupplyError:
+            return True
+        return False
+
     @cached_property
     def simulated(self) -> Mask:
         """The branches that SPICE gets. It can't solve a loop of shorts or a floating island."""
@@ -105,10 +113,7 @@ class Circuit:
 
     def with_parts(self, parts: Mapping[str, Quantity]) -> Self:
         """The same circuit with other values for some resistors, named as in a reading or in the deck."""
-        value = self.value.copy()
-        for name, ohms in checked_parts(parts).items():
-            value[find_resistor(self.wiring, name)] = parse_ohms(ohms, f"The value for {quoted(name)}")
-        return replace(self, value=value)
+        return replace(self, value=values_with_parts(self.wiring, self.value, parts))
 
     def to_spice(self, dialect: str = "ngspice") -> str:
         """The deck that the ngspice solver runs. The dialect `gnucap` adds what gnucap needs.
@@ -137,6 +142,19 @@ class Circuit:
         counts = {"resistor": len(self.resistors), "source": len(self.sources), "short": shorts}
         parts = ", ".join(counted(count, noun) for noun, count in counts.items())
         return f"<Circuit of {counted(len(self.wiring.nodes), 'node')}: {parts}>"
+
+
+def values_with_parts(wiring: Wiring, value: Floats, parts: Mapping[str, Quantity]) -> Floats:
+    """A copy of the branches' values, in which the named resistors have the given ones."""
+    changed = value.copy()
+    named: dict[int, str] = {}
+    for name, ohms in checked_parts(parts).items():
+        branch = find_resistor(wiring, name)
+        if branch in named:
+            raise InputError(f"{quoted(name)} and {quoted(named[branch])} are the same resistor.")
+        named[branch] = name
+        changed[branch] = parse_ohms(ohms, f"The value for {quoted(name)}")
+    return changed
 
 
 def find_resistor(wiring: Wiring, name: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from hexanalog.basics.names import Names
 from hexanalog.circuits.wiring import Wiring
 
 _LONGEST = 60
@@ -17,12 +18,13 @@ class SpiceNames(NamedTuple):
     renamed: dict[str, str]  # from the deck's name to ours, where it isn't plain to see
 
 
-_known: WeakKeyDictionary[Wiring, SpiceNames] = WeakKeyDictionary()
+# By the branches' names, which wirings share if they differ only in their values.
+_known: WeakKeyDictionary[Names, SpiceNames] = WeakKeyDictionary()
 
 
 def spice_names(wiring: Wiring) -> SpiceNames:
     """Node X is `n_X`, and ground is `0`. The prefix keeps `0`, `gnd`, `c`, `e` and `pi` harmless."""
-    if (known := _known.get(wiring)) is not None:
+    if (known := _known.get(wiring.names)) is not None:
         return known
     ours = [f"n_{node}" for node in wiring.nodes]
     nodes = safe_spellings(name for node, name in enumerate(ours) if node != wiring.ground)
@@ -31,7 +33,7 @@ def spice_names(wiring: Wiring) -> SpiceNames:
     renamed = {spelling: name[2:] for name, spelling in nodes.items() if spelling != name}
     renamed |= {spelling: name for name, spelling in branches.items() if spelling != name}
     known = SpiceNames([nodes[name] for name in ours], [branches[name] for name in wiring.names], renamed)
-    _known[wiring] = known
+    _known[wiring.names] = known
     return known
 
 

@@ -14,7 +14,6 @@ from hexanalog.basics.connectivity import components
 from hexanalog.basics.names import Names
 
 FIXED = -1
-STANDARD = -1.0
 STATES = 3  # free, the first player's, the second's
 ALWAYS = 2**STATES - 1
 
@@ -61,8 +60,8 @@ class NamePattern:
 class Bank(NamedTuple):
     """Branches of one kind that are wired by one rule.
 
-    `value` is a resistor's ohms or a multiple of STANDARD, or a source's tail above its head as a multiple
-    of the supply. A branch with a `site` is closed only while that site's state is in `closed_in`.
+    `value` is a resistor's ohms, or the volts by which a source holds its tail above its head. A branch with
+    a `site` is closed only while that site's state is in `closed_in`.
     """
 
     kind: Kind
@@ -175,20 +174,6 @@ class Wiring:
         # A padded condition holds in every state, so it is harmless that FIXED reads the last site.
         holds = ((self.closed_in >> boards.take(self.sites, -1)) & 1).astype(bool)
         return np.asarray(holds[..., 0] if self.sites.shape[1] == 1 else holds.all(axis=-1))
-
-    def values(self, ohms: float, volts: float) -> Floats:
-        """Each branch's ohms or volts, for this standard resistor and this supply."""
-        value: Floats = self.value * np.array([1, ohms / STANDARD, volts]).take(self._scaled_by)
-        if ohms != 1 and len(odd := np.flatnonzero((self._scaled_by == 1) & (self.value != STANDARD))):
-            # So that 0.58 times 100 Ω is the 58 Ω that is sold, and not 57.99999999999999.
-            distinct, which = np.unique(value[odd], return_inverse=True)
-            value[odd] = np.array([float(f"{each:.15g}") for each in distinct])[which]
-        return value
-
-    @cached_property
-    def _scaled_by(self) -> Ints:
-        """0 for a fixed value, 1 for a multiple of the standard resistor, and 2 for one of the supply."""
-        return np.where(self.is_source, np.int8(2), self.value < 0)
 
 
 def _branch_name(namers: Sequence[tuple[int, Callable[[int], str]]], branch: int) -> str:

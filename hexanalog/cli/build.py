@@ -17,7 +17,7 @@ from hexanalog.views.report import position_json
 
 def build(
     where: options.Where,
-    values: options.RealValues,
+    chosen: options.ChangedMachine,
     out: Annotated[Path, option("DIR", "The kit's folder.", name="--out --output -o")],
     tolerance: options.Tolerance = "1%",
     watts: Annotated[str, option("VALUE", "The resistors' rating.", options.PARTS)] = "0.25",
@@ -36,7 +36,13 @@ def build(
     check_folder(out, force=force)
     solver = choose_solver(solver, node_count=0)  # a kit has a lower limit of its own
     kit = ha.build(
-        position, **values.arguments, tolerance=tolerance, watts=watts, solver=solver, controller=controller
+        position,
+        machine=chosen.which.for_game(position.game),
+        parts=chosen.parts,
+        tolerance=tolerance,
+        watts=watts,
+        solver=solver,
+        controller=controller,
     )
     files = ha.save_kit(kit, out, force=force, solver=solver)
     facts = summary(kit)

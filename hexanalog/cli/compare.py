@@ -23,7 +23,7 @@ from hexanalog.views.report import comparison_json
 
 def compare(
     where: options.Where,
-    values: options.Values,
+    chosen: options.ChangedMachine,
     real: options.RealParts,
     work: options.Work,
     random: Annotated[
@@ -50,7 +50,10 @@ def compare(
 
     Example: `hexanalog compare hex:7 d4 c5 --ohms 10k --tolerance 5% --switch 4066`
     """
-    position, perfect, kit = options.setting_up(where, values, kit_folder, "ideal")
+    if deck and random:
+        raise InputError("--deck gives the whole real side of one position, so it can't go with --random.")
+    chosen = chosen if kit_folder else chosen.for_deck(deck)
+    position, perfect, kit = options.setting_up(where, chosen, kit_folder, "ideal")
     solvers = choose_solvers(perfect.machine.node_count, named_solvers(solver))
     kind = picture_kind(plot) if plot else ""
     if random and position.winner:
@@ -68,16 +71,17 @@ def compare(
         return ha.random_positions(position, random, real.seed) if random else [position]
 
     against = None
+    machine = perfect.machine
     if real.are_given or kit or deck or readings:
         board = real.on(replace(perfect, solver="ngspice" if "ngspice" in solvers else solvers[0]), kit)
+        machine = board.machine
         with terminal.progress("Reading the real parts") as progress:
             measured = live.volts if live else readings
             against = ha.compare_real(
                 positions(), board, deck=deck, readings=measured, progress=progress, **vars(work)
             )
-    given = values.arguments | vars(work)
-    given |= {"machine": kit.machine, "ohms": perfect.ohms, "parts": perfect.parts} if kit else {}
-    comparison = ha.compare(_with_progress(positions(), random) if random else [position], solvers, **given)
+    compared = _with_progress(positions(), random) if random else [position]
+    comparison = ha.compare(compared, solvers, machine=machine, **vars(work))
     chart = partial(real_plot, against) if against else partial(error_plot, comparison)
     with files_first([(plot, chart(kind))] if plot else [], force=force):
         if as_json:

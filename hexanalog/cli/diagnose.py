@@ -19,6 +19,7 @@ from hexanalog.views.kit.instructions import diagnosis_json, show_diagnoses, sho
 
 
 def diagnose(
+    which: options.WhichMachine,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The kit's folder.", show_default=False)],
     readings: Annotated[
         list[Path] | None,
@@ -31,14 +32,16 @@ def diagnose(
     ] = None,
     port: options.Port = None,
     resolution: Annotated[str | None, option("VALUE", "The meter's last digit, if it isn't 10mV.")] = None,
-    machine: options.Machine = None,
     as_json: options.Json = False,
 ) -> None:
     """Find a kit's fault from a meter's readings. Exits with 1 if there is one.
 
     Example: `hexanalog diagnose kit readings.csv`
     """
-    kit = ha.open_kit(folder, machine=machine)
+    kit = ha.open_kit(folder, machine=which.machine)
+    if not port:  # the board may run on another supply than it was built for; a Nano reads shares of its own
+        kit = kit.on_supply(kit.machine.at(which.values).supply)
+    which.check_against(kit)
     if bool(readings) == bool(port):
         raise InputError("Give a file of READINGS, or else --port to read a kit's controller.")
     if readings and (readings[1:] or readings[0].is_dir()):

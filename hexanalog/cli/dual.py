@@ -20,7 +20,9 @@ _VERDICTS = {
 def dual(
     which: options.WhichGame,
     output: Annotated[Path | None, options.output("Write the dual as an edge list.")] = None,
-    ohms: options.Ohms = "1",
+    ohms: Annotated[
+        str, options.option("VALUE", "The standard resistor: 470, 4k7, 1M.", options.PARTS)
+    ] = "1",
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:

@@ -11,8 +11,8 @@ from hexanalog.players.gtp.server import Engine
 
 
 def gtp(
+    which: options.WhichMachine,
     solver: options.Solver = "auto",
-    machine: options.Machine = None,
     benzene_swap: Annotated[
         bool, flag("--benzene-swap", "Take swap-pieces to move no stone, as the older HexGui does.")
     ] = False,
@@ -21,9 +21,9 @@ def gtp(
 
     Example: `hexgui -program "hexanalog gtp"`
     """
-    chosen = machine or "standard"
-    own = chosen if is_built_in(chosen) else open_machine(chosen)
-    engine = Engine(__version__, solver, own, benzene_swap=benzene_swap)
+    name = which.machine or "standard"
+    machine = name if is_built_in(name) else open_machine(name, ohms=which.values.ohms)
+    engine = Engine(__version__, solver, machine, which.values, benzene_swap=benzene_swap)
     if sys.stdin.isatty():
         print("Waiting for GTP commands. Try list_commands, genmove black or quit.", file=sys.stderr)
     client = sys.stdout.buffer

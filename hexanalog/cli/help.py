@@ -1,26 +1,12 @@
-"""How --help looks, and help with an option that belongs to other commands."""
+"""How --help looks."""
 
 from collections.abc import Callable
 from typing import Any
 
 from typer.core import TyperArgument, TyperCommand, TyperGroup
 
-from hexanalog.basics.errors import InputError
-
-_SUPPLIES = {
-    "--volts": ("--supply", "Real parts run on one supply, and not on ±volts."),
-    "--supply": ("--volts", "One supply is for kits."),
-}
-
 
 class PlainCommand(TyperCommand):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        known = {flag for param in self.params for flag in param.opts}
-        for typed, (meant, why) in _SUPPLIES.items():
-            if meant in known and any(word.partition("=")[0] == typed for word in args):
-                raise InputError(f"{self.name} takes {meant} in place of {typed}. {why}")
-        return super().parse_args(ctx, args)
-
     def get_params(self, ctx: Any) -> list[Any]:
         return _without_types(super().get_params(ctx))
 

@@ -26,7 +26,7 @@ _SLOW_SITES = 2_000
 
 def inspect(
     where: options.Where,
-    values: options.Values,
+    chosen: options.ChangedMachine,
     real: options.RealParts,
     selector: options.Lamps,
     solver: options.Solver = "auto",
@@ -61,9 +61,9 @@ def inspect(
             "--kit can't go with --deck or --schematic. The kit has a deck and a schematic of its own."
         )
     if deck:
-        _refuse_beside_deck(solver, values, equations or latex, real.are_given or bool(selector.offset))
+        _refuse_beside_deck(solver, chosen, equations or latex, real.are_given or bool(selector.offset))
     solver = "ngspice" if deck else "exact" if (labels, solver) == ("fractions", "auto") else solver
-    position, perfect, kit = options.setting_up(where, values, kit_folder, solver)
+    position, perfect, kit = options.setting_up(where, chosen.for_deck(deck), kit_folder, solver)
     live = None
     if port:
         if real.are_given or selector.lamps or equations or latex or labels == "fractions":
@@ -139,19 +139,21 @@ def _read(position: ha.Position, board: RealMachine, deck: Path | None, with_lam
     return from_lamps(reading, run_edited_lamps(edited.deck)) if with_lamps else reading
 
 
-def _refuse_beside_deck(solver: str, values: options.Values, wants_equations: bool, has_flaws: bool) -> None:
+def _refuse_beside_deck(
+    solver: str, chosen: options.ChangedMachine, wants_equations: bool, has_flaws: bool
+) -> None:
     if has_flaws:
         raise InputError(
             "--deck takes its parts from the file. Give real parts to `hexanalog netlist` instead."
         )
     if solver not in ("auto", "ngspice"):
         raise InputError(f"--deck runs in ngspice, so it can't go with --solver {solver}.")
-    if values.settings:
+    if chosen.settings:
         raise InputError("--deck takes its values from the file, so it can't go with --set. Edit the deck.")
     if wants_equations:
         raise InputError("--equations and --latex are for the machine's own circuit, not for --deck.")
-    if values.are_changed:
-        notify("--deck takes its values from the file, so --ohms and --volts change nothing.")
+    if chosen.which.values.are_given:
+        notify("--deck takes its values from the file, so --ohms, --volts and --supply change nothing.")
 
 
 def _equations_json(system: Equations) -> dict[str, Any]:

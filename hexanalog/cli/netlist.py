@@ -13,7 +13,7 @@ from hexanalog.views.report import position_json
 
 def netlist(
     where: options.Where,
-    values: options.Values,
+    chosen: options.ChangedMachine,
     real: options.RealParts,
     selector: options.Lamps,
     output: Annotated[Path | None, options.output("Write the deck here, and not to the screen.")] = None,
@@ -27,12 +27,12 @@ def netlist(
     """
     notice_misnamed(output, "deck")
     position = where.position()
-    machine = options.chosen_machine(position.game, values.machine)
+    machine = chosen.for_game(position.game)
     check_deck_size(machine.node_count)
     if machine.shorts_supply(position) and not (real.switch or real.contact):
         raise InputError(f"{game_over(position)}. That shorts the supply, so there is no deck.")
     # No solver runs here, so ngspice need not be installed.
-    perfect = Simulation(machine, "ngspice", **{k: v for k, v in values.arguments.items() if k != "machine"})
+    perfect = Simulation(machine, "ngspice")
     deck = real.on(perfect, None, selector.offset).to_spice(position, lamps=selector.lamps, dialect=dialect)
     report = position_json(position) | {"machine": machine.name, "deck": deck} if as_json else None
     deliver(deck, output, report, force=force)

@@ -4,22 +4,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import typer
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.basics.quantities import parse_ohms, parse_volts
+from hexanalog.basics.quantities import parse_ohms, si
 from hexanalog.formats.position_text import split_moves, starter
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import BenchSimulation
 from hexanalog.hardware.real.flaws import flaws_of
 from hexanalog.hardware.real.machine import RealMachine
+from hexanalog.machines.edited import machine_named_in
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.registry import is_built_in, machine_for
+from hexanalog.machines.values import Values
 from hexanalog.views import terminal
 
 _RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where the work runs"
@@ -50,9 +52,12 @@ First = Annotated[str | None, option("PLAYER", "Who starts: cut (the default) or
 Terminals = Annotated[
     tuple[str, str] | None, option("A B", "A graph's terminals, if not alpha and beta. B is ground.", _GRAPHS)
 ]
-Ohms = Annotated[str, option("VALUE", "The standard resistor: 470, 4k7, 1M (a megohm).", PARTS)]
-Volts = Annotated[str, option("VALUE", "The supply. Hex's rails are at plus and minus this.", PARTS)]
-Supply = Annotated[str, option("VALUE", "The one supply's volts.", PARTS)]
+_OHMS = "The standard resistor: 470, 4k7, 1M. By default the machine's own, or 1 Ω, or 10k for real parts."
+_VOLTS = "The highest rail; Hex's lowest is at minus this. By default the machine's own, or 1 V."
+_SUPPLY = "In place of --volts: the volts from rail to rail. Real parts take 5 V by default."
+Ohms = Annotated[str | None, option("VALUE", _OHMS, PARTS)]
+Volts = Annotated[str | None, option("VALUE", _VOLTS, PARTS)]
+Supply = Annotated[str | None, option("VALUE", _SUPPLY, PARTS)]
 Tolerance = Annotated[str, option("PERCENT", "The resistors' tolerance.", PARTS)]
 KitFolder = Annotated[
     Path | None,
@@ -124,35 +129,64 @@ class Where:
 
 
 @dataclass(frozen=True)
-class Values:
-    """The machine, and the values of its parts."""
+class WhichMachine:
+    """A machine, its standard resistor and its supply."""
 
     machine: Machine = None
-    ohms: Ohms = "1"
-    volts: Volts = "1"
-    settings: Settings = None
+    ohms: Ohms = None
+    volts: Volts = None
+    supply: Supply = None
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        ohms, volts = parse_ohms(self.ohms), parse_volts(self.volts)
-        return {"machine": self.machine, "ohms": ohms, "volts": volts, "parts": parts_of(self.settings)}
+    def values(self) -> Values:
+        return Values.parse(self.ohms, self.volts, self.supply)
 
-    @property
-    def are_changed(self) -> bool:
-        return self.arguments != Values(self.machine).arguments
+    def for_game(self, game: ha.Game) -> ha.Machine:
+        # A large machine's file takes seconds to open.
+        is_file = self.machine is not None and not is_built_in(self.machine)
+        with terminal.progress("Opening the machine", shown=is_file):
+            return machine_for(game, self.machine, self.values)
+
+    def check_against(self, kit: Kit) -> None:
+        """A kit is built with its values, so any that are given must be the same."""
+        if kit.machine.at(self.values) != kit.machine:
+            raise InputError(
+                f"The kit is built for {si(kit.machine.ohms, 'Ω')} and a supply of {si(kit.supply, 'V')}, "
+                "so it can't go with other --ohms, --volts or --supply."
+            )
+
+    def as_flags(self) -> list[str]:
+        given = {
+            "--machine": self.machine,
+            "--ohms": self.ohms,
+            "--volts": self.volts,
+            "--supply": self.supply,
+        }
+        return [word for name, value in given.items() if value is not None for word in (name, value)]
 
 
 @dataclass(frozen=True)
-class RealValues:
-    machine: Machine = None
-    ohms: Ohms = "10k"
-    supply: Supply = "5"
+class ChangedMachine:
+    """The same, and other values for some of its resistors."""
+
+    which: WhichMachine
     settings: Settings = None
 
     @property
-    def arguments(self) -> dict[str, Any]:
-        parts = parts_of(self.settings)
-        return {"machine": self.machine, "ohms": self.ohms, "supply": self.supply, "parts": parts}
+    def parts(self) -> dict[str, str]:
+        return parts_of(self.settings)
+
+    def for_game(self, game: ha.Game) -> ha.Machine:
+        return self.which.for_game(game).fitted_with(self.parts)
+
+    def for_deck(self, deck: Path | None) -> Self:
+        """Unless a machine is named, a deck is read as the one that wrote it."""
+        if deck is None or self.which.machine is not None:
+            return self
+        return replace(self, which=replace(self.which, machine=machine_named_in(deck)))
+
+    def as_flags(self) -> list[str]:
+        return [*self.which.as_flags(), *(word for part in self.settings or () for word in ("--set", part))]
 
 
 @dataclass(frozen=True)
@@ -206,21 +240,15 @@ def parts_of(settings: Sequence[str] | None) -> dict[str, str]:
     return parts
 
 
-def chosen_machine(game: ha.Game, name: str | None) -> ha.Machine:
-    """A large machine's file takes seconds to open."""
-    with terminal.progress("Opening the machine", shown=bool(name) and not is_built_in(name)):
-        return machine_for(game, name)
-
-
 def setting_up(
-    where: Where, values: Values, kit_folder: Path | None, solver: str
+    where: Where, chosen: ChangedMachine, kit_folder: Path | None, solver: str
 ) -> tuple[ha.Position, Simulation, Kit | None]:
     """The position, and what gives its voltages. A kit brings its own machine and parts."""
     if kit_folder is None:
-        position, given = where.position(), values.arguments
-        machine = chosen_machine(position.game, given.pop("machine"))
-        return position, Simulation.of(machine, solver, **given), None
-    kit = ha.open_kit(kit_folder, machine=values.machine)
-    if values.are_changed:
-        raise InputError("--kit takes its values from the kit, so it can't go with --ohms, --volts or --set.")
+        position = where.position()
+        return position, Simulation.of(chosen.for_game(position.game), solver), None
+    kit = ha.open_kit(kit_folder, machine=chosen.which.machine)
+    if chosen.settings:
+        raise InputError("--kit takes its values from the kit, so it can't go with --set.")
+    chosen.which.check_against(kit)
     return where.on_kit(kit), BenchSimulation.on(kit.bench, solver), kit

@@ -25,11 +25,11 @@ _NEGATIONS = _SENSES | {"some": "however its ties fall", "every": "if its ties f
 
 def refute(
     where: options.Where,
+    changed: options.ChangedMachine,
     ties: Annotated[
         str, option("SENSE", "Beat it if ties fall: first, some way, or every way.", parser=str.lower)
     ] = "first",
     output: Annotated[Path | None, options.output("Write the lost game: .sgf or .json.")] = None,
-    machine: options.Machine = None,
     seconds: options.Seconds = 300.0,
     megabytes: options.Megabytes = DEFAULT_MEGABYTES,
     solver: Annotated[str, option("NAME", "auto or ideal.", parser=str.lower)] = "auto",
@@ -45,7 +45,8 @@ def refute(
         raise InputError(
             "--solver: refute searches with the ideal solver. It replays a loss in exact and in ngspice."
         )
-    dialect, chosen = kind_for(output, start.game), options.chosen_machine(start.game, machine)
+    dialect = kind_for(output, start.game)
+    chosen = changed.for_game(start.game)
     if output:
         ha.to_record(start, dialect)
         notice_misnamed(output, dialect)
@@ -59,9 +60,8 @@ def refute(
     if as_json:
         names = ("verdict", "ties", "line", "losing_move", "blame_is_complete", "searched", "replayed_by")
         strategy = [{"after": moves, "play": move} for moves, move in found.strategy.items()]
-        # The first release gave the machine's side as `machine`, and programs without --machine rely on that.
-        facts = {"game": start.game.name, "machine": chosen.name if machine else start.to_play}
-        facts |= {"machine_name": chosen.name, "machine_side": start.to_play, "solver": "ideal"}
+        facts = {"game": start.game.name, "machine": chosen.name, "machine_name": chosen.name}
+        facts |= {"machine_side": str(start.to_play), "solver": "ideal"}
         print_json(facts | {name: getattr(found, name) for name in names} | {"strategy": strategy})
     else:
         _show(terminal.console(), start, chosen, found)

@@ -14,7 +14,7 @@ from hexanalog.views.review import annotated_sgf, review_gif, review_json, revie
 
 def review(
     where: options.Where,
-    values: options.Values,
+    chosen: options.ChangedMachine,
     plot: options.Chart = None,
     sgf: Annotated[Path | None, option("FILE", "Write the game with the machine's comments.")] = None,
     animate: Annotated[Path | None, option("FILE", "Write a .gif of the field.")] = None,
@@ -37,8 +37,9 @@ def review(
         check_picture_size(position.game, schematic=False)
         check_animation(animate, len(position.moves))
 
+    machine = chosen.for_game(position.game)
     with terminal.progress("Reviewing") as progress:
-        result = ha.review(position, solver, **values.arguments, seconds=seconds, progress=progress)
+        result = ha.review(position, solver, machine=machine, seconds=seconds, progress=progress)
         outputs = [(plot, review_plot(result, kind))] if plot else []
         outputs += [(sgf, annotated_sgf(result).encode())] if sgf else []
         outputs += [(animate, review_gif(result, progress))] if animate else []

@@ -11,7 +11,7 @@ from hexanalog.views.report import position_json
 
 def solve(
     where: options.Where,
-    machine: options.Machine = None,
+    changed: options.ChangedMachine,
     seconds: options.Seconds = DEFAULT_SECONDS,
     megabytes: options.Megabytes = DEFAULT_MEGABYTES,
     as_json: options.Json = False,
@@ -21,7 +21,7 @@ def solve(
     Example: `hexanalog solve hex:5 a1`
     """
     position = where.position()
-    chosen = options.chosen_machine(position.game, machine)
+    chosen = changed.for_game(position.game)
     with terminal.progress("Solving"):
         solution = ha.solve(position, seconds=seconds, megabytes=megabytes)
     if as_json:

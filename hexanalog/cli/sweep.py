@@ -11,7 +11,7 @@ from hexanalog.views.sweep import show_sweep, sweep_json, sweep_plot
 
 def sweep(
     where: options.Where,
-    values: options.Values,
+    chosen: options.ChangedMachine,
     real: options.RealParts,
     vary: Annotated[
         str,
@@ -34,7 +34,7 @@ def sweep(
 
     Example: `hexanalog sweep birdcage:3 a5 c5 --vary R_c3 --plot sweep.svg`
     """
-    position, perfect, kit = options.setting_up(where, values, kit_folder, solver)
+    position, perfect, kit = options.setting_up(where, chosen, kit_folder, solver)
     kind = picture_kind(plot) if plot else ""
     with terminal.progress("Sweeping") as progress:
         swept = ha.sweep(position, real.on(perfect, kit), vary, low, high, steps=steps, progress=progress)

@@ -5,6 +5,7 @@ from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import files_first, print_json
 from hexanalog.hardware.imperfect import check_study_size
+from hexanalog.hardware.usual_values import at_kit_values
 from hexanalog.machines.read import Simulation
 from hexanalog.views import terminal
 from hexanalog.views.pictures.picture import picture_kind
@@ -13,7 +14,7 @@ from hexanalog.views.tolerance import show_tolerance, tolerance_json, tolerance_
 
 def tolerance(
     where: options.Where,
-    values: options.RealValues,
+    chosen: options.ChangedMachine,
     work: options.Work,
     tolerance: options.Tolerance = "5%",
     builds: Annotated[int, option("N", "How many builds to draw.")] = 10_000,
@@ -42,15 +43,16 @@ def tolerance(
     """
     position = where.position()
     kind = picture_kind(plot) if plot else ""
-    check_study_size(machine := options.chosen_machine(position.game, values.machine))
+    machine = chosen.which.for_game(position.game)
+    check_study_size(machine)
     positions = position.history() if each_move else [position]
-    ideal = Simulation.of(machine, "ideal", values.ohms, values.supply, values.arguments["parts"])
+    ideal = Simulation.of(at_kit_values(machine, chosen.parts), "ideal")
     while play_on and (reply := ideal.read(positions[-1]).move):
         positions.append(positions[-1].play(reply))
 
     with terminal.progress("Drawing builds") as progress:
         given: dict[str, Any] = {"contact": contact, "meter": meter, "bits": bits, "pull_ups": pull_ups}
-        given |= values.arguments | vars(work) | {"machine": machine}
+        given |= vars(work) | {"machine": machine, "parts": chosen.parts}
         study = ha.tolerance(
             positions,
             tolerance,

@@ -12,8 +12,8 @@ from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json
 from hexanalog.experiments.tune.tuning import DEFAULT_TUNING_SECONDS, Strength, Tuning
+from hexanalog.machines.files.writing import machine_text
 from hexanalog.machines.machine import STANDARD_NAME
-from hexanalog.machines.writing import machine_text
 from hexanalog.views import terminal
 
 _VALUES = "Values"

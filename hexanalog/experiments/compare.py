@@ -21,6 +21,7 @@ from hexanalog.machines.read import Simulation, read
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.selectors.base import TIE_TOLERANCE
+from hexanalog.machines.values import Values
 from hexanalog.solvers.registry import SOLVERS, check_solver
 
 # The solvers must agree to this share of full scale.
@@ -95,8 +96,8 @@ def compare(
     solvers: Sequence[str] | None = None,
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = 1,
-    volts: Quantity = 1,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
     parts: Parts | None = None,
     jobs: int | None = 1,
     scheduler: str | None = None,
@@ -107,8 +108,8 @@ def compare(
         positions: One position, or many.
         solvers: Their names. By default all three, less `exact` if the board is too large.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        volts: The supply. Hex's rails are at plus and minus this.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
+        volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
         jobs: How many processes share the work. None means one for each core.
         scheduler: The address of a Dask cluster, to work there instead.
@@ -124,10 +125,13 @@ def compare(
     first = next(remaining, None)
     if first is None:
         raise InputError("There are no positions to compare.")
-    names = choose_solvers(machine_for(first.game, machine).node_count, solvers)
-    # The standard machine serves positions of several games.
-    chosen = None if machine is None else machine_for(first.game, machine)
-    read_all = partial(_read_all, names, {"machine": chosen, "ohms": ohms, "volts": volts, "parts": parts})
+    chosen = machine_for(first.game, machine, Values.parse(ohms, volts))
+    names = choose_solvers(chosen.node_count, solvers)
+    if machine is None:  # each position then gets its own game's standard machine
+        settings: dict[str, Any] = {"ohms": ohms, "volts": volts, "parts": parts}
+    else:
+        settings = {"machine": chosen.fitted_with(parts)}
+    read_all = partial(_read_all, names, settings)
     errors: dict[tuple[str, str], list[Errors]] = {pair: [] for pair in combinations(names, 2)}
     mismatches: list[Split] = []
     near_ties: list[Split] = []

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
@@ -116,7 +116,11 @@ def compare_real(
         if isinstance(path, Mapping):
             real, parts = MeterReadings.of(board.perfect, {given[0]: path}.__getitem__), "these readings"
         else:
-            real = _deck(board, given[0], Path(path)) if deck else _readings(board, given[0], Path(path))
+            if deck:
+                real = deck_simulation(board.machine, Path(path))
+                board = _on_the_supply_of(real.read(given[0]), board)
+            else:
+                real = _readings(board, given[0], Path(path))
             parts = f"the {name} in {quoted(Path(path).name, 60)}"
         sides = {name: real}
 
@@ -165,19 +169,28 @@ def _errors(ideal: Reading, real: Reading) -> dict[str, float]:
     }
 
 
-def _deck(board: RealMachine, position: Position, path: Path) -> VoltageProvider:
-    deck = deck_simulation(board.machine, path)
-    theirs, ours = (side.read(position).circuit.full_scale_volts for side in (deck, board.perfect))
-    if not 0.9 < theirs / ours < 1.1:
+def _on_the_supply_of(deck: Reading, board: RealMachine) -> RealMachine:
+    """Unless someone has chosen its supply, the ideal machine gets the deck's."""
+    machine = board.machine
+    theirs = deck.circuit.full_scale_volts
+    ours = board.perfect.wired(deck.position).full_scale_volts
+    if 0.9 < theirs / ours < 1.1:
+        return board
+    if machine.chosen_volts is not None:
         notify(
             f"The deck's supply is {si(theirs, 'V')} and the ideal machine's is {si(ours, 'V')}, "
-            "which counts as error. Give the deck's `volts`, or its `kit_folder`."
+            "which counts as error. Give the deck's `volts`, or none."
         )
-    return deck
+        return board
+    wiring = deck.circuit.wiring
+    if wiring.nodes[wiring.ground] != machine.wiring.nodes[machine.wiring.ground]:
+        raise InputError("This deck counts its volts from a kit's minus lead, so give its `kit_folder` too.")
+    perfect = replace(board.perfect, machine=machine.with_values(volts=theirs))
+    return RealMachine.of(perfect, board.flaws)
 
 
 def _readings(board: RealMachine, position: Position, path: Path) -> VoltageProvider:
-    owner = board.kit or Unbuilt.of(board.machine, board.perfect.volts)
+    owner = board.kit or Unbuilt.of(board.machine)
     found: Mapping[Position, Mapping[str, float]] = read_readings(owner, path)
     if position not in found:
         if list(found) != [owner.position]:

@@ -13,6 +13,7 @@ from hexanalog.machines.machine import Parts
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.values import Values
 from hexanalog.players.perfect import losing_moves
 
 # Every reading is kept, so moves times nodes bounds the memory.
@@ -56,8 +57,8 @@ def review(
     solver: str = "auto",
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = 1,
-    volts: Quantity = 1,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
     parts: Parts | None = None,
     seconds: float = 10.0,
     progress: Progress | None = None,
@@ -68,8 +69,8 @@ def review(
         position: The game's last position.
         solver: `"ngspice"`, `"ideal"`, `"exact"`, or `"auto"` to choose one.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        volts: The supply. Hex's rails are at plus and minus this.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
+        volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
         seconds: How long perfect play may take to find the losing moves.
         progress: Is called with the steps done and the steps in all.
@@ -81,8 +82,8 @@ def review(
         >>> ha.review(ha.position("hex:3 b2 a1 b1")).turns[0].agrees
         True
     """
-    chosen = machine_for(checked_position(position).game, machine)
-    simulation = Simulation.of(chosen, solver, ohms, volts, parts)
+    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts), parts)
+    simulation = Simulation.of(chosen, solver)
     if chosen.node_count * len(position.moves) > MAX_REVIEW_WORK:
         raise TooLargeError(f"Too large to review: moves times nodes may be {MAX_REVIEW_WORK:,}. Use `at`.")
     readings, progress = [], checked_progress(progress)

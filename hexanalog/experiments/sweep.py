@@ -19,6 +19,7 @@ from hexanalog.hardware.meter import BenchSimulation
 from hexanalog.hardware.real.machine import RealMachine
 from hexanalog.hardware.real.parts import CMOS, CMOS_MOST_VOLTS, Switch
 from hexanalog.machines.reading import Reading
+from hexanalog.machines.values import Values
 
 MAX_STEPS = 2_000
 _PRECISION = 1e-7
@@ -93,6 +94,8 @@ def sweep(
     whole_number(steps, "`steps`", 2, MAX_STEPS)
     progress, name = checked_progress(progress), vary.strip().lower().replace("-", "_")
     name = "volts" if name == "supply" else name
+    if name in ("switch", *OHMIC_FLAWS):  # the board takes the values that suit such a flaw
+        board = RealMachine.of(_with_value(board, name, 1.0).perfect, board.flaws, board.kit)
     name, *usual = _usual_range(board, name, vary)
     _advise(position, board, name)
     parse, unit = (parse_volts, "V") if name == "volts" else (parse_ohms, "Ω")
@@ -148,22 +151,27 @@ def _usual_range(board: RealMachine, name: str, typed: str) -> tuple[str, float,
 
 
 def _read_at(position: Position, board: RealMachine, name: str, value: float) -> Reading:
-    perfect, flaws = board.perfect, board.flaws
+    return _with_value(board, name, value).read(position)
+
+
+def _with_value(board: RealMachine, name: str, value: float) -> RealMachine:
+    perfect = board.perfect
     if name == "switch":
-        flaws = replace(flaws, switch=Switch("", value))
-    elif name in OHMIC_FLAWS:
-        flaws = replace(flaws, **dict[str, Any]({name: value}))
+        return RealMachine.of(perfect, replace(board.flaws, switch=Switch("", value)))
+    if name in OHMIC_FLAWS:
+        return RealMachine.of(perfect, replace(board.flaws, **dict[str, Any]({name: value})))
+
+    if name == "ohms":
+        machine = board.machine.at(Values(ohms=value))
+    elif name == "volts" and isinstance(perfect, BenchSimulation):
+        machine = board.machine.at(Values(supply=value))
+    elif name == "volts":
+        machine = board.machine.at(Values(volts=value))
     else:
-        changed: dict[str, Any] = {name: value}
-        if name not in ("volts", "ohms"):
-            changed = {"parts": {**(perfect.parts or {}), name: value}}
-        perfect = replace(perfect, **changed)
-        if isinstance(perfect, BenchSimulation):
-            parts = tuple((part, parse_ohms(ohms)) for part, ohms in (perfect.parts or {}).items())
-            supply = value if name == "volts" else perfect.bench.supply
-            bench = replace(perfect.bench, ohms=perfect.ohms, supply=supply, parts=parts)
-            perfect = replace(perfect, bench=bench)
-    return RealMachine.of(perfect, flaws).read(position)
+        machine = board.machine.fitted_with({name: value})
+    if isinstance(perfect, BenchSimulation):
+        perfect = replace(perfect, bench=replace(perfect.bench, machine=machine))
+    return RealMachine.of(replace(perfect, machine=machine), board.flaws)
 
 
 def _changes(

@@ -24,6 +24,7 @@ from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.meters import CURRENT
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.values import Values
 from hexanalog.solvers.registry import batch_solver, choose_solver, operating_point
 
 GRADES = (0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.0025, 0.001, 0.0005, 0.0001)
@@ -89,8 +90,9 @@ def tolerance(
     seed: int = 0,
     target: float | str = "99%",
     machine: MachineChoice | None = None,
-    ohms: Quantity = "10k",
-    supply: Quantity = 5,
+    ohms: Quantity | None = None,
+    supply: Quantity | None = None,
+    volts: Quantity | None = None,
     parts: Parts | None = None,
     contact: Quantity | None = None,
     meter: Quantity | None = None,
@@ -110,8 +112,9 @@ def tolerance(
         seed: The same seed gives the same random draws.
         target: The share of moves that a grade of resistor must keep.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        supply: The volts of the kit's one supply.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 10 kΩ.
+        supply: The volts of the kit's one supply. By default the machine's own, or else 5 V.
+        volts: In place of `supply`, the machine's highest rail. In Hex that is half the supply.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
         contact: The most ohms that each lead's contact adds.
         meter: The voltmeter's own resistance.
@@ -136,13 +139,13 @@ def tolerance(
     if not unfinished:
         raise InputError("The game is over, so there is no move to study. Stop it earlier with `at`.")
     game = given[0].game
-    check_study_size(chosen := machine_for(game, machine))
+    check_study_size(chosen := machine_for(game, machine, Values.parse(ohms, volts, supply)))
     solver = batch_solver(solver, chosen.node_count)
     share, wanted = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE), parse_share(target, "`target`")
     whole_number(builds, "`builds`", 1, MAX_BUILDS)
     whole_number(seed, "`seed`", 0)
     progress = checked_progress(progress)
-    real = imperfect_machine(chosen, ohms, supply, parts, bits, contact, meter, pull_ups)
+    real = imperfect_machine(chosen, parts, bits, contact, meter, pull_ups)
 
     bench, reference = real.bench, "exact" if solver == "exact" else "ideal"
     perfect = list(map(BenchSimulation.on(bench, reference).read, unfinished))

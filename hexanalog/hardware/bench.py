@@ -11,14 +11,13 @@ from hexanalog.basics.arrays import Ints, Numbers
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError
-from hexanalog.basics.phrases import printable
-from hexanalog.basics.quantities import Quantity, as_written, parse_ohms, parse_volts, si
-from hexanalog.circuits.circuit import Circuit, checked_parts
+from hexanalog.basics.quantities import as_written, si
+from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.netlist import PART_KINDS, Component, Netlist
 from hexanalog.circuits.wiring import STATES, Branch, Condition, Kind, Wiring
 from hexanalog.games.position import Position
 from hexanalog.hardware.resistors import values_near
-from hexanalog.machines.machine import MACHINE_NOTE, Machine, Parts
+from hexanalog.machines.machine import Machine
 from hexanalog.solvers.registry import operating_point
 
 MAX_VOLTS = 48.0  # safe to touch
@@ -42,17 +41,17 @@ class Bench:
     """
 
     machine: Machine
-    ohms: float
-    supply: float
-    parts: tuple[tuple[str, float], ...] = ()
     series_ohms: float | None = None
+
+    @property
+    def supply(self) -> float:
+        return self.machine.supply
 
     @cached_property
     def netlist(self) -> Netlist:
         """The supply, any series resistor or further supply, and then the machine's parts in its order."""
-        machine, wiring = self.machine, self.machine.wiring
-        valued = replace(wiring, value=self.nominal(machine.game.start()).value)
-        branches = [branch for branch in valued.branches() if branch.kind != Kind.SOURCE]
+        wiring = self.machine.wiring
+        branches = [branch for branch in wiring.branches() if branch.kind != Kind.SOURCE]
         high, *between, low = wiring.rails
         unused = set(between).difference(node for branch in branches for node in (branch.tail, branch.head))
         used = [node for node in range(len(wiring.nodes)) if node not in unused]
@@ -76,10 +75,6 @@ class Bench:
     def wiring(self) -> Wiring:
         return self.netlist.wiring
 
-    def nominal(self, position: Position) -> Circuit:
-        """The machine's own circuit, with this bench's values."""
-        return self.machine.circuit(position, self.ohms, parts=dict(self.parts))
-
     def machine_volts(self, volts: Numbers) -> Numbers:
         """From the volts at the netlist's nodes, those at the machine's. There may be a row a build."""
         places, high = self._machine_nodes
@@ -94,7 +89,7 @@ class Bench:
         return found, places[self.machine.rails[0]]
 
     def circuit(self, position: Position) -> Circuit:
-        heading = f"a kit for {position.game.name}", MACHINE_NOTE + self.machine.name, f"Position: {position}"
+        heading = f"a kit for {position.game.name}", *self.machine.deck_notes(), f"Position: {position}"
         return Circuit(self.wiring, self.wiring.closed_by(position.board), self.wiring.value, heading)
 
     def stress(self, tolerance: float) -> Stress:
@@ -196,9 +191,3 @@ def _can_join_rails(netlist: Netlist) -> bool:
     tails, heads = np.array([wire.pins for wire in wires if ends.isdisjoint(wire.pins)], int).reshape(-1, 2).T
     group = components(len(netlist.nodes), tails, heads)
     return bool(group[netlist.plus] == group[netlist.minus])
-
-
-def unprotected(machine: Machine, ohms: Quantity, supply: Quantity, parts: Parts | None) -> Bench:
-    given = checked_parts(parts or {}).items()
-    values = tuple((name, parse_ohms(value, printable(name))) for name, value in given)
-    return Bench(machine, parse_ohms(ohms), parse_volts(supply, "`supply`"), values)

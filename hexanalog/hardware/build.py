@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, too_large
 from hexanalog.basics.phrases import listing, printable, quoted
-from hexanalog.basics.quantities import Quantity, parse_share, parse_watts, si
+from hexanalog.basics.quantities import Quantity, parse_ohms, parse_share, parse_watts, si
 from hexanalog.games.position import FREE, Position, check_unfinished, checked_position
-from hexanalog.hardware.bench import Bench, protected, unprotected
+from hexanalog.hardware.bench import Bench, protected
 from hexanalog.hardware.checker import flaws, solved_flaws
 from hexanalog.hardware.commissioning import choose_positions
 from hexanalog.hardware.controller.design import controller_for
@@ -16,8 +16,10 @@ from hexanalog.hardware.kit import Kit, changed
 from hexanalog.hardware.layout.wires import lay_out
 from hexanalog.hardware.network import METER_OHMS
 from hexanalog.hardware.resistors import nearest_sold, series_of
+from hexanalog.hardware.usual_values import at_kit_values
 from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.values import Values
 
 MAX_KIT_SITES, MAX_KIT_RESISTORS = 400, 2_500
 MAX_TOLERANCE = 0.2
@@ -27,8 +29,9 @@ def build(
     position: Position,
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = "10k",
-    supply: Quantity = 5,
+    ohms: Quantity | None = None,
+    supply: Quantity | None = None,
+    volts: Quantity | None = None,
     tolerance: float | str = "1%",
     watts: Quantity = 0.25,
     parts: Parts | None = None,
@@ -40,8 +43,9 @@ def build(
     Args:
         position: The position in which the board is built.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        supply: The volts of the kit's one supply.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 10 kΩ.
+        supply: The volts of the kit's one supply. By default the machine's own, or else 5 V.
+        volts: In place of `supply`, the machine's highest rail. In Hex that is half the supply.
         tolerance: How far each resistor may be off, such as `"1%"`.
         watts: The resistors' rating. It is an InputError if some game could overload one.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
@@ -55,10 +59,11 @@ def build(
         >>> ha.build(ha.position("birdcage:4")).boards
         1
     """
-    check_kit_size(chosen := machine_for(checked_position(position).game, machine))
+    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts, supply))
+    check_kit_size(chosen)
     check_unfinished(position, ". A kit needs a game that can go on")
     share, rating = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE), parse_watts(watts, "`watts`")
-    bench = unprotected(chosen, ohms, supply, parts)
+    bench = Bench(at_kit_values(chosen, parts))
     check_buildable(bench)
     bench = protected(bench, share, rating)
     added = None if controller is None else controller_for(controller, bench, position)
@@ -71,6 +76,7 @@ def build(
     free = set(position.legal_moves)
     moves = {move: changes for move, changes in layout.moves.items() if move[0] in free}
     kit = Kit(position, bench, share, rating, (*built, supply_part), moves, layout.probes)
+    kit = replace(kit, changed_parts={name: parse_ohms(value) for name, value in (parts or {}).items()})
     kit = replace(kit, commissioning=choose_positions(kit), controller=added, devices=layout.devices)
     if added:
         kit = replace(kit, firmware_id=firmware_id(kit))

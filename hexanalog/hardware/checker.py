@@ -35,7 +35,7 @@ def flaws(kit: Kit) -> Iterator[str]:
 
 def solved_flaws(kit: Kit, positions: Iterable[Position], solver: str) -> Iterator[str]:
     """Solve the holes' circuit, and compare its field with the machine's own, from rail to rail."""
-    bench, machine = kit.bench, kit.machine
+    machine = kit.machine
     names, (high, *_, low) = machine.wiring.nodes, machine.wiring.rails
     for position in positions:
         rows = []
@@ -47,7 +47,7 @@ def solved_flaws(kit: Kit, positions: Iterable[Position], solver: str) -> Iterat
         solved = operating_point(circuit, solver).voltages
         probed = {name: solved.get(str(hole.strip)) for name, hole in kit.probes.items()}
         found = np.array(list(map(probed.get, names)), float)
-        point = read(position, solver, machine=machine, ohms=bench.ohms, parts=dict(bench.parts)).point
+        point = read(position, solver, machine=machine).point
         assert point is not None
         expected = np.where([name in kit.probes for name in names], point.node_volts.astype(float), np.nan)
         found, expected = ((volts - volts[low]) / (volts[high] - volts[low]) for volts in (found, expected))

@@ -15,7 +15,8 @@ from hexanalog.circuits.netlist import Component
 from hexanalog.circuits.nodal import source_ohms
 from hexanalog.circuits.wiring import Kind, Wiring
 from hexanalog.games.position import Position
-from hexanalog.hardware.bench import Bench, series_choices, unprotected
+from hexanalog.hardware.bench import Bench, series_choices
+from hexanalog.hardware.usual_values import at_kit_values
 from hexanalog.machines.batch import read_meters
 from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.measured import Voltmeter
@@ -107,12 +108,12 @@ class ImperfectMachine:
     def one_build(self, tolerance: float, seed: int, solver: str) -> Voltmeter:
         bench, ohms = self.bench, self.draw(tolerance, 1, [seed, 0])
         measure = partial(self._measure_one, ohms, solver)
-        return Voltmeter(bench.machine, solver, bench.ohms, parts=dict(bench.parts), measure=measure)
+        return Voltmeter(bench.machine, solver, measure=measure)
 
     def moves(self, position: Position, volts: Floats) -> Ints:
         """A Voltmeter's move for each row of measured volts, all at once."""
         bench, machine = self.bench, self.bench.machine
-        nominal = bench.nominal(position)
+        nominal = machine.circuit(position)
         volts[:, nominal.reduction.idle] = 0
         boards, movers = (
             np.tile(position.board, (len(volts), 1)),
@@ -142,8 +143,6 @@ def optional_ohms(value: Quantity | None, what: str) -> float | None:
 
 def imperfect_machine(
     machine: Machine,
-    ohms: Quantity = "10k",
-    supply: Quantity = 5,
     parts: Parts | None = None,
     bits: int | None = None,
     contact: Quantity | None = None,
@@ -153,7 +152,7 @@ def imperfect_machine(
     check_study_size(machine)
     if bits is not None:
         whole_number(bits, "`bits`", 1, 32)
-    bench = unprotected(machine, ohms, supply, parts)
+    bench = Bench(at_kit_values(machine, parts))
     bench = replace(bench, series_ohms=series_choices(bench)[0])
     contact, meter = optional_ohms(contact, "`contact`"), optional_ohms(meter, "`meter`")
     return ImperfectMachine(bench, contact or 0.0, meter, bits, optional_ohms(pull_ups, "`pull_ups`"))

@@ -1,8 +1,8 @@
 """A machine as parts in holes."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.errors import InputError
@@ -64,6 +64,8 @@ class Kit:
     """The controller's parts, except for its wires, which are among `parts`."""
     firmware_id: str = ""
     """What this kit's firmware calls itself on the serial port."""
+    changed_parts: Mapping[str, float] = field(default_factory=dict)
+    """The resistors that `build` was told to change. Another machine that reads the kit gets them too."""
 
     @property
     def machine(self) -> Machine:
@@ -103,6 +105,11 @@ class Kit:
     def stages(self) -> dict[tuple[str, ...], Position]:
         """The board as built, and then each commissioning position, by its moves."""
         return {moves: self.position.play(*moves) for moves in ((), *self.commissioning)}
+
+    def on_supply(self, supply: float) -> Self:
+        """The same parts in the same holes, on so many volts."""
+        bench = replace(self.bench, machine=self.machine.with_values(supply=supply))
+        return replace(self, bench=bench, controller=self.controller and Controller(bench))
 
     def of_kind(self, kind: str) -> list[Part]:
         return [part for part in self.parts if part.kind == kind]

@@ -3,13 +3,14 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from hexanalog.basics.errors import InputError, check_format, found_in
 from hexanalog.basics.files import read_text
 from hexanalog.basics.phrases import quoted
-from hexanalog.basics.quantities import parse_ohms, parse_share, parse_volts, parse_watts, percent
+from hexanalog.basics.quantities import parse_ohms, parse_share, parse_watts, percent
 from hexanalog.formats.position_json import position_from_json, position_to_json
 from hexanalog.formats.position_text import join_moves
 from hexanalog.formats.table import Columns, read_rows, write_rows
@@ -22,13 +23,13 @@ from hexanalog.hardware.controller.devices import MODELS, NANO
 from hexanalog.hardware.expectation import Probe
 from hexanalog.hardware.kit import Change, Kit, Moves, Part
 from hexanalog.hardware.resistors import colour_bands, series_of
-from hexanalog.machines.loading import machine_from_text
-from hexanalog.machines.machine import STANDARD_NAME, Machine
+from hexanalog.machines.files.loading import machine_from_text
+from hexanalog.machines.machine import STANDARD_NAME
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.values import Values
 
-# Format 2 adds the file of a machine that isn't the standard one, and 3 a controller. A kit is written in the
-# oldest that can hold it.
-FORMAT_VERSION = 3
+# From format 4 on, every kit has its machine's file. In older ones, the standard machine has none.
+FORMAT_VERSION = 4
 MANIFEST, MACHINE_FILE = "kit.json", "machine.json"
 _WIRING = ("step", "part", "kind", "ohms", "from", "to")
 _MOVES = ("site", "player", "action", "part", "from", "to")
@@ -86,19 +87,15 @@ def parts_csv(kit: Kit) -> str:
     return write_rows([*rows, *((item, count, *[None] * 5) for item, count in others.items())])
 
 
-def format_of(kit: Kit) -> int:
-    return 3 if kit.controller else 1 if kit.machine.is_standard else 2
-
-
 def manifest(kit: Kit) -> str:
     """All that the CSV files don't say, and the probes, since people write into probes.csv."""
     bench = kit.bench
     content = {
-        "format": format_of(kit),
+        "format": FORMAT_VERSION,
         "machine": kit.machine.name,
         "position": position_to_json(kit.position),
-        "ohms": bench.ohms,
-        "parts": dict(bench.parts),
+        "ohms": kit.machine.ohms,
+        "parts": kit.changed_parts,
         "series_ohms": bench.series_ohms,
         "supply": bench.supply,
         "tolerance": kit.tolerance,
@@ -120,12 +117,19 @@ def kit_from_texts(
         stored = json.loads(texts[name])
         check_format(stored["format"], FORMAT_VERSION)
         position = position_from_json(stored["position"])
-        check_kit_size(machine := machine_for(position.game, given))
-        if stored["format"] > 1 and stored["machine"] != STANDARD_NAME and given is None:
+        values = Values.parse(stored["ohms"], supply=stored["supply"])
+        changed_parts = {part: parse_ohms(ohms) for part, ohms in stored["parts"].items()}
+        check_kit_size(machine := machine_for(position.game, given, values))
+        if given is None and _has_machine_file(stored):
             name = MACHINE_FILE
-            check_kit_size(machine := machine_from_text(texts[name], position.game, stored["machine"]))
+            machine = machine_from_text(texts[name], position.game, stored["machine"], ohms=values.ohms)
+            check_kit_size(machine)
             name = MANIFEST
-        check_buildable(bench := _bench(stored, machine))
+        machine = machine.at(values)
+        if given is not None or stored["format"] < 4:  # the file of a newer kit has them already
+            machine = machine.with_parts(changed_parts)
+        bench = Bench(machine, stored["series_ohms"] and parse_ohms(stored["series_ohms"]))
+        check_buildable(bench)
         probes = {node: Hole.parse(stored["probes"][node]) for node in bench.wiring.nodes}
         ends = (position.play(*moves) for moves in stored["commissioning"])
         commissioning = tuple(end.moves[len(position.moves) :] for end in ends)
@@ -140,9 +144,8 @@ def kit_from_texts(
         parts = tuple(part for part in steps if part not in devices)
         name = "moves.csv"
         moves = _moves(texts[name], parts, known, bench)
-        kit = Kit(
-            position, bench, *ratings, parts, moves, probes, commissioning, controller, devices, firmware_id
-        )
+        kit = Kit(position, bench, *ratings, parts, moves, probes, commissioning, controller, devices)
+        kit = replace(kit, firmware_id=firmware_id, changed_parts=changed_parts)
     except InputError as error:
         raise type(error)(f"{quoted(folder / name, 200)}: {error}") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
@@ -177,10 +180,8 @@ def open_kit(folder: str | Path, *, machine: MachineChoice | None = None) -> Kit
     return kit_from_texts({name: read_text(path / name, _MAX_BYTES) for name in names}, path, machine)
 
 
-def _bench(stored: Mapping[str, Any], machine: Machine) -> Bench:
-    series = stored["series_ohms"] and parse_ohms(stored["series_ohms"])
-    parts = tuple((name, parse_ohms(ohms)) for name, ohms in stored["parts"].items())
-    return Bench(machine, parse_ohms(stored["ohms"]), parse_volts(stored["supply"]), parts, series)
+def _has_machine_file(stored: Mapping[str, Any]) -> bool:
+    return bool(stored["format"] >= 4 or stored.get("machine", STANDARD_NAME) != STANDARD_NAME)
 
 
 def _records(text: str, columns: Sequence[str]) -> Iterator[dict[str, str]]:

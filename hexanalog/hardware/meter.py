@@ -26,7 +26,7 @@ class BenchSimulation(Simulation):
     @classmethod
     def on(cls, bench: Bench, solver: str) -> Self:
         chosen = choose_solver(solver, len(bench.netlist.nodes))
-        return cls(bench.machine, chosen, bench.ohms, parts=dict(bench.parts), bench=bench)
+        return cls(bench.machine, chosen, bench=bench)
 
     def wired(self, position: Position) -> Circuit:
         return self.bench.circuit(position)

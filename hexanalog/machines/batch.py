@@ -13,18 +13,20 @@ from hexanalog.basics.compiled import compiled
 from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import InputError, expect, whole_number
 from hexanalog.basics.phrases import quoted
-from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
+from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.circuits.circuit import Circuit, checked_parts, find_resistor
 from hexanalog.circuits.wiring import FIXED, STATES, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, on_board
-from hexanalog.machines.machine import Design, Machine, Parts
+from hexanalog.machines.design import Design
+from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import CURRENT, VOLTAGE, Meters
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
 from hexanalog.machines.selectors.function import FunctionSelector
 from hexanalog.machines.standard import standard_machine
+from hexanalog.machines.values import Values
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver
 from hexanalog.solvers.registry import check_solver
 
@@ -34,17 +36,14 @@ _CHUNK_VALUES = 100_000
 _WIDEST_RATIO = 1e4
 
 
-_Fixed = tuple[tuple[str, float], ...]
-
-
 def read_many(
     game: Game,
     boards: Any,
     to_play: str | Sequence[str] | Any = None,
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = 1,
-    volts: Quantity = 1,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
     parts: Mapping[str, Any] | None = None,
     jobs: int | None = None,
 ) -> Batch:
@@ -55,8 +54,8 @@ def read_many(
         boards: A row for each board, with 0 for a free site, 1 for the first player's and 2 for the second's.
         to_play: One player, or one for each board. By default the count of stones decides.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        volts: The supply. Hex's rails are at plus and minus this.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
+        volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors. Each is one value, or one for each board.
         jobs: How many threads share the work. By default, one for each core.
 
@@ -68,13 +67,14 @@ def read_many(
         [4, 4]
     """
     expect(game, Game, "a game, such as ha.game('hex:7')")
-    chosen = machine_for(game, machine)
+    chosen = machine_for(game, machine, Values.parse(ohms, volts))
     check_solver("ideal", chosen.node_count)
     boards = _checked_boards(game, boards)
     movers = _movers(game, boards, to_play)
     jobs = available_cores() if jobs is None else whole_number(jobs, "jobs", 1)
     fixed, varied = _part_values({} if parts is None else parts, len(boards))
-    reader = _reader(game, chosen.design, parse_ohms(ohms), parse_volts(volts), fixed, tuple(varied))
+    chosen = chosen.fitted_with(fixed)
+    reader = _reader(game, chosen.design, tuple(varied))
     count, batch = len(boards), Batch.empty(boards)
     step = max(_CHUNK_VALUES // reader.width // 16 * 16, 16)
 
@@ -102,13 +102,10 @@ def read_many(
 class _Reader:
     """The kernel for one design and its values. A standard machine's meters are the kernel's own probes."""
 
-    def __init__(
-        self, machine: Machine, ohms: float, volts: float, fixed: Parts, varied: Sequence[str]
-    ) -> None:
+    def __init__(self, machine: Machine, varied: Sequence[str]) -> None:
         wiring, meters = self._wiring, self._meters = machine.wiring, machine.meters
-        self._values, self._fixed, self._varied_names = (ohms, volts), fixed, varied
-        all_closed = Circuit(wiring, np.ones(len(wiring.kind), bool), wiring.values(ohms, volts))
-        self._circuit = all_closed.with_parts(fixed)
+        self._varied_names = varied
+        self._circuit = Circuit(wiring, np.ones(len(wiring.kind), bool), wiring.value)
         self._varied = np.array([find_resistor(wiring, name) for name in varied], dtype=np.intp)
         self._direct = meters.plain if machine.has_standard_meters else None
         nodes = meters.at if self._direct == VOLTAGE else np.arange(machine.node_count)
@@ -175,7 +172,7 @@ class _Reader:
     ) -> None:
         for index, (board, mover) in enumerate(zip(boards, movers.tolist(), strict=True)):
             varied = zip(self._varied_names, () if own is None else own[index].tolist(), strict=True)
-            simulation = Simulation(machine, "ideal", *self._values, {**self._fixed, **dict(varied)})
+            simulation = Simulation(machine.fitted_with(dict(varied)), "ideal")
             reading = simulation.read(position := on_board(machine.game, board, mover))
             sites = [machine.game.site_index(name) for name in reading.candidates]
             batch.signals[index] = simulation.signals(position, reading.point) if reading.point else 0
@@ -215,10 +212,8 @@ def _meter_tables(wiring: Wiring, meters: Meters) -> tuple[Ints, Mask, Ints, Int
 
 
 @lru_cache(maxsize=8)
-def _reader(
-    game: Game, design: Design, ohms: float, volts: float, fixed: _Fixed, varied: tuple[str, ...]
-) -> _Reader:
-    return _Reader(replace(standard_machine(game), design=design), ohms, volts, dict(fixed), varied)
+def _reader(game: Game, design: Design, varied: tuple[str, ...]) -> _Reader:
+    return _Reader(replace(standard_machine(game), design=design), varied)
 
 
 def _checked_boards(game: Game, given: Any) -> Ints:
@@ -271,16 +266,16 @@ def _array(given: Any) -> Any:
         return np.zeros((0, 0))
 
 
-def _part_values(parts: Mapping[str, Any], count: int) -> tuple[_Fixed, dict[str, Floats]]:
-    fixed, varied = [], {}
+def _part_values(parts: Mapping[str, Any], count: int) -> tuple[dict[str, float], dict[str, Floats]]:
+    fixed, varied = {}, {}
     for name, value in checked_parts(parts).items():
         what = f"The value for {quoted(name)}"
         if (values := _array(value)).ndim == 0:
-            fixed.append((name, parse_ohms(value, what)))
+            fixed[name] = parse_ohms(value, what)
             continue
         if values.shape != (count,) or values.dtype.kind not in "iuf":
             raise InputError(f"{what} must be one resistance, or a number for each of the {count:,} boards.")
         for extreme in (values.min(initial=1), values.max(initial=1)):
             parse_ohms(float(extreme), what)
         varied[name] = values.astype(np.float64, copy=False)
-    return tuple(fixed), varied
+    return fixed, varied

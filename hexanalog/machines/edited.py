@@ -19,11 +19,11 @@ from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.traps import traps
 from hexanalog.circuits.wiring import Branch, Kind, Wiring
 from hexanalog.games.position import FREE, Position, checked_position
-from hexanalog.machines.machine import GAME_NOTE, MACHINE_NOTE, Machine
+from hexanalog.machines.machine import GAME_NOTE, MACHINE_NOTE, STANDARD_NAME, STANDARD_RULE_NOTE, Machine
 from hexanalog.machines.meters import CURRENT
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.reading import Reading
-from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.registry import MachineChoice, is_built_in, machine_for
 from hexanalog.solvers.ngspice.edited import solve_edited, with_conditions_settled
 from hexanalog.solvers.registry import check_solver, operating_point
 
@@ -93,7 +93,7 @@ def read_deck(
         position: The position, as `position` gives it.
         path: The deck. Each of SPICE's traps in it, and each switch that differs from the position, gives a
             Notice.
-        machine: A machine, its name or its file. By default, the game's standard one.
+        machine: A machine, its name or its file. By default, the one that the deck names.
 
     Returns:
         A reading, as from `read`.
@@ -105,7 +105,23 @@ def read_deck(
         >>> ha.read_deck(bridge, "bridge.cir").move
         'a3'
     """
-    return deck_simulation(machine_for(checked_position(position).game, machine), Path(path)).read(position)
+    game = checked_position(position).game
+    chosen = machine_for(game, machine_named_in(Path(path)) if machine is None else machine)
+    return deck_simulation(chosen, Path(path)).read(position)
+
+
+def machine_named_in(path: Path) -> str:
+    """The built-in machine whose meters and selector read this deck, since a deck holds neither."""
+    deck = EditedDeck.load(path)
+    maker = deck.note(f"* {MACHINE_NOTE}")
+    if maker is None or deck.note(f"* {STANDARD_RULE_NOTE}") is not None:
+        return STANDARD_NAME
+    if not is_built_in(maker):
+        raise InputError(
+            f"{deck.where} is from the machine {quoted(maker)}, whose meters and selector it doesn't hold. "
+            "Give that machine's file as `machine`, or else `machine='standard'`."
+        )
+    return maker
 
 
 def deck_simulation(machine: Machine, path: Path) -> DeckSimulation:
@@ -115,14 +131,20 @@ def deck_simulation(machine: Machine, path: Path) -> DeckSimulation:
     # A graph's file may have been moved or renamed since.
     if written and written != name and not (written.startswith("graph") and name.startswith("graph")):
         raise InputError(f"{deck.where} is a deck for {quoted(written)}, not for {quoted(name)}.")
-    maker = deck.note(f"* {MACHINE_NOTE}")
-    if maker and f"* {MACHINE_NOTE}{maker}" != comment(MACHINE_NOTE + machine.name)[0].strip():
-        notify(
-            f"{deck.where} is from the machine {quoted(maker)}, but is read with the meters "
-            f"and the selector of {quoted(machine.name)}. `machine` chooses those."
-        )
+    _warn_of_another_machine(deck, machine)
     (deck := with_conditions_settled(deck)).check_branches()
     return DeckSimulation(machine, "ngspice", deck=deck)
+
+
+def _warn_of_another_machine(deck: EditedDeck, machine: Machine) -> None:
+    maker = deck.note(f"* {MACHINE_NOTE}")
+    is_the_maker = f"* {MACHINE_NOTE}{maker}" == comment(MACHINE_NOTE + machine.name)[0].strip()
+    reads_alike = machine.is_standard and deck.note(f"* {STANDARD_RULE_NOTE}") is not None
+    if maker and not is_the_maker and not reads_alike:
+        notify(
+            f"{deck.where} is from the machine {quoted(maker)}, but is read with the meters "
+            f"and the selector of {quoted(machine.name)}."
+        )
 
 
 def _across_ammeters(deck: EditedDeck, nodes: dict[str, str], wiring: Wiring) -> dict[str, str]:

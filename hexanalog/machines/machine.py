@@ -1,81 +1,34 @@
 """A machine as a value: a wiring, meters and a selector."""
 
 import os
-import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
-from hexanalog.basics.arrays import Floats
-from hexanalog.basics.cached import cached_property
-from hexanalog.basics.errors import InputError
-from hexanalog.basics.fingerprint import fingerprint
+from hexanalog.basics.errors import InputError, check_text
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.basics.quantities import Quantity, parse_ohms
-from hexanalog.circuits.circuit import Circuit, checked_parts, find_resistor
-from hexanalog.circuits.reduction import ShortedSupplyError
-from hexanalog.circuits.wiring import STANDARD, Wiring
+from hexanalog.basics.quantities import Quantity
+from hexanalog.circuits.circuit import Circuit, values_with_parts
+from hexanalog.circuits.wiring import Wiring
 from hexanalog.games.base import Game
-from hexanalog.games.graph import GraphGame
 from hexanalog.games.position import Position
+from hexanalog.games.switching import SwitchingGame
+from hexanalog.machines.design import Design, Rescaling
 from hexanalog.machines.meters import Meters
 from hexanalog.machines.selectors.base import Selector
 from hexanalog.machines.selectors.function import FunctionSelector, SelectorFunction
 from hexanalog.machines.selectors.registry import named_selector
+from hexanalog.machines.values import Values
 
 Parts = Mapping[str, Quantity]
-STANDARD_NAME, CHANGED_NAME = "standard", "custom"
-GAME_NOTE, MACHINE_NOTE = "Game: ", "Machine: "
-
-
-@dataclass(frozen=True, eq=False)
-class Design:
-    """A wiring and its meters. They are built on first use, so that a huge board is refused at once."""
-
-    node_count: int
-    build: Callable[[], tuple[Wiring, Meters]]
-    switch_note: str = ""
-    """What a move does. It is known only while the branches are the standard machine's, of any values."""
-    has_standard_meters: bool = False
-    """Whether the meters too are the standard machine's."""
-    is_standard: bool = False
-
-    @classmethod
-    def of(cls, wiring: Wiring, meters: Meters, switch_note: str, has_standard_meters: bool) -> Self:
-        return cls(len(wiring.nodes), partial(_both, wiring, meters), switch_note, has_standard_meters)
-
-    def with_values(self, value: Floats, meters: Meters | None = None) -> Self:
-        """The same branches with other values, and perhaps with other meters."""
-        wiring, own = self.built
-        are_standard = self.has_standard_meters and meters is None
-        return self.of(replace(wiring, value=value), meters or own, self.switch_note, are_standard)
-
-    @cached_property
-    def built(self) -> tuple[Wiring, Meters]:
-        wiring, meters = self.build()
-        for array in (*vars(wiring).values(), *vars(meters).values()):
-            if isinstance(array, np.ndarray):
-                array.flags.writeable = False
-        return wiring, meters
-
-    @cached_property
-    def fingerprint(self) -> str:
-        wiring, meters = self.built
-        terms = (column.tolist() for column in (meters.site, meters.quantity, meters.at, meters.weights))
-        return fingerprint(repr([list(wiring.nodes), wiring.ground, *map(tuple, wiring.branches()), *terms]))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Design) and (
-            self is other or (self.is_standard and other.is_standard) or self.fingerprint == other.fingerprint
-        )
-
-    def __hash__(self) -> int:
-        return self.node_count
+STANDARD_NAME = "standard"
+CHANGED_NAME = "custom"
+LONGEST_NAME = 100
+GAME_NOTE = "Game: "
+MACHINE_NOTE = "Machine: "
+STANDARD_RULE_NOTE = "Its meters and its selector are the standard ones."
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,9 +39,34 @@ class Machine:
     name: str
     design: Design
     selector: Selector[Game]
+    chosen_ohms: float | None = None
+    """The standard resistor, if anyone has chosen it. If not it is 1 Ω, and real parts bring their own."""
+    chosen_volts: float | None = None
+    """Likewise the highest rail, which is 1 V until it is chosen."""
     historical: bool = field(default=False, compare=False)
     built_in: bool = field(default=False, compare=False)
     """Whether its name alone chooses it."""
+    format_1_design: Design | None = field(default=None, compare=False)
+    """If it was migrated from a file of format 1, the design by which a stored match knows it."""
+
+    @property
+    def ohms(self) -> float:
+        """The standard resistor, beside which the others' values stand."""
+        return self.chosen_ohms or 1.0
+
+    @property
+    def volts(self) -> float:
+        """The highest rail, counted from ground."""
+        return self.chosen_volts or 1.0
+
+    @property
+    def supply(self) -> float:
+        """The volts from the lowest rail to the highest."""
+        return self.design.supply
+
+    @property
+    def has_chosen_values(self) -> bool:
+        return self.chosen_ohms is not None or self.chosen_volts is not None
 
     @property
     def wiring(self) -> Wiring:
@@ -108,7 +86,7 @@ class Machine:
 
     @property
     def has_standard_branches(self) -> bool:
-        return bool(self.design.switch_note)
+        return self.design.has_standard_branches
 
     @property
     def has_standard_meters(self) -> bool:
@@ -129,24 +107,59 @@ class Machine:
         only_compares = self.meters.plain is not None and not isinstance(self.selector, FunctionSelector)
         return 0.0 if only_compares else self.wiring.height_of(self.wiring.ground)
 
+    def with_values(
+        self, *, ohms: Quantity | None = None, volts: Quantity | None = None, supply: Quantity | None = None
+    ) -> Self:
+        """The machine with another standard resistor, or on another supply.
+
+        Every resistor keeps its proportion, so no ideal move changes. Only the resistances that a graph
+        gives to its links stay as they are, since they belong to the game.
+
+        Args:
+            ohms: The standard resistor, such as `470` or `"4k7"`.
+            volts: The highest rail. Hex's rails are at plus and minus this.
+            supply: In place of `volts`, the volts from rail to rail.
+
+        Examples:
+            >>> ha.machine(ha.game("hex:5")).with_values(ohms="10k", supply=5).volts
+            2.5
+        """
+        return self.at(Values.parse(ohms, volts, supply))
+
+    def at(self, values: Values) -> Self:
+        """`with_values`, for values that are already parsed."""
+        if not values.are_given:
+            return self
+        chosen_ohms = values.ohms or self.chosen_ohms
+        chosen_volts = values.volts or self.chosen_volts
+        new_volts = Rescaling(self.volts, chosen_volts or self.volts)
+        if values.supply is not None:
+            new_volts = Rescaling(self.supply, values.supply)
+            chosen_volts = new_volts.of(self.volts)
+        new_ohms = Rescaling(self.ohms, chosen_ohms or self.ohms)
+        design = self.design.rescaled(self.game, new_ohms, new_volts)
+        return replace(self, design=design, chosen_ohms=chosen_ohms, chosen_volts=chosen_volts)
+
     def with_parts(self, parts: Parts) -> Self:
         """The machine with other values for some resistors.
 
-        A plain number is ohms beside a standard resistor of 1 Ω, and grows with `ohms` as the others do.
-        A value that is written as on a part, such as `"4k7"` or `"470R"`, stays as it is.
+        A value is in ohms, however it is spelled, and stands beside the machine's standard resistor. That is
+        1 Ω until another is chosen.
 
         Examples:
-            >>> ha.machine(ha.game("hex:5")).with_parts({"R_c3_d3": 5, "R_c3_c4": "4k7"})
-            <Machine custom for hex:5>
+            >>> mine = ha.machine(ha.game("hex:5"), ohms="10k").with_parts({"R_c3_d3": "4k7"})
+            >>> mine == ha.machine(ha.game("hex:5"), ohms=10_000).with_parts({"R_c3_d3": 4700})
+            True
         """
-        value, named = self.wiring.value.copy(), dict[int, str]()
-        for name, ohms in checked_parts(parts).items():
-            if (branch := find_resistor(self.wiring, name)) in named:
-                raise InputError(f"{quoted(name)} and {quoted(named[branch])} are the same resistor.")
-            named[branch] = name
-            scales = value[branch] < 0 or not isinstance(self.game, GraphGame)
-            value[branch] = resistor_value(ohms, name, scales=scales)
-        return replace(self._changed(), design=self.design.with_values(value)) if parts else self
+        changed = self.fitted_with(parts)
+        return self if changed is self else changed._as_custom()
+
+    def fitted_with(self, parts: Parts | None) -> Self:
+        """`with_parts` under the same name, for the changes that one request makes."""
+        if parts is None or parts == {}:
+            return self
+        value = values_with_parts(self.wiring, self.wiring.value, parts)
+        return replace(self, design=self.design.with_values(value), format_1_design=None)
 
     def with_selector(self, selector: SelectorFunction | str) -> Self:
         """The machine with another rule for its move: one of ours by name, such as `"least"`, or a function.
@@ -160,20 +173,23 @@ class Machine:
             'c3'
         """
         if isinstance(selector, str):
-            return replace(self._changed(), selector=named_selector(self.game, selector))
+            return replace(self._as_custom(), selector=named_selector(self.game, selector))
         if not callable(selector):
             raise InputError(
                 f"A selector is a function of the position and the signals, not {quoted(selector)}."
             )
-        return replace(self._changed(), selector=FunctionSelector(self.game, selector))
+        return replace(self._as_custom(), selector=FunctionSelector(self.game, selector))
 
     def with_name(self, name: str) -> Self:
         """The machine under the name that reports and files will give it."""
-        if not (isinstance(name, str) and 0 < len(name) <= 100) or (name == STANDARD_NAME != self.name):
+        if name == self.name:
+            return self
+        if not isinstance(name, str) or not 0 < len(name) <= LONGEST_NAME or name == STANDARD_NAME:
             raise InputError(
-                f"A machine's name is up to 100 characters, and not standard. Not {quoted(name)}."
+                f"A machine's name is up to {LONGEST_NAME} characters, and not standard. Not {quoted(name)}."
             )
-        return self if name == self.name else replace(self, name=name, historical=False, built_in=False)
+        check_text(name, "A machine's name")
+        return replace(self, name=name, historical=False, built_in=False)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the file that `ha.machine` and `--machine` open. One that may hold edits needs `force`.
@@ -181,46 +197,50 @@ class Machine:
         Examples:
             >>> ha.machine(ha.game("hex:3")).with_parts({"R_a1_b1": 2}).save("mine.json")
         """
-        from hexanalog.machines.writing import save_machine
+        from hexanalog.machines.files.writing import save_machine
 
         save_machine(self, Path(path), force=force)
 
-    def circuit(
-        self, position: Position, ohms: float = 1, volts: float = 1, parts: Parts | None = None
-    ) -> Circuit:
-        closed, value = self.wiring.closed_by(position.board), self.wiring.values(ohms, volts)
-        wired = Circuit(self.wiring, closed, value, _Heading(self, position))
-        return wired.with_parts(parts) if parts else wired
+    def deck_notes(self) -> list[str]:
+        """What a deck says of the machine, so that it is read with the right meters and selector."""
+        notes = [f"{MACHINE_NOTE}{self.name}"]
+        has_standard_rule = self.has_standard_meters and self.selector == named_selector(self.game)
+        if has_standard_rule and not self.is_standard:
+            notes.append(STANDARD_RULE_NOTE)
+        return notes
+
+    def circuit(self, position: Position) -> Circuit:
+        closed = self.wiring.closed_by(position.board)
+        return Circuit(self.wiring, closed, self.wiring.value, _Heading(self, position))
 
     def shorts_supply(self, position: Position) -> bool:
         """Whether the game's end has joined the rails, as Short's win does."""
-        try:
-            return bool(position.winner) and self.circuit(position).reduction is None
-        except ShortedSupplyError:
-            return True
+        return position.winner is not None and self.circuit(position).shorts_supply
 
-    def _changed(self) -> Self:
+    def _as_custom(self) -> Self:
         return self.with_name(CHANGED_NAME) if self.built_in else self
 
     def __repr__(self) -> str:
         return f"<Machine {printable(self.name)} for {printable(self.game.name)}>"
 
 
-def _both(wiring: Wiring, meters: Meters) -> tuple[Wiring, Meters]:
-    return wiring, meters
+class OtherGameError(InputError):
+    """A machine is asked to play a game that it wasn't wired for."""
 
 
-def with_parts_beside(machine: Machine, parts: Parts, ohms: float) -> Machine:
-    """The machine that makes the same circuit as these parts do beside a standard resistor of `ohms`."""
-    changed = machine.with_parts(parts)
-    scales = {name: float(changed.wiring.value[find_resistor(changed.wiring, name)]) for name in parts}
-    return changed.with_parts({name: value / STANDARD / ohms for name, value in scales.items() if value < 0})
+def check_same_game(own: Game, wanted: Game, what: str) -> None:
+    if own == wanted:
+        return
+    own_name = printable(" ".join([own.name, *own.options]))
+    wanted_name = printable(" ".join([wanted.name, *wanted.options]))
+    if wanted_name == own_name:
+        wanted_name = "this graph, whose links differ"
+    raise OtherGameError(f"{what} is for {own_name}, not for {wanted_name}.")
 
 
-def resistor_value(ohms: Quantity, name: str, *, scales: bool = True) -> float:
-    """As a wiring holds it: a multiple of STANDARD, unless it has a prefix or a unit."""
-    is_marked = isinstance(ohms, str) and re.search(r"[^\d\s.,eE+-]", ohms)
-    return parse_ohms(ohms, f"The value for {quoted(name)}") * (STANDARD if scales and not is_marked else 1)
+def name_from_file(path: str | os.PathLike[str]) -> str:
+    """A file's name may hold bytes that are no text. They become question marks."""
+    return Path(path).stem.encode(errors="replace").decode()[:LONGEST_NAME]
 
 
 @dataclass(frozen=True)
@@ -231,15 +251,21 @@ class _Heading:
     position: Position
 
     def __iter__(self) -> Iterator[str]:
-        machine, position, game = self.machine, self.position, self.position.game
+        machine = self.machine
+        position = self.position
+        game = position.game
         state = f"{position.winner} has won" if position.winner else f"{position.to_play} to play"
         yield f"{game.name}, {state}"
         yield f"{GAME_NOTE}{game.name}"
-        yield f"{MACHINE_NOTE}{machine.name}"
+        yield from machine.deck_notes()
         yield f"Position: {' '.join([str(position), *map(shlex.quote, game.options)])}"
-        flag = "" if machine.is_standard else f" --machine {machine.name if machine.built_in else 'ITS_FILE'}"
-        yield f"After editing, run: hexanalog inspect POSITION --deck THIS_FILE{flag}"
-        if machine.design.switch_note:
-            yield machine.design.switch_note
+        command = "hexanalog inspect POSITION --deck THIS_FILE"
+        if not machine.is_standard:
+            command += f" --machine {machine.name if machine.built_in else 'ITS_FILE'}"
+        yield f"After editing, run: {command}"
+        if machine.has_standard_branches and isinstance(game, SwitchingGame):
+            yield "Cut takes a link's resistor out. Short puts the link's short in its place."
+        elif machine.has_standard_branches:
+            yield "A black stone is the cell's short to n_minus, and a white one its short to n_plus."
         if machine.built_in and not machine.historical:
             yield "This machine is hexanalog's own design, and not Bell Labs'."

@@ -12,7 +12,7 @@ import numpy as np
 from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.phrases import quoted
-from hexanalog.basics.quantities import Quantity, parse_ohms, parse_reading
+from hexanalog.basics.quantities import Quantity, parse_reading
 from hexanalog.circuits.nodal import exact_values
 from hexanalog.circuits.operating_point import OperatingPoint, ohms_law
 from hexanalog.circuits.spice_names import spice_names
@@ -22,6 +22,7 @@ from hexanalog.machines.machine import Parts
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Selection
+from hexanalog.machines.values import Values
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,7 @@ def select(
     voltages: Mapping[str, Any],
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = 1,
+    ohms: Quantity | None = None,
     parts: Parts | None = None,
     resolution: Quantity | None = None,
 ) -> Selection:
@@ -63,7 +64,7 @@ def select(
         voltages: Volts by node, named as in a reading or a deck. Hex needs each free cell. A switching game
             needs the ends of each free link, except ground and nodes that float.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
         resolution: Signals this close are tied. By default 1e-9 of full scale, or zero for Fractions.
 
@@ -75,7 +76,7 @@ def select(
         'a3'
     """
     expect(voltages, Mapping, "volts by node, such as {'a1': 0.5}")
-    chosen = machine_for(checked_position(position).game, machine)
+    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms), parts)
     unit = "volts" if chosen.meters.unit == "V" else "amps"
     if isinstance(resolution, str) and unit == "volts":
         resolution = parse_reading(resolution, "`resolution`")
@@ -83,12 +84,7 @@ def select(
         raise InputError(f"`resolution` must be a number of {unit}, zero or more, not {quoted(resolution)}.")
     step = None if resolution is None else float(resolution)
     meter = Voltmeter(
-        chosen,
-        "a meter",
-        parse_ohms(ohms),
-        parts=parts,
-        measure=lambda _: _node_volts(chosen.wiring, voltages),
-        resolution=step,
+        chosen, "a meter", measure=lambda _: _node_volts(chosen.wiring, voltages), resolution=step
     )
     return meter.read(position)
 

@@ -45,6 +45,10 @@ class Meters:
         site, quantity, at = np.array(columns)
         return cls(site, quantity, at, np.array(weights, np.float64).T)
 
+    def terms(self) -> list[Term]:
+        weights = [(first, second) for first, second in self.weights.T.tolist()]
+        return list(map(Term, self.site.tolist(), self.quantity.tolist(), self.at.tolist(), weights))
+
     @cached_property
     def plain(self) -> int | None:
         """VOLTAGE or CURRENT if each signal is one such value as it stands, as in the standard machines."""
@@ -61,6 +65,14 @@ class Meters:
         """The greatest weight of any volts, and of any amps."""
         sizes, in_amps = np.abs(self.weights), self.quantity == CURRENT
         return float(sizes[:, ~in_amps].max(initial=0)), float(sizes[:, in_amps].max(initial=0))
+
+    def weights_in_ohms(self, branches: Mask) -> Mask:
+        """The terms that turn the current in one of these branches into volts."""
+        is_current = self.quantity == CURRENT
+        found = np.zeros(len(self.at), dtype=bool)
+        if self.unit == "V":
+            found[is_current] = branches[self.at[is_current]]
+        return found
 
     def full_scale(self, volts: float, amps: _Amps) -> _Amps:
         return self.gains[0] * volts + self.gains[1] * amps

@@ -12,8 +12,7 @@ from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.circuits.reduction import ShortedSupplyError
 from hexanalog.games.position import FREE, Position
-from hexanalog.machines.loading import check_same_game
-from hexanalog.machines.machine import Machine, Parts
+from hexanalog.machines.machine import Machine, check_same_game
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.selectors.base import TIE_TOLERANCE
 
@@ -25,9 +24,6 @@ class VoltageProvider(ABC):
     machine: Machine
     solver: str
     """What a report names as the origin of the voltages."""
-    ohms: float = 1.0
-    volts: float = 1.0
-    parts: Parts | None = None
 
     @abstractmethod
     def operating_point(self, position: Position) -> OperatingPoint:
@@ -35,7 +31,7 @@ class VoltageProvider(ABC):
 
     def circuit(self, position: Position) -> Circuit:
         """The machine's own, with perfect parts."""
-        return self.machine.circuit(position, self.ohms, self.volts, self.parts)
+        return self.machine.circuit(position)
 
     def read(self, position: Position) -> Reading:
         check_same_game(self.machine.game, position.game, "The machine")

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
+from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.games.position import Position, checked_position
@@ -10,6 +10,7 @@ from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.values import Values
 from hexanalog.solvers.registry import choose_solver, operating_point
 
 
@@ -17,9 +18,8 @@ class Simulation(VoltageProvider):
     """The machine's circuit, in one of the three solvers."""
 
     @classmethod
-    def of(cls, machine: Machine, solver: str, ohms: Quantity, volts: Quantity, parts: Parts | None) -> Self:
-        chosen = choose_solver(solver, machine.node_count, lambda: machine.wiring)
-        return cls(machine, chosen, parse_ohms(ohms), parse_volts(volts), parts)
+    def of(cls, machine: Machine, solver: str) -> Self:
+        return cls(machine, choose_solver(solver, machine.node_count, lambda: machine.wiring))
 
     def wired(self, position: Position) -> Circuit:
         """The circuit that is solved."""
@@ -33,8 +33,8 @@ def circuit(
     position: Position,
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = 1,
-    volts: Quantity = 1,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
     parts: Parts | None = None,
 ) -> Circuit:
     """Wire the machine for a position, without solving it.
@@ -42,8 +42,8 @@ def circuit(
     Args:
         position: The position, as `position` gives it.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        volts: The supply. Hex's rails are at plus and minus this.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
+        volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
 
     Returns:
@@ -53,8 +53,8 @@ def circuit(
         >>> "R_a1 n_a2 0 1000" in ha.circuit(ha.position("birdcage:2"), ohms="1k").to_spice()
         True
     """
-    chosen = machine_for(checked_position(position).game, machine)
-    return chosen.circuit(position, parse_ohms(ohms), parse_volts(volts), parts)
+    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts), parts)
+    return chosen.circuit(position)
 
 
 def read(
@@ -62,8 +62,8 @@ def read(
     solver: str = "auto",
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = 1,
-    volts: Quantity = 1,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
     parts: Parts | None = None,
 ) -> Reading:
     """Solve the machine in a position, and read its move. It is safe to call from several threads.
@@ -72,8 +72,8 @@ def read(
         position: The position, as `position` gives it.
         solver: `"ngspice"`, `"ideal"` or `"exact"`. `"auto"` is ngspice, or else ideal with a Notice.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        volts: The supply. Hex's rails are at plus and minus this.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
+        volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
 
     Returns:
@@ -83,5 +83,5 @@ def read(
         >>> ha.read(ha.position("hex:7 d4 c5")).move
         'e5'
     """
-    chosen = machine_for(checked_position(position).game, machine)
-    return Simulation.of(chosen, solver, ohms, volts, parts).read(position)
+    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts), parts)
+    return Simulation.of(chosen, solver).read(position)

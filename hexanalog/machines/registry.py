@@ -7,12 +7,14 @@ from pathlib import Path
 from hexanalog.basics.errors import InputError, expect, found_in
 from hexanalog.basics.files import exists, read_text
 from hexanalog.basics.phrases import quoted, suggestion
+from hexanalog.basics.quantities import Quantity
 from hexanalog.games.base import Game
-from hexanalog.machines.loading import MAX_MACHINE_BYTES, check_same_game, machine_from_text
-from hexanalog.machines.machine import STANDARD_NAME, Machine
+from hexanalog.machines.files.loading import MAX_MACHINE_BYTES, machine_from_text
+from hexanalog.machines.machine import STANDARD_NAME, Machine, Parts, check_same_game, name_from_file
 from hexanalog.machines.standard import standard_machine
 from hexanalog.machines.two_sheet import two_sheet_machine
 from hexanalog.machines.unbeaten import unbeaten_machine
+from hexanalog.machines.values import NO_VALUES, Values
 
 MachineChoice = Machine | str | os.PathLike[str]
 # A new built-in machine adds a line here.
@@ -23,25 +25,43 @@ MACHINES: dict[str, Callable[[Game], Machine]] = {
 }
 
 
-def machine(game: Game, name: MachineChoice = STANDARD_NAME) -> Machine:
+def machine(
+    game: Game,
+    name: MachineChoice = STANDARD_NAME,
+    *,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
+    supply: Quantity | None = None,
+) -> Machine:
     """Get a machine, to use or to change.
 
     Args:
         game: The game, as `game` gives it.
         name: `"standard"`, `"two-sheet"`, `"unbeaten"`, or the file of your own.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
+        volts: The highest rail. By default the machine's own, or else 1 V.
+        supply: In place of `volts`, the volts from rail to rail. In Hex that is twice as much.
 
     Returns:
         The machine, whose `with_` methods give changed copies.
 
     Examples:
-        >>> ha.machine(ha.game("hex:5")).with_parts({"R_c3_d3": 5})
+        >>> ha.machine(ha.game("hex:5"), ohms="10k").with_parts({"R_c3_d3": "47k"})
         <Machine custom for hex:5>
     """
     expect(game, Game, "a game, such as ha.game('hex:7')")
-    return machine_for(game, name)
+    return machine_for(game, name, Values.parse(ohms, volts, supply))
 
 
-def machine_for(game: Game, choice: MachineChoice | None) -> Machine:
+def machine_for(
+    game: Game, choice: MachineChoice | None, values: Values = NO_VALUES, parts: Parts | None = None
+) -> Machine:
+    """The machine that a request asks for. Its `parts` stand beside the standard resistor of its `values`."""
+    return machine_as_it_stands(game, choice, values.ohms).at(values).fitted_with(parts)
+
+
+def machine_as_it_stands(game: Game, choice: MachineChoice | None, ohms: float | None) -> Machine:
+    """With its own values. Only a file of format 1 may need `ohms`, since it has none."""
     if choice is None:
         return standard_machine(game)
     if isinstance(choice, Machine):
@@ -50,20 +70,23 @@ def machine_for(game: Game, choice: MachineChoice | None) -> Machine:
     expect(choice, (str, os.PathLike), "a machine, its name or its file")
     if is_built_in(choice):
         return MACHINES[str(choice).strip().lower()](game)
-    return open_machine(choice, game)
+    return open_machine(choice, game, ohms)
 
 
 def is_built_in(choice: object) -> bool:
     return isinstance(choice, str) and choice.strip().lower() in MACHINES
 
 
-def open_machine(path: str | os.PathLike[str], game: Game | None = None) -> Machine:
+def open_machine(
+    path: str | os.PathLike[str], game: Game | None = None, ohms: float | None = None
+) -> Machine:
     """Without a game, it is for the one that the file names."""
-    if not exists(name := os.fspath(path)):
+    name = os.fspath(path)
+    if not exists(name):
         raise InputError(
             f"{quoted(name, 200)} is no machine's name or file.{suggestion(name, MACHINES)} "
             f"The names are: {', '.join(MACHINES)}."
         )
     text = read_text(Path(name), MAX_MACHINE_BYTES)
     with found_in(quoted(name, 200)):
-        return machine_from_text(text, game, Path(name).stem)
+        return machine_from_text(text, game, name_from_file(name), ohms=ohms)

@@ -4,13 +4,14 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from hexanalog.circuits.wiring import STANDARD, Bank, Kind, NamePattern, Wiring
+from hexanalog.circuits.wiring import Bank, Kind, NamePattern, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.cells import CellGame
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.machines.machine import STANDARD_NAME, Design, Machine
+from hexanalog.machines.design import Design
+from hexanalog.machines.machine import STANDARD_NAME, Machine
 from hexanalog.machines.meters import CURRENT, VOLTAGE, Meters
 from hexanalog.machines.selectors.registry import named_selector
 
@@ -22,21 +23,20 @@ LEAK = 10
 @lru_cache(maxsize=4)
 def standard_machine(game: Game) -> Machine:
     """The last few are kept, since wiring one costs more than reading it."""
+    as_standard = {"has_standard_branches": True, "has_standard_meters": True, "is_standard": True}
     if isinstance(game, SwitchingGame):
-        note = "Cut takes a link's resistor out. Short puts the link's short in its place."
-        design = Design(len(game.node_names), partial(_cage, game), note, True, True)
+        design = Design(len(game.node_names), 1.0, partial(_cage, game), **as_standard)
     else:
         assert isinstance(game, CellGame)
-        note = "A black stone is the cell's short to n_minus, and a white one its short to n_plus."
-        design = Design(len(game.site_names) + len(_SUPPLY_NODES), partial(_sheet, game), note, True, True)
+        design = Design(len(game.site_names) + len(_SUPPLY_NODES), 2.0, partial(_sheet, game), **as_standard)
     historical = type(game) is Hex or isinstance(game, SwitchingGame)
-    return Machine(game, STANDARD_NAME, design, named_selector(game), historical, built_in=True)
+    return Machine(game, STANDARD_NAME, design, named_selector(game), historical=historical, built_in=True)
 
 
 def _cage(game: SwitchingGame) -> tuple[Wiring, Meters]:
     """Shannon's: a resistor for each link, whose current is its signal."""
     (alpha, beta), names = game.terminal_nodes, game.site_names
-    links, own_ohms = np.arange(len(names), dtype=np.int32), np.nan_to_num(game.link_ohms, nan=STANDARD)
+    links, own_ohms = np.arange(len(names), dtype=np.int32), np.nan_to_num(game.link_ohms, nan=1.0)
     supply = Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [alpha], beta, 1.0)
     banks = [
         supply,
@@ -68,9 +68,9 @@ def _sheet(game: CellGame) -> tuple[Wiring, Meters]:
         biases = [("minus", cells, minus, LEAK), ("plus", cells, plus, LEAK)]
     banks = [
         Bank(Kind.SOURCE, ("Vplus", "Vminus").__getitem__, [plus, minus], ground, np.array([1.0, -1.0])),
-        Bank(Kind.RESISTOR, NamePattern("R_{}_{}", names, game.neighbours), *game.neighbours, STANDARD),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_{}", names, game.neighbours), *game.neighbours, 1.0),
         *(
-            Bank(Kind.RESISTOR, NamePattern(f"R_{{}}_{name}", names, (tails,)), tails, head, times * STANDARD)
+            Bank(Kind.RESISTOR, NamePattern(f"R_{{}}_{name}", names, (tails,)), tails, head, times)
             for name, tails, head, times in biases
         ),
         *(

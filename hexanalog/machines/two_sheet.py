@@ -16,12 +16,12 @@ from hexanalog.basics.arrays import Ints
 from hexanalog.basics.errors import too_large
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import printable
-from hexanalog.circuits.wiring import ALWAYS, FIXED, STANDARD, Bank, Kind, Wiring
+from hexanalog.circuits.wiring import ALWAYS, FIXED, Bank, Kind, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE
-from hexanalog.machines.loading import OtherGameError
-from hexanalog.machines.machine import Design, Machine
+from hexanalog.machines.design import Design
+from hexanalog.machines.machine import Machine, OtherGameError
 from hexanalog.machines.meters import CURRENT, Meters
 from hexanalog.machines.selectors.registry import named_selector
 
@@ -91,7 +91,7 @@ def two_sheet_machine(game: Game) -> Machine:
         raise OtherGameError(f"The machine {NAME} plays Hex, and not {printable(game.name)}.")
     if len(game.site_names) > MAX_CELLS:
         raise too_large(game.name, f"the machine {NAME} goes up to {MAX_CELLS:,} cells")
-    design = Design(2 * len(game.site_names) + 2, partial(_sheets, game))
+    design = Design(2 * len(game.site_names) + 2, 1.0, partial(_sheets, game))
     return Machine(game, NAME, design, named_selector(game, "greatest"), built_in=True)
 
 
@@ -115,7 +115,7 @@ def _sheets(game: Hex) -> tuple[Wiring, Meters]:
             heads = cells[:, 1] + player * count if side is None else np.full(len(cells), side)
             label = f"{pattern.kind}_{pattern.ends}" + "_right" * (pattern.unblocked == _THIRD_ROW[0])
             name_of = partial(_resistor_name, nodes, tails, heads, label)
-            banks.append(Bank(Kind.RESISTOR, name_of, tails, heads, ohms * STANDARD))
+            banks.append(Bank(Kind.RESISTOR, name_of, tails, heads, ohms))
             conditions.append(np.tile([FIXED, ALWAYS], (len(cells), 9, 1)))
             conditions[-1][:, : len(needs), 0], conditions[-1][:, : len(needs), 1] = cells, needs
             branches, first = first + np.arange(len(cells)), first + len(cells)

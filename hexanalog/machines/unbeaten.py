@@ -3,13 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from hexanalog.basics.phrases import printable
-from hexanalog.circuits.wiring import STANDARD
 from hexanalog.games.base import Game
-from hexanalog.machines.loading import OtherGameError
-from hexanalog.machines.machine import Machine
+from hexanalog.machines.machine import Machine, OtherGameError
 from hexanalog.machines.meters import DROP, Meters
 from hexanalog.machines.standard import standard_machine
 
@@ -35,6 +31,6 @@ def unbeaten_machine(game: Game) -> Machine:
             f"The machine {NAME} is for birdcage:4 with Cut first, not for {other}. Try hexanalog tune."
         )
     value = cage.wiring.value.copy()
-    value[cage.meters.at] = np.multiply(_OHMS, STANDARD)
+    value[cage.meters.at] = _OHMS
     design = cage.design.with_values(value, Meters.one_each(DROP, cage.meters.at))
     return replace(cage, name=NAME, design=design, historical=False)

@@ -28,8 +28,8 @@ class MachinePlayer(Player):
     def choose_many(self, game: Game, boards: Ints, turn: int, chances: Floats) -> Ints:
         if not self.batched:
             return super().choose_many(game, boards, turn, chances)
-        machine, ohms, to_play = self.provider.machine, self.provider.ohms, game.players[game.mover(turn)]
-        batch = read_many(game, boards, to_play, machine=machine, ohms=ohms, jobs=1)
+        to_play = game.players[game.mover(turn)]
+        batch = read_many(game, boards, to_play, machine=self.provider.machine, jobs=1)
         if self._share == 0:
             return batch.move
         shares = chances if self._share is None else np.full(len(boards), self._share)

@@ -18,7 +18,7 @@ from hexanalog.basics.names import Names
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
-from hexanalog.circuits.wiring import STANDARD, Bank, Kind, NamePattern, Wiring
+from hexanalog.circuits.wiring import Bank, Kind, NamePattern, Wiring
 from hexanalog.games.hex import Hex
 from hexanalog.machines.selectors.base import TIE_TOLERANCE
 from hexanalog.solvers.registry import operating_point
@@ -122,7 +122,8 @@ def appraise(view: View, belief: Floats) -> Appraisal:
 def compile_circuit(view: View, appraisal: Appraisal, ohms: float, volts: float) -> Circuit:
     wiring, (ours, worth, danger) = _wiring(view.terrain.grid), appraisal
     siemens = np.concatenate([FEED * worth * ~ours, LEAK + DANGER * danger + CROWD * ours])
-    value, closed = wiring.values(ohms, volts), np.ones(len(wiring.kind), dtype=bool)
+    value = wiring.value * np.where(wiring.is_source, volts, ohms)
+    closed = np.ones(len(wiring.kind), dtype=bool)
     closed[-len(siemens) :] = siemens >= _FAINTEST
     # To three decimals, which keeps the deck readable and the exact solver quick.
     value[-len(siemens) :] = (1 / np.maximum(siemens, _FAINTEST)).round(3) * ohms
@@ -182,8 +183,8 @@ def _wiring(grid: Hex) -> Wiring:
     cells, plus, ground = np.arange(len(sites)), len(sites), len(sites) + 1
     banks = [
         Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [plus], ground, 1.0),
-        Bank(Kind.RESISTOR, NamePattern("R_{}_{}", sites, grid.neighbours), *grid.neighbours, STANDARD),
-        Bank(Kind.RESISTOR, NamePattern("R_{}_plus", sites, (cells,)), cells, plus, STANDARD),
-        Bank(Kind.RESISTOR, NamePattern("R_{}_ground", sites, (cells,)), cells, ground, STANDARD),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_{}", sites, grid.neighbours), *grid.neighbours, 1.0),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_plus", sites, (cells,)), cells, plus, 1.0),
+        Bank(Kind.RESISTOR, NamePattern("R_{}_ground", sites, (cells,)), cells, ground, 1.0),
     ]
     return Wiring.from_banks(Names.listed([*sites, "plus", "ground"]), ground, banks)

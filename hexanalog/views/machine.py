@@ -8,6 +8,7 @@ from hexanalog.basics.quantities import si
 from hexanalog.circuits.wiring import Kind
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import QUANTITIES
+from hexanalog.machines.promise import promise
 
 
 def show_machine(out: Console, machine: Machine) -> None:
@@ -22,11 +23,19 @@ def show_machine(out: Console, machine: Machine) -> None:
     for value in values[np.argsort(-sizes, kind="stable")][:12].tolist():
         same = np.flatnonzero(resistors & (wiring.value == value))
         names = listing(wiring.names[branch] for branch in same[:4]) + " and more" * (len(same) > 4)
-        ohms = si(value, "Ω") if value > 0 else f"{-value:g} × --ohms"
-        out.print(f"          {len(same):,} of {ohms}: {names}")
+        out.print(f"          {len(same):,} of {si(value, 'Ω')}: {names}")
+    out.print(f"Values:   {_values_text(machine)}")
     kinds = " and ".join(QUANTITIES[kind] for kind in np.unique(meters.quantity))
     one = f"one {kinds}" if meters.plain is not None else f"a weighted sum of {kinds} readings"
     out.print(f"Meters:   the signal of each site is {one}.")
     out.print(f"Selector: {machine.selector.name}. {' '.join(machine.selector.by_hand)}")
+    if found := promise(machine, machine.game.start()):
+        out.print(f"Proof:    {found.words}")
     advice = "To change it, add -o FILE and edit the file. Other commands take that as --machine FILE."
     out.print(f"\n{advice}", style="dim")
+
+
+def _values_text(machine: Machine) -> str:
+    ohms = f"a standard resistor of {si(machine.ohms, 'Ω')}"
+    supply = f"{si(machine.supply, 'V')} from rail to rail"
+    return f"{ohms}, and {supply}."

@@ -29,9 +29,10 @@ _STREAMED_FROM, _MANY = 100_000, 16_384
 
 
 def json_pieces(report: Mapping[str, Any]) -> Iterator[str]:
-    """One JSON object with the format's version. A value that is an iterator is written as a list."""
-    yield f'{{"format": {FORMAT_VERSION}'
-    for key, value in (item for item in report.items() if item[0] != "format"):
+    """One JSON object, which starts with its format's version. A value that is an iterator becomes a list."""
+    entries = dict(report)
+    yield f'{{"format": {entries.pop("format", FORMAT_VERSION)}'
+    for key, value in entries.items():
         yield f", {json.dumps(key)}: "
         if isinstance(value, Iterator):
             yield "["

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import asdict
 from functools import partial
 from html import escape
 from importlib import resources
@@ -23,6 +24,7 @@ from hexanalog.basics.errors import InputError, SolverError, collecting_notices
 from hexanalog.basics.files import barring_files
 from hexanalog.basics.phrases import printable
 from hexanalog.games.registry import GAMES
+from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.web import board, jobs, opening
 from hexanalog.web.tank import BattleStore
 
@@ -58,22 +60,23 @@ class _LoopbackOnly:
             await self._app(scope, receive, send)
 
 
-def create_app(machine: str = "") -> Starlette:
-    """`machine` is a machine's name or the text of its file, for requests that bring none."""
+def create_app(machine: str = "", values: Values = NO_VALUES) -> Starlette:
+    """`machine` is a name or a file's text. It and `values` serve requests that bring none."""
+    defaults = {"machine": machine, "usual_values": asdict(values)}
     # The work holds Python's lock, so more threads would only take turns, and each would grow its own heap.
     threads, processes = anyio.CapacityLimiter(3), anyio.CapacityLimiter(2)
     waiting = anyio.Semaphore(MAX_WAITING_JOBS)
 
     def quick(handler: Handler) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            work = partial(_handled, handler, await _body(request), machine)
+            work = partial(_handled, handler, await _body(request), defaults)
             return _response(*await anyio.to_thread.run_sync(work, limiter=threads))
 
         return endpoint
 
     def slow(handler: Handler) -> Endpoint:
         async def endpoint(request: Request) -> Response:
-            work = partial(_handled, handler, await _body(request), machine)
+            work = partial(_handled, handler, await _body(request), defaults)
             if not waiting.value:
                 return _response(503, {"error": "The server is busy with long work. Try again in a moment."})
             async with waiting:
@@ -133,7 +136,7 @@ async def _body(request: Request) -> bytes:
     return bytes(body)
 
 
-def _handled(handler: Handler, body: bytes, machine: str) -> tuple[int, bytes | jobs.Download]:
+def _handled(handler: Handler, body: bytes, defaults: dict[str, Any]) -> tuple[int, bytes | jobs.Download]:
     if len(body) > MAX_BODY_BYTES:
         return 413, _encoded({"error": f"A request may hold at most {MAX_BODY_BYTES // 10**6} MB."})
     try:
@@ -144,7 +147,7 @@ def _handled(handler: Handler, body: bytes, machine: str) -> tuple[int, bytes | 
         if not isinstance(request, dict):
             raise InputError("A request must be a JSON object.")
         with barring_files(), collecting_notices() as notices:
-            result = handler({"machine": machine} | request)
+            result = handler(defaults | request)
     except (InputError, SolverError) as error:
         return 400 if isinstance(error, InputError) else 500, _encoded({"error": printable(str(error))})
     return 200, result if isinstance(result, jobs.Download) else _encoded(result | {"notices": notices})

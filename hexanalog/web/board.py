@@ -11,9 +11,11 @@ from hexanalog.basics.quantities import si
 from hexanalog.experiments.compare import agreement
 from hexanalog.experiments.real import judged
 from hexanalog.games.cells import CellGame
+from hexanalog.games.position import Position
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.real.machine import RealMachine
 from hexanalog.hardware.real.selector_circuit import check_lamps
+from hexanalog.machines.promise import promise
 from hexanalog.machines.reading import Reading
 from hexanalog.views import rules, wording
 from hexanalog.views.colours import Scale
@@ -69,6 +71,9 @@ def view(request: Request) -> dict[str, Any]:
         "built_in": machine.built_in,
         "machine": machine.name,
         "historical": machine.historical,
+        "promise": _promise_text(board, shown),
+        "ohms": si(machine.ohms, "Ω"),
+        "volts": si(machine.volts, "V"),
         "layers": [name for name, is_offered in offered.items() if is_offered],
         "state": wording.state(shown),
         "played": wording.answer(played, "The machine played") if played and played.move else "",
@@ -103,6 +108,17 @@ def subject_for(request: Request, reading: Reading, *more_layers: str) -> tuple[
     return subject, "schematic" in layers and _has_schematic(reading)
 
 
+def _promise_text(board: RealMachine, position: Position) -> str:
+    flaws = board.flaws
+    other_flaws = ", ".join(replace(flaws, tolerance=0.0).words)
+    found = promise(board.machine, position, tolerance=flaws.tolerance, other_flaws=other_flaws)
+    if found is None:
+        return ""
+    if found.holds and not position.moves:
+        return f"{found.words} Press Machine moves to let it start."
+    return found.words
+
+
 def _has_lamps(board: RealMachine, reading: Reading) -> bool:
     try:
         check_lamps(board.machine, reading.position, board.solver)
@@ -112,7 +128,7 @@ def _has_lamps(board: RealMachine, reading: Reading) -> bool:
 
 
 def _rails(board: RealMachine) -> str:
-    high, *_, low = (board.perfect.volts * level for level in board.machine.wiring.rails.values())
+    high, *_, low = board.machine.wiring.rails.values()
     start, end, span = (si(volts, "V") for volts in (low, high, high - low))
     return f"The voltages run from {start} to {end}, which takes a supply of {span}."
 

@@ -9,8 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.basics.quantities import percent, si
@@ -18,15 +16,15 @@ from hexanalog.experiments.refute.refutation import refute
 from hexanalog.experiments.tolerance import tolerance
 from hexanalog.formats.position_text import game
 from hexanalog.formats.records.loading import kind_for, records_in, write_record
+from hexanalog.games.base import Game
 from hexanalog.hardware.build import build
-from hexanalog.machines.machine import Machine, with_parts_beside
-from hexanalog.machines.read import Simulation
-from hexanalog.machines.writing import machine_text
+from hexanalog.machines.files.writing import machine_text
+from hexanalog.machines.machine import CHANGED_NAME, Machine
 from hexanalog.views.kit.folder import save_kit
 from hexanalog.views.lamps import tripped_sites
 from hexanalog.views.pictures.picture import draw
 from hexanalog.web.board import subject_for
-from hexanalog.web.positions import address, board_of, located, tolerance_of
+from hexanalog.web.positions import address, board_of, located, machine_of, tolerance_of
 from hexanalog.web.requests import Request, field
 
 MAX_KIT_SITES = 130
@@ -42,10 +40,9 @@ def real_parts(request: Request) -> dict[str, Any]:
     _, position = located(request)
     if position.winner:
         return {"verdict": "The game is over, so there is no move to change.", "moves": []}
-    perfect = board_of(request, position.game).perfect
-    study = tolerance(
-        position, tolerance_of(request), machine=_own_machine(perfect), ohms=perfect.ohms, builds=_BUILDS
-    )
+    machine = machine_of(request, position.game)
+    # The resistors that the page shows, since a graph may have some of its own beside them.
+    study = tolerance(position, tolerance_of(request), machine=machine, ohms=machine.ohms, builds=_BUILDS)
     result = study.results[0]
     loosest = (
         "No grade of resistor keeps" if study.loosest is None else f"Parts of {percent(study.loosest)} keep"
@@ -91,14 +88,16 @@ def download(request: Request) -> Download:
             scene = draw(subject, schematic=as_schematic, machine=machine)
             return Download(f"{stem}.svg", scene.to_svg().encode())
         case "machine":
-            return Download(f"{stem}-machine.json", machine_text(_own_machine(board.perfect)).encode())
+            return Download(
+                f"{stem}-machine.json", machine_text(_own_machine(request, position.game)).encode()
+            )
         case "record":
             if source := field(request, "record", str, ""):
                 whole = replace(whole, annotations=records_in(source, None)[0]().replay().annotations)
-            kind, name = kind_for(None, whole.game), _own_machine(board.perfect).name
+            kind, name = kind_for(None, whole.game), _own_machine(request, position.game).name
             return Download(f"{stem}.{kind}", write_record(whole, kind, name).encode())
         case "kit":
-            return Download(f"{stem}-kit.zip", _zipped_kit(board.perfect))
+            return Download(f"{stem}-kit.zip", _zipped_kit(_own_machine(request, position.game)))
         case other:
             raise InputError(f"There is no download {quoted(other)}.")
 
@@ -110,15 +109,13 @@ def _lost_game() -> str:
     return address(found)
 
 
-def _own_machine(perfect: Simulation) -> Machine:
-    return with_parts_beside(perfect.machine, perfect.parts or {}, perfect.ohms)
+def _own_machine(request: Request, game: Game) -> Machine:
+    machine = machine_of(request, game)
+    is_changed = bool(field(request, "parts", dict, {}))
+    return machine.with_name(CHANGED_NAME) if is_changed and machine.built_in else machine
 
 
-def _zipped_kit(perfect: Simulation) -> bytes:
-    """The page's 1 Ω and 1 V would suit no kit, so in their place it has its own usual values."""
-    machine, span = _own_machine(perfect), np.ptp(list(perfect.machine.wiring.rails.values()))
-    ohms = "10k" if perfect.ohms == 1 else perfect.ohms
-    supply = 5 if perfect.volts == 1 else perfect.volts * span
+def _zipped_kit(machine: Machine) -> bytes:
     if len(machine.game.sites) > MAX_KIT_SITES:
         raise TooLargeError(
             f"The workbench makes kits of up to {MAX_KIT_SITES} sites. Use `hexanalog build`."
@@ -128,6 +125,6 @@ def _zipped_kit(perfect: Simulation) -> bytes:
         tempfile.TemporaryDirectory() as folder,
         zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
-        for name in save_kit(build(machine.game.start(), machine=machine, ohms=ohms, supply=supply), folder):
+        for name in save_kit(build(machine.game.start(), machine=machine), folder):
             archive.write(Path(folder, name), f"kit/{name}")
     return packed.getvalue()

@@ -22,9 +22,9 @@ from hexanalog.circuits.deck import FORMAT_LINE
 from hexanalog.formats.graphs import game_from_text, read_graph
 from hexanalog.formats.records.loading import records_in, to_record
 from hexanalog.formats.records.record import Record, contents
-from hexanalog.machines.loading import KIND
+from hexanalog.machines.files.entries import KIND
 from hexanalog.machines.read import read
-from hexanalog.web.positions import address, bounded, check_graph_size, opened_machine, parsed
+from hexanalog.web.positions import address, bounded, check_graph_size, opened_machine, parsed, values_of
 from hexanalog.web.requests import Request, field
 from hexanalog.web.tank import refuse_battle
 
@@ -46,7 +46,8 @@ def opened(request: Request) -> dict[str, Any]:
     _refuse_other_kinds(text)
     if re.search(rf'"{KIND}"|"(branches|meters|parts|selector)"\s*:', text):
         with found_in("Can't open that machine"):
-            start = bounded((machine := opened_machine(text, None)).game.start())
+            machine = opened_machine(text, None, values_of(request).ohms)
+            start = bounded(machine.game.start())
             read(start, "ideal", machine=machine)  # the page keeps it, so it must work
             return {"machine": text, "position": address(start)}
     is_one_phrase = "\n" not in text.lstrip() and not text.lstrip().startswith(("(", "[", "{"))

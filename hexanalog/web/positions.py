@@ -15,11 +15,12 @@ from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.real.flaws import Flaws, flaws_of
 from hexanalog.hardware.real.machine import RealMachine
-from hexanalog.machines.loading import OtherGameError, machine_from_text
-from hexanalog.machines.machine import CHANGED_NAME, Machine
+from hexanalog.machines.files.loading import machine_from_text
+from hexanalog.machines.machine import CHANGED_NAME, Machine, OtherGameError
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.registry import MACHINES, is_built_in, machine_for
 from hexanalog.machines.standard import standard_machine
+from hexanalog.machines.values import Values
 from hexanalog.web.requests import Request, field
 from hexanalog.web.tank import refuse_battle
 
@@ -59,13 +60,29 @@ def located(request: Request) -> tuple[Position, Position]:
     return whole, whole if at >= len(whole.moves) else whole.origin.play(*whole.moves[: max(at, 0)])
 
 
+def values_of(request: Request) -> Values:
+    """What the page's fields hold, or else what the server was started with."""
+    usual = field(request, "usual_values", dict, {})
+    ohms = field(request, "ohms", str, "").strip() or usual.get("ohms")
+    if volts := field(request, "volts", str, "").strip():
+        return Values.parse(ohms, volts)
+    return Values.parse(ohms, usual.get("volts"), usual.get("supply"))
+
+
 def machine_of(request: Request, game: Game) -> Machine:
+    """With the page's values and its changed resistors."""
+    values = values_of(request)
+    parts = {name: str(value) for name, value in field(request, "parts", dict, {}).items()}
+    return _chosen_machine(request, game, values.ohms).at(values).fitted_with(parts)
+
+
+def _chosen_machine(request: Request, game: Game, ohms: float | None) -> Machine:
     """The page's own machine if it is for this game, and otherwise the standard one."""
     if text := field(request, "machine", str, ""):
         if "{" not in text and not is_built_in(text):
             raise InputError(f"There is no machine {quoted(text)}.{suggestion(text, MACHINES)}")
         try:
-            return machine_for(game, text) if is_built_in(text) else opened_machine(text, game)
+            return machine_for(game, text) if is_built_in(text) else opened_machine(text, game, ohms)
         except OtherGameError:
             if not field(request, "action", str, ""):  # it was said when the game was opened
                 notify("Your machine is for another game, so the standard one plays this.")
@@ -83,11 +100,9 @@ def machines_for(game: Game) -> list[str]:
 
 def board_of(request: Request, game: Game) -> RealMachine:
     """The page's machine, with its values and any real parts."""
-    ohms, volts, switch = (field(request, name, str, "").strip() for name in ("ohms", "volts", "switch"))
-    parts, is_real = field(request, "parts", dict, {}), field(request, "real", bool, False)
-    values = {name: str(value) for name, value in parts.items()}
-    perfect = Simulation.of(machine_of(request, game), "auto", ohms or 1, volts or 1, values)
-    if not is_real:
+    switch = field(request, "switch", str, "").strip()
+    perfect = Simulation.of(machine_of(request, game), "auto")
+    if not field(request, "real", bool, False):
         return RealMachine.of(perfect, Flaws())
     tolerance, has_bulbs = tolerance_of(request), field(request, "bulbs", bool, False)
     return RealMachine.of(perfect, flaws_of(tolerance, switch or None, None, None, None, has_bulbs, None, 0))
@@ -99,8 +114,8 @@ def tolerance_of(request: Request) -> float:
 
 
 @lru_cache(maxsize=4)
-def opened_machine(text: str, game: Game | None) -> Machine:
-    machine = machine_from_text(text, game, CHANGED_NAME, most_sites=MAX_SITES)
+def opened_machine(text: str, game: Game | None, ohms: float | None) -> Machine:
+    machine = machine_from_text(text, game, CHANGED_NAME, ohms=ohms, most_sites=MAX_SITES)
     if machine.node_count > MAX_MACHINE_NODES:
         raise TooLargeError(f"The workbench takes machines of up to {MAX_MACHINE_NODES:,} nodes.")
     return machine

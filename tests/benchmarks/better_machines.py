@@ -8,7 +8,7 @@ import numpy as np
 
 import hexanalog as ha
 from hexanalog.basics.statistics import Share
-from hexanalog.machines.writing import machine_json
+from hexanalog.machines.files.writing import machine_json
 
 sys.path.append(str(Path(__file__).parents[1]))
 from certificate import certify, values_of

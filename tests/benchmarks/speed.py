@@ -109,7 +109,7 @@ def arithmetic(name):
         np.array([position.board for position in positions]),
     )
     solver, volts = (
-        BatchSolver(wiring, wiring.values(1, 1), np.array([[0, wiring.ground]])),
+        BatchSolver(wiring, wiring.value, np.array([[0, wiring.ground]])),
         np.empty((2000, 1)),
     )
     ours = seconds_each(lambda _: solver.solve(boards, volts), [0], 30) / len(boards)

@@ -1,8 +1,8 @@
 from contextlib import nullcontext, suppress
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
+import hexanalog as ha
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.basics.shell import join_command
@@ -13,15 +13,15 @@ from hexanalog.cli.play.opponents import KitOpponent, LiveOpponent, Opponent
 from hexanalog.cli.play.session import HELP, Session
 from hexanalog.hardware.controller.port import connect
 from hexanalog.hardware.kit import Kit
+from hexanalog.machines.promise import promise
 from hexanalog.machines.swap_rule import MAX_SWAP_SITES
-from hexanalog.machines.unbeaten import NAME as UNBEATEN
 from hexanalog.views import terminal
 from hexanalog.views.report import position_json
 
 
 def play(
     where: options.Where,
-    values: options.Values,
+    chosen: options.ChangedMachine,
     side: Annotated[
         str | None,
         option(
@@ -45,7 +45,7 @@ def play(
 
     Example: `hexanalog play hex:7 --as white --swap --save game.sgf`
     """
-    position, provider, kit = options.setting_up(where, values, kit_folder, solver)
+    position, provider, kit = options.setting_up(where, chosen, kit_folder, solver)
     game, out = position.game, terminal.console(stderr=as_json)
     if side and side.lower() not in game.players:
         raise InputError(f"--as must be {' or '.join(game.players)}, not {quoted(side)}.")
@@ -55,16 +55,9 @@ def play(
         )
     if swap and port:
         raise InputError("The controller counts moves to tell whose turn it is, so it can't take --swap.")
-    given = {
-        "--solver": solver,
-        "--ohms": values.ohms,
-        "--volts": values.volts,
-        "--kit": kit_folder,
-        "--port": port,
-    }
-    flags = [(name, str(value)) for name, value in given.items() if value not in ("auto", "1", "", None)]
-    flags += [("--set", part) for part in values.settings or ()]
-    flags += [("--machine", values.machine)] if values.machine else []
+    given = {"--solver": None if solver == "auto" else solver, "--kit": kit_folder, "--port": port}
+    flags = [word for name, value in given.items() if value for word in (name, str(value))]
+    flags += chosen.as_flags()
 
     with connect(kit, port) if port else nullcontext() as board:
         opponent = KitOpponent(provider, kit, out) if kit else Opponent(provider)
@@ -72,8 +65,7 @@ def play(
             opponent = LiveOpponent(provider, board, out)
             position = opponent.start(position)
         opponent.read(position)  # a bad part or a missing solver must stop the game before it starts
-        starts = provider.machine.name == UNBEATEN and not position.board.any()  # its promise needs that
-        human = side.lower() if side else game.players[1] if starts else position.to_play or game.players[0]
+        human = side.lower() if side else _usual_side(provider.machine, position)
         session = Session(position, human, opponent, out, field=field, swap=swap)
         if save:
             session.save_to(save, force=force)
@@ -88,12 +80,19 @@ def play(
             raise
         finally:
             if not (now := session.position).winner and now.moves:
-                again = [*_game_words(session, kit), "--as", session.human, *chain(*flags)]
+                again = [*_game_words(session, kit), "--as", session.human, *flags]
                 again += ["--swap"] * (swap and len(now.moves) < 2)
                 out.print(f"\nTo go on: hexanalog play {printable(join_command(again))}", soft_wrap=True)
     if as_json:
         facts = {"machine": provider.machine.name, "human": session.human, "solver": provider.solver}
         print_json(position_json(session.position) | facts)
+
+
+def _usual_side(machine: ha.Machine, position: ha.Position) -> str:
+    """You move next, except against a machine that is proved to win when it starts."""
+    if not position.board.any() and promise(machine, position):
+        return position.game.players[1]
+    return position.to_play or position.game.players[0]
 
 
 def _game_words(session: Session, kit: Kit | None) -> list[str]:

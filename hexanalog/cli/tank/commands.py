@@ -1,6 +1,7 @@
 """What the commands do when their position is a tank battle."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import typer
@@ -8,7 +9,6 @@ import typer
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import counted, printable, quoted
-from hexanalog.basics.quantities import parse_ohms, parse_volts
 from hexanalog.cli.compare import named_solvers
 from hexanalog.cli.export import show_contents
 from hexanalog.cli.groups import flat_parameters
@@ -16,6 +16,7 @@ from hexanalog.cli.match import Contest
 from hexanalog.cli.output import deliver, notice_misnamed, print_json, write_outputs
 from hexanalog.cli.tank.opening import WhichBattle
 from hexanalog.cli.tank.play import play
+from hexanalog.machines.values import Values
 from hexanalog.tank import text as tank_text
 from hexanalog.tank.battle import Battle
 from hexanalog.tank.compare import compare_commands, sampled_views
@@ -28,6 +29,19 @@ from hexanalog.views.pictures.animation import animation, check_animation
 from hexanalog.views.pictures.picture import Picture, picture_kind
 from hexanalog.views.pictures.scene import Scene
 from hexanalog.views.report import point_csv
+
+
+@dataclass(frozen=True)
+class TankValues:
+    ohms: str | None
+    volts: str | None
+    supply: str | None
+
+    @property
+    def arguments(self) -> dict[str, float]:
+        """The commander's lowest rail is ground, so its supply is its `volts`."""
+        values = Values.parse(self.ohms, self.volts, self.supply)
+        return {"ohms": values.ohms or 1.0, "volts": values.volts or values.supply or 1.0}
 
 
 def tank_command(name: str, changed: Iterable[str]) -> Callable[..., None]:
@@ -51,8 +65,7 @@ def match(name: str, contest: Contest) -> None:
 def inspect(
     which: WhichBattle,
     solver: str,
-    ohms: str,
-    volts: str,
+    values: TankValues,
     plot: Path | None,
     csv: Path | None,
     tables: bool,
@@ -62,7 +75,7 @@ def inspect(
 ) -> None:
     battle, kind = which.battle(), picture_kind(plot) if plot else ""
     notice_misnamed(csv, "csv")
-    ordered = ha.command(battle.views[battle.mover], solver, ohms=ohms, volts=volts)
+    ordered = ha.command(battle.views[battle.mover], solver, **values.arguments)
     outputs = [(csv, point_csv(ordered.point))] if csv else []
     if plot:
         scene = draw_battle(battle, ordered, show_orders=not hide_answer)
@@ -88,11 +101,11 @@ def inspect(
 
 
 def netlist(
-    which: WhichBattle, ohms: str, volts: str, output: Path | None, dialect: str, as_json: bool, force: bool
+    which: WhichBattle, values: TankValues, output: Path | None, dialect: str, as_json: bool, force: bool
 ) -> None:
     battle = which.battle()
     notice_misnamed(output, "deck")
-    deck = ha.command(battle.views[battle.mover], "ideal", ohms=ohms, volts=volts).circuit.to_spice(dialect)
+    deck = ha.command(battle.views[battle.mover], "ideal", **values.arguments).circuit.to_spice(dialect)
     deliver(deck, output, tank_text.battle_json(battle) | {"deck": deck} if as_json else None, force=force)
 
 
@@ -119,15 +132,14 @@ def compare(
     random: int | None,
     seed: int,
     solver: list[str] | None,
-    ohms: str,
-    volts: str,
+    values: TankValues,
     as_json: bool,
     force: bool,
 ) -> None:
     battle = which.battle()
     views = sampled_views(battle, random, seed) if random else [battle.views[battle.mover]]
     with terminal.progress("Comparing"):
-        found = compare_commands(views, named_solvers(solver), parse_ohms(ohms), parse_volts(volts))
+        found = compare_commands(views, named_solvers(solver), **values.arguments)
     if as_json:
         print_json({"game": battle.name, **found._asdict()})
     else:

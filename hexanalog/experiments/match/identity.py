@@ -6,6 +6,7 @@ from typing import Any
 
 from hexanalog.basics.fingerprint import fingerprint
 from hexanalog.experiments.match.registry import Entrant
+from hexanalog.machines.files.format_1 import design_in_matches
 from hexanalog.players.base import Player
 
 # A player may count or cache as it plays, and is still the same. This leads back from its later state.
@@ -29,11 +30,12 @@ def identified(entrants: Sequence[Entrant], *, is_stored: bool) -> Iterator[dict
 
 def _fingerprints(entrant: Entrant) -> list[str]:
     """Of its code and of its settings. There are none where the name says it all."""
-    spec, machine, _ = entrant
+    spec = entrant.spec
+    machine = entrant.machine
     if isinstance(spec, Player):
         return [fingerprint(type(spec)), fingerprint(spec, without=type(spec))]
-    if machine and not machine.is_standard:
-        return [fingerprint([machine.design, machine.selector.name, _function(entrant)])]
+    if machine and not (machine.is_standard and machine.design.is_standard):
+        return [fingerprint([design_in_matches(machine), machine.selector.name, _function(entrant)])]
     return []
 
 

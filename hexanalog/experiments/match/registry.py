@@ -1,20 +1,22 @@
 """Players by name: `machine`, `perfect`, `random`, `mcts` and `gtp:COMMAND`, with their settings."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from hexanalog.basics.errors import InputError, expect, notify, one_of, whole_number
+from hexanalog.basics.errors import InputError, expect, one_of, whole_number
 from hexanalog.basics.files import exists
 from hexanalog.basics.phrases import printable, quoted, suggestion
 from hexanalog.basics.progress import deadline_in
-from hexanalog.basics.quantities import parse_share
+from hexanalog.basics.quantities import parse_ohms, parse_share
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.hardware.build import MAX_TOLERANCE
 from hexanalog.hardware.imperfect import OHMIC_FLAWS, imperfect_machine, optional_ohms
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import Simulation
-from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.registry import MachineChoice, machine_as_it_stands, machine_for
+from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.players.base import Player, RandomPlayer
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS, EnginePlayer
 from hexanalog.players.machine import TIE_RULES, MachinePlayer
@@ -26,6 +28,7 @@ from hexanalog.solvers.registry import SOLVERS, batch_solver
 PLAYERS = ("machine", "perfect", "random", "mcts", "pairing", "gtp")
 PlayerChoice = str | Player | Machine
 _FLAWS = ("tolerance", "seed", "contact", "meter", "bits", "pull_ups")
+_SETTINGS = ("solver", "ties", "ohms", "volts", "supply", *_FLAWS)
 
 
 class Entrant(NamedTuple):
@@ -34,34 +37,40 @@ class Entrant(NamedTuple):
     spec: str | Player
     machine: Machine | None
     name: str
+    values: Values = NO_VALUES
+    """What the match or the player's settings give in place of the machine's own."""
 
     @classmethod
-    def of(cls, given: PlayerChoice, game: Game, default: MachineChoice | None) -> "Entrant":
+    def of(
+        cls, given: PlayerChoice, game: Game, default: MachineChoice | None, values: Values = NO_VALUES
+    ) -> "Entrant":
         if isinstance(given, Player):
             own = given.provider.machine if isinstance(given, MachinePlayer) else None
             return cls(given, own, type(given).__name__)
         if isinstance(given, Machine):
             name = "machine" if given.is_standard else f"machine:{given.name}"
-            return cls("machine", machine_for(game, given), name)
+            return cls("machine", machine_for(game, given), name, values)
         expect(given, str, "a player's name, such as 'mcts:1000', or a machine")
-        name, _, settings = (part.strip() for part in given.partition(":"))
-        if name.lower() != "machine":
+        kind, _, rest = (part.strip() for part in given.partition(":"))
+        if kind.lower() != "machine":
             return cls(given, None, given.strip())
-        words = settings.split(",")
-        # A file's name may hold commas, so take the longest start that names one.
-        fits = (n for n in range(len(words), 0, -1) if settings and exists(",".join(words[:n]).strip()))
-        length = next(fits, 1)
-        first = ",".join(words[:length]).strip()
-        if first.lower() not in ("", *SOLVERS, *TIE_RULES) and ("=" not in first or exists(first)):
-            return cls(f"machine:{','.join(words[length:])}", machine_for(game, first), given.strip())
-        machine = machine_for(game, default)
-        name = given.strip() if machine.is_standard else f"machine:{machine.name},{settings}".rstrip(",")
-        return cls(given, machine, name)
+
+        named, settings = _split_off_machine(rest)
+        values = _with_own_values(values, _settings(settings))
+        machine = machine_as_it_stands(game, named or default, values.ohms)
+        name = given.strip()
+        if not named and not machine.is_standard:
+            name = f"machine:{machine.name},{settings}".rstrip(",")
+        return cls(f"machine:{settings}", machine, name, values)
+
+    @property
+    def playing_machine(self) -> Machine | None:
+        return self.machine.at(self.values) if self.machine else None
 
     def player(self, game: Game, solver: str = "ideal", seconds: float = DEFAULT_MOVE_SECONDS) -> Player:
         if isinstance(self.spec, Player):
             return self.spec
-        return _named(self.spec, game, self.machine, solver, seconds)
+        return _named(self.spec, game, self.playing_machine, solver, seconds)
 
 
 def player(
@@ -123,6 +132,29 @@ def solvers_of(players: Iterable[Player]) -> str:
     return " and ".join(dict.fromkeys(machine.solver for machine in machines))
 
 
+def _split_off_machine(text: str) -> tuple[str, str]:
+    """From `mine.json,ties=last`, the machine's name or file if there is one, and then the settings."""
+    words = text.split(",")
+    # A file's name may hold commas, so take the longest start that names one.
+    for length in range(len(words), 0, -1):
+        path = ",".join(words[:length]).strip()
+        if path.lower() not in ("", *SOLVERS, *TIE_RULES) and exists(path):
+            return path, ",".join(words[length:])
+    first = words[0].strip()
+    if first.lower() in ("", *SOLVERS, *TIE_RULES) or "=" in first:
+        return "", text
+    return first, ",".join(words[1:])
+
+
+def _with_own_values(values: Values, settings: dict[str, str]) -> Values:
+    """A player's own settings come before the match's."""
+    if "ohms" in settings:
+        values = replace(values, ohms=parse_ohms(settings["ohms"], "machine's ohms"))
+    if "volts" in settings or "supply" in settings:
+        values = Values.parse(values.ohms, settings.get("volts"), settings.get("supply"))
+    return values
+
+
 def _settings(text: str) -> dict[str, str]:
     """A solver's or a tie rule's name may stand alone."""
     settings = {}
@@ -130,10 +162,8 @@ def _settings(text: str) -> dict[str, str]:
         key, _, value = word.rpartition("=")
         implied = "solver" if value.lower() in SOLVERS else "ties" if value.lower() in TIE_RULES else ""
         key = key.lower().replace("-", "_") or implied
-        if key not in ("solver", "ties", "ohms", *_FLAWS):
-            raise InputError(
-                f"machine has no setting {quoted(word)}. It has solver, ties, ohms, {', '.join(_FLAWS)}."
-            )
+        if key not in _SETTINGS:
+            raise InputError(f"machine has no setting {quoted(word)}. It has {', '.join(_SETTINGS)}.")
         settings[key] = value
     return settings
 
@@ -142,26 +172,19 @@ def _machine(machine: Machine, settings: dict[str, str], solver: str) -> Player:
     solver, ties = settings.pop("solver", solver).lower(), settings.pop("ties", "first").lower()
     one_of(solver, ("auto", *SOLVERS), "machine's solver")
     solver = batch_solver(solver, machine.node_count)
-    ohms = optional_ohms(settings.pop("ohms", None), "machine's ohms")
-    values = machine.wiring.value[machine.wiring.is_resistor]
-    if not (ohms or machine.is_standard) and values.min(initial=0) < 0 < values.max(initial=0):
-        notify(
-            f"The machine {quoted(machine.name)} has fixed resistors beside standard ones, which are taken "
-            f"as {'10 kΩ' if settings else '1 Ω'} here. To choose, give the player a setting such as "
-            "ohms=10k."
-        )
+    settings = {name: value for name, value in settings.items() if name in _FLAWS}
     one_of(ties, TIE_RULES, "machine's ties")
     if settings and ties != "first":
         raise InputError(
             f"A build takes the first of its ties, so {min(settings)} can't go with ties={ties}."
         )
     if not settings:
-        return MachinePlayer(Simulation(machine, solver, ohms or 1.0), ties)
+        return MachinePlayer(Simulation(machine, solver), ties)
     bits = _whole(settings["bits"], "machine's bits", 1, 32) if "bits" in settings else None
     flaws: dict[str, Any] = {
         name: optional_ohms(settings.get(name), f"machine's {name}") for name in OHMIC_FLAWS
     }
-    real = imperfect_machine(machine, ohms or "10k", bits=bits, **flaws)
+    real = imperfect_machine(machine, bits=bits, **flaws)
     tolerance = parse_share(settings.get("tolerance", "0"), "machine's tolerance", MAX_TOLERANCE)
     seed = _whole(settings.get("seed", "0"), "machine's seed", 0, 10**18)
     return MachinePlayer(real.one_build(tolerance, seed, solver))

@@ -7,6 +7,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.hardware.resistors import values_near
+from hexanalog.machines.design import game_resistors
 from hexanalog.machines.machine import Machine
 
 # How far a value may move, as a ratio: to one that suits a kit, or to one that the batch solver can take.
@@ -33,8 +34,10 @@ class Dials:
         values = machine.wiring.value[resistors]
         is_patterned = 5 <= len(set(values.tolist())) <= len(values) / 8
         of_resistor, ohms = _grouped(values) if is_patterned else (np.arange(len(values)), values)
-        logs = np.log(np.abs(ohms))
-        middle = (logs.min() + logs.max()) / 2 * (not afresh or ohms.max() > 0)
+        logs = np.log(ohms)
+        middle = (logs.min() + logs.max()) / 2
+        if afresh and not game_resistors(machine.game, machine.wiring).any():
+            middle = np.log(machine.ohms)
         logs = np.full(len(logs), middle) if afresh else logs
         centres, reach = (np.full(len(logs), middle), _GROUP_REACH) if is_patterned else (logs, _SINGLE_REACH)
         bounds = centres[:, None] + np.log([1 / reach, reach])
@@ -69,11 +72,11 @@ class Dials:
         """The machine with these values, to four digits."""
         count = self.resistor_count
         value, meters = self.machine.wiring.value.copy(), None
-        ohms = _rounded(np.exp(dials[:count]))[self.of_resistor]
-        value[self.resistors] = np.copysign(ohms, value[self.resistors])
+        value[self.resistors] = _rounded(np.exp(dials[:count]))[self.of_resistor]
         if self.of_weight is not None:
             meters = replace(self.machine.meters, weights=_rounded(dials * self.usual_weight)[self.of_weight])
-        return replace(self.machine, design=self.machine.design.with_values(value, meters))
+        design = self.machine.design.with_values(value, meters)
+        return replace(self.machine, design=design, format_1_design=None)
 
     def with_sold(self, dials: Floats, count: int) -> tuple[Self, Floats]:
         """Fix so many more resistors at E96 values: those that are nearest to one already."""

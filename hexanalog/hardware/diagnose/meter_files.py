@@ -51,8 +51,8 @@ class Unbuilt(NamedTuple):
     lowest: float
 
     @classmethod
-    def of(cls, machine: Machine, volts: float) -> "Unbuilt":
-        high, *_, low = (volts * level for level in machine.wiring.rails.values())
+    def of(cls, machine: Machine) -> "Unbuilt":
+        high, *_, low = machine.wiring.rails.values()
         nodes = {node: node for node in machine.wiring.nodes}
         return cls(machine.game.start(), machine, nodes, high, low)
 

@@ -46,6 +46,11 @@ class Flaws:
         }
 
     @property
+    def have_ohms(self) -> bool:
+        """Whether one of them is a resistance, whose harm depends on the resistors beside it."""
+        return bool(self.switch or self.contact or self.meter or self.pull_ups)
+
+    @property
     def non_linear(self) -> list[str]:
         return ["a bulb"] * self.bulbs + ["a CMOS switch"] * (self.switch == CMOS)
 

@@ -22,16 +22,17 @@ from hexanalog.games.position import FREE, Position, checked_position
 from hexanalog.hardware.imperfect import check_study_size
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import BenchSimulation
+from hexanalog.hardware.real.fitting_values import at_values_for
 from hexanalog.hardware.real.flaws import Build, Flaws, flaws_of, with_resistors
 from hexanalog.hardware.real.lamps import LampReading, from_lamps, run_lamps
 from hexanalog.hardware.real.parts import BULB_AMPS
 from hexanalog.hardware.real.selector_circuit import check_lamps, metered_branches, selector_circuit
-from hexanalog.machines.loading import check_same_game
-from hexanalog.machines.machine import Parts
+from hexanalog.machines.machine import Parts, check_same_game
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.values import Values
 from hexanalog.solvers.ngspice.fitted import solve_fitted
 from hexanalog.solvers.registry import operating_point
 
@@ -54,6 +55,8 @@ class RealMachine(VoltageProvider):
             )
         if flaws.meter:
             check_study_size(perfect.machine)
+        if not isinstance(perfect, BenchSimulation):
+            perfect = replace(perfect, machine=at_values_for(flaws, perfect.machine))
         return cls(perfect.machine, perfect.solver, perfect=perfect, flaws=flaws, kit=kit)
 
     def circuit(self, position: Position) -> Circuit:
@@ -175,8 +178,8 @@ def real_machine(
     game: Game | Kit,
     *,
     machine: MachineChoice | None = None,
-    ohms: Quantity = 1,
-    volts: Quantity = 1,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
     parts: Parts | None = None,
     tolerance: float | str = 0,
     switch: Quantity | None = None,
@@ -190,11 +193,14 @@ def real_machine(
 ) -> RealMachine:
     """Make one build of a machine in real parts.
 
+    If neither you nor the machine gives `ohms` or `volts`, a flaw that has a size in ohms or volts gets a
+    kit's 10 kΩ and 5 V from rail to rail, and bulbs get a supply on which they glow.
+
     Args:
         game: A game, or a kit.
         machine: A machine, its name or its file. By default, the game's standard one.
-        ohms: The standard resistor, such as `470` or `"4k7"`.
-        volts: The supply. Hex's rails are at plus and minus this.
+        ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
+        volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
         tolerance: How far each resistor may be off, such as `"1%"`.
         switch: A closed switch: its ohms, `"wire"`, `"toggle"` or `"4066"`.
@@ -216,8 +222,8 @@ def real_machine(
     """
     expect(game, (Game, Kit), "a game or a kit, such as ha.game('hex:7')")
     if not isinstance(game, Kit):
-        perfect = Simulation.of(machine_for(game, machine), solver, ohms, volts, parts)
-    elif (machine, ohms, volts, parts or None) == (None, 1, 1, None):
+        perfect = Simulation.of(machine_for(game, machine, Values.parse(ohms, volts), parts), solver)
+    elif machine is None and ohms is None and volts is None and not parts:
         perfect = BenchSimulation.on(game.bench, solver)
     else:
         raise InputError(

@@ -34,6 +34,11 @@ def bulb_light(amps: float) -> float:
     return float((abs(amps) / BULB_AMPS) ** (_LIGHT_POWER / _CURRENT_POWER))
 
 
+def bulb_volts(amps: float) -> float:
+    """Across a bulb that is warm and carries this current."""
+    return float(BULB_VOLTS * (amps / BULB_AMPS) ** (1 / _CURRENT_POWER))
+
+
 class Switch(NamedTuple):
     name: str
     ohms: float

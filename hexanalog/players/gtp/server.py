@@ -18,6 +18,7 @@ from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import read
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
+from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.solvers.registry import check_solver
 
 DEFAULT_SIDE = 11
@@ -44,13 +45,20 @@ class Engine:
     """One client's board. A command that fails leaves it as it was."""
 
     def __init__(
-        self, version: str, solver: str, machine: str | Machine = "standard", *, benzene_swap: bool = False
+        self,
+        version: str,
+        solver: str,
+        machine: str | Machine = "standard",
+        values: Values = NO_VALUES,
+        *,
+        benzene_swap: bool = False,
     ) -> None:
         """A machine that is named is made for each size. Any other plays on its own board alone."""
         self.has_quit = False
         self._solver = solver
         self._benzene_swap = benzene_swap
         self._choice = machine
+        self._values = values
         game = machine.game if isinstance(machine, Machine) else Hex(DEFAULT_SIDE, DEFAULT_SIDE)
         if type(game) is not Hex:
             raise InputError(f"A GTP engine plays Hex, and this machine is for {printable(game.name)}.")
@@ -118,7 +126,7 @@ class Engine:
         return read(self._turn_of(colour), self._solver, machine=self._machine)
 
     def _set_game(self, game: Hex) -> None:
-        machine = machine_for(game, self._choice)
+        machine = machine_for(game, self._choice, self._values)
         if self._solver != "auto":
             check_solver(self._solver, machine.node_count)
         self._game, self._machine = game, machine

@@ -12,7 +12,7 @@ from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.schematics.circuitjs import circuitjs_link, circuitjs_text
 from hexanalog.hardware.schematics.kicad import kicad_files
 from hexanalog.hardware.schematics.sheet import draw_sheet
-from hexanalog.machines.writing import machine_text
+from hexanalog.machines.files.writing import machine_text
 from hexanalog.views.kit.guide import guide_html
 
 
@@ -50,7 +50,7 @@ def save_kit(
         "circuitjs.url": f"[InternetShortcut]\nURL={link}\n",
         **kicad_files(sheet, kit.controller),
         **(firmware_files(kit) if kit.controller else {}),
-        **({} if kit.machine.is_standard else {kit_files.MACHINE_FILE: machine_text(kit.machine)}),
+        kit_files.MACHINE_FILE: machine_text(kit.machine),
         kit_files.MANIFEST: kit_files.manifest(kit),  # last, since it is what makes a folder a kit
     }
     kit_files.kit_from_texts(texts)  # the proof again, on the very text that the builder gets

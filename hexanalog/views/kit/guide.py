@@ -12,11 +12,11 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.checker import strip_nodes, strip_signals
 from hexanalog.hardware.commissioning import Check, hidden_resistors
 from hexanalog.hardware.kit import Kit
-from hexanalog.hardware.kit_files import format_of, resistor_counts
+from hexanalog.hardware.kit_files import FORMAT_VERSION, resistor_counts
 from hexanalog.hardware.meter import nodes_to_read
 from hexanalog.machines.meters import DROP
+from hexanalog.machines.promise import promise, resolution_needed
 from hexanalog.machines.selectors.weakest_link import WeakestLink
-from hexanalog.machines.unbeaten import NAME as UNBEATEN
 from hexanalog.views.kit.instructions import instruction
 from hexanalog.views.kit.shopping import shopping_list
 from hexanalog.views.pictures.boards import BAND_COLOURS, draw_boards
@@ -55,9 +55,9 @@ def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
     return _template().render(
         kit=kit,
         game=game,
-        version=format_of(kit),
+        version=FORMAT_VERSION,
         by_hand=[*_measuring(kit), *kit.machine.selector.by_hand],
-        is_unbeaten=kit.machine.built_in and kit.machine.name == UNBEATEN,
+        promise=_promise_text(kit),
         hex_rows=_hex_rows(kit),
         links=_links(kit),
         to_read=nodes_to_read(bench, kit.position),
@@ -101,6 +101,17 @@ def _measuring(kit: Kit) -> Iterator[str]:
     else:
         yield "Measure the voltage across each free link's resistor, or subtract its two nodes' readings."
         yield "That is the link's signal. If the resistors differ, divide it by the link's resistance."
+
+
+def _promise_text(kit: Kit) -> str:
+    other_flaws = "a Nano, whose readings are coarser than a meter's" if kit.controller else ""
+    found = promise(kit.machine, kit.position, tolerance=kit.tolerance, other_flaws=other_flaws)
+    if found is None:
+        return ""
+    if not found.holds:
+        return found.words
+    resolution = resolution_needed(kit.machine, kit.bench.series_ohms or 0.0)
+    return f"{found.words} For that, read the voltage across each link to within {si(resolution, 'V')}."
 
 
 def _hex_rows(kit: Kit) -> list[Sequence[str]]:

@@ -44,7 +44,7 @@ def summary(kit: Kit) -> dict[str, Any]:
         "boards": kit.boards,
         "resistors": len(kit.of_kind("resistor")),
         "jumpers": len(kit.of_kind("wire")),
-        "ohms": kit.bench.ohms,
+        "ohms": kit.machine.ohms,
         "series_ohms": kit.bench.series_ohms,
         "supply": kit.supply,
         "tolerance": kit.tolerance,

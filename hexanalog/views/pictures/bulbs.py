@@ -46,7 +46,10 @@ def draw_bulbs(game: SwitchingGame, subject: Subject) -> Scene:
     keys = [line_key("solid", _DIM, 4)] * bool(position.stones["short"])
     keys += [line_key("cut", _WIRE, 1.2, dashed=True)] * bool(position.stones["cut"])
     if subject.candidates:
-        keys.append((lambda at: [Circle(at, 8, stroke=ANSWER, width=2.5)], "the brightest"))
+        # A machine that compares drops, or that has gains, may well choose a dimmer bulb.
+        are_brightest = all(light[site] >= brightest * (1 - 1e-6) for site in subject.candidates)
+        ringed = "the brightest" if are_brightest else "the machine's move"
+        keys.append((lambda at: [Circle(at, 8, stroke=ANSWER, width=2.5)], ringed))
     note = (
         f"Light is shown as a share of the brightest bulb's, which is {100 * brightest:.3g}% of a bulb's "
         "rated light"

@@ -119,7 +119,6 @@ function stopPicking() {
 
 function changeResistor(name) {
   [$("part").textContent, $("value").value, $("resistor").returnValue] = [name, parts.get(name) ?? "", ""];
-  $("usual").textContent = $("ohms").value.trim() || "1 Ω";
   $("resistor").onclose = () => {
     if (modeBeforePick) stopPicking();
     if (!$("resistor").returnValue) return;

@@ -46,7 +46,7 @@ export async function openText(text, isFile = false) {
 async function read(request) {
   const isLatest = beginChoice();
   say("Reading…");
-  const found = await ask("open", request);
+  const found = await ask("open", { ...request, ohms: $("ohms").value });
   return isLatest() ? found : null;
 }
 

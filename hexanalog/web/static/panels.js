@@ -4,7 +4,7 @@ import { mark } from "./board.js";
 import { $, ask, capital, element, list, post, say } from "./page.js";
 import { parts, settings } from "./settings.js";
 
-const TITLES = { standard: "The standard one", "two-sheet": "Two sheets, a stronger one", unbeaten: "Unbeaten as Cut" };
+const TITLES = { standard: "The standard one", "two-sheet": "Two sheets, a stronger one", unbeaten: "Our own Bird Cage" };
 const LAMPS_MILLISECONDS = 3000;
 let now = null;
 let studied = null;
@@ -20,8 +20,11 @@ export function showPanels(answer) {
   const goals = now.players.map((player) => `${capital(player)} tries to ${now.goals[player]}.`);
   list("rules", [...goals, ...now.rules], (text) => element("p", {}, text));
   const origin = now.historical ? "stood at Bell Labs" : now.built_in ? "is our own design" : `is yours: ${now.machine}`;
-  const promise = now.machine === "unbeaten" ? " It is unbeaten only as Cut: on a new board, press Machine moves to let it start." : "";
-  $("aim").textContent = parts.size ? "You have changed this machine." : `This machine ${origin}.${promise}`;
+  const whose = parts.size ? "You have changed this machine." : `This machine ${origin}.`;
+  $("aim").textContent = `${whose} ${now.promise}`.trim();
+  $("ohms").placeholder = now.ohms;
+  $("volts").placeholder = now.volts;
+  $("usual").textContent = now.ohms;
   $("rails").textContent = now.rails;
   const own = sessionStorage.getItem("own") || !now.built_in ? [["own", "Your own"]] : [];
   const choices = [...now.machines.map((name) => [name, TITLES[name] ?? name]), ...own, ["file", "Open a file…"]];

@@ -1,0 +1,1 @@
+"""A machine's file: JSON that a person can edit."""

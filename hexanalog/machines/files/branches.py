@@ -1,0 +1,140 @@
+"""The wiring that a machine's file gives as `branches`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from hexanalog.basics.errors import InputError, found_in
+from hexanalog.basics.names import Names
+from hexanalog.basics.phrases import quoted, suggestion
+from hexanalog.basics.quantities import parse_ohms
+from hexanalog.circuits.circuit import kind_of
+from hexanalog.circuits.wiring import ALWAYS, Branch, Condition, Kind, Wiring
+from hexanalog.games.base import Game
+from hexanalog.games.switching import SwitchingGame
+from hexanalog.machines.files.entries import Entries, entry, known_entries, number, state_names
+from hexanalog.machines.machine import Machine
+
+MAX_CONDITIONS = 16
+_KEYS = ("name", "from", "to", "ohms", "volts", "when")
+_MOST_VOLTS = 1e6
+
+
+class _NamedBranch(NamedTuple):
+    """A branch whose nodes have no numbers yet."""
+
+    name: str
+    tail: str
+    head: str
+    value: float
+    when: tuple[Condition, ...]
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.name, self.value)
+
+
+def read_wiring(stored: Entries, standard: Machine) -> Wiring:
+    usual = standard.wiring
+    ground = entry(stored, "ground", str, usual.nodes[usual.ground])
+    named = []
+    for place, given in enumerate(entry(stored, "branches", list), start=1):
+        label = quoted(given.get("name", place)) if isinstance(given, dict) else place
+        with found_in(f"branch {label}"):
+            named.append(_read_branch(known_entries(given, _KEYS), standard.game, ground))
+    _check_dead_ends(named, ground, usual)
+    _check_sources(named)
+    _check_namesakes(named)
+
+    nodes = _nodes_in_order(named, standard)
+    number_of = {node: index for index, node in enumerate(nodes)}
+    branches = [
+        Branch(each.name, each.kind, number_of[each.tail], number_of[each.head], each.value, each.when)
+        for each in named
+    ]
+    return Wiring.from_branches(Names.listed(nodes), number_of[ground], branches)
+
+
+def _read_branch(given: Entries, game: Game, ground: str) -> _NamedBranch:
+    name = entry(given, "name", str)
+    tail = entry(given, "from", str)
+    head = entry(given, "to", str)
+    value = _read_value(given, name)
+    when = _read_conditions(entry(given, "when", dict, {}), game)
+    branch = _NamedBranch(name, tail, head, value, when)
+    if branch.kind == Kind.SOURCE and (when or head != ground or tail == ground):
+        raise InputError(
+            f"a source runs from its rail to ground, {quoted(ground)}, and has no switch. "
+            "To switch one, put a short of 0 volts in series."
+        )
+    return branch
+
+
+def _read_value(given: Entries, name: str) -> float:
+    letter = name[0].lower()
+    if letter == "r" and "ohms" in given and "volts" not in given:
+        return parse_ohms(given["ohms"], f"The value for {quoted(name)}")
+    if letter == "v" and "volts" in given and "ohms" not in given:
+        return number(given["volts"], "volts", _MOST_VOLTS)
+    raise InputError(
+        "a resistor's name starts with R, and it has ohms. Any other's with V, and it has volts."
+    )
+
+
+def _read_conditions(given: dict[str, Any], game: Game) -> tuple[Condition, ...]:
+    states_of: dict[int, int] = {}
+    for name, states in given.items():
+        listed = states if isinstance(states, list) else [states]
+        closing = known_entries(dict.fromkeys(map(str, listed)), state_names(game))
+        site = game.site_index(name)
+        if not closing or site in states_of or len(states_of) == MAX_CONDITIONS:
+            raise InputError(
+                f"when takes up to {MAX_CONDITIONS} sites, each once and with a state. See {quoted(name)}."
+            )
+        states_of[site] = sum(1 << state_names(game).index(state) for state in closing)
+    return tuple(Condition(site, states) for site, states in states_of.items())
+
+
+def _nodes_in_order(branches: Sequence[_NamedBranch], standard: Machine) -> list[str]:
+    """The standard machine's come first, in its order."""
+    touched = dict.fromkeys(node for branch in branches for node in (branch.tail, branch.head))
+    # A graph's nodes belong to its picture, even those that no branch touches.
+    keeps_all = isinstance(standard.game, SwitchingGame)
+    usual = [node for node in standard.wiring.nodes if keeps_all or node in touched]
+    return list(dict.fromkeys([*usual, *touched]))
+
+
+def _check_dead_ends(branches: Sequence[_NamedBranch], ground: str, usual: Wiring) -> None:
+    """A new node that only one branch touches is most likely a mistyped name."""
+    uses = Counter(node for branch in branches for node in (branch.tail, branch.head))
+    for branch in branches:
+        for node in (branch.tail, branch.head):
+            if uses[node] == 1 and node != ground and usual.nodes.find(node) is None:
+                others = [other for other in uses if other != node]
+                hint = suggestion(node, others[:2000])
+                raise InputError(f"only branch {quoted(branch.name)} touches node {quoted(node)}.{hint}")
+
+
+def _check_sources(branches: Sequence[_NamedBranch]) -> None:
+    sources = [branch for branch in branches if branch.kind == Kind.SOURCE]
+    rails = {source.tail for source in sources}
+    if not any(source.value > 0 for source in sources) or len(rails) < len(sources):
+        raise InputError("a machine needs a source of more than 0 volts, and each source a node of its own.")
+
+
+def _check_namesakes(branches: Sequence[_NamedBranch]) -> None:
+    by_name = defaultdict(list)
+    for branch in branches:
+        by_name[branch.name].append(branch)
+    for name, namesakes in by_name.items():
+        for one, other in combinations(namesakes, 2):
+            if one.kind != Kind.SHORT or _can_close_together(one, other):
+                raise InputError(
+                    f"two branches are named {quoted(name)}. Only shorts that never close together may be."
+                )
+
+
+def _can_close_together(one: _NamedBranch, other: _NamedBranch) -> bool:
+    others = dict(other.when)
+    return all(states & others.get(site, ALWAYS) for site, states in one.when)

@@ -1,0 +1,88 @@
+"""A machine as JSON that a person can edit, with a line for each branch and each meter."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from hexanalog.basics.errors import notify
+from hexanalog.basics.files import write_atomically
+from hexanalog.circuits.deck import check_deck_size
+from hexanalog.circuits.wiring import Branch, Kind
+from hexanalog.formats.position_json import game_to_json
+from hexanalog.machines.files.entries import FORMAT_VERSION, KIND, state_names
+from hexanalog.machines.machine import Machine
+from hexanalog.machines.meters import QUANTITIES, VOLTAGE
+from hexanalog.machines.selectors.function import FunctionSelector
+
+
+def save_machine(machine: Machine, path: Path, *, force: bool) -> None:
+    write_atomically(path.expanduser(), machine_text(machine).encode(), force=force)
+    if isinstance(machine.selector, FunctionSelector):
+        notify("A file holds no code, so give the selector again with with_selector() when you open it.")
+
+
+def machine_text(machine: Machine) -> str:
+    entries = [f' "{key}": {_block(value)}' for key, value in machine_json(machine).items()]
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def _block(value: Any) -> str:
+    """A list or a dict with a line for each item."""
+    if isinstance(value, dict):
+        lines = [f"  {_line(key)}: {_line(item)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + "\n }"
+    if isinstance(value, list):
+        lines = [f"  {_line(item)}" for item in value]
+        return "[\n" + ",\n".join(lines) + "\n ]"
+    return _line(value)
+
+
+def _line(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def machine_json(machine: Machine) -> dict[str, Any]:
+    check_deck_size(machine.node_count, "a machine's file")
+    wiring = machine.wiring
+    highest_rail = float(wiring.value[wiring.supply])
+    return {
+        "format": FORMAT_VERSION,
+        "kind": KIND,
+        "name": machine.name,
+        **game_to_json(machine.game),
+        "ohms": machine.chosen_ohms,
+        "volts": None if machine.chosen_volts is None else highest_rail,
+        "selector": machine.selector.name,
+        "ground": wiring.nodes[wiring.ground],
+        "branches": [_branch_json(machine, branch) for branch in wiring.branches()],
+        "meters": _meters_json(machine),
+    }
+
+
+def _branch_json(machine: Machine, branch: Branch) -> dict[str, Any]:
+    nodes = machine.wiring.nodes
+    unit = "ohms" if branch.kind == Kind.RESISTOR else "volts"
+    stored: dict[str, Any] = {
+        "name": branch.name,
+        "from": nodes[branch.tail],
+        "to": nodes[branch.head],
+        unit: branch.value,
+    }
+    when = {}
+    for site, states in branch.when:
+        closing = [state for bit, state in enumerate(state_names(machine.game)) if states >> bit & 1]
+        when[machine.game.sites[site]] = closing[0] if len(closing) == 1 else closing
+    if when:
+        stored["when"] = when
+    return stored
+
+
+def _meters_json(machine: Machine) -> dict[str, list[dict[str, Any]]]:
+    game = machine.game
+    meters: dict[str, list[dict[str, Any]]] = {site: [] for site in game.sites}
+    for term in machine.meters.terms():
+        places = machine.wiring.nodes if term.quantity == VOLTAGE else machine.wiring.names
+        first, second = term.weights
+        weight = first if first == second else dict(zip(game.players, term.weights, strict=True))
+        meters[game.sites[term.site]].append({QUANTITIES[term.quantity]: places[term.at], "weight": weight})
+    return meters
