@@ -178,8 +178,15 @@ def test_the_4066_meets_its_datasheet(cli, supply, figures):
         assert printed(f"* test\n{model}\n{test}\n.op\n.end\n")["drop"] == pytest.approx(ohms, rel=2e-3)
 
 
+@needs_ngspice
+def test_compare_says_that_the_4066_is_typical_and_what_its_datasheet_allows(cli):
+    said = " ".join(cli("compare birdcage:2 a1 b2 --ohms 10k --volts 5 --switch 4066").out.split())
+    assert "model is a typical chip" in said
+    assert "datasheet allows seven times as much resistance: 2.5 kΩ" in said
+
+
 @pytest.mark.parametrize(
-    ("switch", "ohms", "link"), [("wire", 0.0053, 1), ("Toggle", 0.01, 1.01), ("4066R", 4066, 1)]
+    ("switch", "ohms", "link"), [("wire", 0.0053, 1), ("Toggle", 0.02, 1.02), ("4066R", 4066, 1)]
 )
 def test_a_named_switch_has_its_maker_s_resistance(cli, switch, ohms, link):
     values = dict(

@@ -92,6 +92,8 @@ def compare(
                 show_comparison(terminal.console(), comparison, tables=tables or not random)
             if against:
                 show_real(terminal.console(), against, tables=tables)
+                if board.flaws.switch and board.flaws.switch.note:
+                    terminal.console().print(board.flaws.switch.note)
             if live and live.lamp:
                 terminal.console().print(f"The board lights {printable(live.lamp)}.")
     if not comparison.agree or (against and not against.keeps_move):

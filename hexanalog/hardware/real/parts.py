@@ -45,14 +45,21 @@ class Switch(NamedTuple):
     """When it is closed. The CMOS switch's is only typical, since its model gives the rest."""
     also_cuts: bool = False
     """Whether one more lies in series with each resistor that a move can take out."""
+    note: str = ""
+    """What someone who buys the part should know."""
 
 
-CMOS = Switch("4066", 120, also_cuts=True)
+_CMOS_NOTE = (
+    "The 4066's model is a typical chip. On 5 V its datasheet allows seven times as much resistance: "
+    "2.5 kΩ midway between the rails, where the model has 350 Ω. From 10 V up it allows three times as much."
+)
+_TOGGLE_NOTE = "The toggles have gold contacts. Silver ones are made for 0.1 A and more."
+CMOS = Switch("4066", 120, also_cuts=True, note=_CMOS_NOTE)
 SWITCHES = {
     # 10 cm of 22 AWG copper, which is 0.644 mm across and has 17.24 nΩ·m.
     "wire": Switch("wire", round(17.24e-9 * 0.1 / (math.pi * 0.322e-3**2), 4)),
-    # The most that NKK's catalogue allows for the silver contacts of its Series M.
-    "toggle": Switch("toggle", 0.01, also_cuts=True),
+    # The most that NKK's catalogue allows for the gold contacts of its Series M.
+    "toggle": Switch("toggle", 0.02, also_cuts=True, note=_TOGGLE_NOTE),
     **dict.fromkeys(("4066", "cmos", "hef4066", "hef4066b"), CMOS),
 }
 

@@ -75,7 +75,8 @@ class _Writer:
             *self._connections(),
             *self._parts(),
             *(self._controller_parts(self._controller) if self._controller else ()),
-            '(text "Each switch is on-off-on. To simulate a move, set its throw to 1, 0 (off) or 3." '
+            '(text "Each switch is on-off-on, with gold contacts.\\n'
+            'To simulate a move, set its throw to 1, 0 (off) or 3." '
             f"(at {self._mm(self._corner + 8 + 7j)} 0) {text_style('left', size=2)} {self._id()})",
             f'(text ".op" (at {self._mm(self._corner + 8 + 9j)} 0) {text_style("left")} {self._id()})',
             '(sheet_instances (path "/" (page "1")))',
