@@ -127,8 +127,8 @@ def built(folder, position, solver="ideal", **options):
 
 
 @cache
-def stock(game):
+def stock(game, controller=None):
     """A kit with the default parts, built once for all the tests that only read it."""
     folder = Path(tempfile.mkdtemp(prefix="kit-"))
     atexit.register(shutil.rmtree, folder)
-    return built(folder, game)
+    return built(folder, game, controller=controller)

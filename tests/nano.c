@@ -43,6 +43,8 @@ void watch(int port, int bit, long number) {
 
 void receive(int letter) { avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_UART_GETIRQ('0'), UART_IRQ_INPUT), letter); }
 
+uint64_t cycles(void) { return avr->cycle; }
+
 int run(int cycles) {
   for (avr_cycle_count_t end = avr->cycle + cycles; avr->cycle < end;) {
     if (avr_run(avr) >= cpu_Done) return 1;

@@ -23,7 +23,8 @@ import networkx as nx
 import numpy as np
 
 PROGRAMS = ("arduino-builder", "avr-gcc", "simavr", "gcc")
-MULTIPLEXER_OHMS, PIN_OHMS, LED_VOLTS, NOISE_VOLTS, STEP = (70, 180), 30, 1.9, 0.003, 5 / 1024
+MULTIPLEXER_OHMS, PIN_OHMS, LED_VOLTS, NOISE_VOLTS = (70, 180), 30, 1.9, 0.003
+CLOCK_HERTZ, MAINS_HERTZ = 16e6, 50
 # The Nano's pins by their numbers, as the chip's ports and bits, and as the converter's inputs.
 PORTS = {
     **{5 + n: ("D", 2 + n) for n in range(6)},
@@ -42,6 +43,7 @@ def _simavr():
     subprocess.run(["gcc", "-shared", "-fPIC", "-O2", source, "-o", library, "-lsimavr", "-lelf"], check=True)
     loaded = ctypes.CDLL(str(library))
     loaded.start.restype = ctypes.POINTER(ctypes.c_uint8)
+    loaded.cycles.restype = ctypes.c_uint64
     return loaded
 
 
@@ -78,9 +80,14 @@ def _pins(row, count):
 
 
 class Nano:
-    """One at a time, since the library holds one chip. `parts` may be changed before `play`."""
+    """One at a time, since the library holds one chip. `parts` and `loose` may be changed before `play`.
 
-    def __init__(self, folder, seed=0):
+    `supply` is the volts at the 5V pin. An address pin that nothing drives follows the mains' hum.
+    """
+
+    def __init__(self, folder, seed=0, supply=4.6):
+        self.supply, self._step = supply, supply / 1024
+        self.loose = set()  # the names of parts that make no contact, a move's wires among them
         self.parts, self._moves = (
             list(csv.DictReader(Path(folder, name).read_text("utf-8-sig").splitlines()))
             for name in ("wiring.csv", "moves.csv")
@@ -105,7 +112,7 @@ class Nano:
             else draw(*MULTIPLEXER_OHMS)
             for row in self.parts
         }
-        self._offset, self._bow = draw(-1, 1) * STEP, draw(-0.5, 0.5) * STEP
+        self._offset, self._bow = draw(-1, 1) * self._step, draw(-0.5, 0.5) * self._step
 
     def play(self, moves):
         """Put the board as built, and make these moves, each a site and a player."""
@@ -114,11 +121,11 @@ class Nano:
         rows = [row for row in self.parts if row["part"] not in pulled]
         rows += [row | {"kind": "wire"} for row in changes if row["action"] == "add"]
         with self._lock:
-            self._wire(rows)
+            self._wire([row for row in rows if row["part"] not in self.loose])
 
     def run(self, seconds):
         with self._lock:
-            assert not _simavr().run(int(seconds * 16e6)), "the chip has crashed"
+            assert not _simavr().run(int(seconds * CLOCK_HERTZ)), "the chip has crashed"
 
     def lit(self):
         """The names of the lamps that draw current."""
@@ -135,6 +142,18 @@ class Nano:
     def say(self, text):
         for letter in text:
             _simavr().receive(letter)
+
+    def wire_at(self, chip, pin):
+        """The row of the wire in the strip of a multiplexer's pin, and which of its ends lies there."""
+        strip = _pins(next(row for row in self.parts if row["part"] == chip), 16)[pin]
+        wires = (row for row in self.parts if row["kind"] == "wire")
+        return next((row, end) for row in wires for end in ("from", "to") if _strip(row[end]) == strip)
+
+    def swap_channels(self, one, other):
+        """Exchange two sense wires. Channels are counted from 0 over the multiplexers U2, U3 and so on."""
+        first, first_end = self.wire_at(f"U{2 + one // 8}", CHANNEL_PINS[one % 8])
+        second, second_end = self.wire_at(f"U{2 + other // 8}", CHANNEL_PINS[other % 8])
+        first[first_end], second[second_end] = second[second_end], first[first_end]
 
     def _net(self, strip):
         return self._nets.get(strip, strip)
@@ -171,7 +190,7 @@ class Nano:
         name |= {self._rails[0]: "0", self._rails[1]: "plus"}
         lines = [
             "* kit",
-            "Vusb plus 0 5",
+            f"Vusb plus 0 {self.supply}",
             "Vstep step 0 0",
             ".options reltol=1e-9 vntol=1e-10",
             f".dc Vstep 0 {len(tapped)} 1",
@@ -199,13 +218,17 @@ class Nano:
         is_output, is_high = (self._memory[REGISTERS[port] + n] >> bit & 1 for n in (0, 1))
         return is_high if is_output else None
 
+    def _hum(self):
+        return int(2 * MAINS_HERTZ * _simavr().cycles() / CLOCK_HERTZ) % 2
+
     def _reached(self, net):
         """The tap that the multiplexers join an input to, and their ohms."""
         total = 0.0
         while net in self._multiplexers:
             pins, ohms = self._multiplexers[net]
             address = [self._level(self._net(pins[pin])) for pin in (11, 10, 9)]
-            if None in address or not self._are_on(pins, {16: 1, 8: 0, 7: 0, 6: 0}):
+            address = [self._hum() if level is None else level for level in address]
+            if not self._are_on(pins, {16: 1, 8: 0, 7: 0, 6: 0}):
                 return 0, 1e10
             net = self._net(pins[CHANNEL_PINS[address[0] + 2 * address[1] + 4 * address[2]]])
             total += ohms
@@ -218,19 +241,21 @@ class Nano:
         tests = [self._tests.get(net, (None, 0)) for net in inputs]
         levels = [self._level(pin) for pin, _ in tests]
         pulls = [1e15 if at is None else test[1] + PIN_OHMS for test, at in zip(tests, levels, strict=True)]
-        amps = np.linalg.solve(ohms + np.diag(pulls), [5 * (level or 0) for level in levels] - resting)
+        amps = np.linalg.solve(
+            ohms + np.diag(pulls), [self.supply * (level or 0) for level in levels] - resting
+        )
         return dict(zip(inputs, (resting + ohms @ amps).tolist(), strict=True))
 
     def _millivolts(self, net):
         if net in self._sinks:
-            volts = (5 - LED_VOLTS) / (1 + PIN_OHMS / self._sinks[net]) * bool(self.lit())
+            volts = (self.supply - LED_VOLTS) / (1 + PIN_OHMS / self._sinks[net]) * bool(self.lit())
         else:
-            if (state := tuple(self._memory[0x24:0x2C])) not in self._known:
+            if (state := (*self._memory[0x24:0x2C], self._hum())) not in self._known:
                 self._known[state] = self._input_volts()
             volts = self._known[state].get(net, 0)
         volts += self._offset + self._bow * math.sin(volts * 1.9) + self._draw.gauss(0, NOISE_VOLTS)
         # simavr scales by 1023 where the datasheet has 1024, so it is handed the volts of the right code.
-        return math.ceil(min(max(round(volts / STEP), 0), 1023) * 5000 / 1023)
+        return math.ceil(min(max(round(volts / self._step), 0), 1023) * 5000 / 1023)
 
     def _hear(self, event, value):
         if event == 0:

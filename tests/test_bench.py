@@ -116,6 +116,41 @@ def test_the_readings_choose_the_move(play):
     assert "c4 is far from" in outcome.out
 
 
+def typed_on_a_nano_kit(cli, monkeypatch, line, supply, count=None):
+    """The screen, after so many of the meter's readings of Hex with these moves, and then `rest`."""
+    _, board = stock("hex:3", "nano")
+    moves = line.split()
+    volts = board.measure(board.assembled(), moves, supply)
+    free = [cell for cell in ha.game("hex:3").sites if cell not in moves]
+    typed = [f"{volts[cell]:.3f}" for cell in free[:count]]
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join([*typed, *["rest"] * bool(count), "quit\n"])))
+    return cli(f"play {line} --as white --solver ideal --kit", board.folder).out
+
+
+@pytest.mark.parametrize("supply", [4.2, 4.6, 5.25])
+def test_real_usb_draws_no_warning(cli, monkeypatch, supply):
+    screen = typed_on_a_nano_kit(cli, monkeypatch, "c3 a2", supply)
+    assert "by your readings" in screen
+    assert "far from" not in screen
+
+
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_expected_values_are_taken_on_the_supply_that_the_readings_show(cli, monkeypatch, count):
+    screen = typed_on_a_nano_kit(cli, monkeypatch, "c3 a2", 4.2, count)
+    assert "by your readings" in screen
+    assert "Perfect parts" not in screen
+
+
+def test_the_printed_bands_hold_on_real_usb(cli):
+    _, board = stock("birdcage:3", "nano")
+    volts = board.measure(board.assembled(random.Random(0)), ["a5", "c5"], 4.6)
+    table = cli("inspect a5 c5 --solver ideal --kit", board.folder).out
+    bands = re.findall(r"(?m)^ *(\w+) +\d+:\S+ +\S+ +(\S+) to (\S+)%", table)
+    assert {node for node, _, _ in bands} == set(volts)
+    for node, low, high in bands:
+        assert float(low) <= 100 * volts[node] / volts["supply"] <= float(high)
+
+
 def test_slips_at_the_meter_cost_nothing(play):
     outcome = play("hex:3", "--as white --json", "two", "2410", "1 " * 10, "0,3", "back", "", "rest")
     assert as_json(outcome)["moves"] == ["b2"]

@@ -1,31 +1,37 @@
 """The controller: its kit, and its compiled firmware on a simulated board, by its lamps and over its port."""
 
 import csv
+import errno
+import json
 import os
 import re
 import shutil
 import subprocess
-from itertools import islice, pairwise
+from itertools import combinations, islice, pairwise
 from pathlib import Path
 
+import networkx as nx
 import pytest
+import serial
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hexanalog as ha
 from hexanalog.hardware.controller import port
 
+from breadboard import Board, moves_in, strip
 from helpers import AWKWARD_NAMES, as_json
 from nano import PROGRAMS, Nano, compiled, moves_of, shown
 
 needs_nano = pytest.mark.needs("ngspice", *PROGRAMS)
+RELEASED = Path(__file__).parent / "data/released/kit-3"
 BRIDGE = [
     ("alpha", "a", "22k"),
     ("alpha", "b"),
     ("a", "b"),
     ("a", "beta", "4k7"),
     ("b", "beta"),
-    ("a", "b", "33k"),
+    ("a", "b", "15k"),
 ]
 
 
@@ -44,7 +50,10 @@ def built(tmp_path_factory):
 
 
 def started(folder, moves=()):
-    nano = Nano(folder)
+    return switched_on(Nano(folder), moves)
+
+
+def switched_on(nano, moves=()):
     nano.play(moves)
     nano.run(0.01)
     nano.say(b"\n")  # this cuts the opening test of the lamps short
@@ -183,6 +192,260 @@ def test_a_port_that_makes_no_sense_gets_a_message(cli, built, monkeypatch, garb
     with started(built("hex:2")).on_port(garble=garble) as name:
         outcome = cli(f"inspect --kit {built('hex:2')} --port {name}")
     assert (outcome.status, cause in outcome.err) == (3, True), outcome.err
+
+
+def diagnosed(cli, nano, kit):
+    with nano.on_port() as name:
+        outcome = cli(f"diagnose {kit} --port {name} --json")
+    report = json.loads(outcome.out)
+    assert outcome.status == (report["verdict"] == "fault")
+    return report
+
+
+def watched(nano, game, seconds):
+    """What the lamps show at each tenth of a second."""
+    seen = []
+    for _ in range(round(10 * seconds)):
+        nano.run(0.1)
+        seen.append(shown(nano, game))
+    return seen
+
+
+def is_warning(lamps, game):
+    return set(game.players) <= set(lamps)
+
+
+def with_address_wire_out(folder, position):
+    """The first multiplexer's lowest address pin floats, so it confuses the first eight sites."""
+    nano = Nano(folder)
+    wire, _ = nano.wire_at("U2", 11)
+    nano.loose = {wire["part"]}
+    return switched_on(nano, moves_of(position))
+
+
+def with_short_loose(folder, position, link):
+    nano = Nano(folder)
+    nano.loose = {f"V_{link}"}
+    return switched_on(nano, moves_of(position))
+
+
+def with_channels_swapped(folder, position, one, other):
+    nano = Nano(folder)
+    nano.swap_channels(*map(position.game.sites.index, (one, other)))
+    return switched_on(nano, moves_of(position))
+
+
+@needs_nano
+@pytest.mark.parametrize(("name", "supply"), [("hex:3", 4.2), ("birdcage:3 a5 c5", 4.6), ("graph", 5.25)])
+def test_a_sound_board_passes_on_real_usb(cli, built, name, supply):
+    position = ha.open_kit(built(name)).position
+    report = diagnosed(cli, switched_on(Nano(built(name), supply=supply)), built(name))
+    assert report["verdict"] == "ok"
+    assert not any(report["self_test"].values())
+    assert report["move"] in ha.read(position, "exact", ohms="10k").candidates
+
+
+@needs_nano
+@pytest.mark.parametrize("name", ["hex:3", "birdcage:3 a5 c5", "graph"])
+def test_the_guide_s_checkpoint_of_the_self_test_holds(built, name):
+    page = " ".join((built(name) / "guide.html").read_text().split())
+    player, moves = re.search(r"Last, (\w+)'s lamp lights with the machine's move, (.*?)\. ", page).groups()
+    game = ha.open_kit(built(name)).position.game
+    lamps = [*game.sites, *game.players]
+    nano = Nano(built(name))
+    nano.run(0.03)
+    seen = [shown(nano, game), *watched(nano, game, len(lamps) / 10 + 0.6)]
+    assert seen[: len(lamps)] == [[lamp] for lamp in lamps]
+    assert seen[-1] in [[move, player.lower()] for move in moves.split(" or ")]
+
+
+@needs_nano
+@pytest.mark.parametrize(("name", "moves"), [("hex:3", []), ("hex:3", ["b2"]), ("birdcage:3", ["a5", "c5"])])
+def test_hum_on_an_address_pin_is_reported_with_the_unsteady_sites(cli, built, name, moves):
+    position = ha.position(name).play(*moves)
+    nano = with_address_wire_out(built(name), position)
+    assert is_warning(watched(nano, position.game, 0.6)[-1], position.game)
+    unsteady = diagnosed(cli, nano, built(name))["self_test"]["unsteady"]
+    assert unsteady
+    assert set(unsteady) <= set(position.game.sites[:8])
+
+
+@needs_nano
+def test_the_move_comes_back_once_the_address_wire_is_in(built):
+    position = ha.position("hex:3")
+    nano = with_address_wire_out(built("hex:3"), position)
+    nano.loose.clear()
+    nano.play([])
+    assert watched(nano, position.game, 1.2)[-1] == ["b2", "black"]
+
+
+@needs_nano
+@pytest.mark.parametrize(
+    ("moves", "link"),
+    [("a5 c5", "c5"), ("a5 c1 c3 e3", "c1"), ("c3 b2", "b2")],  # no current would flow in b2's wire
+)
+def test_a_loose_solid_link_is_pointed_at_in_place_of_a_move(built, moves, link):
+    position = ha.position(f"birdcage:3 {moves}")
+    nano = with_short_loose(built("birdcage:3"), position, link)
+    assert watched(nano, position.game, 0.3) == [[link, "cut", "short"]] * 3
+
+
+@needs_nano
+def test_the_commands_name_a_loose_solid_link(cli, built):
+    kit = built("birdcage:3")
+    (wire,) = (row for row in Board(kit, ()).moves if row["part"] == "V_c5")
+    nano = with_short_loose(kit, ha.position("birdcage:3 a5 c5"), "c5")
+    with nano.on_port() as name:
+        outcomes = [cli(f"{command} --kit {kit} --port {name}") for command in ("inspect", "compare", "play")]
+    for outcome in outcomes:
+        assert outcome.status == 3
+        assert f"loose or missing at c5 ({wire['from']} to {wire['to']})" in " ".join(outcome.err.split())
+    report = diagnosed(cli, nano, kit)
+    assert report["self_test"]["loose"] == ["c5"]
+    assert [(fault["part"], fault["kind"]) for fault in report["faults"]] == [("V_c5", "open")]
+
+
+@needs_nano
+def test_play_waits_for_a_loose_wire_and_takes_no_half_made_cut_for_short_s_move(cli, built):
+    kit = built("birdcage:2")
+    nano = started(kit)
+    make_next = hands_that_make(nano, ["birdcage:2", "birdcage:2 a1"], unplug=True)
+    play = nano.play
+
+    def pull_the_wire_first(moves):
+        nano.loose = set() if moves else {"L_a1"}
+        play(moves)
+
+    nano.play = pull_the_wire_first
+    with nano.on_port(make_next) as name:
+        outcome = cli(f"play --kit {kit} --port {name} --as cut")
+    assert "Waiting. Short's wire is loose or missing at a1" in outcome.out
+    assert "Short plays" in outcome.out
+
+
+@needs_nano
+@pytest.mark.parametrize(
+    ("name", "one", "other"),
+    [("hex:3", "a1", "c3"), ("hex:3", "a1", "b1"), ("birdcage:3", "a5", "e5")],
+)
+def test_the_guide_s_positions_show_swapped_sense_wires(cli, built, name, one, other):
+    """Only a1 and b1 read differently on the empty board."""
+    for moves in Board(built(name), ()).positions:
+        position = ha.position(name).play(*moves_in(moves))
+        nano = with_channels_swapped(built(name), position, one, other)
+        report = diagnosed(cli, nano, built(name))
+        if report["verdict"] == "fault":
+            break
+    assert {one, other} & set(report["self_test"]["sites"])
+    assert report["self_test"]["swapped"] == [[one, other]]
+    assert report["faults"][0]["kind"] == "swapped"
+    assert any(is_warning(lamps, position.game) for lamps in watched(nano, position.game, 1.5))
+
+
+def test_any_two_cells_read_differently_in_one_of_the_guide_s_positions(built):
+    board = Board(built("hex:5"), ())
+    volts = {(row["position"], row["node"]): float(row["volts"]) for row in board.probes}
+    for one, other in combinations(ha.game("hex:5").sites, 2):
+        assert max(abs(volts[moves, one] - volts[moves, other]) for moves in board.positions) > 0.05
+
+
+def test_two_links_whose_taps_are_joined_differ_in_one_of_the_guide_s_positions(built):
+    board, game = Board(built("birdcage:4"), ()), ha.game("birdcage:4")
+    wires = [row for row in board.parts.values() if row["kind"] == "wire"]
+    joins = nx.Graph((strip(row["from"]), strip(row["to"])) for row in wires)
+    taps = [strip(board.parts[f"L_{site}"]["to"]) for site in game.sites]
+    states = [game.start().play(*moves_in(moves)).board for moves in board.positions]
+    twins = [(a, b) for a, b in combinations(range(len(taps)), 2) if nx.has_path(joins, taps[a], taps[b])]
+    assert twins
+    for one, other in twins:
+        assert any(state[one] != state[other] for state in states)
+
+
+@needs_nano
+def test_a_changed_resistor_gets_a_warning_and_the_network_still_chooses(cli, built):
+    kit, position = built("birdcage:3"), ha.position("birdcage:3 a5 c5")
+    nano = Nano(kit)
+    next(row for row in nano.parts if row["part"] == "R_e1")["ohms"] = 100_000  # the greatest drop by far
+    nano.rebuild()
+    seen = watched(switched_on(nano, moves_of(position)), position.game, 2)
+    assert any(is_warning(lamps, position.game) for lamps in seen)
+    assert ["e1", "cut"] in seen
+    with nano.on_port() as name:
+        outcome = cli(f"inspect --kit {kit} --port {name} --json")
+    assert as_json(outcome)["lamp"] == "e1"
+    assert "The currents don't add up at e2" in outcome.err
+
+
+@needs_nano
+def test_a_board_with_the_released_firmware_still_works_and_its_loose_link_is_named(cli):
+    position = ha.position("birdcage:2 a1 c3")
+    nano = started(RELEASED, moves_of(position))
+    with nano.on_port() as name:
+        seen = as_json(cli(f"inspect --kit {RELEASED} --port {name} --json"))
+    assert seen["lamp"] in ha.read(position, "exact").candidates
+    assert diagnosed(cli, nano, RELEASED)["verdict"] == "ok"
+    nano = with_short_loose(RELEASED, position, "c3")
+    assert diagnosed(cli, nano, RELEASED)["self_test"]["loose"] == ["c3"]
+
+
+def test_a_kit_that_is_built_again_answers_to_the_firmware_that_was_released(built):
+    assert ha.open_kit(built("birdcage:2")).firmware_id == ha.open_kit(RELEASED).firmware_id
+
+
+@pytest.mark.parametrize("name", ["hex:3", "birdcage:2"])
+def test_a_new_kit_takes_22_kilohms_and_refuses_27(name):
+    assert ha.build(ha.position(name), ohms="22k", controller="nano", solver="ideal").controller
+    with pytest.raises(ha.InputError, match="multiplexers leak"):
+        ha.build(ha.position(name), ohms="27k", controller="nano", solver="ideal")
+
+
+def test_a_stored_kit_of_100_kilohms_still_opens(tmp_path):
+    folder = shutil.copytree(RELEASED, tmp_path / "kit")
+    manifest, wiring = folder / "kit.json", folder / "wiring.csv"
+    manifest.write_text(manifest.read_text().replace("10000.0", "100000.0"))
+    wiring.write_text(re.sub(r"(,R(_\w+|series),resistor),10000,", r"\1,100000,", wiring.read_text()))
+    assert {part.ohms for part in ha.open_kit(folder).of_kind("resistor")} == {100_000}
+
+
+def test_the_shopping_list_warns_of_the_cd4051b_and_allows_the_hct(built):
+    page = (built("hex:2") / "guide.html").read_text()
+    assert "a 74HCT4051 will do, but not a CD4051B" in page
+    assert "not HCT" not in page
+
+
+def test_a_port_that_another_program_holds_is_called_busy(cli, built):
+    ours, theirs = os.openpty()
+    with serial.Serial(os.ttyname(theirs), exclusive=True) as other_program:
+        outcome = cli(f"inspect --kit {built('hex:2')} --port {other_program.port}")
+    os.close(ours)
+    os.close(theirs)
+    assert outcome.status == 3
+    assert "it is busy. Close the Arduino IDE's Serial Monitor" in outcome.err
+
+
+# As pyserial 3.5 raises them. On Windows it keeps only the text, which is in the user's language.
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        ((errno.EACCES, "could not open port X: [Errno 13] Permission denied: 'X'"), "usermod -aG dialout"),
+        ((errno.EBUSY, "could not open port X: [Errno 16] Resource busy: 'X'"), "Serial Monitor"),
+        (("could not open port 'X': PermissionError(13, 'Access is denied.', None, 5)",), "Serial Monitor"),
+        (("could not open port 'X': PermissionError(13, 'Zugriff verweigert', None, 5)",), "Serial Monitor"),
+        (("could not open port 'X': FileNotFoundError(2, 'Not found.', None, 2)",), "no such port"),
+        (
+            ("could not open port 'X': OSError(22, 'It has timed out.', None, 121)",),
+            "says 'It has timed out'",
+        ),
+    ],
+)
+def test_a_port_that_won_t_open_gets_its_remedy(cli, built, monkeypatch, arguments, remedy):
+    def refuse(_):
+        raise serial.SerialException(*arguments)
+
+    monkeypatch.setattr(serial.Serial, "open", refuse)
+    outcome = cli(f"diagnose {built('hex:2')} --port X")
+    assert outcome.status == 3
+    assert remedy in outcome.err
 
 
 @settings(max_examples=40)

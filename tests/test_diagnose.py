@@ -80,6 +80,28 @@ def test_a_wrong_or_absent_supply_is_the_first_fault(game, supply):
     assert diagnosis.supply == pytest.approx(supply, abs=0.05)
 
 
+@pytest.mark.parametrize("game", ["hex:3", "birdcage:3"])
+@pytest.mark.parametrize("supply", [4.2, 4.37, 4.6, 5.25])
+def test_a_sound_nano_kit_passes_on_real_usb(game, supply):
+    kit, board = stock(game, "nano")
+    diagnosis = ha.diagnose(kit, board.readings(board.assembled(random.Random(4)), 2, supply))
+    assert diagnosis.verdict == "ok"
+    assert diagnosis.supply == pytest.approx(supply, abs=0.03)
+
+
+def test_a_nano_s_weak_port_hides_no_bad_resistor():
+    kit, board = stock("hex:3", "nano")
+    parts = board.assembled(random.Random(4))
+    del parts["R_a1_b1"]
+    assert named(ha.diagnose(kit, board.readings(parts, supply=4.2))) == [("R_a1_b1", "open")]
+
+
+def test_less_than_a_weak_port_gives_is_a_fault():
+    kit, board = stock("hex:3", "nano")
+    (fault,) = ha.diagnose(kit, board.readings(board.assembled(), supply=3.9)).faults
+    assert fault.description == "it gives about 3.9 V, not a Nano's usual 4.6 V, or 4.2 V on a weak port"
+
+
 def test_one_odd_reading_does_not_convict_the_supply():
     diagnosis = ha.diagnose(stock("birdcage:4")[0], {"c4": 1.6})
     assert diagnosis.faults[0].probability < 0.5

@@ -4,18 +4,19 @@ from typing import Annotated
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import parse_volts
 from hexanalog.cli import options
 from hexanalog.cli.options import option
 from hexanalog.cli.output import print_json
-from hexanalog.formats.position_text import join_moves
-from hexanalog.hardware.controller.port import RESOLUTION_VOLTS, SelfTest, connect, differences
+from hexanalog.hardware.controller.port import connect
 from hexanalog.hardware.diagnose.diagnosis import Diagnosis
+from hexanalog.hardware.diagnose.live import diagnose_live
 from hexanalog.hardware.kit import Kit
 from hexanalog.views import terminal
-from hexanalog.views.kit.instructions import diagnosis_json, show_diagnoses, show_diagnosis, show_self_test
+from hexanalog.views.kit.instructions import diagnosis_json, show_diagnoses, show_diagnosis
+from hexanalog.views.kit.live import live_diagnosis_json, show_live_diagnosis
 
 
 def diagnose(
@@ -46,17 +47,31 @@ def diagnose(
         raise InputError("Give a file of READINGS, or else --port to read a kit's controller.")
     if readings and (readings[1:] or readings[0].is_dir()):
         raise typer.Exit(_diagnose_all(kit, readings, resolution, as_json=as_json))
-    test, measured = _measure(kit, port) if port else (None, {})
-    step = resolution or (RESOLUTION_VOLTS if port else None)
-    diagnosis = ha.diagnose(kit, readings[0] if readings else measured, resolution=step)
-    if as_json:
-        print_json(diagnosis_json(kit, diagnosis) | ({"self_test": test._asdict()} if test else {}))
+    if readings:
+        diagnosis = _diagnose_file(kit, readings[0], resolution, as_json=as_json)
     else:
-        if test:
-            show_self_test(terminal.console(), test)
-        show_diagnosis(terminal.console(), kit, diagnosis)
-    if diagnosis.faults or any(test or ()):
+        diagnosis = _diagnose_port(kit, str(port), resolution, as_json=as_json)
+    if diagnosis.verdict == "fault":
         raise typer.Exit(1)
+
+
+def _diagnose_file(kit: Kit, file: Path, resolution: str | None, *, as_json: bool) -> Diagnosis:
+    diagnosis = ha.diagnose(kit, file, resolution=resolution)
+    if as_json:
+        print_json(diagnosis_json(kit, diagnosis))
+    else:
+        show_diagnosis(terminal.console(), kit, diagnosis)
+    return diagnosis
+
+
+def _diagnose_port(kit: Kit, port: str, resolution: str | None, *, as_json: bool) -> Diagnosis:
+    with connect(kit, port) as board:
+        found = diagnose_live(board, resolution)
+    if as_json:
+        print_json(live_diagnosis_json(kit, found))
+    else:
+        show_live_diagnosis(terminal.console(), kit, found)
+    return found.diagnosis
 
 
 def _diagnose_all(kit: Kit, given: list[Path], resolution: str | None, *, as_json: bool) -> int:
@@ -86,19 +101,3 @@ def _diagnose_all(kit: Kit, given: list[Path], resolution: str | None, *, as_jso
     else:
         show_diagnoses(terminal.console(), kit, found)
     return max(2 if isinstance(each, str) else bool(each.faults) for each in found.values())
-
-
-def _measure(kit: Kit, port: str) -> tuple[SelfTest, dict[str, dict[str, float]]]:
-    with connect(kit, port) as board:
-        test, state = board.self_test(), board.state()
-        try:
-            position = board.position(state)
-        except InputError:  # a fault can pass for a move
-            position = kit.position
-            notify(
-                f"On the board {differences(position, state)}, which no game leads to. If those are moves, "
-                "take them back and run this again. Here they count as faults."
-            )
-    if position.winner:
-        raise InputError("The board shows a finished game. Take its moves back first.")
-    return test, {join_moves(kit.moves_to(position)): state.volts}

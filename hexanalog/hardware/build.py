@@ -77,7 +77,8 @@ def build(
     moves = {move: changes for move, changes in layout.moves.items() if move[0] in free}
     kit = Kit(position, bench, share, rating, (*built, supply_part), moves, layout.probes)
     kit = replace(kit, changed_parts={name: parse_ohms(value) for name, value in (parts or {}).items()})
-    kit = replace(kit, commissioning=choose_positions(kit), controller=added, devices=layout.devices)
+    kit = replace(kit, controller=added, devices=layout.devices)
+    kit = replace(kit, commissioning=choose_positions(kit))
     if added:
         kit = replace(kit, firmware_id=firmware_id(kit))
 

@@ -1,4 +1,4 @@
-"""A few positions in which every part shows. On an empty board many carry no current."""
+"""A few positions in which every part shows. On an empty board many carry no current, or read alike."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats
 from hexanalog.games.position import Position
+from hexanalog.hardware.controller.sensing import CurrentLaw, Sensed, Swap, possible_swaps
 from hexanalog.hardware.expectation import Probe, band, banded, node_network
 from hexanalog.hardware.kit import Change, Kit
 from hexanalog.hardware.meter import BenchSimulation
@@ -17,6 +18,8 @@ _TRIALS = 48
 _MOST_POSITIONS = 8
 # In widths of the tolerance band. From 2, a fault leaves the band whatever the other parts do.
 _SHOWS, _SHOWS_WELL = 2.0, 8.0
+# In the current law's allowances. A swap is named from 2, and a sound board's own errors may take 1 off.
+_SWAP_SHOWS = 3.0
 
 
 class Check(NamedTuple):
@@ -37,11 +40,18 @@ def checks_for(kit: Kit, solver: str) -> list[Check]:
 
 
 def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
-    """Greedily, from seeded trials: each position shows the most of what the earlier ones left dim."""
     trials = list(_trial_positions(kit.position))
+    chosen = _showing_resistors(kit, trials)
+    if kit.controller:
+        chosen += _showing_swaps(kit, trials, [kit.position, *chosen])
+    return tuple(map(kit.moves_to, chosen))
+
+
+def _showing_resistors(kit: Kit, trials: Sequence[Position]) -> list[Position]:
+    """Greedily: each position shows the most of what the earlier ones left dim."""
     exposures = [_exposure(kit, position) for position in trials]
     reached = _exposure(kit, kit.position)
-    chosen: list[tuple[str, ...]] = []
+    chosen: list[Position] = []
 
     def worth(exposure: Floats) -> float:
         return float((exposure >= _SHOWS).sum() + np.minimum(exposure / _SHOWS_WELL, 1).sum())
@@ -53,8 +63,28 @@ def choose_positions(kit: Kit) -> tuple[tuple[str, ...], ...]:
         if gains[best] < 0.5:
             break
         reached = np.maximum(reached, exposures[best])
-        chosen.append(kit.moves_to(trials[best]))
-    return tuple(chosen)
+        chosen.append(trials[best])
+    return chosen
+
+
+def _showing_swaps(kit: Kit, trials: Sequence[Position], earlier: Sequence[Position]) -> list[Position]:
+    """Two sense wires that read alike in all the earlier positions could be swapped unseen."""
+    law = CurrentLaw(kit)
+
+    def shown_in(position: Position, swaps: set[Swap]) -> set[Swap]:
+        sound = Sensed(tuple(position.board.tolist()), tuple(node_network(kit, position).volts.tolist()))
+        return {swap for swap in swaps if law.misfits(swap.applied_to(sound)).max() >= _SWAP_SHOWS}
+
+    hidden = set(possible_swaps(kit))
+    for position in earlier:
+        hidden -= shown_in(position, hidden)
+    shown = {position: shown_in(position, hidden) for position in trials}
+    chosen = []
+    while hidden := hidden.intersection(set().union(*shown.values())):
+        best = max(trials, key=lambda trial: (len(shown[trial] & hidden), -len(trial.moves)))
+        chosen.append(best)
+        hidden -= shown[best]
+    return chosen
 
 
 def hidden_resistors(kit: Kit) -> list[str]:

@@ -1,4 +1,4 @@
-"""How often the compiled firmware lights one of the ideal machine's moves, and how soon."""
+"""How often the compiled firmware lights an ideal move, how soon, and how often it warns for nothing."""
 
 import sys
 import tempfile
@@ -15,7 +15,9 @@ def measure(name, count, folder):
     """The board jumps from each position to the next at any moment, and has other parts each time."""
     game = ha.game(name)
     ha.save_kit(ha.build(game.start(), controller="nano"), folder)
-    nano, right, slowest = Nano(folder, seed=1), 0, 0.0
+    nano = Nano(folder, seed=1)
+    right = warned = 0
+    slowest = 0.0
     nano.run(0.1 * len(game.sites) + 1)
     for position in islice(
         (p for p in ha.random_positions(game.start(), 2 * count, 7) if not p.winner), count
@@ -28,7 +30,9 @@ def measure(name, count, folder):
             seen.append(shown(nano, game))
         right += any(seen[-1] == [move, position.to_play] for move in ha.read(position, "ideal").candidates)
         slowest = max(slowest, 0.01 * next(n for n in range(50, 0, -1) if n == 1 or seen[n - 2] != seen[-1]))
-    print(f"{name}: {right} of {count} right after 0.5 s, and the slowest took {slowest:.2f} s", flush=True)
+        warned += set(game.players) <= set(seen[-1])
+    print(f"{name}: {right} of {count} right after 0.5 s, and the slowest took {slowest:.2f} s.", end=" ")
+    print(f"It showed {warned} false warnings.", flush=True)
 
 
 if __name__ == "__main__":

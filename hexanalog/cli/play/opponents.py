@@ -13,11 +13,13 @@ from hexanalog.hardware.diagnose.readings import checked_volts
 from hexanalog.hardware.expectation import Probe
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import kit_readings, nodes_to_read
+from hexanalog.hardware.supply import implied_level
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.views import wording
-from hexanalog.views.kit.instructions import instruction, undoing
+from hexanalog.views.kit.instructions import instruction, stopping_the_nano, undoing
 
-_SUPPLY_SLACK = 0.05
+# A reading that lies this share of the supply outside its band gets a warning.
+_STRAY_SHARE = 0.05
 _METER_HELP = (
     "Type each reading, or several at once. Enter takes the expected value, `rest` takes all that are left, "
     "and `back` or `quit` do what they say."
@@ -48,6 +50,7 @@ class KitOpponent(Opponent):
         self._kit, self._solver, self._out = kit, provider.solver, out
         self._wired = kit.changes(kit.position)
         self._explained = False
+        self._earlier_readings: list[tuple[float, float]] = []
 
     def follow(self, position: ha.Position) -> None:
         wanted = self._kit.changes(position)
@@ -72,40 +75,68 @@ class KitOpponent(Opponent):
         probes = [expected[node] for node in nodes_to_read(self._kit.bench, position)]
         if probes and not self._explained:
             self._out.print(_METER_HELP, style="dim")
+            if self._kit.controller:
+                self._out.print(stopping_the_nano(self._kit), style="dim")
             self._explained = True
-        taken: list[float] = []
-        while waiting := probes[len(taken) :]:
-            node, hole, expect, *_ = waiting[0]
-            line = ask(self._out, f"{printable(node)} at {hole} (expect {expect:.3f} V)> ")
+        typed: list[float | None] = []  # None takes the expected value
+        while waiting := probes[len(typed) :]:
+            probe = waiting[0]
+            expect = _nominal(probe) * self._supply_level(probes, typed)
+            line = ask(self._out, f"{printable(probe.node)} at {probe.hole} (expect {expect:.3f} V)> ")
             match line.lower():
                 case "quit" | "q":
                     raise EOFError
                 case "back" | "b":
-                    del taken[-1:]
-                case "" | "rest":
-                    taken += [probe.volts or 0.0 for probe in waiting[: None if line else 1]]
+                    del typed[-1:]
+                case "":
+                    typed.append(None)
+                case "rest":
+                    typed += [None] * len(waiting)
                 case _:
-                    taken += self._readings(line, waiting)
-        return {probe.node: volts for probe, volts in zip(probes, taken, strict=True)}
+                    values = self._readings(line, waiting)
+                    typed += values
+                    self._warn_of_strays(waiting, values, self._supply_level(probes, typed))
+        level = self._supply_level(probes, typed)
+        self._earlier_readings += _beside_expected(probes, typed)
+        return {
+            probe.node: _nominal(probe) * level if volts is None else volts
+            for probe, volts in zip(probes, typed, strict=True)
+        }
+
+    def _supply_level(self, probes: list[Probe], typed: list[float | None]) -> float:
+        """The real supply is seldom the nominal one, so every expected value is scaled by this."""
+        return implied_level(self._kit, [*self._earlier_readings, *_beside_expected(probes, typed)])
 
     def _readings(self, line: str, waiting: list[Probe]) -> list[float]:
         words = units_joined([word.rstrip(",") for word in line.replace(";", " ").split()])
         try:
             if len(words) > len(waiting):
                 raise InputError(f"That is {len(words)} readings, and only {len(waiting)} are left.")
-            values = [
+            return [
                 checked_volts(self._kit, parse_reading(word, printable(probe.node)), printable(probe.node))
                 for word, probe in zip(words, waiting, strict=False)
             ]
         except InputError as error:
             self._out.print(str(error), style="red")
             return []
-        slack = _SUPPLY_SLACK * self._kit.supply
-        for volts, probe in zip(values, waiting, strict=False):
-            if not (probe.low or 0) - slack <= volts <= (probe.high or 0) + slack:
-                warning = f"{printable(probe.node)} is far from {probe.volts:.3f} V. Check the wires."
+
+    def _warn_of_strays(self, probes: list[Probe], values: list[float], level: float) -> None:
+        slack = _STRAY_SHARE * self._kit.supply
+        for volts, probe in zip(values, probes, strict=False):
+            if not (probe.low or 0) - slack <= volts / level <= (probe.high or 0) + slack:
+                warning = (
+                    f"{printable(probe.node)} is far from {_nominal(probe) * level:.3f} V. Check the wires."
+                )
                 self._out.print(warning, style="yellow")
-        return values
+
+
+def _nominal(probe: Probe) -> float:
+    return probe.volts or 0.0
+
+
+def _beside_expected(probes: list[Probe], typed: list[float | None]) -> list[tuple[float, float]]:
+    pairs = zip(probes, typed, strict=False)
+    return [(_nominal(probe), volts) for probe, volts in pairs if volts is not None]
 
 
 class LiveOpponent(KitOpponent):
@@ -113,12 +144,14 @@ class LiveOpponent(KitOpponent):
 
     def __init__(self, provider: VoltageProvider, board: LiveBoard, out: Console) -> None:
         super().__init__(provider, board.kit, out)
-        self._board, self._before_own_moves = board, list[ha.Position]()
+        self._board = board
+        self._before_own_moves: list[ha.Position] = []
+        self._warned = ""
 
     def start(self, given: ha.Position) -> ha.Position:
         """With no moves given, the game goes on from what the board holds."""
         if given == self._kit.position:
-            given = self._board.position(self._board.state())
+            given = self._board.position(self._board.trusted_state())
             self._wired = self._kit.changes(given)
         return given
 
@@ -144,13 +177,31 @@ class LiveOpponent(KitOpponent):
     def _watch(self, position: ha.Position, until: list[ha.Position]) -> tuple[State, str | None]:
         """Wait until the board is one move ahead of the position, or in one of `until`."""
         said = ""
+        was_hidden = False
         while True:
             state = self._board.state()
-            new = (site for site, now in zip(position.game.sites, state.board, strict=True) if now)
-            ahead = (site for site in new if site in position.legal_moves)
-            move = next((site for site in ahead if not differences(position.play(site), state)), None)
+            report = state.trouble.report(self._kit)
+            if state.trouble.hides_position and not was_hidden:
+                self._out.print(f"Waiting. {report}", style="yellow")
+            was_hidden = state.trouble.hides_position
+            if was_hidden:
+                continue
+            move = _move_ahead(position, state)
             if move or any(not differences(each, state) for each in until):
+                self._warn_once(report)
                 return state, move
             if (wrong := differences(position, state)) not in ("", said):
                 self._out.print(f"Waiting, since on the board {wrong}.", style="dim")
             said = wrong
+
+    def _warn_once(self, warning: str) -> None:
+        if warning not in ("", self._warned):
+            self._out.print(warning, style="yellow")
+        self._warned = warning
+
+
+def _move_ahead(position: ha.Position, state: State) -> str | None:
+    """The one move that turns the position into what the board holds."""
+    taken = (site for site, now in zip(position.game.sites, state.board, strict=True) if now)
+    new = (site for site in taken if site in position.legal_moves)
+    return next((site for site in new if not differences(position.play(site), state)), None)

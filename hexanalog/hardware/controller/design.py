@@ -49,8 +49,14 @@ NANO_PINS = {
     "lamp_clock": "D13",
     LAMP_LINE: "A5",
 }
-# The ohmmeter must tell a resistor from its own multiplexers, and from nothing at all.
-_LEAST_CELL_OHMS, _LEAST_LINK_OHMS, _MOST_OHMS = 750.0, 2e3, 100e3
+CONVERTER_VOLTS = 0.02  # twice the ATmega328P's typical error of two steps
+# The ohmmeter must tell a resistor from its own multiplexers.
+_LEAST_CELL_OHMS = 750.0
+_LEAST_LINK_OHMS = 2e3
+# A 74HC4051 may leak 0.4 µA at 25 °C. In 25 kΩ that makes 10 mV, which is the converter's own error.
+_MOST_LINK_OHMS = 25e3
+# The same for a corner's four resistors. It keeps a cell within the 10 kΩ that the converter is made for.
+_MOST_CELL_OHMS = _MOST_LINK_OHMS / 4
 # Arduino gives 19 mA for the Nano, and this allows for a copy with a hungrier USB chip.
 _NANO_AMPS, _CHIP_AMPS = 0.05, 0.2e-3
 # A driver's outputs 1 to 7 lie side by side, so that lamps can stand right beside them.
@@ -213,16 +219,25 @@ def link_gains(controller: Controller) -> list[float]:
 
 
 def _check_ohms(controller: Controller) -> None:
-    netlist, least = controller.bench.netlist, _LEAST_LINK_OHMS if controller.links else _LEAST_CELL_OHMS
-    seen = {link.resistor.name: link.resistor.value for link in controller.links} or {
-        f"the resistors at {name}, in parallel,": 1
-        / sum(1 / part.value for part in netlist.of_kind("resistor") if node in part.pins)
-        for node, name in enumerate(controller.measured)
-    }
-    for name, ohms in seen.items():
-        if not least <= ohms <= _MOST_OHMS:
-            raise InputError(
-                f"The controller senses moves as an ohmmeter does, so {printable(name)} must have from "
-                f"{si(least, 'Ω')} to {si(_MOST_OHMS, 'Ω')}, not {si(ohms, 'Ω')}. "
-                f"{'Raise' if ohms < least else 'Lower'} `ohms`, or that part's value."
-            )
+    for link in controller.links:
+        _check_range(link.resistor.name, link.resistor.value, _LEAST_LINK_OHMS, _MOST_LINK_OHMS)
+    if controller.links:
+        return
+    resistors = controller.bench.netlist.of_kind("resistor")
+    for node, cell in enumerate(controller.measured):
+        siemens = sum(1 / part.value for part in resistors if node in part.pins)
+        ohms = round(1 / siemens, 6)  # so that a value right on the limit passes
+        _check_range(f"the resistors at {cell}, in parallel,", ohms, _LEAST_CELL_OHMS, _MOST_CELL_OHMS)
+
+
+def _check_range(what: str, ohms: float, least: float, most: float) -> None:
+    rule = f"{printable(what)} must have from {si(least, 'Ω')} to {si(most, 'Ω')}, not {si(ohms, 'Ω')}"
+    if ohms < least:
+        raise InputError(
+            f"The controller senses moves as an ohmmeter does, so {rule}. Raise `ohms`, or that part's value."
+        )
+    if ohms > most:
+        raise InputError(
+            "High resistances are misread, since the multiplexers leak and the Nano's converter draws "
+            f"on its input. So {rule}. Lower `ohms`, or that part's value."
+        )

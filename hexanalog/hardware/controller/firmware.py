@@ -10,14 +10,14 @@ from hexanalog.basics.arrays import Ints
 from hexanalog.basics.fingerprint import fingerprint
 from hexanalog.games.hex import Hex
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.hardware.controller.design import NANO_PINS, Controller, link_gains
+from hexanalog.hardware.controller.design import CONVERTER_VOLTS, NANO_PINS, Controller, link_gains
+from hexanalog.hardware.controller.sensing import READING_ERROR_VOLTS, conductance_tolerance
 from hexanalog.hardware.expectation import expected_readings
 from hexanalog.hardware.kit import Kit
 
 SKETCH, TABLES = "firmware/firmware.ino", "firmware/kit.h"
 # The converter takes 0.11 ms, and two rounds of the board must fit well into half a second.
 _SAMPLES_IN_A_ROUND, _MOST_SAMPLES = 1100, 64
-_CONVERTER_VOLTS = 0.02  # twice the ATmega328P's typical error of two steps
 
 
 def firmware_files(kit: Kit) -> dict[str, str]:
@@ -29,11 +29,12 @@ def firmware_files(kit: Kit) -> dict[str, str]:
     ]
     return {
         SKETCH: files("hexanalog.hardware.controller").joinpath("firmware.ino").read_text("utf-8"),
-        TABLES: "\n".join([*heading, *_tables(kit), ""]),
+        TABLES: "\n".join([*heading, *_tables(kit), *_circuit_tables(kit), ""]),
     }
 
 
 def firmware_id(kit: Kit) -> str:
+    """The circuit's tables are left out, since the bands and the gains already follow from its values."""
     return fingerprint("\n".join([*kit.netlist.nodes, *kit.position.game.sites, *_tables(kit)]))[:8]
 
 
@@ -63,11 +64,33 @@ def _tables(kit: Kit) -> Iterator[str]:
 
     yield from _array("For the self-test: the board as built.", "byte AS_BUILT[]", kit.position.board)
     bands = [
-        (-1, 6) if low is None or high is None else (low - _CONVERTER_VOLTS, high + _CONVERTER_VOLTS)
+        (-1, 6) if low is None or high is None else (low - CONVERTER_VOLTS, high + CONVERTER_VOLTS)
         for *_, low, high in expected_readings(kit, kit.position, "ideal")[: len(controller.measured)]
     ]
     cells = (f"{{{low:.3f}, {high:.3f}}}" for low, high in bands)
     yield from _array("The least and the most volts at each node then.", "float BANDS[][2] PROGMEM", cells)
+
+
+def _circuit_tables(kit: Kit) -> Iterator[str]:
+    """What the firmware needs to check Kirchhoff's current law."""
+    assert kit.controller
+    netlist = kit.netlist
+    switched = [link.resistor for link in kit.controller.links]
+    fixed = [part for part in netlist.of_kind("resistor") if part not in switched]
+    resistors = [*switched, *fixed]
+    least_ohms = min(part.value for part in resistors)
+    yield "\n// The circuit, for checking the readings against it."
+    yield f"const byte NODES_WITH_RAILS = {len(netlist.nodes)};"
+    yield f"const byte PLUS = {netlist.plus}, MINUS = {netlist.minus};  // the supply's nodes"
+    yield f"const byte RESISTORS = {len(resistors)};"
+    yield f"const float TOLERANCE = {conductance_tolerance(kit):.6g};"
+    yield f"const float READING_ERROR = {READING_ERROR_VOLTS};  // in the volts between two nodes"
+    ends = _pairs(*np.array([part.pins for part in resistors]).T)
+    yield from _array("Each resistor's two nodes.", "byte RESISTOR_ENDS[][2] PROGMEM", ends)
+    conductances = (f"{least_ohms / part.value:.6g}" for part in resistors)
+    yield from _array(
+        "Their conductances, with the greatest as 1.", "float CONDUCTANCES[] PROGMEM", conductances
+    )
 
 
 def _hex_tables(game: Hex) -> Iterator[str]:

@@ -2,18 +2,20 @@
 
 import time
 from binascii import crc_hqx
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
-from hexanalog.basics.errors import IllegalMoveError, InputError, SolverError
-from hexanalog.basics.extras import missing_extra
-from hexanalog.basics.phrases import listing, printable, quoted
+from hexanalog.basics.errors import IllegalMoveError, InputError, SolverError, notify
+from hexanalog.basics.phrases import listing, quoted
 from hexanalog.games.position import FREE, Position
 from hexanalog.hardware.controller.design import Controller
 from hexanalog.hardware.controller.firmware import SKETCH
+from hexanalog.hardware.controller.opening import CLOSE_OTHERS, open_port
+from hexanalog.hardware.controller.sensing import Sensed
+from hexanalog.hardware.controller.trouble import Trouble, find_trouble
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import MeterReadings
 from hexanalog.machines.read import Simulation
@@ -36,13 +38,14 @@ class State(NamedTuple):
     board: tuple[int, ...]
     volts: dict[str, float]
     lamp: str | None
+    trouble: Trouble
 
     def reading(self, perfect: Simulation, position: Position) -> Reading:
         return MeterReadings.of(perfect, lambda _: self.volts).read(position)
 
 
 class SelfTest(NamedTuple):
-    """What failed. The sites are tested only while no game is under way."""
+    """What failed."""
 
     lamps: list[str]
     sites: list[str]
@@ -60,13 +63,27 @@ class LiveBoard:
         with self._answer("read", "board") as fields:
             board = tuple("012".index(digit) for _, digit in zip(sites, fields["board"], strict=True))
             volts = dict(zip(nodes, map(float, fields["volts"].split(",")), strict=True))
-            return State(board, volts, None if fields["lamp"] == "-1" else sites[int(fields["lamp"])])
+            lamp = None if fields["lamp"] == "-1" else sites[int(fields["lamp"])]
+            unsteady = _marked(sites, fields.get("unsteady", ""))
+            loose = _marked(sites, fields.get("loose", ""))
+        trouble = find_trouble(self.kit, Sensed(board, tuple(volts.values())), unsteady, loose)
+        return State(board, volts, lamp, trouble)
+
+    def trusted_state(self) -> State:
+        """Raises SolverError if a fault hides the board's position, and warns of any other."""
+        state = self.state()
+        report = state.trouble.report(self.kit)
+        if state.trouble.hides_position:
+            raise SolverError(report)
+        if report:
+            notify(report)
+        return state
 
     def self_test(self) -> SelfTest:
         with self._answer("test", "bad_lamps") as fields:
-            lamps, sites = (map(int, fields[name]) for name in ("bad_lamps", "bad_sites"))
-            names = self.controller.lamp_names
-            return SelfTest(list(compress(names, lamps)), list(compress(names, sites)))
+            lamps = _marked(self.controller.lamp_names, fields["bad_lamps"])
+            sites = _marked(self.controller.game.sites, fields["bad_sites"])
+            return SelfTest(lamps, sites)
 
     def position(self, state: State, expected: Position | None = None) -> Position:
         """The board's. It doesn't know in which order its moves were made, so that is board order."""
@@ -113,14 +130,16 @@ class LiveBoard:
             # A vanished device raises OSError, or on POSIX termios.error, which has no nearer base.
             if not (isinstance(error, OSError) or type(error).__module__ == "termios"):
                 raise
-            raise SolverError(f"{self.name} has gone. Was the cable pulled out?") from None
+            raise SolverError(f"{self.name} has gone. Was the cable pulled out? {_IF_SHARED}") from None
         if garbled:
             line = quoted(garbled.decode("ascii", "replace"))
             raise SolverError(
-                f"{self.name} sends only garbled lines, such as {line}. Check the cable. {_UPLOAD}"
+                f"{self.name} sends only garbled lines, such as {line}. Check the cable. "
+                f"{_UPLOAD} {_IF_SHARED}"
             )
         raise SolverError(
-            f"{self.name} is silent after {PATIENCE_SECONDS:g} s. Is it the Nano's port? {_UPLOAD}"
+            f"{self.name} is silent after {PATIENCE_SECONDS:g} s. Is it the Nano's port? {_UPLOAD} "
+            f"{_IF_SHARED}"
         )
 
     def _fields(self, received: bytes) -> dict[str, str]:
@@ -143,6 +162,12 @@ class LiveBoard:
 
 
 _UPLOAD = f"The Nano must run this kit's {SKETCH}."
+# Not every program locks the port, and one that doesn't may take the answers away.
+_IF_SHARED = f"If another program has the port open, it takes the answers. {CLOSE_OTHERS}"
+
+
+def _marked(names: Sequence[str], digits: str) -> list[str]:
+    return list(compress(names, map(int, digits)))
 
 
 def differences(position: Position, state: State) -> str:
@@ -162,28 +187,12 @@ def connect(kit: Kit | None, port: str) -> Iterator[LiveBoard]:
         raise InputError(
             "`port` reads a kit that was built with --controller nano, so it needs that kit's folder."
         )
-    try:
-        import serial
-    except ImportError:
-        raise missing_extra("Reading a serial port", "serial") from None
-    try:
-        line = serial.Serial(
-            port, BAUD, timeout=_ASK_AGAIN_SECONDS, write_timeout=PATIENCE_SECONDS, exclusive=True
-        )
-    except (OSError, ValueError) as error:
-        from serial.tools.list_ports import comports
-
-        cause = str(getattr(error.__context__, "strerror", None) or "it is no serial port").lower()
-        found = listing(each.device for each in comports()) or "none"
-        raise SolverError(
-            f"Can't open the port {quoted(port, 200)}: {printable(cause)}. This computer's ports: {found}."
-        ) from None
-    with line:
+    with open_port(port, BAUD, _ASK_AGAIN_SECONDS, PATIENCE_SECONDS) as line:
         yield LiveBoard(kit, kit.controller, f"The port {quoted(port, 200)}", line)
 
 
 def read_port(kit: Kit | None, port: str, given: Position) -> tuple[Position, State]:
     """The board's position and its state. If moves were given, the board must have just those."""
     with connect(kit, port) as board:
-        state = board.state()
+        state = board.trusted_state()
         return board.position(state, None if given == board.kit.position else given), state

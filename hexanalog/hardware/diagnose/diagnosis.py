@@ -24,8 +24,9 @@ from hexanalog.hardware.diagnose.readings import Readings, read_readings, readin
 from hexanalog.hardware.kit import Kit, Part
 from hexanalog.hardware.meter import BenchSimulation, kit_readings
 from hexanalog.hardware.network import Network
+from hexanalog.hardware.supply import NANO_USUAL_VOLTS, NANO_WEAK_VOLTS, supply_levels
 
-_SUPPLY_SPREAD, _SUPPLY_LIMIT = 0.1, 0.12
+_SUPPLY_SPREAD = 0.1
 # How much chi-squared a fault must explain. The best of some thousands explains about 15 by chance.
 _CONVINCING = 30.0
 _LISTED = 6
@@ -33,7 +34,7 @@ _CHUNK = 2_000
 
 
 class Fault(NamedTuple):
-    """`kind` is `open`, `wrong_value`, `wrong_strip`, `unbridged_rail` or `supply`."""
+    """`kind` is `open`, `wrong_value`, `wrong_strip`, `unbridged_rail`, `supply` or `swapped`."""
 
     part: str
     kind: str
@@ -128,13 +129,14 @@ def diagnose(
         level = levels[[odds.argmax()]]
     free_misfit, free_level = evidence.fit(evidence.expected[None], spread=math.inf)
     scaled = evidence.sees_supply and free_misfit[0] <= min(limit, misfits.min() + _CONVINCING)
-    if scaled and abs(free_level[0] - 1) > _SUPPLY_LIMIT:
+    supply = supply_levels(kit)
+    if scaled and not supply.allows(free_level[0]):
         # The supply alone explains the readings. Its rivals are the faults that do so on a good supply.
         level, explained = free_level, True
-        is_good = abs(levels - 1) <= _SUPPLY_LIMIT
+        is_good = np.array([supply.allows(each) for each in levels])
         rivals = np.exp(np.minimum(free_misfit[0] / noise / 2 - scores, 0)) * is_good
         faults = _as_shares([_supply_fault(kit, float(level[0])), *_by_part(found, rivals)])
-    elif abs(level[0] - 1) > _SUPPLY_LIMIT:
+    elif not supply.allows(level[0]):
         faults = [_supply_fault(kit, float(level[0])), *faults]
     elif scaled and not faulty:
         level = free_level
@@ -214,7 +216,8 @@ class _Evidence:
         cross = sound @ self._measured - along_sound * along_measured + pull
         level = cross / (sound @ sound - along_sound**2 + pull)
         misfit = self._measured @ self._measured - along_measured**2 + pull - level * cross
-        fitting = [n for n in np.argsort(misfit) if misfit[n] <= limit and abs(level[n] - 1) <= _SUPPLY_LIMIT]
+        supply = supply_levels(self._kit)
+        fitting = [n for n in np.argsort(misfit) if misfit[n] <= limit and supply.allows(level[n])]
         return tuple(dict.fromkeys(self._probe(index).node for index in np.flatnonzero(self._read)[fitting]))
 
     def _probe(self, index: int) -> NextProbe:
@@ -260,7 +263,10 @@ def _as_shares(faults: Sequence[Fault]) -> list[Fault]:
 
 def _supply_fault(kit: Kit, level: float) -> Fault:
     part = kit.of_kind("supply")[0]
-    gives = f"it gives about {si(round(level * kit.supply, 2), 'V')}, not {si(kit.supply, 'V')}"
+    wanted = si(kit.supply, "V")
+    if kit.controller:
+        wanted = f"a Nano's usual {si(NANO_USUAL_VOLTS, 'V')}, or {si(NANO_WEAK_VOLTS, 'V')} on a weak port"
+    gives = f"it gives about {si(round(level * kit.supply, 2), 'V')}, not {wanted}"
     if abs(level) < 0.01:
         gives = "it is off, unplugged or shorted"
     return Fault(part.name, "supply", _holes(part), 1.0, gives)

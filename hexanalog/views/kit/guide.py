@@ -1,7 +1,7 @@
 """The builder's guide: one page of HTML that needs nothing else, and prints."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from hexanalog.basics.phrases import printable
@@ -14,9 +14,12 @@ from hexanalog.hardware.commissioning import Check, hidden_resistors
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.kit_files import FORMAT_VERSION, resistor_counts
 from hexanalog.hardware.meter import nodes_to_read
+from hexanalog.hardware.supply import NANO_WEAK_VOLTS, supply_levels
 from hexanalog.machines.meters import DROP
 from hexanalog.machines.promise import promise, resolution_needed
 from hexanalog.machines.selectors.weakest_link import WeakestLink
+from hexanalog.views.kit.bands import band_of
+from hexanalog.views.kit.checkpoints import joined_stretches, nano_holes, rail_holes
 from hexanalog.views.kit.instructions import instruction
 from hexanalog.views.kit.shopping import shopping_list
 from hexanalog.views.pictures.boards import BAND_COLOURS, draw_boards
@@ -67,7 +70,13 @@ def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
         shopping=list(shopping_list(kit)),
         stress=bench.stress(kit.tolerance),
         feeds=steps[:feeds],
+        stretches=joined_stretches(kit.parts[:feeds]),
+        rails=rail_holes(kit),
+        nano=nano_holes(kit) if kit.controller else None,
         boards=boards,
+        usual_level=supply_levels(kit).usual,
+        weak_volts=NANO_WEAK_VOLTS,
+        band_of=partial(band_of, kit),
         supply=steps[kit.steps.index(kit.of_kind("supply")[0])],
         node_at=lambda hole: nodes.get(hole.strip, ""),
         idle_amps=checks[0].reading.supply_current,

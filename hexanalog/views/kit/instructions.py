@@ -10,10 +10,13 @@ from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import si
 from hexanalog.formats.position_text import join_moves
 from hexanalog.games.position import Position
-from hexanalog.hardware.controller.port import SelfTest
+from hexanalog.hardware.controller.design import CONVERTER_VOLTS
 from hexanalog.hardware.diagnose.diagnosis import Diagnosis
 from hexanalog.hardware.expectation import Probe
 from hexanalog.hardware.kit import Change, Kit
+from hexanalog.hardware.supply import NANO_USUAL_VOLTS
+from hexanalog.views.kit.bands import band_of
+from hexanalog.views.kit.checkpoints import nano_holes, rail_holes
 from hexanalog.views.terminal import show_table
 
 
@@ -67,18 +70,38 @@ def show_probes(
 ) -> None:
     if (changes := kit.changes(position)) and not measured:
         out.print(f"From the board as built: {'; '.join(map(instruction, changes))}.\n")
-    rows = (
-        [
-            probe.node,
-            str(probe.hole),
-            *("floats" if volts is None else f"{volts:z.3f}" for volts in probe[2:]),
-            *([f"{measured[probe.node]:.3f}" if probe.node in measured else ""] if measured else []),
-        ]
-        for probe in probes
-    )
-    headers = ["node", "hole", "volts", "low", "high", *["measured"] * bool(measured)]
-    show_table(out, headers, rows, len(probes), 2)
-    out.print(f"Against the minus lead of a {si(kit.supply, 'V')} supply.\n", style="dim")
+    headers = ["node", "hole", "volts", "band"]
+    if measured:
+        headers.append("measured")
+    show_table(out, headers, (_probe_row(kit, probe, measured) for probe in probes), len(probes), 2)
+    out.print(f"{_probes_note(kit, measured)}\n", style="dim")
+
+
+def _probe_row(kit: Kit, probe: Probe, measured: Mapping[str, float] | None) -> list[str]:
+    band = band_of(kit, probe, CONVERTER_VOLTS if measured else 0.0)
+    row = [probe.node, str(probe.hole), "floats", ""]
+    if band:
+        row[2:] = [f"{probe.volts:z.3f}", str(band)]
+    if measured:
+        row.append(f"{measured[probe.node] / kit.supply:.2%}" if probe.node in measured else "")
+    return row
+
+
+def _probes_note(kit: Kit, measured: Mapping[str, float] | None) -> str:
+    note = f"The volts are against the minus lead of a {si(kit.supply, 'V')} supply."
+    if measured:
+        return f"{note} The bands and the Nano's readings are shares of the supply."
+    plus, minus = rail_holes(kit)
+    note += f" A band is a share of your own supply, so divide a reading by the volts from {plus} to {minus}."
+    if kit.controller:
+        note += f" A Nano on USB gives about {si(NANO_USUAL_VOLTS, 'V')}. {stopping_the_nano(kit)}"
+    return note
+
+
+def stopping_the_nano(kit: Kit) -> str:
+    holes = nano_holes(kit)
+    wire = f"a wire from {holes.reset} to {holes.minus}"
+    return f"The Nano's test currents disturb a meter, so stop it with {wire} while you measure."
 
 
 def diagnosis_json(kit: Kit, diagnosis: Diagnosis) -> dict[str, Any]:
@@ -103,28 +126,39 @@ def diagnosis_json(kit: Kit, diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def show_diagnosis(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
-    count = counted(diagnosis.readings, "reading")
     if diagnosis.faults:
-        out.print(f"Fault: a sound board can't give your {count}.", style="bold red")
-        if diagnosis.reread:
-            nodes = " or ".join(map(printable, diagnosis.reread[:4]))
-            out.print(f"One wrong reading, of {nodes}, would explain that. Take it again.", style="bold")
-            out.print("If it reads the same, look at these parts:")
-        for fault in diagnosis.faults:
-            where = f"{printable(fault.part)} ({' to '.join(fault.holes)})"
-            out.print(f"  {fault.probability:4.0%}  {where}: {fault.description}.")
-        if not diagnosis.explained:
-            out.print(
-                "No single fault explains them all. "
-                "Look near these parts, mend what you find, and measure again."
-            )
+        show_faults(out, diagnosis)
     else:
         supply = si(round(diagnosis.supply, 2), "V")
-        fit = "fits" if diagnosis.readings == 1 else "fit"
-        text = f"OK: your {count} {fit} the parts' tolerance, with the supply at {supply}."
-        out.print(text, style="bold green")
-        if diagnosis.untested:
-            out.print(f"They would not show the loss of {listing(diagnosis.untested)}.")
+        out.print(f"OK: your {readings_fit(diagnosis)}, with the supply at {supply}.", style="bold green")
+    show_next_steps(out, kit, diagnosis)
+
+
+def readings_fit(diagnosis: Diagnosis) -> str:
+    fit = "fits" if diagnosis.readings == 1 else "fit"
+    return f"{counted(diagnosis.readings, 'reading')} {fit} the parts' tolerance"
+
+
+def show_faults(out: Console, diagnosis: Diagnosis) -> None:
+    count = counted(diagnosis.readings, "reading")
+    out.print(f"Fault: a sound board can't give your {count}.", style="bold red")
+    if diagnosis.reread:
+        nodes = " or ".join(map(printable, diagnosis.reread[:4]))
+        out.print(f"One wrong reading, of {nodes}, would explain that. Take it again.", style="bold")
+        out.print("If it reads the same, look at these parts:")
+    for fault in diagnosis.faults:
+        where = f"{printable(fault.part)} ({' to '.join(fault.holes)})"
+        out.print(f"  {fault.probability:4.0%}  {where}: {fault.description}.")
+    if not diagnosis.explained:
+        out.print(
+            "No single fault explains them all. Look near these parts, mend what you find, and measure again."
+        )
+
+
+def show_next_steps(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
+    """What the readings leave open, and the moves that they choose."""
+    if diagnosis.untested:
+        out.print(f"They would not show the loss of {listing(diagnosis.untested)}.")
     if probe := diagnosis.next_probe:
         out.print(f"Measure next: {printable(probe.node)} at {probe.hole}, {_when(kit, probe.position)}.")
     for position, candidates, expected in diagnosis.moves:
@@ -156,19 +190,6 @@ def show_diagnoses(out: Console, kit: Kit, found: Mapping[Path, Diagnosis | str]
     show_table(out, ["file", "verdict", "likeliest fault", "measure next", "readings"], rows, len(found), 4)
     for cause in (each for each in found.values() if isinstance(each, str)):
         out.print(printable(cause), style="red")
-
-
-def show_self_test(out: Console, test: SelfTest) -> None:
-    if test.lamps:
-        out.print(f"These lamps stay dark, or are shorted: {listing(test.lamps)}.", style="bold red")
-        out.print(
-            "A lamp's long lead goes to its chip. If all from one on are dark, check that chip's wires."
-        )
-    if test.sites:
-        out.print(f"These sites fail the controller's own test: {listing(test.sites)}.", style="bold red")
-        out.print("If the network is sound, check the wires from those sites to the multiplexers.")
-    if not any(test):
-        out.print("The controller passes its own test.")
 
 
 def _played(kit: Kit, position: Position) -> str:

@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 from hexanalog.basics.phrases import counted
 from hexanalog.basics.quantities import percent, si
-from hexanalog.hardware.controller.devices import CAPACITOR, LED, MODELS, NANO
+from hexanalog.hardware.controller.devices import CAPACITOR, DRIVER, LED, MODELS, MULTIPLEXER, NANO
 from hexanalog.hardware.kit import Kit, Part
 from hexanalog.hardware.kit_files import move_wire_count, resistor_counts
 from hexanalog.hardware.resistors import colour_bands, series_of
 
 _JUMPER_CENTIMETRES, _JUMPERS_IN_A_PACK, _SPARE = (10, 20, 30), 40, 1.05
+# A CD4051B's channel may have 1,050 Ω, and a 74HC4051's 180 Ω. The ohmmeter allows 580 Ω for two in series.
+_NOTES = {
+    MULTIPLEXER: "a 74HCT4051 will do, but not a CD4051B: its resistance is too high for moves to be sensed",
+    DRIVER: "a 74HCT595 will do",
+}
 
 
 class Item(NamedTuple):
@@ -42,7 +47,7 @@ def shopping_list(kit: Kit) -> Iterator[Item]:
         yield Item(count, _packs(count, _JUMPERS_IN_A_PACK), what, "for the moves of the longest game")
     for kind, count in Counter(part.kind for part in kit.devices if part.kind != "resistor").items():
         order = _packs(count, 10) if kind in (LED, CAPACITOR) else str(count + (kind != NANO))
-        yield Item(count, order, MODELS[kind].description, "not HCT" * kind.startswith("74hc"))
+        yield Item(count, order, MODELS[kind].description, _NOTES.get(kind, ""))
     if kit.controller:
         yield Item(1, "1", "USB cable that fits the Nano and carries data", "it is the supply too")
     else:

@@ -1,0 +1,45 @@
+"""The holes that the guide's checkpoints name. Each must hold on the steps before it alone."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from hexanalog.hardware.breadboard import Hole, Strip
+from hexanalog.hardware.controller.devices import MODELS, NANO, covered_holes, pin_holes
+from hexanalog.hardware.kit import Kit, Part
+
+
+class NanoHoles(NamedTuple):
+    """Free holes in the strips of these pins."""
+
+    plus: Hole
+    minus: Hole
+    reset: Hole
+
+
+def joined_stretches(feeds: Sequence[Part]) -> list[list[Hole]]:
+    """For each set of stretches of rail that these wires join, a hole in each that they leave free."""
+    import networkx as nx
+
+    taken = {hole for wire in feeds for hole in wire.holes}
+    joins = nx.Graph((wire.start.strip, wire.end.strip) for wire in feeds)
+    groups = sorted(sorted(strips) for strips in nx.connected_components(joins))
+    return [[_free_hole(strip, taken) for strip in strips] for strips in groups]
+
+
+def rail_holes(kit: Kit) -> tuple[Hole, Hole]:
+    """The probes of the supply's plus and minus. They lie on the rails, whatever feeds those."""
+    netlist = kit.netlist
+    return kit.probes[netlist.nodes[netlist.plus]], kit.probes[netlist.nodes[netlist.minus]]
+
+
+def nano_holes(kit: Kit) -> NanoHoles:
+    nano = next(part for part in kit.devices if part.kind == NANO)
+    pins = dict(zip(MODELS[NANO].pins, pin_holes(NANO, *nano.holes), strict=True))
+    taken = {*pins.values(), *covered_holes(NANO, nano.start)}
+    taken.update(hole for part in kit.steps for hole in part.holes)
+    return NanoHoles(*(_free_hole(pins[pin].strip, taken) for pin in ("5V", "GND2", "RESET2")))
+
+
+def _free_hole(strip: Strip, taken: Collection[Hole]) -> Hole:
+    """In a strip that someone's own layout has filled, the meter can still touch a lead."""
+    return next((hole for hole in strip.holes if hole not in taken), strip.holes[0])
