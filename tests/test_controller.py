@@ -342,6 +342,16 @@ def test_the_guide_s_positions_show_swapped_sense_wires(cli, built, name, one, o
     assert any(is_warning(lamps, position.game) for lamps in watched(nano, position.game, 1.5))
 
 
+@needs_nano
+def test_swapped_taps_that_pass_for_moves_are_not_blamed_on_the_network(cli, built):
+    kit = built("birdcage:3")
+    with with_channels_swapped(kit, ha.position("birdcage:3"), "a1", "e5").on_port() as name:
+        outcome = cli(f"diagnose {kit} --port {name}")
+    assert outcome.status == 1
+    assert "fail the controller's own test: a1, e5." in outcome.out
+    assert "check the sense wires" in outcome.out
+
+
 def test_any_two_cells_read_differently_in_one_of_the_guide_s_positions(built):
     board = Board(built("hex:5"), ())
     volts = {(row["position"], row["node"]): float(row["volts"]) for row in board.probes}

@@ -26,18 +26,25 @@ def live_diagnosis_json(kit: Kit, found: LiveDiagnosis) -> dict[str, Any]:
 def show_live_diagnosis(out: Console, kit: Kit, found: LiveDiagnosis) -> None:
     diagnosis, self_test, trouble = found
     _show_self_test(out, self_test)
-    if trouble.hides_position:
-        out.print(trouble.report(kit), style="bold red")
-    elif self_test.sites:
-        out.print("If the network is sound, check the wires from those sites to the multiplexers.")
-    if diagnosis.faults:
-        show_faults(out, diagnosis)
-    elif diagnosis.verdict == "ok":
+    if diagnosis.verdict == "ok":
         out.print("The controller passes its own test.")
         out.print(f"OK: its {readings_fit(diagnosis)}.", style="bold green")
-    elif not trouble.hides_position:
+    elif diagnosis.faults or trouble.unsteady:
+        _show_causes(out, kit, found)
+    else:
         out.print(f"The network's {readings_fit(diagnosis)}.")
+        if self_test.sites or trouble.loose:
+            out.print("So check the sense wires, from those sites and their nodes to the multiplexers.")
     show_next_steps(out, kit, diagnosis)
+
+
+def _show_causes(out: Console, kit: Kit, found: LiveDiagnosis) -> None:
+    if found.trouble.hides_position:
+        out.print(found.trouble.report(kit), style="bold red")
+    if found.diagnosis.faults:
+        show_faults(out, found.diagnosis)
+    if found.self_test.sites and not found.trouble.hides_position:
+        out.print("If those parts are sound, check the sense wires, from the network to the multiplexers.")
 
 
 def _show_self_test(out: Console, test: SelfTest) -> None:
