@@ -31,6 +31,14 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(50_000)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    """Neither the tests nor the commands that they start touch the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HEXANALOG_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @cache
 def is_installed(program):
     try:

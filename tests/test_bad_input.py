@@ -106,10 +106,6 @@ def test_an_edited_file_is_replaced_only_when_forced(cli, line):
 
 
 def test_our_own_unedited_output_is_replaced(cli):
-    try:
-        os.setxattr(".", "user.probe", b"1")
-    except (AttributeError, OSError):
-        pytest.skip("this file system keeps no extended attributes")
     cli("netlist hex:3 -o out.cir")
     assert cli("netlist hex:4 -o out.cir").status == 0
     assert "hex:4" in Path("out.cir").read_text()

@@ -221,7 +221,7 @@ ha.match(game, Mine(), least, games=2, out="run.jsonl")
 
 def test_an_edited_machine_file_stops_a_resume(cli):
     for ohms, status in ((2, 0), (2, 0), (3, 2)):
-        cli(f"machine hex:3 --set R_b2_c2={ohms} -o mine.json")
+        cli(f"machine hex:3 --set R_b2_c2={ohms} -o mine.json --force")
         assert cli("match hex:3 machine:mine.json machine --games 2 --out run.jsonl").status == status
     assert sorted(path.name for path in Path().iterdir()) == ["mine.json", "run.jsonl"]
 

@@ -1,13 +1,11 @@
 """Reading users' text files, and writing files without losing anyone's work."""
 
 import contextlib
-import hashlib
 import math
 import os
 import re
 import secrets
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextvars import ContextVar
@@ -16,8 +14,8 @@ from pathlib import Path
 
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import quoted
+from hexanalog.basics.receipts import has_receipt, keep_receipt
 
-_FINGERPRINT = "user.hexanalog.sha256"
 _DRAFT = ".hexanalog-"
 _DECLARED = re.compile(rb"(?:(?<![A-Z])CA\[|<\?xml[^>]*encoding=.)([\w-]{3,20})")
 # What programs really write under these names.
@@ -78,7 +76,7 @@ def decode(data: bytes, name: str, limit: int) -> str:
 
 
 def check_writable(path: Path, data: bytes, *, force: bool) -> None:
-    """Refuse a path that can't take `data`, or where writing it could destroy someone's edits."""
+    """Refuse a path that can't take `data`, or where writing it could destroy someone's work."""
     _refuse_dash(path)
     with _failing_to("write", path):
         if path.is_dir():
@@ -88,9 +86,10 @@ def check_writable(path: Path, data: bytes, *, force: bool) -> None:
         if force or not path.is_file():
             return
         present = path.read_bytes()
-    if present not in (b"", data) and _stored_fingerprint(path) != _fingerprint(present):
+    if present not in (b"", data) and not has_receipt(path, present):
         raise InputError(
-            f"{quoted(path, 200)} exists and may hold your edits. Choose another name, or add `force=True`."
+            f"{quoted(path, 200)} exists, and may hold your edits or earlier work. "
+            "Choose another name, or add `force=True`."
         )
 
 
@@ -99,14 +98,25 @@ def _refuse_dash(path: Path) -> None:
         raise InputError("This output can't go to the screen, so give it a name in place of `-`.")
 
 
-def write_atomically(path: Path, data: bytes, *, force: bool = False) -> None:
-    """Write the whole file or nothing. Unless forced, replace only our own unedited output."""
+def write_atomically(path: Path, data: bytes, *, force: bool = False, precious: bool = False) -> None:
+    """Write the whole file or nothing. Unless forced, replace only our own unedited output.
+
+    A `precious` file holds work that is costly or impossible to do again, such as a machine or a saved game.
+    It gets no receipt, so it counts as the user's own, and no later write replaces it unless forced.
+    """
     check_writable(path, data, force=force)
     with _failing_to("write", path):
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # a pipe or a device, which must not be replaced
-        else:
-            _replace(path.resolve(), data)
+        if is_device(path):
+            path.write_bytes(data)
+            return
+        if not precious:
+            keep_receipt(path, data)  # first, so that another run never finds the file without it
+        _replace(path.resolve(), data)
+
+
+def is_device(path: Path) -> bool:
+    """Whether it is a pipe or a device, which can be written to but must not be replaced."""
+    return path.exists() and not path.is_file()
 
 
 def check_folder(folder: Path, *, force: bool) -> None:
@@ -168,9 +178,6 @@ def _replace(target: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if sys.platform == "linux":
-            with contextlib.suppress(OSError):
-                os.setxattr(draft, _FINGERPRINT, _fingerprint(data))
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -178,25 +185,18 @@ def _replace(target: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _fingerprint(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest().encode()
-
-
-def _stored_fingerprint(path: Path) -> bytes | None:
-    """What we last wrote there. Without extended attributes, every file counts as edited."""
-    if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            return os.getxattr(path, _FINGERPRINT)
-    return None
-
-
 @contextlib.contextmanager
 def _failing_to(verb: str, path: Path, kinds: tuple[type[Exception], ...] = (OSError,)) -> Iterator[None]:
     try:
         yield
     except kinds as error:
-        cause = str(getattr(error, "strerror", None) or error).lower()
-        raise InputError(f"Can't {verb} {quoted(path, 200)}: {cause}.") from None
+        raise InputError(failure_to(verb, path, error)) from None
+
+
+def failure_to(verb: str, path: Path, error: Exception) -> str:
+    """A sentence that names the file and the cause: Can't write 'a.svg': no space left on device."""
+    cause = str(getattr(error, "strerror", None) or error).lower()
+    return f"Can't {verb} {quoted(path, 200)}: {cause}."
 
 
 def unused_path(stem: str, suffix: str) -> Path:

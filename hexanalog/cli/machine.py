@@ -38,7 +38,7 @@ def machine(
         with terminal.progress("Writing the machine", shown=len(chosen.wiring.names) > _SLOW_BRANCHES):
             report = {"machine": chosen.name} | machine_json(chosen) if as_json else None
             text = machine_text(chosen)
-        deliver(text, output, report, force=force)
+        deliver(text, output, report, force=force, precious=True)
     else:
         show_machine(terminal.console(), chosen)
 

@@ -87,7 +87,7 @@ Megabytes = Annotated[int, option("MB", "The memory that the search may use.")]
 Jobs = Annotated[int, option("J", "Processes to share the work.", _WORK)]
 Scheduler = Annotated[str | None, option("ADDRESS", "Work on this Dask cluster instead.", _WORK)]
 Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
-Force = Annotated[bool, flag("--force", "Replace an output file even if it may hold your edits.")]
+Force = Annotated[bool, flag("--force", "Replace an output file even if it may hold your work.")]
 
 
 @dataclass(frozen=True)

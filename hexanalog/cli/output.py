@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hexanalog.basics.errors import InputError, notify
-from hexanalog.basics.files import SCREEN, check_writable, write_atomically
+from hexanalog.basics.files import SCREEN, check_writable, is_device, write_atomically
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.views.report import json_pieces
 
@@ -40,19 +40,21 @@ def notice_misnamed(path: Path | None, kind: str) -> None:
 def check_early(path: Path, *, force: bool) -> None:
     """Refuse an output before the work, which may take hours."""
     check_writable(path, b"", force=force)
-    is_device = path.exists() and not path.is_file()
-    if not os.access(path if is_device else path.resolve().parent, os.W_OK):
+    if not os.access(path if is_device(path) else path.resolve().parent, os.W_OK):
         raise InputError(f"Can't write {quoted(path, 200)}: permission denied.")
 
 
-def write_outputs(outputs: Sequence[tuple[Path, bytes]], *, force: bool) -> None:
-    """Check every file before writing any, so that a refusal leaves all as they were."""
+def write_outputs(outputs: Sequence[tuple[Path, bytes]], *, force: bool, precious: bool = False) -> None:
+    """Check every file before writing any, so that a refusal leaves all as they were.
+
+    No later command replaces `precious` files unless it is forced.
+    """
     if len({path.resolve() for path, _ in outputs}) < len(outputs):
         raise InputError(f"Two outputs would go to the same file, {quoted(outputs[0][0], 200)}.")
     for path, data in outputs:
         check_writable(path, data, force=force)
     for path, data in outputs:
-        write_atomically(path, data, force=force)
+        write_atomically(path, data, force=force, precious=precious)
         print(f"Wrote {printable(str(path))}", file=sys.stderr)
 
 
@@ -65,11 +67,13 @@ def files_first(outputs: Sequence[tuple[Path, bytes]], *, force: bool) -> Iterat
         yield
 
 
-def deliver(text: str, path: Path | None, report: Mapping[str, Any] | None, *, force: bool) -> None:
+def deliver(
+    text: str, path: Path | None, report: Mapping[str, Any] | None, *, force: bool, precious: bool = False
+) -> None:
     """The text goes to its file, or else to the screen, unless a JSON report is wanted there."""
     path = None if path == SCREEN else path
     if path:
-        write_outputs([(path, text.encode())], force=force)
+        write_outputs([(path, text.encode())], force=force, precious=precious)
     if report:
         print_json(report)
     elif not path:

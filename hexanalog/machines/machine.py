@@ -192,7 +192,7 @@ class Machine:
         return replace(self, name=name, historical=False, built_in=False)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write the file that `ha.machine` and `--machine` open. One that may hold edits needs `force`.
+        """Write the file that `ha.machine` and `--machine` open. To replace another, give `force`.
 
         Examples:
             >>> ha.machine(ha.game("hex:3")).with_parts({"R_a1_b1": 2}).save("mine.json")

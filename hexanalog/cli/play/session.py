@@ -56,7 +56,7 @@ class Session:
             )
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
             raise occupied(path)
-        write_atomically(path, data, force=force)
+        write_atomically(path, data, force=force, precious=True)
         self.file, self._saved = path, data
 
     def rescue(self) -> None:

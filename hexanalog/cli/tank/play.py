@@ -91,7 +91,7 @@ class _BattleSession:
             raise InputError(f"Can't save in {quoted(path, 200)}. Choose another name.") from None
         if not (force or present in (b"", self._saved) or leads_to(path, self.battle)):
             raise occupied(path)
-        write_atomically(path, data, force=True)
+        write_atomically(path, data, force=True, precious=True)
         self._file, self._saved = path, data
 
     def part(self) -> None:

@@ -16,7 +16,7 @@ from hexanalog.machines.selectors.function import FunctionSelector
 
 
 def save_machine(machine: Machine, path: Path, *, force: bool) -> None:
-    write_atomically(path.expanduser(), machine_text(machine).encode(), force=force)
+    write_atomically(path.expanduser(), machine_text(machine).encode(), force=force, precious=True)
     if isinstance(machine.selector, FunctionSelector):
         notify("A file holds no code, so give the selector again with with_selector() when you open it.")
 
