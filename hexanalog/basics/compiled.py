@@ -1,9 +1,10 @@
-"""Running plain functions compiled. numba is imported only here, and only when one is asked for."""
+"""Running plain functions compiled. numba is imported only when one is asked for."""
 
 import inspect
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -25,12 +26,14 @@ def compiled(function: FunctionT) -> FunctionT:
 def _compile(function: Callable[..., Any]) -> Any:
     import numba
 
+    from hexanalog.basics.compiled_cache import HealingCache
+
     _register_callees(function)
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
-    try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # no folder can hold the cache, so each process compiles for itself
-        return numba.njit(**options)(function)
+    dispatcher = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # no folder can hold the cache, so each process compiles for itself
+        dispatcher._cache = HealingCache(function)  # as cache=True does, which takes no class
+    return dispatcher
 
 
 def _register_callees(function: Callable[..., Any]) -> None:

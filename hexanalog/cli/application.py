@@ -132,7 +132,10 @@ def run(arguments: Sequence[str]) -> int:
             message, status = "There is not enough memory for this board.", 3
         except typer.TyperException as error:
             message, status = error.format_message(), 2
-        except (typer.Abort, KeyboardInterrupt):
+        except typer.Abort as error:  # Typer's name for any EOFError, which is no Ctrl-C
+            message = f"A file or a stream ended too soon: {error.__cause__}."
+            status = 3
+        except KeyboardInterrupt:
             return 130
     say("Error", message)
     return status
