@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from functools import partial
 from itertools import islice
 from pickle import PicklingError
@@ -14,14 +14,13 @@ from typing import Any, Self, TypeVar
 
 from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import InputError, SolverError, whole_number
-from hexanalog.basics.extras import missing_extra
 from hexanalog.basics.phrases import quoted
+from hexanalog.experiments.cluster import Cluster, is_cluster_failure
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 MAX_JOBS, _RESUBMISSIONS = 256, 3
-_CONNECT_SECONDS, _WORKER_SECONDS = 4, 30
 
 
 class Workers:
@@ -30,16 +29,25 @@ class Workers:
     def __init__(self, jobs: int | None = 1, scheduler: str | None = None) -> None:
         self._jobs = available_cores() if jobs is None else whole_number(jobs, "`jobs`", 1, MAX_JOBS)
         self._submit: Callable[..., Any] | None = None
+        self._wait_for: Callable[[Any], Any] = Future.result
         self._close: Callable[[], None] = lambda: None
         if scheduler:
-            client = _connect(scheduler)
-            self._jobs = max(sum(client.nthreads().values()), 1)
-            self._submit, self._close = partial(client.submit, pure=False), client.close
+            self._use_cluster(Cluster(scheduler))
         elif self._jobs > 1:
             from loky import ProcessPoolExecutor
 
             pool = ProcessPoolExecutor(self._jobs, initializer=_start_worker)
             self._submit, self._close = pool.submit, partial(pool.shutdown, kill_workers=True)
+
+    def _use_cluster(self, cluster: Cluster) -> None:
+        try:
+            self._jobs = cluster.wait_for_workers()
+        except BaseException:
+            cluster.close()
+            raise
+        self._submit = cluster.submit
+        self._wait_for = cluster.result
+        self._close = cluster.close
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +65,7 @@ class Workers:
         try:
             waiting = deque(islice(futures, 4 * self._jobs))
             while waiting:
-                result = _result(submit, *waiting.popleft())
+                result = self._result(submit, *waiting.popleft())
                 waiting.extend(islice(futures, 1))
                 yield result
         except PicklingError:
@@ -65,25 +73,20 @@ class Workers:
         except BrokenExecutor:
             raise SolverError("A worker process died, perhaps for want of memory.") from None
         except Exception as error:
-            if _is_the_cluster_s(error):
+            if is_cluster_failure(error):
                 raise SolverError(f"The cluster failed: {quoted(error, 300)}.") from None
             raise
 
-
-def _result(submit: Callable[[Task], Any], future: Any, task: Task) -> Any:
-    """Dask runs a lost worker's tasks again, but gives up on one that it has lost a few times."""
-    for _ in range(_RESUBMISSIONS):
-        try:
-            return future.result()
-        except Exception as error:
-            if not _is_the_cluster_s(error):
-                raise
-            future = submit(task)
-    return future.result()
-
-
-def _is_the_cluster_s(error: Exception) -> bool:
-    return type(error).__module__.startswith("distributed")
+    def _result(self, submit: Callable[[Task], Any], future: Any, task: Task) -> Any:
+        """Dask runs a lost worker's tasks again, but gives up on one that it has lost a few times."""
+        for _ in range(_RESUBMISSIONS):
+            try:
+                return self._wait_for(future)
+            except Exception as error:
+                if not is_cluster_failure(error):
+                    raise
+                future = submit(task)
+        return self._wait_for(future)
 
 
 def _start_worker() -> None:
@@ -100,25 +103,3 @@ def _start_worker() -> None:
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
-
-
-def _connect(address: str) -> Any:
-    try:
-        import distributed
-    except ImportError:
-        raise missing_extra("`scheduler`", "cluster") from None
-    dask: Any = distributed
-    try:
-        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, AssertionError):
-        raise InputError(
-            f"`scheduler` must be an address such as tcp://127.0.0.1:8786, not {quoted(address)}."
-        ) from None
-    except (OSError, RuntimeError):
-        raise SolverError(f"Can't reach a Dask scheduler at {quoted(address)}.") from None
-    try:
-        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-    except TimeoutError:
-        client.close()
-        raise SolverError(f"The Dask scheduler at {quoted(address)} has no workers.") from None
-    return client
