@@ -340,3 +340,31 @@ def test_repeats_are_counted_and_add_no_evidence(cli):
     assert (few["repeats"], many["repeats"]) == (0, 58)
     assert many["interval"] == pytest.approx(few["interval"])
     assert "58 of the games are repeats" in cli("match hex:3 machine perfect --opening 0 --games 60").out
+
+
+@pytest.mark.parametrize(
+    ("line", "lengths", "note"),
+    [
+        ("birdcage:4 machine:unbeaten perfect --games 4", [2, 2], "opened with 2 random moves"),
+        (
+            "hex:3 machine machine --games 145",
+            [2, 3],
+            "opened with 2 to 3 random moves",
+        ),  # 9 × 8 pairs of games
+        ("hex:3 machine random --opening 1", [1, 1], "opened with 1 random move."),
+        ("hex:3 machine machine --opening 9", [4, 4], "opened with 4 random moves"),
+    ],
+)
+def test_each_report_says_that_random_moves_opened_the_games(cli, line, lengths, note):
+    assert note in cli(f"match {line} --plot chart.svg").out
+    assert note in Path("chart.svg").read_text()
+    for starter in as_json(cli(f"match {line} --json"))["by_starter"]:
+        assert starter["random_moves"] == lengths
+
+
+@pytest.mark.parametrize(
+    "line", ["hex:3 machine random", "hex:3 machine machine --opening 0", "tank random random"]
+)
+def test_a_report_claims_no_random_moves_where_there_were_none(cli, line):
+    assert "opened with" not in cli(f"match {line} --games 2").out
+    assert as_json(cli(f"match {line} --games 2 --json"))["by_starter"][0]["random_moves"] == [0, 0]

@@ -1,7 +1,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -13,8 +13,9 @@ from hexanalog.basics.errors import InputError, SolverError
 from hexanalog.basics.files import unused_path
 from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
-from hexanalog.cli.options import option
-from hexanalog.cli.output import check_early, files_first, notice_misnamed, print_json
+from hexanalog.cli.options import flag, option
+from hexanalog.cli.output import check_early, notice_misnamed, print_json, write_outputs
+from hexanalog.experiments.match.results_file import ResultsNotWrittenError
 from hexanalog.experiments.match.runner import Match, MatchInterrupted, MatchStoppedError, results_file
 from hexanalog.formats.records.loading import kind_for
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
@@ -26,6 +27,37 @@ _PLAYERS = (
     "`machine`, `machine:FILE`, `perfect`, `pairing`, `random`, `mcts:PLAYOUTS` or `gtp:COMMAND`. "
     "In tank: `machine`, `random`, `distance`, `advance` or `woods`."
 )
+
+
+@dataclass
+class _Outcome:
+    """A match's games, the result file that holds them, and whatever went wrong."""
+
+    match: Match
+    file: Path | None
+    failures: list[str] = field(default_factory=list)
+
+    def stop(self, failure: str) -> None:
+        """Note a failure, and keep the games in a new result file if they have none."""
+        self.failures.append(failure)
+        if self.file or not self.match.games:
+            return
+        path = unused_path("hexanalog-match", "jsonl")
+        try:
+            with closing(results_file(path, self.match)) as file:
+                self.file = path
+                file.append(self.match.played)
+        except (InputError, ResultsNotWrittenError) as error:  # which must not hide why the match stopped
+            self.failures.append(f"Not all of the games could be kept. {error}")
+
+    @property
+    def message(self) -> str:
+        sentences = list(self.failures)
+        if self.file and self.match.games:
+            sentences.append(
+                f"To go on from the games that are kept, resume with --out {printable(str(self.file))}"
+            )
+        return " ".join(sentences)
 
 
 @dataclass(frozen=True)
@@ -44,6 +76,9 @@ class Contest:
     records: Annotated[Path | None, option("FILE", "Write the games: .sgf or .json.")] = None
     plot: options.Chart = None
     move_seconds: Annotated[float, option("S", "How long an engine may think.")] = DEFAULT_MOVE_SECONDS
+    forfeit: Annotated[bool, flag("--forfeit", "An engine that fails loses that game, and is restarted.")] = (
+        False
+    )
     solver: options.Solver = "auto"
     as_json: options.Json = False
     force: options.Force = False
@@ -55,36 +90,58 @@ class Contest:
         write_records: Callable[[Match], str],
         machine: str | None = None,
     ) -> None:
-        out, plot, records = self.out, self.plot, self.records
-        picture = picture_kind(plot) if plot else ""
-        notice_misnamed(records, dialect)
-        notice_misnamed(out, "results")
-        paths = [path.resolve() for path in (plot, records, out) if path]
+        self._check_outputs(dialect)
+        outcome = self._play(start, machine)
+        result = outcome.match
+        if result.games:
+            self._write_outputs(outcome, write_records)  # before the answer, which a pager may hold up
+        if self.as_json:
+            print_json(match_json(result) | ({"error": outcome.message} if outcome.failures else {}))
+        elif result.games:
+            show_match(terminal.console(), result)
+        if outcome.failures:
+            raise SolverError(outcome.message)
+
+    def _check_outputs(self, dialect: str) -> None:
+        if self.plot:
+            picture_kind(self.plot)
+        notice_misnamed(self.records, dialect)
+        notice_misnamed(self.out, "results")
+        paths = [path.resolve() for path in (self.plot, self.records, self.out) if path]
         if len(set(paths)) < len(paths):
             raise InputError("--out, --plot and --records each need a file of their own.")
-        for path in filter(None, (plot, records)):
+        for path in filter(None, (self.plot, self.records)):
             check_early(path, force=self.force)
 
-        failure, names = None, ("games", "seed", "opening", "solver", "out", "move_seconds")
+    def _play(self, start: ha.Position | str, machine: str | None) -> _Outcome:
+        names = ("games", "seed", "opening", "solver", "out", "move_seconds", "forfeit")
         given = {name: getattr(self, name) for name in names} | vars(self.work)
         try:
             with terminal.progress("Playing") as progress:
                 result = ha.match(start, self.a, self.b, machine=machine, progress=progress, **given)
-        except MatchInterrupted as stop:
-            kept = _keep(stop.match, out)
-            print(f"Stopped after {stop.match.games:,} of {self.games:,} games.{kept}", file=sys.stderr)
+        except MatchInterrupted as interruption:
+            outcome = _Outcome(interruption.match, self.out)
+            outcome.stop(f"Stopped after {outcome.match.games:,} of {self.games:,} games.")
+            print(outcome.message, file=sys.stderr)
             raise
         except MatchStoppedError as error:
-            result, failure = error.match, f"{error}{_keep(error.match, out)}"
-        outputs = [(plot, match_plot(result, picture))] if plot else []
-        outputs += [(records, write_records(result).encode())] if records else []
-        with files_first(outputs if result.games else [], force=self.force):
-            if self.as_json:
-                print_json(match_json(result) | ({"error": failure} if failure else {}))
-            elif result.games:
-                show_match(terminal.console(), result)
-        if failure:
-            raise SolverError(failure)
+            outcome = _Outcome(error.match, self.out)
+            outcome.stop(str(error))
+            return outcome
+        return _Outcome(result, self.out)
+
+    def _write_outputs(self, outcome: _Outcome, write_records: Callable[[Match], str]) -> None:
+        try:
+            if self.records:
+                # Records that a result file can give again may be replaced, as they are on resuming.
+                is_only_copy = outcome.file is None
+                records = write_records(outcome.match).encode()
+                write_outputs([(self.records, records)], force=self.force, precious=is_only_copy)
+            if self.plot:
+                chart = match_plot(outcome.match, picture_kind(self.plot))
+                write_outputs([(self.plot, chart)], force=self.force)
+        except InputError as error:
+            outcome.stop(str(error))
 
 
 def match(
@@ -103,16 +160,3 @@ def match(
     if contest.records:
         ha.to_record(start, dialect)
     contest.run(start, dialect, partial(match_records, kind=dialect), machine)
-
-
-def _keep(result: Match, out: Path | None) -> str:
-    if not result.games:
-        return ""
-    if out is None:
-        out = unused_path("hexanalog-match", "jsonl")
-        try:
-            with closing(results_file(out, result)) as file:
-                file.append(result.played)
-        except (InputError, OSError) as error:  # which must not hide why the match stopped
-            return f" The games so far could not be kept. {error}"
-    return f" The games so far are kept: resume with --out {printable(str(out))}"

@@ -5,10 +5,15 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.errors import SolverError
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, Position, at_turn
 
 RESIGN = -1
+
+
+class PlayerFaultError(SolverError):
+    """A player crashed, hung or broke the rules in a game. It may forfeit that game, and play the next."""
 
 
 class Player(ABC):

@@ -27,6 +27,7 @@ def match_json(match: Match) -> dict[str, Any]:
         "games": match.games,
         "wins": match.wins,
         "draws": match.draws,
+        "forfeits": match.forfeits,
         "interval": match.interval,
         **({"survivors": match.survivors} if match.survivors else {}),
         "distinct_games": match.games - match.repeats,
@@ -36,6 +37,7 @@ def match_json(match: Match) -> dict[str, Any]:
                 "games": match.share(0, starter).trials,
                 "wins": [match.share(seat, starter).hits for seat in (0, 1)],
                 "interval": match.share(0, starter).interval,
+                "random_moves": match.random_moves,
             }
             for starter in (0, 1)
         ],
@@ -53,6 +55,13 @@ def show_match(out: Console, match: Match) -> None:
         for starter, label in _STARTERS.items()
     )
     show_table(out, ["", "games", "A wins (95% interval)", "B wins"], rows, 0, 1)
+    if _has_random_openings(match):
+        out.print(
+            f"\n{_opening_note(match)} So even the player who starts may be handed a lost position. "
+            "--opening 0 leaves every move to the players."
+        )
+    if any(match.forfeits):
+        _show_forfeits(out, match)
     if match.survivors:
         out.print("\nOn average, A has {:.1f} tanks left and B {:.1f}.".format(*match.survivors))
     draws = f"{counted(match.draws, 'draw')}. " * bool(match.draws)
@@ -61,6 +70,42 @@ def show_match(out: Console, match: Match) -> None:
     if match.repeats:
         effect = " They add no evidence, so the interval is wider." * (match.fixed_opening is not None)
         out.print(f"{match.repeats:,} of the games are repeats of earlier ones.{effect}")
+
+
+def _show_forfeits(out: Console, match: Match) -> None:
+    by_a, by_b = match.forfeits
+    wins_of_a, wins_of_b = match.wins
+    first = next(game for game in match.played if game.forfeit is not None)
+    out.print(
+        f"\n{_forfeit_note(match)} Without those, A won {wins_of_a - by_b:,} and B {wins_of_b - by_a:,}."
+    )
+    out.print(f"The first forfeit was in game {first.number:,}. {printable(str(first.forfeit))}")
+
+
+def _forfeit_note(match: Match) -> str:
+    by_a, by_b = match.forfeits
+    return f"The wins include forfeits: A forfeited {counted(by_a, 'game')} and B {by_b:,}."
+
+
+def _has_random_openings(match: Match) -> bool:
+    _, most = match.random_moves
+    return most > 0
+
+
+def _opening_note(match: Match) -> str:
+    fewest, most = match.random_moves
+    if fewest == most:
+        return f"Each game opened with {counted(most, 'random move')}."
+    return f"Each game opened with {fewest:,} to {most:,} random moves."
+
+
+def _chart_notes(match: Match) -> list[str]:
+    notes = []
+    if _has_random_openings(match):
+        notes.append(_opening_note(match))
+    if any(match.forfeits):
+        notes.append(_forfeit_note(match))
+    return notes
 
 
 def match_plot(match: Match, suffix: str) -> bytes:
@@ -73,6 +118,7 @@ def match_plot(match: Match, suffix: str) -> bytes:
         bars.bar(places, values, 0.38, yerr=reach, color=colour, capsize=3, label="AB"[seat])
     bars.set_xticks(range(3), list(_STARTERS.values()))
     bars.set(ylabel="games won (%), with 95% intervals", ylim=(0, 102))
+    bars.set_xlabel("\n".join(_chart_notes(match)), fontsize="small")
     won = np.cumsum([game.winner == 0 for game in match.played])
     counts = np.unique(np.linspace(1, match.games, 300).astype(int)) if match.games else np.zeros(0, int)
     worth = getattr(match.share(0), "effective_trials", match.games) / max(match.games, 1)
@@ -91,7 +137,9 @@ def match_records(match: Match, kind: str) -> str:
         position = match.position(game.number)
         names = [{"PB": [black], "PW": [white], "GN": [f"game {game.number}"]}]
         if game.winner is not None and not position.winner:
-            names[0]["RE"] = ["BW"[game.winner ^ game.starter ^ mover] + "+Resign"]
+            colour = "BW"[game.winner ^ game.starter ^ mover]
+            ending = "Resign" if game.forfeit is None else "Forfeit"
+            names[0]["RE"] = [f"{colour}+{ending}"]
         texts.append(write_record(position, kind, _machines(match), names))
     return "".join(texts)
 

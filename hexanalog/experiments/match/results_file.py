@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from hexanalog.basics.errors import InputError, check_format, notify
-from hexanalog.basics.files import check_writable, write_atomically
+from hexanalog.basics.errors import InputError, SolverError, check_format, notify
+from hexanalog.basics.files import check_writable, failure_to, is_device
 from hexanalog.basics.phrases import quoted
 from hexanalog.experiments.match.series import Played
 from hexanalog.formats.records.json_records import RESULTS_KIND
@@ -23,6 +23,10 @@ _DIFFERENCES = {
 }
 
 
+class ResultsNotWrittenError(SolverError):
+    """The file took no more, as when the disk is full. It still holds whole games, and can be resumed."""
+
+
 class ResultsFile:
     """Opens a file to go on with, or starts one. One from other settings is refused, and left as it was."""
 
@@ -31,38 +35,59 @@ class ResultsFile:
         from filelock import FileLock, Timeout
 
         path = path.expanduser()
+        self._path = path
         self._sites = {site: site for site in game.sites} if game else None  # so that games share strings
         self._name, self.games = quoted(path, 200), list[Played]()
         header = json.dumps({"format": FORMAT_VERSION, "kind": RESULTS_KIND, **settings})
         check_writable(path, b"", force=True)
-        if path.exists() and not path.is_file():
+        if is_device(path):
             raise InputError(f"{self._name} is not a plain file, so a match could not resume from it.")
         lock = path.resolve().with_name(f".{path.resolve().name}.lock")
         with ExitStack() as held:
             try:
                 held.enter_context(FileLock(lock, blocking=False))
                 held.callback(_remove, lock)
-                if not path.exists() or not path.stat().st_size:
-                    write_atomically(path, f"{header}\n".encode())
-                self._file = held.enter_context(path.open("r+b"))
+                # With no buffer, so that nothing is left to fail again after a write has failed.
+                self._file = held.enter_context(path.open("ab", buffering=0))
+                reader = held.enter_context(path.open("rb"))
             except Timeout:
                 raise InputError(f"Another match is writing to {self._name}.") from None
             except OSError as error:
-                raise InputError(f"Can't write {self._name}: {str(error.strerror).lower()}.") from None
-            self._read(json.loads(header))
-            held.callback(os.fsync, self._file)
+                raise InputError(failure_to("write", path, error)) from None
+            if not path.stat().st_size:
+                self._write_line(header)
+            self._read(reader, json.loads(header))
+            held.callback(self._sync)
             self.close = held.pop_all().close
 
     def append(self, games: Iterable[Played]) -> None:
-        rows = (
-            {key: each for key, each in game._asdict().items() if each or key != "survivors"}
-            for game in games
-        )
-        self._file.write("".join(json.dumps(row) + "\n" for row in rows).encode())
-        self._file.flush()
+        for game in games:
+            self._write_line(json.dumps(_game_json(game)))
 
-    def _read(self, wanted: Mapping[str, Any]) -> None:
-        line = self._file.readline(_LONGEST_LINE)
+    def _write_line(self, line: str) -> None:
+        """The whole line, or none of it."""
+        end = self._file.seek(0, os.SEEK_END)
+        rest = f"{line}\n".encode()
+        try:
+            while rest:
+                written = self._file.write(rest)
+                rest = rest[written:]
+        except OSError as error:
+            with suppress(OSError):  # half a line is dropped on resuming in any case
+                self._file.truncate(end)
+            raise self._not_written(error) from None
+
+    def _sync(self) -> None:
+        try:
+            os.fsync(self._file)
+        except OSError as error:  # a network's disk may say only here that it is full
+            raise self._not_written(error) from None
+
+    def _not_written(self, error: OSError) -> ResultsNotWrittenError:
+        return ResultsNotWrittenError(failure_to("write", self._path, error))
+
+    def _read(self, reader: BinaryIO, wanted: Mapping[str, Any]) -> None:
+        line = reader.readline(_LONGEST_LINE)
         stored = _parsed(line)
         if stored.get("kind") != RESULTS_KIND or not isinstance(stored.get("format"), int):
             raise InputError(f"{self._name} is not a match's result file. Choose another name.")
@@ -77,31 +102,46 @@ class ResultsFile:
             was, now = (quoted(json.dumps(settings.get(key))) for settings in (stored, wanted))
             why = _DIFFERENCES.get(key, f"its {key} is {was}, not {now}")
             raise InputError(f"{self._name} is from other settings: {why}.")
-        end, ends_line, number = self._file.tell(), line.endswith(b"\n"), 1
-        while line := self._file.readline(_LONGEST_LINE):
+        end = reader.tell()
+        ends_line = line.endswith(b"\n")
+        number = 1
+        while line := reader.readline(_LONGEST_LINE):
             number += 1
             if game := self._next_game(_parsed(line)):
                 self.games.append(game)
-                end, ends_line = self._file.tell(), line.endswith(b"\n")
-            elif line.strip() and (line.endswith(b"\n") or self._file.read(1)):
+                end = reader.tell()
+                ends_line = line.endswith(b"\n")
+            elif line.strip() and (line.endswith(b"\n") or reader.read(1)):
                 raise InputError(f"{self._name}, line {number}: this should be game {len(self.games) + 1}.")
         # A run that was killed may have left half a line, and that game is played again.
-        self._file.seek(end)
-        self._file.truncate()
-        self._file.write(b"" if ends_line else b"\n")
+        self._file.truncate(end)
+        if not ends_line:
+            self._write_line("")
 
     def _next_game(self, stored: Mapping[str, Any]) -> Played | None:
         number, starter, moves = len(self.games) + 1, len(self.games) % 2, stored.get("moves")
         winner = stored.get("winner", "")
         is_next = (stored.get("number"), stored.get("starter")) == (number, starter)
         has_ended = winner is None or (type(winner) is int and winner in (0, 1))
-        if is_next and has_ended and isinstance(moves, list):
+        forfeit = stored.get("forfeit")
+        is_forfeit_valid = forfeit is None or (isinstance(forfeit, str) and winner is not None)
+        if is_next and has_ended and is_forfeit_valid and isinstance(moves, list):
             with suppress(KeyError, TypeError, ValueError):
                 if self._sites is None:
                     mine, theirs = map(int, stored["survivors"])
                     return Played(number, starter, winner, tuple(map(sys.intern, moves)), (mine, theirs))
-                return Played(number, starter, winner, tuple(map(self._sites.__getitem__, moves)))
+                sites = tuple(self._sites[move] for move in moves)
+                return Played(number, starter, winner, sites, forfeit=forfeit)
         return None
+
+
+def _game_json(game: Played) -> dict[str, Any]:
+    stored = game._asdict()
+    if not game.survivors:
+        del stored["survivors"]
+    if game.forfeit is None:
+        del stored["forfeit"]
+    return stored
 
 
 def _remove(lock: Path) -> None:

@@ -14,7 +14,7 @@ from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.statistics import GroupedShare, Share
 from hexanalog.experiments.match.identity import identified
 from hexanalog.experiments.match.registry import Entrant, PlayerChoice, solvers_of
-from hexanalog.experiments.match.results_file import ResultsFile
+from hexanalog.experiments.match.results_file import ResultsFile, ResultsNotWrittenError
 from hexanalog.experiments.match.series import BoardSeries, Played, Series, close_players
 from hexanalog.experiments.workers import Workers
 from hexanalog.formats.position_json import position_to_json
@@ -22,6 +22,7 @@ from hexanalog.formats.records.loading import position
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.players.base import PlayerFaultError
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES
 from hexanalog.solvers.registry import batch_solver
@@ -56,6 +57,19 @@ class Match:
     @property
     def draws(self) -> int:
         return self.games - sum(self.wins)
+
+    @property
+    def forfeits(self) -> tuple[int, int]:
+        """How many games A forfeited, and how many B did. Each is among the other's `wins`."""
+        winners = [game.winner for game in self.played if game.forfeit is not None]
+        return winners.count(1), winners.count(0)
+
+    @property
+    def random_moves(self) -> tuple[int, int]:
+        """The fewest and the most random moves that opened a game."""
+        if not (isinstance(self.series, BoardSeries) and self.played):
+            return 0, 0
+        return self.series.opening_length(0), self.series.opening_length(self.games - 1)
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -103,7 +117,7 @@ class Match:
 
 
 class MatchStoppedError(SolverError):
-    """A player or a worker failed. `match` has the games before that."""
+    """A player, a worker or the result file failed. `match` has the games before that."""
 
     def __init__(self, message: str, match: Match) -> None:
         super().__init__(message)
@@ -132,6 +146,7 @@ def match(
     jobs: int | None = 1,
     scheduler: str | None = None,
     move_seconds: float = DEFAULT_MOVE_SECONDS,
+    forfeit: bool = False,
     progress: Progress | None = None,
 ) -> Match:
     """Play seeded games between two players, who take turns to start.
@@ -149,6 +164,7 @@ def match(
         jobs: How many processes share the work. None means one for each core.
         scheduler: The address of a Dask cluster, to work there instead.
         move_seconds: How long a GTP engine may take over a move.
+        forfeit: A player that crashes, hangs or plays an illegal move loses that game, and the match goes on.
         progress: Is called with the steps done and the steps in all.
 
     Returns:
@@ -179,7 +195,9 @@ def match(
     opening = opening if opening is None else whole_number(opening, "`opening`", 0)
     machine = machine_for(start.game, machine)
     entrants = first, second = tuple(Entrant.of(given, start.game, machine) for given in (a, b))
-    series = BoardSeries(start, entrants, seed, opening, solver, move_seconds, keeps_players=not scheduler)
+    series = BoardSeries(
+        start, entrants, seed, opening, solver, move_seconds, keeps_players=not scheduler, forfeit=forfeit
+    )
     with identified(entrants, is_stored=bool(out)) as identities:
         try:
             players = series.open_players()
@@ -217,7 +235,7 @@ def _run(
     def so_far() -> Match:
         return replace(empty, played=tuple(played))
 
-    with _on_interrupt(so_far), ExitStack() as stack:
+    with _keeping_games(so_far), ExitStack() as stack:
         workers = stack.enter_context(Workers(jobs, scheduler))
         file = stack.enter_context(closing(results_file(Path(out), empty))) if out else None
         played += file.games[:games] if file else []
@@ -228,15 +246,26 @@ def _run(
                 if file:
                     file.append(block)
                 progress(len(played), games)
+        except ResultsNotWrittenError:
+            raise
         except SolverError as error:
-            raise MatchStoppedError(f"Game {len(played) + 1:,}: {error}", so_far()) from None
+            raise MatchStoppedError(_failure_in_game(len(played) + 1, error), so_far()) from error
     return so_far()
 
 
+def _failure_in_game(number: int, error: SolverError) -> str:
+    message = f"Game {number:,}: {error}"
+    if isinstance(error, PlayerFaultError):
+        return f"{message} To count that as a lost game and go on, add `forfeit=True`."
+    return message
+
+
 @contextmanager
-def _on_interrupt(so_far: Callable[[], Match]) -> Iterator[None]:
-    """Outside the clean-up, which a second Ctrl-C may cut short."""
+def _keeping_games(so_far: Callable[[], Match]) -> Iterator[None]:
+    """Outside the clean-up, which a second Ctrl-C may cut short, and in which the result file may fail."""
     try:
         yield
     except KeyboardInterrupt:
         raise MatchInterrupted(so_far()) from None
+    except ResultsNotWrittenError as error:
+        raise MatchStoppedError(f"{error} Make room there, and run the match again.", so_far()) from error

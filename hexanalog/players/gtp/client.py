@@ -20,7 +20,7 @@ from hexanalog.basics.shell import split_command
 from hexanalog.formats.gtp import MAX_LINE_BYTES, parse_response
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, Position
-from hexanalog.players.base import Player
+from hexanalog.players.base import Player, PlayerFaultError
 
 DEFAULT_MOVE_SECONDS = 30.0
 _MAX_LINES = 1_000
@@ -54,8 +54,7 @@ class EnginePlayer(Player):
         assert isinstance(game, Hex)
         known = np.frombuffer(self._board, dtype=np.int8)
         if len(known) != len(board) or ((known != FREE) & (known != board)).any():
-            self._ask(f"boardsize {game.columns}" + (f" {game.rows}" if game.rows != game.columns else ""))
-            self._ask("clear_board")
+            self._start_game(game)
             known = np.zeros_like(board)
         # In turn as far as may be, since some engines insist on it.
         new = [np.flatnonzero((board == state) & (known == FREE)).tolist() for state in (1, 2)]
@@ -75,6 +74,24 @@ class EnginePlayer(Player):
         process, self._process, self._board = self._process, None, b""
         if process:
             process.close()
+
+    def _start_game(self, game: Hex) -> None:
+        """A failure here belongs to no game, so it is never a forfeit."""
+        if self._process:
+            with suppress(PlayerFaultError):  # it died after its last game, and is started afresh below
+                self._clear_board(game)
+                return
+        try:
+            self._clear_board(game)
+        except PlayerFaultError as fault:
+            raise SolverError(str(fault)) from None
+
+    def _clear_board(self, game: Hex) -> None:
+        if game.rows == game.columns:
+            self._ask(f"boardsize {game.columns}")
+        else:
+            self._ask(f"boardsize {game.columns} {game.rows}")
+        self._ask("clear_board")
 
     def _ask(self, command: str) -> str:
         try:
@@ -106,9 +123,10 @@ class EnginePlayer(Player):
             raise self._failure(f"refused `{command}`: {quoted(response.text)}")
         return response.text
 
-    def _failure(self, what: str) -> SolverError:
+    def _failure(self, what: str) -> PlayerFaultError:
+        """The engine is ended, so the next command starts it afresh."""
         self.close()
-        return SolverError(f"{self._name} {what}.")
+        return PlayerFaultError(f"{self._name} {what}.")
 
 
 class _Process:
