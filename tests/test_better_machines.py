@@ -171,7 +171,7 @@ def test_tune_claims_nothing_that_it_has_not_proved(cli):
     ],
 )
 def test_tune_gets_stronger_and_a_seed_repeats_on_any_number_of_cores(cli, line, monkeypatch):
-    monkeypatch.setattr("hexanalog.experiments.tune.tuning._TEST_GAMES", 10)  # the match below is the judge
+    monkeypatch.setattr("hexanalog.experiments.tune.check.MOST_GAMES", 480)  # each opening from both sides
     for jobs in (1, 2):
         cli(f"tune {line} -o best.json --jobs {jobs} --seed 3 --seconds 60")
         Path("best.json").rename(f"{jobs}.json")
@@ -184,7 +184,7 @@ def test_an_opponent_given_twice_is_reported_once():
     assert [each.against for each in tuning.strengths] == ["machine", "random"]
 
 
-def test_ctrl_c_keeps_the_best_so_far(tmp_path):
+def test_ctrl_c_ends_the_rounds_and_leaves_a_machine(tmp_path):
     command = [
         sys.executable,
         "-m",

@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -6,11 +7,12 @@ import typer
 from rich.console import Console
 
 import hexanalog as ha
-from hexanalog.basics.files import write_atomically
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json
+from hexanalog.cli.tune_files import TuningFiles
+from hexanalog.experiments.tune.check import Finding
 from hexanalog.experiments.tune.tuning import DEFAULT_TUNING_SECONDS, Strength, Tuning
 from hexanalog.machines.files.writing import machine_text
 from hexanalog.machines.machine import STANDARD_NAME
@@ -21,7 +23,7 @@ _ENDINGS = {
     "settled": "since more brought nothing",
     "rounds": "as asked",
     "seconds": "when the time was up",
-    "interrupted": "when it was interrupted, so its strength is untested",
+    "interrupted": "when it was interrupted",
 }
 _VERDICTS = {
     "unbeaten": "Moving first it is unbeaten, however its ties fall: every line was played out.",
@@ -33,7 +35,7 @@ _VERDICTS = {
 def tune(
     which: options.WhichGame,
     against: Annotated[list[str], option("PLAYER", "Such as machine, perfect or mcts:1000. Repeatable.")],
-    output: Annotated[Path, options.output("Keep the best machine here, as JSON.")],
+    output: Annotated[Path, options.output("Write the machine here, as JSON.")],
     machine: options.Machine = None,
     seed: options.Seed = 0,
     seconds: Annotated[float, option("S", "Stop after this long.")] = DEFAULT_TUNING_SECONDS,
@@ -55,21 +57,13 @@ def tune(
     game, name = which.game(), output.stem[:100].replace(STANDARD_NAME, "tuned")
     notice_misnamed(output, "json")
     check_early(output, force=force)
-    kept: list[ha.Machine] = []
-
-    def keep(best: ha.Machine, news: str = "") -> None:
-        """At once, so that even a killed run leaves its best."""
-        if not (kept and kept[-1] is best):
-            write_atomically(output, machine_text(best.with_name(name)).encode(), force=force or bool(kept))
-            kept[:] = [best]
-        if news:
-            print(news, file=sys.stderr, flush=True)
-
+    start = options.chosen_machine(game, machine)
+    files = TuningFiles(output, name, start, force=force)
     with terminal.progress("Tuning"):
         tuned = ha.tune(
             game,
             against,
-            machine=machine,
+            machine=start,
             seed=seed,
             seconds=seconds,
             rounds=rounds,
@@ -78,9 +72,10 @@ def tune(
             afresh=afresh,
             jobs=jobs,
             scheduler=scheduler,
-            on_round=keep,
+            on_round=partial(_report_round, files),
+            on_check=_announce_check,
         )
-    keep(tuned.machine)
+    files.keep_result(tuned)
     if as_json:
         report = {
             "game": game.name,
@@ -88,13 +83,31 @@ def tune(
             "seed": seed,
             "rounds": tuned.rounds,
             "ended": tuned.ended,
+            "check": tuned.check.value,
+            "unproven": str(files.unproven) if files.unproven else None,
             "strengths": list(map(_strength_json, tuned.strengths)),
         }
         print_json(report | ({"verdict": tuned.verdict} if tuned.verdict else {}))
     else:
-        _show(terminal.console(), tuned, output)
+        _show(terminal.console(), tuned, files)
     if tuned.ended == "interrupted":
         raise typer.Exit(130)
+
+
+def _report_round(files: TuningFiles, best: ha.Machine, news: str) -> None:
+    had_unproven = files.unproven is not None
+    files.keep_round(best)
+    _tell(news)
+    if files.unproven and not had_unproven:
+        _tell(f"Until they pass the check, the tuned values are kept in {printable(str(files.unproven))}")
+
+
+def _announce_check() -> None:
+    _tell("Checking the result in new games. Ctrl-C skips that, and keeps the values that the machine had.")
+
+
+def _tell(news: str) -> None:
+    print(news, file=sys.stderr, flush=True)
 
 
 def _strength_json(strength: Strength) -> dict[str, object]:
@@ -105,12 +118,21 @@ def _strength_json(strength: Strength) -> dict[str, object]:
     }
 
 
-def _show(out: Console, tuned: Tuning, output: Path) -> None:
+def _show(out: Console, tuned: Tuning, files: TuningFiles) -> None:
     out.print(f"It stopped after {counted(tuned.rounds, 'round')}, {_ENDINGS[tuned.ended]}.")
+    if tuned.check == Finding.UNCHANGED and tuned.rounds:
+        out.print("It found no better values, so the machine is unchanged.")
     for against, before, after in tuned.strengths:
         if before and after:
             games = f"In {after.trials:,} new games from random openings against {printable(against)}"
-            out.print(f"{games}, it wins {after}. Before tuning it won {before}.")
+            earlier = f" Before tuning it won {before}." if tuned.check.is_passed else ""
+            out.print(f"{games}, it wins {after}.{earlier}")
     if tuned.verdict:
         out.print(_VERDICTS[tuned.verdict], style="bold")
-    out.print(f"Use it with --machine {printable(str(output))}", soft_wrap=True)
+    out.print(f"Use it with --machine {printable(str(files.output))}", soft_wrap=True)
+    if tuned.unproven:
+        unproven = printable(str(files.unproven))
+        out.print(
+            f"To try the tuned values all the same, or to tune them further, use --machine {unproven}",
+            soft_wrap=True,
+        )

@@ -40,6 +40,14 @@ class Lessons(NamedTuple):
     def rows(self, chosen: Ints | Mask | slice) -> "Lessons":
         return Lessons(self.boards[chosen], self.movers[chosen], self.good[chosen])
 
+    def thinned_to(self, most_bytes: int) -> "Lessons":
+        """All of them if they fit in that much memory, and otherwise as many as do, evenly spread."""
+        size = sum(column.nbytes for column in self)
+        if size <= most_bytes:
+            return self
+        count = len(self.boards)
+        return self.rows(np.linspace(0, count - 1, count * most_bytes // size, dtype=np.int64))
+
 
 def ranks(machine: Machine, boards: Ints, mover: int, jobs: int | None = 1) -> Floats:
     """How far each free site's signal lies behind the chosen one's, as a share of the greatest."""

@@ -15,7 +15,7 @@ from hexanalog.experiments.match.series import BoardSeries
 from hexanalog.experiments.tune.descent import Descent
 from hexanalog.experiments.tune.dials import Dials
 from hexanalog.experiments.tune.lessons import SHORTEST_OPENING, Lessons, from_games
-from hexanalog.experiments.tune.survey import survey
+from hexanalog.experiments.tune.survey import is_surveyed_widely, survey
 from hexanalog.experiments.workers import Workers
 from hexanalog.machines.machine import Machine
 
@@ -23,6 +23,7 @@ Rounds = Iterator[tuple[Machine | None, str]]
 _FIRST_AIM, _AMPLE_MARGIN = 0.002, 0.03
 # Rounds with no progress: before it is content, and before it starts again from others while it loses.
 _PATIENCE, _PATIENCE_IN_ONE_PLACE = 100, 30
+_GATHERED_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ def on_every_line(study: Study, *, e96: bool) -> Rounds:
         found = survey(machine, aim, study.workers, draw, study.threads, study.seconds_left)
         is_best, best = (-found.errors, found.margin) > best, max(best, (-found.errors, found.margin))
         news = counted(-int(best[0]), "losing position") if best[0] else f"a least margin of {best[1]:.2%}"
+        if not is_surveyed_widely(machine.game):
+            news += ", in a sample of the lines"
         yield machine if is_best else None, news
 
         stale, fewest = (0, found.misses) if found.misses < fewest else (stale + 1, fewest)
@@ -92,7 +95,8 @@ def on_lessons(study: Study) -> Rounds:
             for block in study.workers.map(work, tasks):
                 study.seconds_left()
                 gathered.append(block)
-        lessons = Lessons.joined(gathered)
+        lessons = Lessons.joined(gathered).thinned_to(_GATHERED_BYTES)
+        gathered = [lessons]
         is_apart = np.arange(len(lessons.boards)) % 8 == 7
         turned = descent.improved(best, lessons.rows(~is_apart), sharpness, reach=3, steps=30, pull=0.3)
         new, old = (descent.cost(each, lessons.rows(is_apart), sharpness)[0] for each in (turned, best))

@@ -14,12 +14,19 @@ from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.experiments.refute.beam import distinct_boards, moved
 from hexanalog.experiments.tune.lessons import Lessons, ranks
 from hexanalog.experiments.workers import Workers
+from hexanalog.games.base import Game
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine
 from hexanalog.players.lehman import short_wins
 
-_WIDEST_LAYER, _CHUNK, _FEW_ERRORS = 250_000, 50_000, 100
+_FEW_ERRORS = 100
+# The most boards in a layer, and in one task, for a game with no more links than Shannon's cage.
+_WIDEST_LAYER = 250_000
+_LARGEST_TASK = 50_000
+_CAGE_LINKS = 25
+_NARROWEST_LAYER = 8
+_CLOSE_CALL_BYTES = 20_000_000  # those of several rounds are kept
 # As shares of the greatest signal: how far behind a move is still a rival, and what an untried line costs.
 _NEAR, _DETOUR = 0.12, 0.03
 
@@ -69,6 +76,7 @@ def survey(
     """The machine is taken to play any winning move within `aim` of its best. Wide layers are sampled."""
     game = machine.game
     assert isinstance(game, SwitchingGame)
+    width = _layer_width(game)
     winning = partial(_winning, game, workers, seconds_left)
     boards, layers = game.start().board[None].copy(), list[_Layer]()
     while len(boards):
@@ -77,8 +85,8 @@ def survey(
         is_close = (good != (behind <= _NEAR)).any(axis=1)
         good[is_close] = winning(boards[is_close], boards[is_close] == FREE)
         followed = good & (behind <= _least(behind, good)[:, None] + aim)
-        own = _step(game, boards, followed, 1, draw, _WIDEST_LAYER // 4)
-        reply = _step(game, own.boards, own.boards == FREE, 2, draw, _WIDEST_LAYER)
+        own = _step(game, boards, followed, 1, draw, width // 4)
+        reply = _step(game, own.boards, own.boards == FREE, 2, draw, width)
         layers.append(_Layer(boards, behind, good, own, reply))
         boards = reply.boards
     leads = np.concatenate([_lead(layer.behind, layer.good) for layer in layers])
@@ -92,7 +100,20 @@ def survey(
         judged = (behind[is_close] > _NEAR) & (boards[is_close] == FREE)
         found.append(Lessons.of(boards[is_close], 0, good[is_close] | winning(boards[is_close], judged)))
         reached = reply.reached(own.reached(reached[own.rows] & good[own.rows, own.sites])[reply.rows])
-    return Survey(Lessons.joined(found), errors, misses, min(float(leads.min()), aim))
+    return Survey(
+        Lessons.joined(found).thinned_to(_CLOSE_CALL_BYTES), errors, misses, min(float(leads.min()), aim)
+    )
+
+
+def is_surveyed_widely(game: Game) -> bool:
+    """Otherwise a survey is a small sample of the lines, which can steer a search but is no evidence."""
+    return isinstance(game, SwitchingGame) and _layer_width(game) == _WIDEST_LAYER
+
+
+def _layer_width(game: SwitchingGame) -> int:
+    """Each link adds to a board's size, to its moves and to the layers, so the cost grows as their cube."""
+    shrinking = min(_CAGE_LINKS / len(game.sites), 1) ** 3
+    return max(int(_WIDEST_LAYER * shrinking), _NARROWEST_LAYER)
 
 
 def _take_detours(layers: list[_Layer], aim: float) -> None:
@@ -126,7 +147,8 @@ def _winning(
 ) -> Mask:
     """Which of the machine's moves, among those asked about, keep the win."""
     after, good, is_short = moved(boards, asked, 1), np.zeros_like(asked), game.first == "short"
-    pieces = np.array_split(after, len(after) // _CHUNK + 1)
+    task_size = _LARGEST_TASK * _CAGE_LINKS // max(len(game.sites), _CAGE_LINKS)
+    pieces = np.array_split(after, len(after) // task_size + 1)
     judge = partial(short_wins, game, short_to_play=not is_short)
     found = (workers.map if pieces[1:] else map)(judge, pieces)
     good[asked] = np.concatenate([piece for piece in found if seconds_left()]) == is_short
