@@ -1,5 +1,6 @@
 // Choosing what is on the bench, from the address or the menu.
 
+import "./headline.js";
 import { layout } from "./board.js";
 import { open, restart, stopWatching, watch } from "./game.js";
 import { onChoice } from "./menu.js";
