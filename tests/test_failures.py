@@ -7,6 +7,7 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -47,17 +48,22 @@ def engine(source):
     return f"gtp:{shlex.quote(sys.executable)} -S engine.py"
 
 
-def with_file_limit(size):
-    """Options for a process that finds the disk full once a file has so many bytes."""
+def python_on_a_small_disk(size, *arguments, env=None):
+    """A process that finds the disk full once a file has so many bytes."""
     resource = pytest.importorskip("resource")
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    # Without -B, Python would leave bytecode that is cut short, and later imports would fail on it.
+    return python("-B", *arguments, env=env, preexec_fn=limit_files)
 
 
-def run_compiling(folder, **options):
+def run_compiling(folder, run=python):
     script = folder / "script.py"
     if not script.exists():
         script.write_text(COMPILING)
-    done = python(script, env={"NUMBA_CACHE_DIR": str(folder / "cache")}, **options)
+    done = run(script, env={"NUMBA_CACHE_DIR": str(folder / "cache")})
     return done.stdout + done.stderr
 
 
@@ -75,7 +81,7 @@ def test_a_damaged_cache_of_machine_code_heals(tmp_path, suffix):
 def test_a_full_disk_neither_stops_compiling_nor_brings_old_code_back(tmp_path):
     run_compiling(tmp_path)
     (tmp_path / "script.py").write_text(COMPILING.replace("2 * number", "10 * number"))
-    assert run_compiling(tmp_path, **with_file_limit(3000)) == "210 compiled\n"
+    assert run_compiling(tmp_path, partial(python_on_a_small_disk, 3000)) == "210 compiled\n"
     assert run_compiling(tmp_path) == "210 compiled\n"
 
 
@@ -94,7 +100,7 @@ def test_data_that_ends_too_soon_is_not_taken_for_ctrl_c(cli, monkeypatch):
 )
 def test_a_match_that_fills_the_disk_says_how_to_resume(cli, option, file):
     line = "match hex:4 random random --games 200 --json"
-    done = python("-m", "hexanalog", *line.split(), *option.split(), **with_file_limit(5000))
+    done = python_on_a_small_disk(5000, "-m", "hexanalog", *line.split(), *option.split())
     assert done.returncode == 3
     assert f"Can't write '{option.split()[1]}': file too large." in done.stderr
     assert f"resume with --out {file}" in done.stderr
