@@ -43,7 +43,9 @@ def built(tmp_path_factory):
         if name not in folders:
             start = ha.game(BRIDGE).start() if name == "graph" else ha.position(name)
             folders[name] = tmp_path_factory.mktemp("kit")
-            ha.save_kit(ha.build(start, controller="nano", solver="ideal"), folders[name], solver="ideal")
+            ohms = "10k" if name == "graph" else None  # the graph gives only some of its resistances
+            kit = ha.build(start, ohms=ohms, controller="nano", solver="ideal")
+            ha.save_kit(kit, folders[name], solver="ideal")
         return folders[name]
 
     return folder

@@ -67,7 +67,8 @@ def test_the_packs_hold_enough_and_the_sheet_has_every_hole(tmp_path, controller
 def board(request, tmp_path_factory):
     name, controller = request.param
     position = ha.game(GRAPH).start() if name == "graph" else name
-    return built(tmp_path_factory.mktemp("kit"), position, controller=controller)[1]
+    ohms = "10k" if name == "graph" else None  # the graph gives only some of its resistances
+    return built(tmp_path_factory.mktemp("kit"), position, controller=controller, ohms=ohms)[1]
 
 
 def page_of(board):

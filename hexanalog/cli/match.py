@@ -88,10 +88,10 @@ class Contest:
         start: ha.Position | str,
         dialect: str,
         write_records: Callable[[Match], str],
-        machine: str | None = None,
+        which: options.WhichMachine | None = None,
     ) -> None:
         self._check_outputs(dialect)
-        outcome = self._play(start, machine)
+        outcome = self._play(start, which or options.WhichMachine())
         result = outcome.match
         if result.games:
             self._write_outputs(outcome, write_records)  # before the answer, which a pager may hold up
@@ -113,12 +113,12 @@ class Contest:
         for path in filter(None, (self.plot, self.records)):
             check_early(path, force=self.force)
 
-    def _play(self, start: ha.Position | str, machine: str | None) -> _Outcome:
+    def _play(self, start: ha.Position | str, which: options.WhichMachine) -> _Outcome:
         names = ("games", "seed", "opening", "solver", "out", "move_seconds", "forfeit")
-        given = {name: getattr(self, name) for name in names} | vars(self.work)
+        given = {name: getattr(self, name) for name in names} | vars(self.work) | vars(which)
         try:
             with terminal.progress("Playing") as progress:
-                result = ha.match(start, self.a, self.b, machine=machine, progress=progress, **given)
+                result = ha.match(start, self.a, self.b, progress=progress, **given)
         except MatchInterrupted as interruption:
             outcome = _Outcome(interruption.match, self.out)
             outcome.stop(f"Stopped after {outcome.match.games:,} of {self.games:,} games.")
@@ -147,7 +147,7 @@ class Contest:
 def match(
     name: Annotated[str, typer.Argument(metavar="GAME", help="A game, or a position in quotation marks.")],
     contest: Contest,
-    machine: options.Machine = None,
+    which: options.WhichMachine,
     first: options.First = None,
     terminals: options.Terminals = None,
 ) -> None:
@@ -159,4 +159,4 @@ def match(
     dialect = kind_for(contest.records, start.game)
     if contest.records:
         ha.to_record(start, dialect)
-    contest.run(start, dialect, partial(match_records, kind=dialect), machine)
+    contest.run(start, dialect, partial(match_records, kind=dialect), which)

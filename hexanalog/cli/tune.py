@@ -14,8 +14,7 @@ from hexanalog.cli.output import check_early, notice_misnamed, print_json
 from hexanalog.cli.tune_files import TuningFiles
 from hexanalog.experiments.tune.check import Finding
 from hexanalog.experiments.tune.tuning import DEFAULT_TUNING_SECONDS, Strength, Tuning
-from hexanalog.machines.files.writing import machine_text
-from hexanalog.machines.machine import STANDARD_NAME
+from hexanalog.machines.machine import STANDARD_NAME, name_from_file
 from hexanalog.views import terminal
 
 _VALUES = "Values"
@@ -36,7 +35,7 @@ def tune(
     which: options.WhichGame,
     against: Annotated[list[str], option("PLAYER", "Such as machine, perfect or mcts:1000. Repeatable.")],
     output: Annotated[Path, options.output("Write the machine here, as JSON.")],
-    machine: options.Machine = None,
+    changed: options.ChangedMachine,
     seed: options.Seed = 0,
     seconds: Annotated[float, option("S", "Stop after this long.")] = DEFAULT_TUNING_SECONDS,
     rounds: Annotated[
@@ -54,10 +53,11 @@ def tune(
 
     Example: `hexanalog tune birdcage:3 --against perfect -o better.json`
     """
-    game, name = which.game(), output.stem[:100].replace(STANDARD_NAME, "tuned")
+    game = which.game()
+    name = name_from_file(output).replace(STANDARD_NAME, "tuned")
     notice_misnamed(output, "json")
     check_early(output, force=force)
-    start = options.chosen_machine(game, machine)
+    start = changed.for_game(game)
     files = TuningFiles(output, name, start, force=force)
     with terminal.progress("Tuning"):
         tuned = ha.tune(

@@ -6,7 +6,7 @@ import hexanalog as ha
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.files import is_device, unused_path, write_atomically
 from hexanalog.experiments.tune.tuning import Tuning
-from hexanalog.machines.writing import machine_text
+from hexanalog.machines.files.writing import machine_text
 
 
 class TuningFiles:

@@ -16,7 +16,10 @@ _before_playing: dict[str, str] = {}
 @contextmanager
 def identified(entrants: Sequence[Entrant], *, is_stored: bool) -> Iterator[dict[str, Any]]:
     """What a result file keeps of the players, while they play. Python objects are digested only for one."""
-    names = {"machines": [each.machine and each.machine.name for each in entrants]}
+    names = {
+        "machines": [each.machine and each.machine.name for each in entrants],
+        "values": [_chosen_values(each) for each in entrants],
+    }
     if not is_stored and any(isinstance(each.spec, Player) or _function(each) for each in entrants):
         yield names
         return
@@ -26,6 +29,13 @@ def identified(entrants: Sequence[Entrant], *, is_stored: bool) -> Iterator[dict
     finally:
         for entrant, parts in zip(entrants, before, strict=True):
             _before_playing.update(zip(_fingerprints(entrant), parts, strict=True))
+
+
+def _chosen_values(entrant: Entrant) -> list[float | None] | None:
+    machine = entrant.playing_machine
+    if machine is None or not machine.has_chosen_values:
+        return None
+    return [machine.chosen_ohms, machine.chosen_volts]
 
 
 def _fingerprints(entrant: Entrant) -> list[str]:

@@ -39,6 +39,8 @@ class Entrant(NamedTuple):
     name: str
     values: Values = NO_VALUES
     """What the match or the player's settings give in place of the machine's own."""
+    is_the_default: bool = False
+    """Whether it is the machine that the bare name `machine` means."""
 
     @classmethod
     def of(
@@ -61,7 +63,7 @@ class Entrant(NamedTuple):
         name = given.strip()
         if not named and not machine.is_standard:
             name = f"machine:{machine.name},{settings}".rstrip(",")
-        return cls(f"machine:{settings}", machine, name, values)
+        return cls(f"machine:{settings}", machine, name, values, is_the_default=not named)
 
     @property
     def playing_machine(self) -> Machine | None:

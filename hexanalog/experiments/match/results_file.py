@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 _LONGEST_LINE = 20_000_000
 _DIFFERENCES = {
     "position": "its game or its position differs",
+    "values": "a machine has another standard resistor or supply",
     "fingerprints": "a machine or a player has the same name, but other values or other code",
 }
 
@@ -98,6 +99,7 @@ class ResultsFile:
             stored |= {"machines": standard, "fingerprints": wanted["fingerprints"]}
             if standard == wanted["machines"] and any(wanted["fingerprints"]):
                 notify(f"{self._name} doesn't hold its players' settings, so they are taken to be the same.")
+        stored.setdefault("values", wanted.get("values"))  # an older file has them in its players' names
         for key in (key for key, value in wanted.items() if stored.get(key) != value):
             was, now = (quoted(json.dumps(settings.get(key))) for settings in (stored, wanted))
             why = _DIFFERENCES.get(key, f"its {key} is {was}, not {now}")

@@ -11,6 +11,7 @@ from typing import Any
 
 from hexanalog.basics.errors import InputError, SolverError, too_large, whole_number
 from hexanalog.basics.progress import Progress, checked_progress
+from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import GroupedShare, Share
 from hexanalog.experiments.match.identity import identified
 from hexanalog.experiments.match.registry import Entrant, PlayerChoice, solvers_of
@@ -22,6 +23,7 @@ from hexanalog.formats.records.loading import position
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.values import Values
 from hexanalog.players.base import PlayerFaultError
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES
@@ -138,6 +140,9 @@ def match(
     b: PlayerChoice,
     *,
     machine: MachineChoice | None = None,
+    ohms: Quantity | None = None,
+    volts: Quantity | None = None,
+    supply: Quantity | None = None,
     games: int = 100,
     seed: int = 0,
     opening: int | None = None,
@@ -156,6 +161,9 @@ def match(
         a: A name such as `"mcts:1000"`, a `Player`, or a machine.
         b: The other player, likewise.
         machine: The one that the name `"machine"` means.
+        ohms: The standard resistor of each machine that plays, in place of its own.
+        volts: Likewise their highest rail.
+        supply: In place of `volts`, their volts from rail to rail.
         games: How many to play.
         seed: The same seed gives the same random draws.
         opening: How many random moves come first. By default two, or none if `random` or `mcts` plays.
@@ -178,7 +186,10 @@ def match(
     whole_number(seed, "`seed`", 0)
     solver, progress = batch_solver(solver, 0), checked_progress(progress)
     run = partial(_run, games=games, out=out, jobs=jobs, scheduler=scheduler, progress=progress)
+    values = Values.parse(ohms, volts, supply)
     if callable(start):
+        if values.are_given:
+            raise InputError("The tank game's commander plays the same on any `ohms`, `volts` or `supply`.")
         if opening or machine:
             raise InputError(f"`{'opening' if opening else 'machine'}` applies only to games without chance.")
         names = str(a).strip(), str(b).strip()
@@ -193,8 +204,9 @@ def match(
     if len(start.game.site_names) > MAX_BATCH_NODES:
         raise too_large(start.game.name, f"matches go up to {MAX_BATCH_NODES:,} sites")
     opening = opening if opening is None else whole_number(opening, "`opening`", 0)
-    machine = machine_for(start.game, machine)
-    entrants = first, second = tuple(Entrant.of(given, start.game, machine) for given in (a, b))
+    entrants = first, second = tuple(Entrant.of(given, start.game, machine, values) for given in (a, b))
+    if not any(entrant.is_the_default for entrant in entrants):
+        machine_for(start.game, machine, values)  # a mistyped name is refused, though nobody plays it
     series = BoardSeries(
         start, entrants, seed, opening, solver, move_seconds, keeps_players=not scheduler, forfeit=forfeit
     )

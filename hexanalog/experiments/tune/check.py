@@ -179,7 +179,14 @@ def _timed_match(machine: Machine, opponent: Opponent, seed: int, games: int, al
     opening = _opening_length(game, opponent)
     try:
         return match(
-            game, machine, opponent.choice, games=games, seed=seed, opening=opening, progress=stop_in_time
+            game,
+            machine,
+            opponent.choice,
+            ohms=machine.chosen_ohms,
+            games=games,
+            seed=seed,
+            opening=opening,
+            progress=stop_in_time,
         )
     except MatchStoppedError as stopped:
         if not isinstance(stopped.__cause__, _TimeUpError):

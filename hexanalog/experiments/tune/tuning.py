@@ -42,6 +42,7 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.selectors.extreme import Greatest
+from hexanalog.machines.values import Values
 from hexanalog.players.perfect import PerfectPlayer, solve
 
 MAX_TUNED_NODES, DEFAULT_TUNING_SECONDS = 1_000, 60.0
@@ -129,7 +130,7 @@ def tune(
     deadline = deadline_in(seconds)
     given = machine_for(game, machine).with_name("tuned")
     choices: list[Any] = list(against) if isinstance(against, list | tuple) else [against]
-    opponents = [Entrant.of(each, game, None) for each in choices]
+    opponents = [Entrant.of(each, game, None, Values(ohms=given.chosen_ohms)) for each in choices]
     is_perfect = [_is_perfect(each, game) for each in opponents]
     is_proved = is_perfect == [True] and isinstance(game, SwitchingGame)
     has_slopes = isinstance(given.selector, Greatest)
