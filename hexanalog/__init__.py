@@ -21,7 +21,7 @@ from hexanalog.experiments.refute.refutation import refute
 from hexanalog.experiments.review import review
 from hexanalog.experiments.sampling import random_positions
 from hexanalog.experiments.sweep import sweep
-from hexanalog.experiments.tolerance import tolerance
+from hexanalog.experiments.tolerance.study import tolerance
 from hexanalog.experiments.tune.tuning import tune
 from hexanalog.formats.position_text import game
 from hexanalog.formats.records.loading import position, to_record

@@ -70,7 +70,9 @@ def test_an_absent_vector_is_never_a_constant():
 def test_the_simulated_deck_is_the_exported_one(monkeypatch):
     library, decks = load_library(), []
     run = library.run
-    monkeypatch.setattr(library, "run", lambda text, wanted: run(decks.append(text) or text, wanted))
+    monkeypatch.setattr(
+        library, "run", lambda text, *rest, **more: run(decks.append(text) or text, *rest, **more)
+    )
     for text in ("hex:3 b2", LOOP_OF_SHORTS, FLOATING_ISLAND):
         exported = ha.read(ha.position(text), "ngspice").circuit.to_spice().splitlines()
         assert decks.pop().splitlines()[1:] == [line for line in exported if line and line[0] != "*"]

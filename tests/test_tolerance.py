@@ -8,7 +8,6 @@ from scipy.stats import binomtest
 
 import hexanalog as ha
 from hexanalog.basics.statistics import Share
-from hexanalog.hardware.imperfect import imperfect_machine
 
 from helpers import as_json, needs_ngspice
 
@@ -68,11 +67,10 @@ def test_ngspice_plays_the_same_builds_alike(text):
 
 def test_the_meter_loads_a_node_as_a_real_resistor_does():
     position = ha.position("hex:3 b2")
-    machine = imperfect_machine(ha.machine(position.game, ohms="100k"), meter="1M")
-    shown = machine.shown(position, machine.volts(position, machine.draw(0, 1, [0])))[0]
+    shown = ha.real_machine(position.game, ohms="100k", supply=5, meter="1M").read(position).voltages["a1"]
     rows = [(*c[:3], 1e5 if c.name[0] == "R" else 0) for c in ha.read(position, "ideal").currents[2:]]
     loaded = ha.Circuit.from_branches([*rows, ("V", "plus", "minus", 5), ("Rm", "a1", "minus", 1e6)], "minus")
-    assert shown[0] == pytest.approx(ha.operating_point(loaded, "ngspice").voltages["a1"], rel=1e-12)
+    assert shown + 2.5 == pytest.approx(ha.operating_point(loaded, "ngspice").voltages["a1"], rel=1e-12)
 
 
 def test_results_follow_the_seed_and_not_the_workers(cli):

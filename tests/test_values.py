@@ -19,6 +19,7 @@ from surface import PROMISED
 
 CAGE = ha.game("birdcage:3")
 STORED = PROMISED.parent
+EVERY_FLAW = "machine:tolerance=20%,seed=2,meter=60k,bits=7,pull_ups=150k,contact=200"
 PARTLY_VALUED = "from,to,ohms\nalpha,a,1k\nalpha,b,\na,b,2k2\na,beta,\nb,beta,470\n"
 
 
@@ -150,7 +151,7 @@ def test_diagnose_takes_the_supply_that_the_board_really_has(cli):
         "tolerance graph:g.csv --builds 10",
         "compare graph:g.csv --switch 1",
         "sweep graph:g.csv --vary contact --steps 2",
-        "match graph:g.csv machine:tolerance=5% random --games 2",
+        "match graph:g.csv machine:switch=120 random --games 2",
     ],
 )
 def test_a_default_never_changes_a_partly_valued_graph(cli, line):
@@ -211,6 +212,8 @@ class TestFormat1:
         [
             ("mixed", "birdcage:3 machine:mixed-1.json,ohms=10k machine:tolerance=20%,seed=1,contact=50"),
             ("builds", "hex:4 machine:two-sheet machine:tolerance=20%,seed=1"),
+            ("cage-flaws", f"birdcage:3 {EVERY_FLAW} random"),
+            ("hex-flaws", f"hex:4 {EVERY_FLAW} random"),
         ],
     )
     def test_a_stored_match_goes_on_as_it_would_have(self, cli, name, players):

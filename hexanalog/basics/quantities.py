@@ -152,3 +152,8 @@ def si(value: Number, symbol: str) -> str:
 def is_zero(value: Quantity) -> bool:
     """Such as 0, `0.0` or `0 mV`."""
     return value == 0 or bool(re.fullmatch(r"\s*0+([.,]0*)?\s*[^\W\d]*\s*", str(value)))
+
+
+def optional_ohms(value: Quantity | None, what: str) -> float | None:
+    """None for no resistance, as for no value."""
+    return None if value is None or is_zero(value) else parse_ohms(value, what)

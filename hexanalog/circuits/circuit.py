@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import counted, quoted, suggestion
 from hexanalog.basics.quantities import Quantity, parse_ohms
+from hexanalog.circuits.catalogue.part_type import PartType
 from hexanalog.circuits.reduction import Reduction, ShortedSupplyError, reduce
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Branch, Kind, Wiring
@@ -30,6 +31,8 @@ class Circuit:
     closed: Mask
     value: Floats
     heading: Iterable[str] = ("a circuit",)
+    in_series: Mapping[int, tuple[PartType, ...]] = field(default_factory=dict)
+    """For some resistors, the non-linear parts that lie in series with them. Only ngspice can solve those."""
 
     @classmethod
     def from_branches(cls, branches: Iterable[tuple[str, str, str, Quantity]], ground: str = "0") -> Self:
@@ -111,6 +114,14 @@ class Circuit:
         kept.put(self.reduction.closing, False)
         return kept
 
+    def check_linear(self, what: str) -> None:
+        """Refuse to hand non-linear parts to `what`, which would leave them out."""
+        names = [part_type.name for part_types in self.in_series.values() for part_type in part_types]
+        if names:
+            raise InputError(
+                f"{what} can't take a {names[0]}: its resistance changes with the voltage. Only ngspice can."
+            )
+
     def with_parts(self, parts: Mapping[str, Quantity]) -> Self:
         """The same circuit with other values for some resistors, named as in a reading or in the deck."""
         return replace(self, value=values_with_parts(self.wiring, self.value, parts))
@@ -135,6 +146,7 @@ class Circuit:
         """
         from hexanalog.circuits.pyspice import pyspice_circuit
 
+        self.check_linear("`to_pyspice`")
         return pyspice_circuit(self)
 
     def __repr__(self) -> str:

@@ -12,7 +12,10 @@ import numpy as np
 from hexanalog.basics.arrays import Ints, Numbers
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import printable, quoted
+from hexanalog.circuits.catalogue.part_type import Rails
 from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.part import Part
+from hexanalog.circuits.part_cards import definitions, part_card
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Kind, Wiring
 
@@ -22,6 +25,8 @@ MAX_DECK_NODES = 120_000
 # KLU is faster from a few hundred nodes on, and fifty times faster on 100×100. Before 42 it is ignored.
 _KLU_FROM_NODES = 400
 _WIDTH = 100
+# By default ngspice stops iterating on a non-linear circuit at three digits.
+_PRECISE = ".options reltol=1e-9 vntol=1e-10 abstol=1e-13"
 _known_lines: WeakKeyDictionary[Wiring, tuple[bytes, Numbers]] = WeakKeyDictionary()
 
 
@@ -35,23 +40,6 @@ class Card(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name} {self.tail} {self.head} {self.value!r}".removesuffix(".0")
-
-
-class Element(NamedTuple):
-    """A part with two pins in a deck. `rest` is what follows them on its line."""
-
-    name: str
-    rest: str
-
-
-class Fittings(NamedTuple):
-    """Parts that only ngspice can solve, fitted into a circuit's deck."""
-
-    chains: Mapping[int, Sequence[Element]]
-    """For some branches, the parts in series that stand in their place."""
-    sections: Mapping[str, Sequence[str]]
-    """More lines, under their headings."""
-    analysis: Sequence[str]
 
 
 def cards(circuit: Circuit, branches: Ints) -> list[Card]:
@@ -90,58 +78,106 @@ def _lines(circuit: Circuit, branches: Ints) -> list[str]:
     return list(lines[branches].tolist())
 
 
-def write_deck(circuit: Circuit, dialect: str = "ngspice", fittings: Fittings | None = None) -> str:
+def write_deck(
+    circuit: Circuit,
+    dialect: str = "ngspice",
+    added: Mapping[str, Sequence[Part]] | None = None,
+    analysis: Sequence[str] | None = None,
+) -> str:
+    """The whole deck, with its comments.
+
+    Args:
+        circuit: The board.
+        dialect: `ngspice` or `gnucap`.
+        added: More parts, which watch the board and don't load it, under their headings.
+        analysis: The last lines, in place of those that ask for the operating point.
+    """
     check_deck_size(len(circuit.wiring.nodes))
-    plain = Fittings({}, {}, _analysis(circuit, dialect))
-    if fittings and dialect != "ngspice":
+    usual_analysis = _analysis(circuit, dialect)
+    if (circuit.in_series or added) and dialect != "ngspice":
         raise InputError(f"Bulbs, CMOS switches and lamps are written for ngspice alone, not for {dialect}.")
-    chains, more, analysis = fittings or plain
-    kind, reduction = circuit.wiring.kind, circuit.reduction
-    live = np.flatnonzero(circuit.simulated)
-    idle = circuit.closed & reduction.idle[circuit.wiring.tail]
-    closing = np.array([branch for branch in reduction.closing if not idle[branch]], dtype=np.intp)
 
-    def written(branches: Ints) -> list[str]:
-        return [
-            line
-            for branch, single in zip(branches.tolist(), _lines(circuit, branches), strict=True)
-            for line in (_in_series(circuit.wiring, branch, chains[branch]) if branch in chains else [single])
-        ]
-
-    def left_out(branches: Ints) -> list[str]:
-        return [f"* {line}" for line in written(branches)]
-
-    renamed = spice_names(circuit.wiring).renamed
-    legend = [f"*   {spelling} = {json.dumps(name[:200])}" for spelling, name in renamed.items()]
-    kinds = Kind.SOURCE, Kind.RESISTOR, Kind.SHORT
-    sources, resistors, shorts = (written(live[kind[live] == each]) for each in kinds)
-    looped, floating, opened = map(left_out, (closing, np.flatnonzero(idle), _open_switches(circuit)))
-    sections: dict[str, Sequence[Card | str]] = {
-        "Names in this deck, and what they stand for:": legend,
-        "Supply, in volts.": sources,
-        "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": resistors,
-        "Shorts. Each is a 0 V source, and so its own ammeter.": shorts,
-        "A reference for each floating island that has a source. No current flows in it.": ties(circuit),
-        "Left out, since each closes a loop of shorts. Currents in such a loop are undetermined.": looped,
-        "Left out, since these float: no path joins them to the supply.": floating,
-        "Open switches. Remove the * to close one.": opened,
-        **more,
-    }
     title, *notes = circuit.heading
     lines = [f"* hexanalog: {_plain(title)[:_WIDTH]}".rstrip("\\"), f"{FORMAT_LINE}{FORMAT_VERSION}"]
     for note in notes:
         lines += comment(note)
+    sections = _board_sections(circuit) | _part_sections(circuit, added or {})
     for heading, body in sections.items():
         if body:
-            lines += ["", f"* {heading}", *map(str, body)]
-    return "\n".join([*lines, "", *analysis, ".end", ""])
+            lines += ["", f"* {heading}", *body]
+    return "\n".join([*lines, "", *(analysis or usual_analysis), ".end", ""])
 
 
-def _in_series(wiring: Wiring, branch: int, chain: Sequence[Element]) -> list[str]:
-    nodes, names, _ = spice_names(wiring)
-    between = [f"t{index}_{names[branch]}" for index in range(1, len(chain))]
-    pins = pairwise([nodes[wiring.tail[branch]], *between, nodes[wiring.head[branch]]])
-    return [f"{name} {tail} {head} {rest}" for (name, rest), (tail, head) in zip(chain, pins, strict=True)]
+def ammeter_name(branch_name: str) -> str:
+    """Of the 0 V source that ends a branch with parts in series, since Ohm's law doesn't give its current."""
+    return f"Vamps_{branch_name}"
+
+
+def _board_sections(circuit: Circuit) -> dict[str, Sequence[str]]:
+    wiring = circuit.wiring
+    renamed = spice_names(wiring).renamed
+    legend = [f"*   {spelling} = {json.dumps(name[:200])}" for spelling, name in renamed.items()]
+    floats = circuit.closed & circuit.reduction.idle[wiring.tail]
+    closing = np.array([branch for branch in circuit.reduction.closing if not floats[branch]], dtype=np.intp)
+
+    def written(kind: Kind) -> list[str]:
+        return _branch_lines(circuit, np.flatnonzero(circuit.simulated & (wiring.kind == kind)))
+
+    def left_out(branches: Ints) -> list[str]:
+        return [f"* {line}" for line in _branch_lines(circuit, branches)]
+
+    resistors = written(Kind.RESISTOR)
+    references = [str(card) for card in ties(circuit)]
+    looped = left_out(closing)
+    return {
+        "Names in this deck, and what they stand for:": legend,
+        "Supply, in volts.": written(Kind.SOURCE),
+        "Resistors, in ohms. SPICE reads 1M as a milliohm and 4k7 as 4000: write 1Meg and 4.7k.": resistors,
+        "Shorts. Each is a 0 V source, and so its own ammeter.": written(Kind.SHORT),
+        "A reference for each floating island that has a source. No current flows in it.": references,
+        "Left out, since each closes a loop of shorts. Currents in such a loop are undetermined.": looped,
+        "Left out, since these float: no path joins them to the supply.": left_out(np.flatnonzero(floats)),
+        "Open switches. Remove the * to close one.": left_out(_open_switches(circuit)),
+    }
+
+
+def _part_sections(circuit: Circuit, added: Mapping[str, Sequence[Part]]) -> dict[str, Sequence[str]]:
+    """The added parts, and the definition of every type that the deck uses."""
+    supplies = circuit.value[circuit.sources]
+    rails = Rails(float(supplies.min(initial=0)), float(supplies.max(initial=0)))
+    part_types = [part_type for each in circuit.in_series.values() for part_type in each]
+    sections: dict[str, Sequence[str]] = {}
+    for heading, parts in added.items():
+        sections[heading] = [part_card(part) for part in parts]
+        part_types += [part.type for part in parts]
+    return sections | definitions(part_types, rails)
+
+
+def _branch_lines(circuit: Circuit, branches: Ints) -> list[str]:
+    lines = []
+    for branch, line in zip(branches.tolist(), _lines(circuit, branches), strict=True):
+        if branch in circuit.in_series:
+            lines += _series_lines(circuit, branch)
+        else:
+            lines.append(line)
+    return lines
+
+
+def _series_lines(circuit: Circuit, branch: int) -> list[str]:
+    """The branch's resistor, its parts and its ammeter, with a node between each two."""
+    name, tail, head, ohms = cards(circuit, np.array([branch]))[0]
+    values = {}  # what follows the nodes on each one's line, by its name
+    if ohms > 0:
+        values[name] = repr(ohms).removesuffix(".0")
+    for part_type in circuit.in_series[branch]:
+        model = part_type.model
+        assert model is not None
+        values[f"{model.letter}{model.name}_{name}"] = model.name
+    values[ammeter_name(name)] = "0"
+
+    between = [f"t{index}_{name}" for index in range(1, len(values))]
+    ends = pairwise([tail, *between, head])
+    return [f"{each} {start} {end} {values[each]}" for each, (start, end) in zip(values, ends, strict=True)]
 
 
 def _open_switches(circuit: Circuit) -> Ints:
@@ -172,6 +208,8 @@ def _plain(text: str) -> str:
 
 
 def _analysis(circuit: Circuit, dialect: str) -> list[str]:
+    if dialect == "ngspice" and circuit.in_series:
+        return [_PRECISE, ".op"]
     if dialect == "ngspice":
         return [".options klu", ".op"] if len(circuit.wiring.nodes) >= _KLU_FROM_NODES else [".op"]
     if dialect == "gnucap":

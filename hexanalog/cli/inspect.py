@@ -11,7 +11,7 @@ from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
 from hexanalog.games.position import game_over
 from hexanalog.hardware.controller.port import read_port
 from hexanalog.hardware.real.lamps import LampReading, from_lamps, run_edited_lamps
-from hexanalog.hardware.real.machine import RealMachine
+from hexanalog.hardware.real.machine import Build
 from hexanalog.machines.edited import deck_simulation
 from hexanalog.views import terminal
 from hexanalog.views.equations import Equations, check_equations_size
@@ -131,7 +131,7 @@ def inspect(
         print(system.latex())
 
 
-def _read(position: ha.Position, board: RealMachine, deck: Path | None, with_lamps: bool) -> ha.Reading:
+def _read(position: ha.Position, board: Build, deck: Path | None, with_lamps: bool) -> ha.Reading:
     if deck is None:
         return board.read_lamps(position) if with_lamps else board.read(position)
     edited = deck_simulation(board.machine, deck)

@@ -9,19 +9,20 @@ from typing import Annotated, Any, Self
 import typer
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.basics.quantities import parse_ohms, si
 from hexanalog.formats.position_text import split_moves, starter
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import BenchSimulation
-from hexanalog.hardware.real.flaws import flaws_of
-from hexanalog.hardware.real.machine import RealMachine
+from hexanalog.hardware.real.flaws import Flaws
+from hexanalog.hardware.real.machine import Build
 from hexanalog.machines.edited import machine_named_in
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.registry import is_built_in, machine_for
 from hexanalog.machines.values import Values
+from hexanalog.solvers.registry import batch_solver
 from hexanalog.views import terminal
 
 _RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where the work runs"
@@ -52,9 +53,9 @@ First = Annotated[str | None, option("PLAYER", "Who starts: cut (the default) or
 Terminals = Annotated[
     tuple[str, str] | None, option("A B", "A graph's terminals, if not alpha and beta. B is ground.", _GRAPHS)
 ]
-_OHMS = "The standard resistor: 470, 4k7, 1M. By default the machine's own, or 1 Ω, or 10k for real parts."
+_OHMS = "The standard resistor: 470, 4k7, 1M. By default the machine's own, or 1 Ω, or 10k in a kit."
 _VOLTS = "The highest rail; Hex's lowest is at minus this. By default the machine's own, or 1 V."
-_SUPPLY = "In place of --volts: the volts from rail to rail. Real parts take 5 V by default."
+_SUPPLY = "In place of --volts: the volts from rail to rail. A kit takes 5 V by default."
 Ohms = Annotated[str | None, option("VALUE", _OHMS, PARTS)]
 Volts = Annotated[str | None, option("VALUE", _VOLTS, PARTS)]
 Supply = Annotated[str | None, option("VALUE", _SUPPLY, PARTS)]
@@ -201,14 +202,26 @@ class RealParts:
     meter: Meter = None
     pull_ups: PullUps = None
     bulbs: Annotated[bool, flag("--bulbs", "A bulb in series with each resistor.", FLAWS)] = False
+    bits: Annotated[int | None, option("N", "Read each voltage through a converter.", FLAWS)] = None
     seed: Seed = 0
 
     @property
     def are_given(self) -> bool:
         return self != RealParts(seed=self.seed)
 
-    def on(self, perfect: Simulation, kit: Kit | None, offset: str | None = None) -> RealMachine:
-        return RealMachine.of(perfect, flaws_of(**vars(self), offset=offset), kit)
+    def on(self, perfect: Simulation, kit: Kit | None, offset: str | None = None) -> Build:
+        build = Build.of(perfect, Flaws.parse(**vars(self), offset=offset), kit)
+        if build.flaws.have_ohms and not build.flaws.bulbs and _has_unit_resistors(build.machine):
+            notify("With a supply given and no --ohms, the resistors have 1 Ω. For a kit's, add --ohms 10k.")
+        return build
+
+    def in_bulk(self, machine: ha.Machine, solver: str) -> ha.Machine | Build:
+        """For work on many positions: a build if any real part is given, and else the machine itself."""
+        if not self.are_given:
+            return machine
+        flaws = Flaws.parse(**vars(self))
+        solver = batch_solver(flaws.solver_for(solver), machine.node_count)
+        return self.on(Simulation(machine, solver), None)
 
 
 @dataclass(frozen=True)
@@ -227,6 +240,11 @@ class Lamps:
 class Work:
     jobs: Jobs = 1
     scheduler: Scheduler = None
+
+
+def _has_unit_resistors(machine: ha.Machine) -> bool:
+    wiring = machine.wiring
+    return machine.chosen_ohms is None and bool((wiring.value[wiring.is_resistor] == 1).any())
 
 
 def parts_of(settings: Sequence[str] | None) -> dict[str, str]:

@@ -9,7 +9,7 @@ from hexanalog.cli.options import option
 from hexanalog.cli.output import check_early, print_json, write_outputs
 from hexanalog.views import terminal
 from hexanalog.views.pictures.pairing import draw_pairing
-from hexanalog.views.pictures.picture import Picture, picture_kind
+from hexanalog.views.pictures.picture import ScenePicture, picture_kind
 
 
 def pairing(
@@ -29,7 +29,7 @@ def pairing(
     with terminal.progress("Searching"):
         found = ha.pairing(game, seconds=seconds)
     if plot and found.first:
-        write_outputs([(plot, Picture(draw_pairing(found)).to_bytes(kind))], force=force)
+        write_outputs([(plot, ScenePicture(draw_pairing(found)).to_bytes(kind))], force=force)
     elif plot:
         notify("There is no pairing to draw.")
     out, title = terminal.console(), printable(game.name)

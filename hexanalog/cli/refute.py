@@ -12,6 +12,8 @@ from hexanalog.cli.options import option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json, write_outputs
 from hexanalog.experiments.refute.refutation import Refutation
 from hexanalog.formats.records.loading import kind_for, write_record
+from hexanalog.hardware.real.flaws import Flaws
+from hexanalog.hardware.real.machine import Build
 from hexanalog.players.perfect import DEFAULT_MEGABYTES
 from hexanalog.views import terminal, wording
 
@@ -26,6 +28,7 @@ _NEGATIONS = _SENSES | {"some": "however its ties fall", "every": "if its ties f
 def refute(
     where: options.Where,
     changed: options.ChangedMachine,
+    real: options.RealParts,
     ties: Annotated[
         str, option("SENSE", "Beat it if ties fall: first, some way, or every way.", parser=str.lower)
     ] = "first",
@@ -47,13 +50,15 @@ def refute(
         )
     dialect = kind_for(output, start.game)
     chosen = changed.for_game(start.game)
+    played = real.in_bulk(chosen, solver)
+    flaws = played.flaws if isinstance(played, Build) else Flaws()
     if output:
         ha.to_record(start, dialect)
         notice_misnamed(output, dialect)
         check_early(output, force=force)
     with terminal.progress("Searching") as progress:
         found = ha.refute(
-            start, ties, machine=chosen, seconds=seconds, megabytes=megabytes, progress=progress
+            start, ties, machine=played, seconds=seconds, megabytes=megabytes, progress=progress
         )
     if output and found.position:
         write_outputs([(output, write_record(found.position, dialect, chosen.name).encode())], force=force)
@@ -61,16 +66,19 @@ def refute(
         names = ("verdict", "ties", "line", "losing_move", "blame_is_complete", "searched", "replayed_by")
         strategy = [{"after": moves, "play": move} for moves, move in found.strategy.items()]
         facts = {"game": start.game.name, "machine": chosen.name, "machine_name": chosen.name}
-        facts |= {"machine_side": str(start.to_play), "solver": "ideal"}
+        facts |= {"machine_side": str(start.to_play), "solver": "ngspice" if flaws.non_linear else "ideal"}
+        facts |= {"parts": ", ".join(flaws.words)}
         print_json(facts | {name: getattr(found, name) for name in names} | {"strategy": strategy})
     else:
-        _show(terminal.console(), start, chosen, found)
+        _show(terminal.console(), start, chosen, flaws, found)
     if output and not found.position:
         print(f"There is no lost game to write to {printable(str(output))}.", file=sys.stderr)
 
 
-def _show(out: Console, start: ha.Position, chosen: ha.Machine, found: Refutation) -> None:
+def _show(out: Console, start: ha.Position, chosen: ha.Machine, flaws: Flaws, found: Refutation) -> None:
     name = "" if chosen.is_standard else f" {printable(chosen.name)}"
+    if flaws.words:
+        name += f" with {', '.join(flaws.words)}"
     machine = f"{wording.position_title(start)}: the machine{name}, moving first as {start.to_play},"
     if found.position is None:
         if found.verdict == "unbeaten":

@@ -6,6 +6,7 @@ from hexanalog.cli import options
 from hexanalog.cli.options import option
 from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
 from hexanalog.formats.records.loading import check_hex_record, kind_for
+from hexanalog.machines.read import Simulation
 from hexanalog.views import terminal
 from hexanalog.views.pictures.animation import check_animation
 from hexanalog.views.pictures.picture import check_picture_size, picture_kind
@@ -15,6 +16,7 @@ from hexanalog.views.review import annotated_sgf, review_gif, review_json, revie
 def review(
     where: options.Where,
     chosen: options.ChangedMachine,
+    real: options.RealParts,
     plot: options.Chart = None,
     sgf: Annotated[Path | None, option("FILE", "Write the game with the machine's comments.")] = None,
     animate: Annotated[Path | None, option("FILE", "Write a .gif of the field.")] = None,
@@ -37,14 +39,16 @@ def review(
         check_picture_size(position.game, schematic=False)
         check_animation(animate, len(position.moves))
 
-    machine = chosen.for_game(position.game)
+    build = real.on(Simulation.of(chosen.for_game(position.game), solver), None)
     with terminal.progress("Reviewing") as progress:
-        result = ha.review(position, solver, machine=machine, seconds=seconds, progress=progress)
+        result = ha.review(position, solver, machine=build, seconds=seconds, progress=progress)
         outputs = [(plot, review_plot(result, kind))] if plot else []
         outputs += [(sgf, annotated_sgf(result).encode())] if sgf else []
         outputs += [(animate, review_gif(result, progress))] if animate else []
     write_outputs(outputs, force=force)
     if as_json:
-        print_json(review_json(result))
-    else:
-        show_review(terminal.console(), result)
+        print_json(review_json(result) | {"parts": ", ".join(build.flaws.words)})
+        return
+    show_review(terminal.console(), result)
+    if build.flaws.words:
+        terminal.console().print(f"The machine has {', '.join(build.flaws.words)}.")

@@ -1,10 +1,10 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 import hexanalog as ha
 from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import files_first, print_json
-from hexanalog.hardware.imperfect import check_study_size
+from hexanalog.hardware.real.machine import check_study_size
 from hexanalog.hardware.usual_values import at_kit_values
 from hexanalog.machines.read import Simulation
 from hexanalog.views import terminal
@@ -15,10 +15,9 @@ from hexanalog.views.tolerance import show_tolerance, tolerance_json, tolerance_
 def tolerance(
     where: options.Where,
     chosen: options.ChangedMachine,
+    real: options.RealParts,
     work: options.Work,
-    tolerance: options.Tolerance = "5%",
     builds: Annotated[int, option("N", "How many builds to draw.")] = 10_000,
-    seed: options.Seed = 0,
     target: Annotated[
         str, option("PERCENT", "Find the loosest tolerance that keeps the move this often.")
     ] = "99%",
@@ -29,15 +28,11 @@ def tolerance(
         bool, flag("--play-on", "Study each position as the machine plays itself from this one.")
     ] = False,
     plot: options.Chart = None,
-    contact: options.Contact = None,
-    meter: options.Meter = None,
-    pull_ups: options.PullUps = None,
-    bits: Annotated[int | None, option("N", "Read through a converter.", options.FLAWS)] = None,
     solver: options.Solver = "auto",
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
-    """Say how often real parts play the ideal machine's move.
+    """Say how often real parts play the ideal machine's move. The tolerance is 5% unless you give another.
 
     Example: `hexanalog tolerance hex:7 --play-on --tolerance 5%`
     """
@@ -51,17 +46,16 @@ def tolerance(
         positions.append(positions[-1].play(reply))
 
     with terminal.progress("Drawing builds") as progress:
-        given: dict[str, Any] = {"contact": contact, "meter": meter, "bits": bits, "pull_ups": pull_ups}
-        given |= vars(work) | {"machine": machine, "parts": chosen.parts}
         study = ha.tolerance(
             positions,
-            tolerance,
             builds=builds,
-            seed=seed,
             target=target,
+            machine=machine,
+            parts=chosen.parts,
             solver=solver,
             progress=progress,
-            **given,
+            **vars(real),
+            **vars(work),
         )
     with files_first([(plot, tolerance_plot(study, kind))] if plot else [], force=force):
         if as_json:

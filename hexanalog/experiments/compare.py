@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Numbers
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import counted
 from hexanalog.basics.quantities import Quantity
@@ -17,9 +18,8 @@ from hexanalog.experiments.workers import Workers
 from hexanalog.games.position import Position, as_positions
 from hexanalog.machines.machine import Parts
 from hexanalog.machines.provider import full_scale
-from hexanalog.machines.read import Simulation, read
+from hexanalog.machines.read import MachineOrBuild, Simulation, machine_or_build, read
 from hexanalog.machines.reading import Reading
-from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.selectors.base import TIE_TOLERANCE
 from hexanalog.machines.values import Values
 from hexanalog.solvers.registry import SOLVERS, check_solver
@@ -50,7 +50,7 @@ class Split(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Drawable):
     solvers: tuple[str, ...]
     positions: int
     errors: dict[tuple[str, str], list[Errors]]
@@ -85,17 +85,12 @@ class Comparison:
         verdict = "agree" if self.agree else "DISAGREE"
         return f"<Comparison: {', '.join(self.solvers)} {verdict} on {counted(self.positions, 'position')}>"
 
-    def _repr_svg_(self) -> str:
-        from hexanalog.views.comparison import error_plot
-
-        return error_plot(self, "svg").decode()
-
 
 def compare(
     positions: Position | Iterable[Position],
     solvers: Sequence[str] | None = None,
     *,
-    machine: MachineChoice | None = None,
+    machine: MachineOrBuild | None = None,
     ohms: Quantity | None = None,
     volts: Quantity | None = None,
     parts: Parts | None = None,
@@ -107,7 +102,7 @@ def compare(
     Args:
         positions: One position, or many.
         solvers: Their names. By default all three, less `exact` if the board is too large.
-        machine: A machine, its name or its file. By default, the game's standard one.
+        machine: A machine, its name, its file or a build. By default, the game's standard one.
         ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
         volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
@@ -125,12 +120,12 @@ def compare(
     first = next(remaining, None)
     if first is None:
         raise InputError("There are no positions to compare.")
-    chosen = machine_for(first.game, machine, Values.parse(ohms, volts))
+    chosen = machine_or_build(first.game, machine, Values.parse(ohms, volts), parts)
     names = choose_solvers(chosen.node_count, solvers)
     if machine is None:  # each position then gets its own game's standard machine
         settings: dict[str, Any] = {"ohms": ohms, "volts": volts, "parts": parts}
     else:
-        settings = {"machine": chosen.fitted_with(parts)}
+        settings = {"machine": chosen}
     read_all = partial(_read_all, names, settings)
     errors: dict[tuple[str, str], list[Errors]] = {pair: [] for pair in combinations(names, 2)}
     mismatches: list[Split] = []

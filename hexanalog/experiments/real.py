@@ -3,24 +3,22 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError, expect, notify
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import si
 from hexanalog.basics.statistics import Share
+from hexanalog.experiments.judge import Judge, Verdict
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.position import Position, as_positions
 from hexanalog.hardware.diagnose.meter_files import Unbuilt
 from hexanalog.hardware.diagnose.readings import read_readings
-from hexanalog.hardware.meter import MeterReadings
-from hexanalog.hardware.real.machine import RealMachine
+from hexanalog.hardware.meter import builder_s_meter
+from hexanalog.hardware.real.machine import Build
 from hexanalog.machines.edited import deck_simulation
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.reading import Reading
@@ -37,7 +35,7 @@ class Cause(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class RealComparison:
+class RealComparison(Drawable):
     ideal: Reading
     real: Reading
     """These two are of the position with the greatest error, among those that lose the move if any do."""
@@ -57,21 +55,16 @@ class RealComparison:
     @property
     def errors(self) -> dict[str, float]:
         """Real less ideal, in volts, at each node that has both."""
-        return _errors(self.ideal, self.real)
+        return Judge(self.ideal).errors(self.real)
 
     def __repr__(self) -> str:
         kept = f"{self.kept.hits:g} of {self.kept.trials:g} moves kept"
         return f"<RealComparison: nodes are up to {si(self.max_voltage_error, 'V')} off; {kept}>"
 
-    def _repr_svg_(self) -> str:
-        from hexanalog.views.real import real_plot
-
-        return real_plot(self, "svg").decode()
-
 
 def compare_real(
     positions: Position | Iterable[Position],
-    board: RealMachine,
+    board: Build,
     *,
     deck: str | os.PathLike[str] | None = None,
     readings: str | os.PathLike[str] | Mapping[str, float] | None = None,
@@ -98,78 +91,115 @@ def compare_real(
         >>> ha.compare_real(ha.position("hex:3 a1"), board).keeps_move
         True
     """
-    expect(board, RealMachine, "a board, such as ha.real_machine(game, tolerance='5%')")
-    given, progress = list(as_positions(positions)), checked_progress(progress)
+    expect(board, Build, "a board, such as ha.real_machine(game, tolerance='5%')")
+    given = list(as_positions(positions))
+    progress = checked_progress(progress)
     if not given:
         raise InputError("There are no positions to compare.")
-    alone = board.flaws.each_alone
-    sides: dict[str, VoltageProvider] = {name: RealMachine.of(board.perfect, alone[name]) for name in alone}
-    real: VoltageProvider = board
-    parts = ", ".join(board.flaws.words) or "perfect parts"
-    if path := deck or readings:
-        name = "deck" if deck else "readings"
-        if sides or (deck and readings) or len(given) > 1:
-            other = listing(sides) or ("`readings`" if deck and readings else "more positions")
-            raise InputError(
-                f"`{name}` gives the whole real side of one position, so it can't go with {other}."
-            )
-        if isinstance(path, Mapping):
-            real, parts = MeterReadings.of(board.perfect, {given[0]: path}.__getitem__), "these readings"
-        else:
-            if deck:
-                real = deck_simulation(board.machine, Path(path))
-                board = _on_the_supply_of(real.read(given[0]), board)
-            else:
-                real = _readings(board, given[0], Path(path))
-            parts = f"the {name} in {quoted(Path(path).name, 60)}"
-        sides = {name: real}
+    sides = _measured_sides(board, given, deck, readings) if deck or readings else _simulated_sides(board)
 
     # A finished game has no move, and may have shorted the ideal machine's supply.
     going = [position for position in given if not position.winner] or given[:1]
-    blocks = [going[start : start + _BLOCK] for start in range(0, len(going), _BLOCK)]
-    work = partial(_judge, board.perfect, [real, *sides.values()] if len(sides) > 1 else [real])
-    rows: list[list[tuple[float, bool]]] = []
     with Workers(jobs, scheduler) as workers:
-        for block in workers.map(work, blocks):
-            rows += block
-            if len(rows) < len(going):  # the worst is still to be read again
-                progress(len(rows), len(going))
-    errors, kept = np.array(rows).transpose(2, 1, 0)
-    shares = [Share(int(row.sum()), len(row)) if not going[0].winner else Share(0, 0) for row in kept]
-    greatest = errors.max(axis=1).tolist()
-    causes = [Cause(name, greatest[at], shares[at]) for at, name in enumerate(sides, len(sides) > 1)]
-    causes.sort(key=lambda cause: -cause.max_voltage_error)
-    worst = going[np.lexsort((-errors[0], kept[0]))[0]]
-    readings_of_worst = board.perfect.read(worst), real.read(worst)
-    progress(len(going), len(going))
-    lost = tuple(dict.fromkeys(compress(going, kept[0] == 0)))
-    return RealComparison(*readings_of_worst, parts, greatest[0], shares[0], lost, tuple(causes))
-
-
-def _judge(
-    perfect: VoltageProvider, sides: Sequence[VoltageProvider], positions: Sequence[Position]
-) -> list[list[tuple[float, bool]]]:
-    """For each position and each real side: the greatest error, and whether the move is kept."""
-    return [
-        [judged(ideal, side.read(ideal.position)) for side in sides] for ideal in map(perfect.read, positions)
+        together, *each_alone = _verdicts(sides, going, workers, progress)
+    has_moves = not going[0].winner
+    causes = [
+        Cause(name, _greatest_error(verdicts), _kept(verdicts, has_moves))
+        for name, verdicts in zip(sides.alone, each_alone or [together], strict=False)
     ]
+    by_position = dict(zip(going, together, strict=True))
+    worst = max(going, key=lambda at: (not by_position[at].keeps_move, by_position[at].max_voltage_error))
+    comparison = RealComparison(
+        ideal=sides.ideal.read(worst),
+        real=sides.real.read(worst),
+        parts=sides.words,
+        max_voltage_error=_greatest_error(together),
+        kept=_kept(together, has_moves),
+        lost=tuple(position for position, verdict in by_position.items() if not verdict.keeps_move),
+        causes=tuple(sorted(causes, key=lambda cause: -cause.max_voltage_error)),
+    )
+    progress(len(going), len(going))
+    return comparison
 
 
-def judged(ideal: Reading, real: Reading) -> tuple[float, bool]:
-    error = max(map(abs, _errors(ideal, real).values()), default=0.0)
-    return error, real.move is None or real.move in ideal.candidates
+class _Sides(NamedTuple):
+    ideal: VoltageProvider
+    real: VoltageProvider
+    words: str
+    alone: Mapping[str, VoltageProvider]
+    """The real side with each of its flaws alone."""
+
+    def judge(self, positions: Sequence[Position]) -> list[list[Verdict]]:
+        """For each position: the real side's verdict and, if it has several flaws, each one's."""
+        reals = [self.real, *self.alone.values()] if len(self.alone) > 1 else [self.real]
+        rows = []
+        for position in positions:
+            judge = Judge(self.ideal.read(position))
+            rows.append([judge.verdict(real.read(position)) for real in reals])
+        return rows
 
 
-def _errors(ideal: Reading, real: Reading) -> dict[str, float]:
-    theirs = dict(real.voltages.items())
-    return {
-        node: float(found - volts)
-        for node, volts in ideal.voltages.items()
-        if volts is not None and (found := theirs.get(node)) is not None
-    }
+def _simulated_sides(board: Build) -> _Sides:
+    alone = {name: Build.of(board.perfect, flaw) for name, flaw in board.flaws.each_alone.items()}
+    return _Sides(board.perfect, board, ", ".join(board.flaws.words) or "perfect parts", alone)
 
 
-def _on_the_supply_of(deck: Reading, board: RealMachine) -> RealMachine:
+def _measured_sides(
+    board: Build,
+    positions: Sequence[Position],
+    deck: str | os.PathLike[str] | None,
+    readings: str | os.PathLike[str] | Mapping[str, float] | None,
+) -> _Sides:
+    name = "deck" if deck else "readings"
+    beside = list(board.flaws.each_alone)
+    if deck and readings:
+        beside.append("`readings`")
+    if len(positions) > 1:
+        beside.append("more positions")
+    if beside:
+        raise InputError(
+            f"`{name}` gives the whole real side of one position, so it can't go with {listing(beside)}."
+        )
+
+    real: VoltageProvider
+    if deck:
+        real = deck_simulation(board.machine, Path(deck))
+        board = _on_the_supply_of(real.read(positions[0]), board)
+        words = f"the deck in {quoted(Path(deck).name, 60)}"
+    elif isinstance(readings, Mapping):
+        real = builder_s_meter(board.perfect, positions[0], readings)
+        words = "these readings"
+    else:
+        assert readings is not None
+        real = builder_s_meter(board.perfect, positions[0], _readings(board, positions[0], Path(readings)))
+        words = f"the readings in {quoted(Path(readings).name, 60)}"
+    return _Sides(board.perfect, real, words, {name: real})
+
+
+def _verdicts(
+    sides: _Sides, positions: Sequence[Position], workers: Workers, progress: Progress
+) -> list[Sequence[Verdict]]:
+    """For each real side, its verdict in each position."""
+    blocks = [positions[start : start + _BLOCK] for start in range(0, len(positions), _BLOCK)]
+    rows: list[list[Verdict]] = []
+    for block in workers.map(sides.judge, blocks):
+        rows += block
+        if len(rows) < len(positions):  # the worst is still to be read again
+            progress(len(rows), len(positions))
+    return list(zip(*rows, strict=True))
+
+
+def _greatest_error(verdicts: Sequence[Verdict]) -> float:
+    return max(verdict.max_voltage_error for verdict in verdicts)
+
+
+def _kept(verdicts: Sequence[Verdict], has_moves: bool) -> Share:
+    if not has_moves:
+        return Share(0, 0)
+    return Share(sum(verdict.keeps_move for verdict in verdicts), len(verdicts))
+
+
+def _on_the_supply_of(deck: Reading, board: Build) -> Build:
     """Unless someone has chosen its supply, the ideal machine gets the deck's."""
     machine = board.machine
     theirs = deck.circuit.full_scale_volts
@@ -186,15 +216,15 @@ def _on_the_supply_of(deck: Reading, board: RealMachine) -> RealMachine:
     if wiring.nodes[wiring.ground] != machine.wiring.nodes[machine.wiring.ground]:
         raise InputError("This deck counts its volts from a kit's minus lead, so give its `kit_folder` too.")
     perfect = replace(board.perfect, machine=machine.with_values(volts=theirs))
-    return RealMachine.of(perfect, board.flaws)
+    return Build.of(perfect, board.flaws)
 
 
-def _readings(board: RealMachine, position: Position, path: Path) -> VoltageProvider:
+def _readings(board: Build, position: Position, path: Path) -> Mapping[str, float]:
     owner = board.kit or Unbuilt.of(board.machine)
     found: Mapping[Position, Mapping[str, float]] = read_readings(owner, path)
     if position not in found:
         if list(found) != [owner.position]:
             raise InputError(f"{quoted(path, 200)} has no readings in the position {position}.")
         notify(f"{quoted(path, 200)} names no moves, so its readings are taken to be of {position}.")
-        found = {position: found[owner.position]}
-    return MeterReadings.of(board.perfect, found.__getitem__)
+        return found[owner.position]
+    return found[position]

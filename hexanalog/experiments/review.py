@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import TooLargeError
 from hexanalog.basics.phrases import counted
 from hexanalog.basics.progress import Progress, checked_progress
@@ -10,9 +11,8 @@ from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import Share
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.machine import Parts
-from hexanalog.machines.read import Simulation
+from hexanalog.machines.read import MachineOrBuild, machine_or_build, simulated
 from hexanalog.machines.reading import Reading
-from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.values import Values
 from hexanalog.players.perfect import losing_moves
 
@@ -33,7 +33,7 @@ class Turn(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Review:
+class Review(Drawable):
     turns: tuple[Turn, ...]
     final: Reading
 
@@ -46,17 +46,12 @@ class Review:
     def __repr__(self) -> str:
         return f"<Review of {counted(len(self.turns), 'move')} of {self.final.position.game.name}>"
 
-    def _repr_svg_(self) -> str:
-        from hexanalog.views.review import review_plot
-
-        return review_plot(self, "svg").decode()
-
 
 def review(
     position: Position,
     solver: str = "auto",
     *,
-    machine: MachineChoice | None = None,
+    machine: MachineOrBuild | None = None,
     ohms: Quantity | None = None,
     volts: Quantity | None = None,
     parts: Parts | None = None,
@@ -68,7 +63,7 @@ def review(
     Args:
         position: The game's last position.
         solver: `"ngspice"`, `"ideal"`, `"exact"`, or `"auto"` to choose one.
-        machine: A machine, its name or its file. By default, the game's standard one.
+        machine: A machine, its name, its file or a build. By default, the game's standard one.
         ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
         volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
@@ -82,8 +77,8 @@ def review(
         >>> ha.review(ha.position("hex:3 b2 a1 b1")).turns[0].agrees
         True
     """
-    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts), parts)
-    simulation = Simulation.of(chosen, solver)
+    chosen = machine_or_build(checked_position(position).game, machine, Values.parse(ohms, volts), parts)
+    simulation = simulated(chosen, solver)
     if chosen.node_count * len(position.moves) > MAX_REVIEW_WORK:
         raise TooLargeError(f"Too large to review: moves times nodes may be {MAX_REVIEW_WORK:,}. Use `at`.")
     readings, progress = [], checked_progress(progress)

@@ -8,16 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError, each_notice_once, expect, notify, whole_number
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts, si
+from hexanalog.circuits.catalogue.non_linear import CMOS_MOST_VOLTS
 from hexanalog.circuits.circuit import find_resistor
+from hexanalog.experiments.judge import Judge
 from hexanalog.games.position import Position, check_unfinished
-from hexanalog.hardware.imperfect import OHMIC_FLAWS
 from hexanalog.hardware.meter import BenchSimulation
-from hexanalog.hardware.real.machine import RealMachine
-from hexanalog.hardware.real.parts import CMOS, CMOS_MOST_VOLTS, Switch
+from hexanalog.hardware.real.flaws import OHMIC_FLAWS
+from hexanalog.hardware.real.machine import Build
+from hexanalog.hardware.real.switches import CMOS, Switch
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.values import Values
 
@@ -32,7 +35,7 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Sweep:
+class Sweep(Drawable):
     varied: str
     unit: str
     values: tuple[float, ...]
@@ -40,6 +43,12 @@ class Sweep:
     changes: tuple[Change, ...]
     """Found to seven digits. A move that comes and goes between two steps is missed."""
     parts: str
+    ideal: Reading
+    """Of the machine with perfect parts, before anything is varied."""
+
+    def keeps(self, move: str | None) -> bool:
+        """Whether this is one of the ideal machine's moves."""
+        return Judge(self.ideal).keeps_move(move)
 
     @property
     def spans(self) -> list[tuple[float, float, str]]:
@@ -53,15 +62,10 @@ class Sweep:
         spans = ", ".join(f"{move} from {si(low, self.unit)}" for low, _, move in self.spans)
         return f"<Sweep of {self.varied}: {spans}>"
 
-    def _repr_svg_(self) -> str:
-        from hexanalog.views.sweep import sweep_plot
-
-        return sweep_plot(self, "svg").decode()
-
 
 def sweep(
     position: Position,
-    board: RealMachine,
+    board: Build,
     vary: str,
     low: Quantity | None = None,
     high: Quantity | None = None,
@@ -88,40 +92,68 @@ def sweep(
         >>> ha.sweep(cage, ha.real_machine(cage.game), "R_c3")
         <Sweep of R_c3: c3 from 100 mΩ, e3 from 1.525 Ω>
     """
-    expect(board, RealMachine, "a board, such as ha.real_machine(game)")
+    expect(board, Build, "a board, such as ha.real_machine(game)")
     expect(vary, str, "a name, such as 'R_c3' or 'switch'")
     check_unfinished(position, ", so there is no move to follow")
     whole_number(steps, "`steps`", 2, MAX_STEPS)
-    progress, name = checked_progress(progress), vary.strip().lower().replace("-", "_")
-    name = "volts" if name == "supply" else name
-    if name in ("switch", *OHMIC_FLAWS):  # the board takes the values that suit such a flaw
-        board = RealMachine.of(_with_value(board, name, 1.0).perfect, board.flaws, board.kit)
-    name, *usual = _usual_range(board, name, vary)
+    progress = checked_progress(progress)
+    name = _varied_name(board, vary)
+    other_flaws = board.flaws
+    if name in OHMIC_FLAWS:  # the board takes the values that suit such a flaw
+        board = Build.of(_with_value(board, name, 1.0).perfect, board.flaws, board.kit)
+        other_flaws = replace(board.flaws, **dict[str, Any]({name: None}))
     _advise(position, board, name)
-    parse, unit = (parse_volts, "V") if name == "volts" else (parse_ohms, "Ω")
-    ends = [
-        each if given is None else parse(given, what)
-        for given, each, what in zip((low, high), usual, ("`low`", "`high`"), strict=True)
-    ]
-    if ends[0] == ends[1] or (ends[0] > ends[1] and None in (low, high)):
-        raise InputError(
-            f"`low` is {si(ends[0], unit)} and `high` is {si(ends[1], unit)}, which is no range."
-        )
+    unit = "V" if name == "volts" else "Ω"
+    start, end = _chosen_range(_usual_range(board, name), low, high, unit)
+    values = np.geomspace(start, end, steps).tolist()
+
     read = partial(_read_at, position, board, name)
-    values = np.geomspace(min(ends), max(ends), steps).tolist()
-    readings, changes = list[Reading](), list[Change]()
+    readings: list[Reading] = []
+    changes: list[Change] = []
     with each_notice_once():
         for index, value in enumerate(values):
             readings.append(read(value))
             if index:
                 changes += _changes(read, values[index - 1], value, readings[-2].move, readings[-1].move)
             progress(index + 1, steps)
-    others = replace(board.flaws, **dict[str, Any]({name: None} if name in ("switch", *OHMIC_FLAWS) else {}))
-    varied, parts = name.replace("pull_ups", "pull-ups"), ", ".join(others.words)
-    return Sweep(varied, unit, tuple(values), tuple(readings), _without_blips(changes), parts)
+    return Sweep(
+        varied=name.replace("pull_ups", "pull-ups"),
+        unit=unit,
+        values=tuple(values),
+        readings=tuple(readings),
+        changes=_without_blips(changes),
+        parts=", ".join(other_flaws.words),
+        ideal=board.perfect.read(position),
+    )
 
 
-def _advise(position: Position, board: RealMachine, name: str) -> None:
+def _varied_name(board: Build, typed: str) -> str:
+    name = typed.strip().lower().replace("-", "_")
+    if name in ("volts", "supply"):
+        return "volts"
+    if name in ("ohms", *OHMIC_FLAWS):
+        return name
+    if not name.startswith("r"):
+        raise InputError(
+            "`vary` must be a resistor's name, switch, volts, ohms, contact, meter or pull-ups, not "
+            f"{quoted(typed)}."
+        )
+    return board.machine.wiring.names[find_resistor(board.machine.wiring, typed)]
+
+
+def _chosen_range(
+    usual: tuple[float, float], low: Quantity | None, high: Quantity | None, unit: str
+) -> list[float]:
+    """Two ends that are both given may come in either order."""
+    parse = parse_volts if unit == "V" else parse_ohms
+    start = usual[0] if low is None else parse(low, "`low`")
+    end = usual[1] if high is None else parse(high, "`high`")
+    if start == end or (start > end and None in (low, high)):
+        raise InputError(f"`low` is {si(start, unit)} and `high` is {si(end, unit)}, which is no range.")
+    return sorted([start, end])
+
+
+def _advise(position: Position, board: Build, name: str) -> None:
     if name == "switch" and (switch := board.flaws.switch) and switch.also_cuts:
         notify(f"The sweep takes plain resistors for the closed shorts, in place of {switch.name} switches.")
     branch = board.machine.wiring.names.find(name)
@@ -129,37 +161,34 @@ def _advise(position: Position, board: RealMachine, name: str) -> None:
         notify(f"{quoted(name)} is out of the circuit in this position, so its value changes nothing.")
 
 
-def _usual_range(board: RealMachine, name: str, typed: str) -> tuple[str, float, float]:
-    wired, ohms = board.perfect.wired(board.machine.game.start()), board.standard_ohms
-    headroom = CMOS_MOST_VOLTS / np.ptp([0, *wired.value[wired.sources]]) if board.flaws.switch == CMOS else 2
-    ranges = {
-        "volts": (wired.full_scale_volts / 10, wired.full_scale_volts * min(1.5, headroom)),
-        "ohms": (ohms / 100, ohms * 100),
-        **dict.fromkeys(("switch", "contact"), (ohms / 1000, ohms * 10)),
-        **dict.fromkeys(("meter", "pull_ups"), (ohms, ohms * 10_000)),
-    }
-    if name in ranges:
-        return name, *ranges[name]
-    if not name.startswith("r"):
-        raise InputError(
-            "`vary` must be a resistor's name, switch, volts, ohms, contact, meter or pull-ups, not "
-            f"{quoted(typed)}."
-        )
-    branch = find_resistor(board.machine.wiring, typed)
-    own = float(board.circuit(board.machine.game.start()).value[branch])
-    return board.machine.wiring.names[branch], own / 10, own * 10
+def _usual_range(board: Build, name: str) -> tuple[float, float]:
+    ohms = board.standard_ohms
+    if name == "volts":
+        volts = board.perfect.wired(board.game.start()).full_scale_volts
+        most = 1.5
+        if board.flaws.switch == CMOS:
+            most = min(most, CMOS_MOST_VOLTS / board.machine.supply)
+        return volts / 10, volts * most
+    if name == "ohms":
+        return ohms / 100, ohms * 100
+    if name in ("switch", "contact"):
+        return ohms / 1000, ohms * 10
+    if name in ("meter", "pull_ups"):
+        return ohms, ohms * 10_000
+    own = float(board.machine.wiring.value[find_resistor(board.machine.wiring, name)])
+    return own / 10, own * 10
 
 
-def _read_at(position: Position, board: RealMachine, name: str, value: float) -> Reading:
+def _read_at(position: Position, board: Build, name: str, value: float) -> Reading:
     return _with_value(board, name, value).read(position)
 
 
-def _with_value(board: RealMachine, name: str, value: float) -> RealMachine:
+def _with_value(board: Build, name: str, value: float) -> Build:
     perfect = board.perfect
     if name == "switch":
-        return RealMachine.of(perfect, replace(board.flaws, switch=Switch("", value)))
+        return Build.of(perfect, replace(board.flaws, switch=Switch("", value)))
     if name in OHMIC_FLAWS:
-        return RealMachine.of(perfect, replace(board.flaws, **dict[str, Any]({name: value})))
+        return Build.of(perfect, replace(board.flaws, **dict[str, Any]({name: value})))
 
     if name == "ohms":
         machine = board.machine.at(Values(ohms=value))
@@ -171,7 +200,7 @@ def _with_value(board: RealMachine, name: str, value: float) -> RealMachine:
         machine = board.machine.fitted_with({name: value})
     if isinstance(perfect, BenchSimulation):
         perfect = replace(perfect, bench=replace(perfect.bench, machine=machine))
-    return RealMachine.of(replace(perfect, machine=machine), board.flaws)
+    return Build.of(replace(perfect, machine=machine), board.flaws)
 
 
 def _changes(
@@ -195,5 +224,6 @@ def _without_blips(changes: list[Change]) -> tuple[Change, ...]:
     for change in changes:
         if kept and change.at <= kept[-1].at * (1 + 10 * _PRECISION):
             change = change._replace(before=kept.pop().before)
-        kept += [change] * (change.before != change.after)
+        if change.before != change.after:
+            kept.append(change)
     return tuple(kept)

@@ -12,6 +12,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.cached import cached_property
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import IllegalMoveError, InputError, UnknownSiteError, expect
 from hexanalog.basics.phrases import printable, quoted
 
@@ -24,7 +25,7 @@ SPECIAL_MOVES = {PASS: PASS, "swap": SWAP_PIECES, SWAP_PIECES: SWAP_PIECES, SWAP
 
 
 @dataclass(frozen=True, repr=False)
-class Position:
+class Position(Drawable):
     """A game after some moves. Get one from `game.start()` or `game.setup()`, and the next from `play`."""
 
     game: Game
@@ -193,11 +194,6 @@ class Position:
         )
         played = f".play({', '.join(map(repr, self.moves))})" if self.moves else ""
         return f"{self.game!r}.{start}{played}"
-
-    def _repr_svg_(self) -> str | None:
-        from hexanalog.views.pictures.picture import notebook_svg
-
-        return notebook_svg(self)
 
 
 def typed(site: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from hexanalog.basics.cached import cached_property
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.circuits.netlist import Netlist
@@ -44,7 +45,7 @@ Moves = Mapping[tuple[str, str], tuple[Change, ...]]
 
 
 @dataclass(frozen=True, repr=False)
-class Kit:
+class Kit(Drawable):
     """A machine on breadboards. Get one from `build` or `open_kit`."""
 
     position: Position
@@ -138,11 +139,6 @@ class Kit:
     def __repr__(self) -> str:
         counts = f"{len(self.of_kind('resistor'))} resistors and {len(self.of_kind('wire'))} wires"
         return f"<Kit for {self.position}: {counts} on {counted(self.boards, 'board')}>"
-
-    def _repr_svg_(self) -> str:
-        from hexanalog.views.pictures.boards import draw_boards
-
-        return draw_boards(self).to_svg()
 
 
 def changed(parts: Iterable[Part], changes: Iterable[Change]) -> list[Part]:

@@ -1,19 +1,21 @@
 """The voltages on a kit: from perfect parts, or from a meter's readings."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from hexanalog.basics.arrays import Numbers
+from hexanalog.basics.arrays import Floats, Numbers
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.operating_point import OperatingPoint, ohms_law, outflow
+from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.games.position import FREE, Position
-from hexanalog.hardware.bench import Bench
-from hexanalog.machines.provider import VoltageProvider
+from hexanalog.hardware.bench import Bench, series_choices
+from hexanalog.hardware.usual_values import at_kit_values
+from hexanalog.machines.machine import Machine, Parts
+from hexanalog.machines.measured import Voltmeter
 from hexanalog.machines.read import Simulation
-from hexanalog.machines.selectors.base import TIE_TOLERANCE
+from hexanalog.machines.reading import Reading
 from hexanalog.solvers.registry import choose_solver
 
 
@@ -28,49 +30,37 @@ class BenchSimulation(Simulation):
         chosen = choose_solver(solver, len(bench.netlist.nodes))
         return cls(bench.machine, chosen, bench=bench)
 
+    @classmethod
+    def of_usual_kit(cls, machine: Machine, solver: str, parts: Parts | None = None) -> Self:
+        """The machine as a kit has it: on a kit's values, and with a series resistor if it needs one."""
+        bench = Bench(at_kit_values(machine, parts))
+        return cls.on(replace(bench, series_ohms=series_choices(bench)[0]), solver)
+
     def wired(self, position: Position) -> Circuit:
         return self.bench.circuit(position)
+
+    def machine_volts(self, volts: Floats) -> Floats:
+        return self.bench.machine_volts(volts)
 
     def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
         return self.bench.machine_volts(point.node_volts), super().in_machine_order(point)[1]
 
 
-@dataclass(frozen=True, kw_only=True)
-class MeterReadings(VoltageProvider):
-    """A builder's readings of that circuit. A rail that wasn't read is taken to be as it should."""
-
-    perfect: Simulation
-    measure: Callable[[Position], Mapping[str, float]]
-
-    @classmethod
-    def of(cls, perfect: Simulation, measure: Callable[[Position], Mapping[str, float]]) -> Self:
-        return cls(perfect.machine, "a meter", perfect=perfect, measure=measure)
-
-    def circuit(self, position: Position) -> Circuit:
-        return self.perfect.circuit(position)
-
-    def operating_point(self, position: Position) -> OperatingPoint:
-        wired, read = self.perfect.wired(position), self.measure(position)
-        wiring, same = wired.wiring, _joined(wired)
-        known = {wiring.ground: 0.0} | {int(wiring.tail[b]): wired.value[b] for b in wired.sources}
-        known |= {same[node]: read[name] for node, name in enumerate(wiring.nodes) if name in read}
-        volts = np.array([read.get(name, known.get(same[n], np.nan)) for n, name in enumerate(wiring.nodes)])
-        idle = wired.reduction.idle  # whatever a meter shows there, nothing flows
-        amps = ohms_law(wiring, wired.closed, wired.value, np.where(idle, 0, volts))
-        wired.reduction.fill_forest_currents(amps, outflow(len(volts), wiring.tail, wiring.head, amps))
-        amps[wired.reduction.looped] = np.nan
-        return OperatingPoint(wired, self.solver, np.where(idle, np.nan, volts), amps)
-
-    def tolerance(self, point: OperatingPoint) -> float:
-        volts = point.circuit.full_scale_volts
-        return TIE_TOLERANCE * self.machine.meters.full_scale(volts, volts / point.circuit.ohms_range[1])
-
-    def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
-        return self.perfect.in_machine_order(point)
+def builder_s_meter(perfect: Simulation, position: Position, readings: Mapping[str, float]) -> Voltmeter:
+    """From a builder's readings by node. A rail that wasn't read is taken to be as it should."""
+    circuit = perfect.wired(position)
+    wiring = circuit.wiring
+    stand_ins = _joined(circuit)
+    known = dict(wiring.rails)
+    for node, name in enumerate(wiring.nodes):
+        if name in readings:
+            known[stand_ins[node]] = readings[name]
+    volts = [readings.get(name, known.get(stand_ins[node], np.nan)) for node, name in enumerate(wiring.nodes)]
+    return Voltmeter.of(perfect, np.array(volts, np.float64))
 
 
-def kit_readings(bench: Bench, readings: Mapping[Position, Mapping[str, float]]) -> MeterReadings:
-    return MeterReadings.of(BenchSimulation.on(bench, "ideal"), readings.__getitem__)
+def kit_reading(bench: Bench, position: Position, readings: Mapping[str, float]) -> Reading:
+    return builder_s_meter(BenchSimulation.on(bench, "ideal"), position, readings).read(position)
 
 
 def nodes_to_read(bench: Bench, position: Position) -> list[str]:

@@ -36,8 +36,9 @@ def _check_scales_whole(machine: Machine, parts: Parts | None) -> None:
         is_scaled[find_resistor(wiring, name)] = False
     if is_the_games.any() and is_scaled.any():
         others = listing(wiring.names.take(np.flatnonzero(is_scaled)), limit=3)
+        again = "" if machine.built_in else " Values that were tuned beside 1 Ω must be tuned again with it."
         raise InputError(
             f"{printable(machine.game.name)} gives some links their ohms, but not {others}. Real parts would "
             f"take {si(KIT_OHMS, 'Ω')} there and the ideal machine takes 1 Ω, which is another circuit. "
-            "Say which value you mean with `ohms`."
+            f"Say which value you mean with `ohms`.{again}"
         )

@@ -1,10 +1,10 @@
 """Many readings at once, by the compiled kernel and the compiled selector."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,20 +13,22 @@ from hexanalog.basics.compiled import compiled
 from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import InputError, expect, whole_number
 from hexanalog.basics.phrases import quoted
+from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.circuits.circuit import Circuit, checked_parts, find_resistor
 from hexanalog.circuits.wiring import FIXED, STATES, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, on_board
+from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.design import Design
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import CURRENT, VOLTAGE, Meters
-from hexanalog.machines.read import Simulation
-from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.provider import VoltageProvider
+from hexanalog.machines.read import MachineOrBuild, Simulation, machine_or_build
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
 from hexanalog.machines.selectors.function import FunctionSelector
 from hexanalog.machines.standard import standard_machine
-from hexanalog.machines.values import Values
+from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver
 from hexanalog.solvers.registry import check_solver
 
@@ -41,11 +43,12 @@ def read_many(
     boards: Any,
     to_play: str | Sequence[str] | Any = None,
     *,
-    machine: MachineChoice | None = None,
+    machine: MachineOrBuild | None = None,
     ohms: Quantity | None = None,
     volts: Quantity | None = None,
     parts: Mapping[str, Any] | None = None,
     jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> Batch:
     """Read many boards at once, thousands of times as fast as one by one.
 
@@ -53,11 +56,12 @@ def read_many(
         game: The game, as `game` gives it.
         boards: A row for each board, with 0 for a free site, 1 for the first player's and 2 for the second's.
         to_play: One player, or one for each board. By default the count of stones decides.
-        machine: A machine, its name or its file. By default, the game's standard one.
+        machine: A machine, its name, its file or a build. By default, the game's standard one.
         ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
         volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
         parts: Other values for some resistors. Each is one value, or one for each board.
         jobs: How many threads share the work. By default, one for each core.
+        progress: Is called with the boards done and the boards in all.
 
     Returns:
         Arrays of each board's `move`, `signals` and `candidates`.
@@ -67,36 +71,97 @@ def read_many(
         [4, 4]
     """
     expect(game, Game, "a game, such as ha.game('hex:7')")
-    chosen = machine_for(game, machine, Values.parse(ohms, volts))
+    chosen = machine_or_build(game, machine, Values.parse(ohms, volts))
     check_solver("ideal", chosen.node_count)
     boards = _checked_boards(game, boards)
     movers = _movers(game, boards, to_play)
     jobs = available_cores() if jobs is None else whole_number(jobs, "jobs", 1)
-    fixed, varied = _part_values({} if parts is None else parts, len(boards))
-    chosen = chosen.fitted_with(fixed)
-    reader = _reader(game, chosen.design, tuple(varied))
-    count, batch = len(boards), Batch.empty(boards)
-    step = max(_CHUNK_VALUES // reader.width // 16 * 16, 16)
+    progress = checked_progress(progress)
+    if isinstance(chosen, Machine):
+        plan = _plan_for_machine(chosen, {} if parts is None else parts, len(boards))
+    else:
+        chosen.check_request(game, NO_VALUES, parts)
+        plan = _plan_for_build(chosen)
+    batch = Batch.empty(boards)
 
     def fill(start: int) -> None:
-        rows = slice(start, start + step)
+        rows = slice(start, start + plan.chunk_rows)
         chunk = Batch(batch.move[rows], batch.signals[rows], batch.candidates[rows])
-        own = np.column_stack([values[rows] for values in varied.values()]) if varied else None
-        reader.read(chosen, np.require(boards[rows], np.int8, ["C", "W"]), np.array(movers[rows]), own, chunk)
+        plan.read(rows, np.require(boards[rows], np.int8, ["C", "W"]), np.array(movers[rows]), chunk)
 
-    starts = range(0, count, step)
+    starts = range(0, len(boards), plan.chunk_rows)
     # Work in Python gains nothing from threads, which would each hold a large board and delay Ctrl-C.
-    is_python = reader.reads_singly(list(varied.values())) or isinstance(chosen.selector, FunctionSelector)
-    threads = 1 if is_python else min(jobs, len(starts))
+    threads = min(jobs, len(starts)) if plan.is_compiled else 1
+    for chunks_done, _ in enumerate(_in_threads(fill, starts, threads), start=1):
+        progress(min(chunks_done * plan.chunk_rows, len(boards)), len(boards))
+    return batch
+
+
+class _Plan(NamedTuple):
+    """How a call's boards are read, a chunk at a time."""
+
+    read: Callable[[slice, Ints, Ints, Batch], None]
+    """It is given the chunk's rows, its boards, its movers and the batch to fill in."""
+    chunk_rows: int
+    is_compiled: bool
+
+
+def _plan_for_machine(machine: Machine, parts: Mapping[str, Any], count: int) -> _Plan:
+    fixed, varied = _part_values(parts, count)
+    machine = machine.fitted_with(fixed)
+    reader = _reader(machine.game, machine.design, tuple(varied))
+
+    def read(rows: slice, boards: Ints, movers: Ints, chunk: Batch) -> None:
+        own = np.column_stack([values[rows] for values in varied.values()]) if varied else None
+        reader.read(machine, boards, movers, own, chunk)
+
+    is_python = reader.reads_singly(list(varied.values())) or isinstance(machine.selector, FunctionSelector)
+    return _Plan(read, _chunk_rows(reader.width), is_compiled=not is_python)
+
+
+def _plan_for_build(build: BuiltMachine) -> _Plan:
+    if uses_kernel(build):
+        return _Plan(
+            lambda _rows, boards, movers, chunk: build.read_in_kernel(boards, movers, chunk),
+            _chunk_rows(build.node_count),
+            is_compiled=not isinstance(build.machine.selector, FunctionSelector),
+        )
+    solving = build.on_solver("ideal") if build.is_linear else build
+    return _Plan(
+        lambda _rows, boards, movers, chunk: _read_one(solving, boards[0], movers[0], chunk, 0),
+        chunk_rows=1,
+        is_compiled=False,
+    )
+
+
+def uses_kernel(build: BuiltMachine) -> bool:
+    """If not, it is read one position at a time."""
+    return build.is_linear and not _reader(build.game, build.machine.design, ()).reads_singly([])
+
+
+def _chunk_rows(width: int) -> int:
+    return max(_CHUNK_VALUES // width // 16 * 16, 16)
+
+
+def _in_threads(work: Callable[[int], None], tasks: range, threads: int) -> Iterator[None]:
+    """It yields as each task is done."""
     if threads <= 1:
-        for start in starts:
-            fill(start)
-        return batch
+        yield from map(work, tasks)
+        return
     with ThreadPoolExecutor(threads) as pool:
         # In waves, so that Ctrl-C ends the work soon and the queue stays short.
-        for wave in range(0, len(starts), 64 * threads):
-            list(pool.map(fill, starts[wave : wave + 64 * threads]))
-    return batch
+        for wave in range(0, len(tasks), 64 * threads):
+            yield from pool.map(work, tasks[wave : wave + 64 * threads])
+
+
+def _read_one(provider: VoltageProvider, board: Ints, mover: int, batch: Batch, row: int) -> None:
+    game = provider.machine.game
+    position = on_board(game, board, int(mover))
+    reading = provider.read(position)
+    sites = [game.site_index(name) for name in reading.candidates]
+    batch.signals[row] = provider.signals(position, reading.point) if reading.point else 0
+    batch.candidates[row, sites] = True
+    batch.move[row] = sites[0] if sites else -1
 
 
 class _Reader:
@@ -172,12 +237,7 @@ class _Reader:
     ) -> None:
         for index, (board, mover) in enumerate(zip(boards, movers.tolist(), strict=True)):
             varied = zip(self._varied_names, () if own is None else own[index].tolist(), strict=True)
-            simulation = Simulation(machine.fitted_with(dict(varied)), "ideal")
-            reading = simulation.read(position := on_board(machine.game, board, mover))
-            sites = [machine.game.site_index(name) for name in reading.candidates]
-            batch.signals[index] = simulation.signals(position, reading.point) if reading.point else 0
-            batch.candidates[index, sites] = True
-            batch.move[index] = sites[0] if sites else -1
+            _read_one(Simulation(machine.fitted_with(dict(varied)), "ideal"), board, mover, batch, index)
 
 
 def read_meters(

@@ -1,11 +1,11 @@
 """The selector on voltages from outside: a meter, or another simulator."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,13 +14,13 @@ from hexanalog.basics.errors import InputError, expect
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import Quantity, parse_reading
 from hexanalog.circuits.nodal import exact_values
-from hexanalog.circuits.operating_point import OperatingPoint, ohms_law
+from hexanalog.circuits.operating_point import OperatingPoint, ohms_law, outflow
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.games.position import Position, checked_position
-from hexanalog.machines.machine import Parts
+from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.provider import VoltageProvider
-from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.read import MachineOrBuild, Simulation, machine_or_build
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Selection
 from hexanalog.machines.values import Values
 
@@ -29,22 +29,37 @@ from hexanalog.machines.values import Values
 class Voltmeter(VoltageProvider):
     """Voltages alone. Whoever reads them knows only the nominal resistances, so currents come from those."""
 
-    measure: Callable[[Position], Numbers]
-    """The volts at each of the machine's nodes, or NaN where none was read."""
+    perfect: Simulation
+    """The circuit that was read, as it should be."""
+    volts: Numbers
+    """At each of its nodes in one position, or NaN where none was read."""
     resolution: float | None = None
 
+    @classmethod
+    def of(cls, perfect: Simulation, volts: Numbers, resolution: float | None = None) -> Self:
+        return cls(perfect.machine, "a meter", perfect=perfect, volts=volts, resolution=resolution)
+
     def operating_point(self, position: Position) -> OperatingPoint:
-        wired = self.circuit(position)
-        idle, volts = wired.reduction.idle, self.measure(position)
-        volts[idle] = 0  # whatever a meter shows there, nothing flows
-        value = exact_values(wired.value) if volts.dtype == object else wired.value
-        return OperatingPoint(wired, self.solver, volts, ohms_law(wired.wiring, wired.closed, value, volts))
+        circuit = self.perfect.wired(position)
+        wiring = circuit.wiring
+        reduction = circuit.reduction
+        ohms = exact_values(circuit.value) if self.volts.dtype == object else circuit.value
+        # Whatever a meter shows on a floating node, nothing flows there.
+        amps = ohms_law(wiring, circuit.closed, ohms, np.where(reduction.idle, 0, self.volts))
+        reduction.fill_forest_currents(amps, outflow(len(self.volts), wiring.tail, wiring.head, amps))
+        amps[reduction.looped] = np.nan
+        return OperatingPoint(circuit, self.solver, np.where(reduction.idle, np.nan, self.volts), amps)
+
+    def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
+        return self.perfect.in_machine_order(point)
 
     def tolerance(self, point: OperatingPoint) -> float:
+        """Full scale comes from the readings, since their supply may be any."""
         if self.resolution is not None or point.exact:
             return self.resolution or 0.0
-        volts, amps = (float(np.nanmax(np.abs(values))) for values in (point.node_volts, point.branch_amps))
-        amps = max(volts / point.circuit.ohms_range[1], amps)
+        volts = float(np.nanmax(np.abs(point.node_volts)))
+        greatest_current = float(np.nanmax(np.abs(point.branch_amps[point.circuit.resistors]), initial=0))
+        amps = max(volts / point.circuit.ohms_range[1], greatest_current)
         return TIE_TOLERANCE * self.machine.meters.full_scale(volts, amps)
 
 
@@ -52,7 +67,7 @@ def select(
     position: Position,
     voltages: Mapping[str, Any],
     *,
-    machine: MachineChoice | None = None,
+    machine: MachineOrBuild | None = None,
     ohms: Quantity | None = None,
     parts: Parts | None = None,
     resolution: Quantity | None = None,
@@ -76,17 +91,18 @@ def select(
         'a3'
     """
     expect(voltages, Mapping, "volts by node, such as {'a1': 0.5}")
-    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms), parts)
+    game = checked_position(position).game
+    chosen = machine_or_build(game, machine, Values.parse(ohms), parts)
+    if not isinstance(chosen, Machine):
+        chosen = chosen.machine  # the voltages hold its flaws already
     unit = "volts" if chosen.meters.unit == "V" else "amps"
     if isinstance(resolution, str) and unit == "volts":
         resolution = parse_reading(resolution, "`resolution`")
     if resolution is not None and not (isinstance(resolution, Real) and 0 <= float(resolution) < math.inf):
         raise InputError(f"`resolution` must be a number of {unit}, zero or more, not {quoted(resolution)}.")
     step = None if resolution is None else float(resolution)
-    meter = Voltmeter(
-        chosen, "a meter", measure=lambda _: _node_volts(chosen.wiring, voltages), resolution=step
-    )
-    return meter.read(position)
+    volts = _node_volts(chosen.wiring, voltages)
+    return Voltmeter.of(Simulation(chosen, "ideal"), volts, step).read(position)
 
 
 def _node_volts(wiring: Wiring, voltages: Mapping[str, Any]) -> Numbers:

@@ -9,6 +9,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Number, plain
 from hexanalog.basics.cached import cached_property
+from hexanalog.basics.display import Drawable
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import Current, OperatingPoint
 from hexanalog.games.position import Position
@@ -18,7 +19,7 @@ from hexanalog.machines.selectors.base import TIE_TOLERANCE, Selection
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reading(Selection):
+class Reading(Selection, Drawable):
     """The meters and the selector's answer. Values are floats, or Fractions from the exact solver."""
 
     machine: Machine
@@ -96,11 +97,6 @@ class Reading(Selection):
             f"{position.winner} has won" if self.move is None else f"{position.to_play} plays {self.move}"
         )
         return f"<Reading of {position} by {self.solver}: {answer}>"
-
-    def _repr_svg_(self) -> str | None:
-        from hexanalog.views.pictures.picture import notebook_svg
-
-        return notebook_svg(self)
 
 
 def _range(values: Floats) -> tuple[float, float]:

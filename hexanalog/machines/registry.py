@@ -9,6 +9,7 @@ from hexanalog.basics.files import exists, read_text
 from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.basics.quantities import Quantity
 from hexanalog.games.base import Game
+from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.files.loading import MAX_MACHINE_BYTES, machine_from_text
 from hexanalog.machines.machine import STANDARD_NAME, Machine, Parts, check_same_game, name_from_file
 from hexanalog.machines.standard import standard_machine
@@ -67,6 +68,8 @@ def machine_as_it_stands(game: Game, choice: MachineChoice | None, ohms: float |
     if isinstance(choice, Machine):
         check_same_game(choice.game, game, f"The machine {quoted(choice.name)}")
         return choice
+    if isinstance(choice, BuiltMachine):
+        raise InputError("This takes a machine's design, and not one build of it. Give `build.machine`.")
     expect(choice, (str, os.PathLike), "a machine, its name or its file")
     if is_built_in(choice):
         return MACHINES[str(choice).strip().lower()](game)

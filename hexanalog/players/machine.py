@@ -6,7 +6,7 @@ from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position
 from hexanalog.machines.batch import read_many
-from hexanalog.machines.provider import VoltageProvider
+from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.read import Simulation
 from hexanalog.players.base import Player, pick_marked
 
@@ -17,9 +17,10 @@ TIE_RULES = {"first": 0.0, "last": 1 - 1e-12, "random": None}
 class MachinePlayer(Player):
     """Ties are too rare to make games differ, so even with random ties it needs varied openings."""
 
-    def __init__(self, provider: VoltageProvider, ties: str = "first") -> None:
-        self.provider, self._share = provider, TIE_RULES[ties]
-        self.batched = isinstance(provider, Simulation) and provider.solver == "ideal"
+    def __init__(self, provider: Simulation | BuiltMachine, ties: str = "first") -> None:
+        self.provider = provider
+        self._share = TIE_RULES[ties]
+        self.batched = provider.solver == "ideal"
 
     def choose(self, position: Position, chance: float = 0.0) -> str:
         candidates = self.provider.read(position).candidates
@@ -29,7 +30,8 @@ class MachinePlayer(Player):
         if not self.batched:
             return super().choose_many(game, boards, turn, chances)
         to_play = game.players[game.mover(turn)]
-        batch = read_many(game, boards, to_play, machine=self.provider.machine, jobs=1)
+        machine = self.provider if isinstance(self.provider, BuiltMachine) else self.provider.machine
+        batch = read_many(game, boards, to_play, machine=machine, jobs=1)
         if self._share == 0:
             return batch.move
         shares = chances if self._share is None else np.full(len(boards), self._share)

@@ -13,6 +13,7 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 
 from hexanalog.basics.connectivity import components
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError, SolverError, expect
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.progress import check_time, deadline_in
@@ -32,7 +33,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class Pairing:
+class Pairing(Drawable):
     game: Game
     verdict: str
     """`found`, `none` (every first move is ruled out) or `unknown`."""
@@ -45,11 +46,6 @@ class Pairing:
         """The sites that the strategy does not need."""
         used = {self.first, *(site for pair in self.pairs or () for site in pair)}
         return tuple(site for site in self.game.sites if site not in used) if self.first else None
-
-    def _repr_svg_(self) -> str | None:
-        from hexanalog.views.pictures.pairing import draw_pairing
-
-        return draw_pairing(self).to_svg() if self.first else None
 
 
 def pairing(game: Game, *, seconds: float = 300.0) -> Pairing:

@@ -98,13 +98,21 @@ def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
     """
     expect(circuit, Circuit, "a circuit, such as ha.circuit(position)")
     wiring = circuit.wiring
-    name = choose_solver(solver, len(wiring.nodes), (lambda: wiring) if solver == "auto" else None)
-    reduction = circuit.reduction
-    volts, amps = _imported(SOLVERS[name].module).solve(circuit)
+    if circuit.in_series:
+        name = "ngspice" if solver == "auto" else solver
+        check_solver(name, len(wiring.nodes))
+        if name != "ngspice":
+            circuit.check_linear(f"The {name} solver")
+        circuit, volts, amps = _imported("hexanalog.solvers.ngspice.non_linear").solve(circuit)
+        failure = "ngspice did not converge on these parts"
+    else:
+        name = choose_solver(solver, len(wiring.nodes), (lambda: wiring) if solver == "auto" else None)
+        volts, amps = _imported(SOLVERS[name].module).solve(circuit)
+        failure = f"The {name} solver failed"
     try:
         check_kirchhoff(circuit, np.asarray(volts, np.float64), np.asarray(amps, np.float64))
     except SolverError as error:
-        raise SolverError(f"The {name} solver failed: {error}") from None
-    volts[reduction.floating] = np.nan
-    amps.put(reduction.looped, np.nan)
+        raise SolverError(f"{failure}: {error}") from None
+    volts[circuit.reduction.floating] = np.nan
+    amps.put(circuit.reduction.looped, np.nan)
     return OperatingPoint(circuit, name, volts, amps)

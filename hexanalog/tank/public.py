@@ -5,14 +5,13 @@ from typing import Any
 
 from hexanalog.basics.errors import InputError
 from hexanalog.experiments.match import runner
-from hexanalog.games.position import Position
-from hexanalog.machines.reading import Reading
 from hexanalog.tank.battle import Battle
 from hexanalog.tank.commander import Command
 from hexanalog.tank.files import is_tank
 from hexanalog.tank.match import battle_series
 from hexanalog.tank.pictures import draw_battle, draw_command
-from hexanalog.views.pictures import picture as pictures
+from hexanalog.views.pictures.picture import Picture, ScenePicture
+from hexanalog.views.pictures.results import Shown, result_picture
 
 
 @wraps(runner.match, assigned=("__doc__", "__annotations__"))
@@ -22,7 +21,7 @@ def match(start: Any, *players: Any, **options: Any) -> runner.Match:
 
 
 def picture(
-    shown: Position | Reading | Battle | Command,
+    shown: Shown | Battle | Command,
     *,
     schematic: bool = False,
     labels: str = "values",
@@ -30,11 +29,12 @@ def picture(
     bare: bool = False,
     grey: bool = False,
     unsolved: bool = False,
-) -> pictures.Picture:
-    """Draw a position, or a reading with its field and its move.
+) -> Picture:
+    """Draw a position, a reading with its field and its move, or the chart of a result.
 
     Args:
-        shown: A position or a reading, or a tank battle or a command.
+        shown: A position or a reading, which the other arguments are for. Or a match, a sweep, a tolerance
+            study, a review, a comparison, a pairing, a kit, a tank battle or a command.
         schematic: Draw the circuit's parts.
         labels: `"values"`, `"fractions"`, `"names"` or `"none"`.
         hide_answer: Show the field, and leave the move out.
@@ -48,18 +48,20 @@ def picture(
     Examples:
         >>> ha.picture(ha.read(ha.position("hex:5 c3")), grey=True).save("field.pdf")
     """
+    switches = {
+        "schematic": schematic,
+        "hide_answer": hide_answer,
+        "bare": bare,
+        "grey": grey,
+        "unsolved": unsolved,
+    }
+    style: dict[str, Any] = {name: True for name, is_on in switches.items() if is_on}
+    if labels != "values":
+        style["labels"] = labels
     if not isinstance(shown, Battle | Command):
-        return pictures.picture(
-            shown,
-            schematic=schematic,
-            labels=labels,
-            hide_answer=hide_answer,
-            bare=bare,
-            grey=grey,
-            unsolved=unsolved,
-        )
-    if schematic or bare or grey or unsolved or labels != "values":
+        return result_picture(shown, style)
+    if style.keys() - {"hide_answer"}:
         raise InputError("The tank game has one picture, with no schematic and no choice of labels or style.")
     if isinstance(shown, Battle):
-        return pictures.Picture(draw_battle(shown))
-    return pictures.Picture(draw_command(shown, show_orders=not hide_answer))
+        return ScenePicture(draw_battle(shown))
+    return ScenePicture(draw_command(shown, show_orders=not hide_answer))

@@ -1,6 +1,7 @@
 """A comparison of solvers, as terminal tables and as a plot."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from rich.console import Console
@@ -59,20 +60,27 @@ def error_plot(comparison: Comparison, suffix: str) -> bytes:
     name = wording.position_title(comparison.worst[0].position.game.start())
     count = counted(comparison.positions, "position")
     name += wording.credit(comparison.worst[0].machine)
-    figure, axes = chart(f"How far the solvers differ on {count} of {name}", 2, sharey=True)
-    styles = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"))
-    fields = {"Voltages": "relative_volts", "Currents": "relative_amps"}
-    for plot, (quantity, field) in zip(axes, fields.items(), strict=True):
-        for ((one, other), errors), (colour, marker) in zip(comparison.errors.items(), styles, strict=False):
-            shares = np.clip(sorted(getattr(error, field) for error in errors), _PLOT_FLOOR, 10)
-            markers = {"marker": marker, "markevery": max(len(shares) // 12, 1), "markersize": 5}
-            plot.plot(np.arange(len(shares)) + 1, shares, color=colour, label=f"{one} and {other}", **markers)
-        plot.axhline(AGREEMENT, color="0.25", linestyle="--", linewidth=1, label="the limit")
-        plot.set(title=quantity, yscale="log", xlabel="positions, sorted by error")
-        plot.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
-    axes[0].set_ylabel(f"greatest difference / full scale\n(zero is drawn at {_PLOT_FLOOR:g})")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
+    figure, (volts, amps) = chart(f"How far the solvers differ on {count} of {name}", 2, sharey=True)
+    draw_differences(comparison, volts)
+    _draw_sorted(comparison, amps, "Currents", "relative_amps")
+    figure.legend(*volts.get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
     return finished(figure, suffix)
+
+
+def draw_differences(comparison: Comparison, axes: Any) -> None:
+    _draw_sorted(comparison, axes, "Voltages", "relative_volts")
+    axes.set_ylabel(f"greatest difference / full scale\n(zero is drawn at {_PLOT_FLOOR:g})")
+
+
+def _draw_sorted(comparison: Comparison, axes: Any, title: str, field: str) -> None:
+    styles = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"))
+    for ((one, other), errors), (colour, marker) in zip(comparison.errors.items(), styles, strict=False):
+        shares = np.clip(sorted(getattr(error, field) for error in errors), _PLOT_FLOOR, 10)
+        markers = {"marker": marker, "markevery": max(len(shares) // 12, 1), "markersize": 5}
+        axes.plot(np.arange(len(shares)) + 1, shares, color=colour, label=f"{one} and {other}", **markers)
+    axes.axhline(AGREEMENT, color="0.25", linestyle="--", linewidth=1, label="the limit")
+    axes.set(title=title, yscale="log", xlabel="positions, sorted by error")
+    axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
 
 
 def _show_tables(out: Console, readings: Sequence[Reading]) -> None:

@@ -73,6 +73,7 @@ def equations(circuit: Circuit) -> Equations:
     """
     expect(circuit, Circuit, "a circuit, such as reading.circuit or ha.circuit(position)")
     check_equations_size(len(circuit.wiring.nodes))
+    circuit.check_linear("The linear equations")
     roots, entries, fed = exact_equations(circuit)
     kept = [index for index, root in enumerate(roots) if not circuit.reduction.idle[root]]
     # The commonest resistance, which makes most entries whole numbers.

@@ -110,15 +110,25 @@ def _chart_notes(match: Match) -> list[str]:
 
 def match_plot(match: Match, suffix: str) -> bytes:
     figure, (bars, running) = chart(_title(match), 2, sharey=True)
+    draw_wins(match, bars)
+    _draw_running_share(match, running)
+    return finished(figure, suffix, legend_columns=2)
+
+
+def draw_wins(match: Match, bars: Any) -> None:
     for seat, colour in enumerate((BLUE, ORANGE)):
         shares = [match.share(seat, starter) for starter in _STARTERS]
         values = 100 * np.nan_to_num([share.value for share in shares])
         reach = np.abs(100 * np.array([share.interval for share in shares]).T - values)
         places = np.arange(3) + 0.4 * seat - 0.2
-        bars.bar(places, values, 0.38, yerr=reach, color=colour, capsize=3, label="AB"[seat])
+        label = f"{'AB'[seat]}: {_short_name(match.players[seat])}".replace("$", r"\$")
+        bars.bar(places, values, 0.38, yerr=reach, color=colour, capsize=3, label=label)
     bars.set_xticks(range(3), list(_STARTERS.values()))
     bars.set(ylabel="games won (%), with 95% intervals", ylim=(0, 102))
     bars.set_xlabel("\n".join(_chart_notes(match)), fontsize="small")
+
+
+def _draw_running_share(match: Match, running: Any) -> None:
     won = np.cumsum([game.winner == 0 for game in match.played])
     counts = np.unique(np.linspace(1, match.games, 300).astype(int)) if match.games else np.zeros(0, int)
     worth = getattr(match.share(0), "effective_trials", match.games) / max(match.games, 1)
@@ -126,7 +136,6 @@ def match_plot(match: Match, suffix: str) -> bytes:
     plot_shares(running, counts, so_far, marker=".", markevery=[-1] * len(so_far[:1]))
     running.set(xlabel="games played", title="A's share so far", xlim=(0, 1.03 * max(match.games, 1)))
     running.locator_params(axis="x", integer=True, nbins=5)
-    return finished(figure, suffix, legend_columns=2)
 
 
 def match_records(match: Match, kind: str) -> str:
@@ -148,8 +157,12 @@ def _machines(match: Match) -> str:
     return " and ".join(dict.fromkeys(filter(None, match.settings.get("machines", ()))))
 
 
+def _short_name(player: str) -> str:
+    return printable(player if len(player) < 32 else player[:30] + "…")
+
+
 def _title(match: Match) -> str:
-    a, b = (printable(name if len(name) < 32 else name[:30] + "…") for name in match.players)
+    a, b = map(_short_name, match.players)
     start = match.series.opening(0)
     name = wording.position_title(start) if isinstance(start, Position) else printable(match.series.name)
     return f"{name}: {a} (A) against {b} (B)"

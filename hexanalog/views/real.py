@@ -125,7 +125,7 @@ def real_plot(comparison: RealComparison, suffix: str) -> bytes:
     figure.text(0.5, 0.93, verdict(comparison), ha="center", va="center", parse_math=False)
     parts = f"With {printable(comparison.parts)}"
     figure.text(0.5, 0.02, parts, ha="center", color="0.35", size=9, parse_math=False)
-    _draw_errors(figure, board, comparison)
+    draw_errors(comparison, board)
 
     together = Cause("all together", comparison.max_voltage_error, comparison.kept)
     bars = [together] * (len(comparison.causes) != 1) + list(comparison.causes)
@@ -146,7 +146,7 @@ def _bar_label(cause: Cause) -> str:
     return _volts(cause.max_voltage_error, 1) + f"\nloses {moves}" * bool(lost)
 
 
-def _draw_errors(figure: Any, axes: Any, comparison: RealComparison) -> None:
+def draw_errors(comparison: RealComparison, axes: Any) -> None:
     from matplotlib.ticker import EngFormatter
 
     game, errors = comparison.ideal.position.game, comparison.errors
@@ -175,7 +175,7 @@ def _draw_errors(figure: Any, axes: Any, comparison: RealComparison) -> None:
     reach, size = max(*map(abs, values), 1e-9), min(900, 30_000 / len(places))
     shading = {"cmap": "RdBu_r", "vmin": -reach, "vmax": reach}
     dots = axes.scatter(at.real, at.imag, size, values, edgecolors="0.6", **shading)
-    figure.colorbar(dots, ax=axes, format=EngFormatter("V"), shrink=0.8)
+    axes.figure.colorbar(dots, ax=axes, format=EngFormatter("V"), shrink=0.8)
     for node, value in zip(nodes, values, strict=True) if len(nodes) <= _NAMED_NODES else ():
         place, colour = places[node], "white" if abs(value) > 0.6 * reach else INK
         style = {"ha": "center", "va": "center", "size": 8, "color": colour, "parse_math": False}

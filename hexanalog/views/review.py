@@ -15,7 +15,7 @@ from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, GREEN, chart, finished
 from hexanalog.views.colours import ANSWER, INK, PAPER
 from hexanalog.views.pictures.animation import animation
-from hexanalog.views.pictures.picture import picture
+from hexanalog.views.pictures.picture import board_picture
 from hexanalog.views.report import json_number, position_json
 from hexanalog.views.terminal import show_table
 
@@ -75,10 +75,16 @@ def show_review(out: Console, review: Review) -> None:
 
 
 def review_plot(review: Review, suffix: str) -> bytes:
-    position = review.final.position
-    name, unit = _level_name(review), review.final.machine.meters.unit
-    title = f"The {name}, move by move: {printable(position.game.name)}"
+    title = f"The {_level_name(review)}, move by move: {printable(review.final.position.game.name)}"
     figure, (axes,) = chart(title + wording.credit(review.final.machine))
+    draw_levels(review, axes)
+    return finished(figure, suffix, legend_columns=4)
+
+
+def draw_levels(review: Review, axes: Any) -> None:
+    position = review.final.position
+    name = _level_name(review)
+    unit = review.final.machine.meters.unit
     unfinished = [reading for reading in _readings(review) if reading.level is not None]
     levels = [float(reading.level or 0) for reading in unfinished]
     axes.plot(range(1, len(levels) + 1), levels, color=BLUE, linewidth=1.5, zorder=1)
@@ -98,7 +104,6 @@ def review_plot(review: Review, suffix: str) -> bytes:
     favours = "\n(below zero favours Black)" if name == "saddle voltage" else ""
     axes.set(xlabel="before move", ylabel=f"{name} ({unit}){favours}")
     axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
-    return finished(figure, suffix, legend_columns=4)
 
 
 def annotated_sgf(review: Review) -> str:
@@ -115,7 +120,7 @@ def annotated_sgf(review: Review) -> str:
 
 
 def review_gif(review: Review, progress: Progress) -> bytes:
-    return animation(_readings(review), lambda reading: picture(reading, labels="none")._scene, progress)
+    return animation(_readings(review), lambda reading: board_picture(reading, labels="none").scene, progress)
 
 
 def _readings(review: Review) -> list[Reading]:

@@ -21,12 +21,14 @@ def sweep_json(sweep: Sweep) -> dict[str, Any]:
     return position_json(first.position) | {
         "machine": first.machine.name,
         "vary": sweep.varied,
+        "ideal_candidates": sweep.ideal.candidates,
         "changes": [change._asdict() for change in sweep.changes],
         "steps": [
             {
                 "value": value,
                 "move": reading.move,
                 "candidates": reading.candidates,
+                "keeps_move": sweep.keeps(reading.move),
                 "signals": {site: json_number(signal) for site, signal in reading.signals.items()},
             }
             for value, reading in zip(sweep.values, sweep.readings, strict=True)
@@ -37,15 +39,24 @@ def sweep_json(sweep: Sweep) -> dict[str, Any]:
 def show_sweep(out: Console, sweep: Sweep) -> None:
     out.print(Text(_title(sweep), "bold"))
     out.print(f"With {sweep.parts}.\n" if sweep.parts else "")
-    rows = ([move, si(low, sweep.unit), si(high, sweep.unit)] for low, high, move in sweep.spans)
-    show_table(out, ["move", "from", "to"], rows, 0, 1)
+    rows = (
+        [move, si(low, sweep.unit), si(high, sweep.unit), "kept" if sweep.keeps(move) else "lost"]
+        for low, high, move in sweep.spans
+    )
+    show_table(out, ["move", "from", "to", "the ideal move"], rows, 0, 1)
     if not sweep.changes:
         out.print("\nThe move is the same over the whole range.")
 
 
 def sweep_plot(sweep: Sweep, suffix: str) -> bytes:
-    """Each site's signal against the value, over a band in the colour of each move."""
     figure, (axes,) = chart(_title(sweep))
+    draw_signals(sweep, axes)
+    figure.legend(loc="outside right center", title="the move", frameon=False)
+    return finished(figure, suffix)
+
+
+def draw_signals(sweep: Sweep, axes: Any) -> None:
+    """Each site's signal against the value, over a band in the colour of each move."""
     first, moves = sweep.readings[0], list(dict.fromkeys(move for *_, move in sweep.spans))
     colours = {move: PALETTE[index % len(PALETTE)] for index, move in enumerate(moves)}
     for site in [*[site for site in first.signals if site not in colours][:_MOST_GREY_LINES], *moves]:
@@ -65,8 +76,6 @@ def sweep_plot(sweep: Sweep, suffix: str) -> bytes:
     axes.set_xlabel(printable(sweep.varied) + f", with {sweep.parts}" * bool(sweep.parts), parse_math=False)
     in_units(axes.xaxis, sweep.unit)
     in_units(axes.yaxis, first.machine.meters.unit)
-    figure.legend(loc="outside right center", title="the move", frameon=False)
-    return finished(figure, suffix)
 
 
 def _title(sweep: Sweep) -> str:

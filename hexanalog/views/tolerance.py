@@ -1,5 +1,6 @@
 """A tolerance study in the terminal, as JSON and as a plot."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from rich.console import Console
 from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import percent, si
 from hexanalog.basics.statistics import Share
-from hexanalog.experiments.tolerance import PositionResult, ToleranceStudy
+from hexanalog.experiments.tolerance.result import PositionResult, ToleranceStudy
 from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, ORANGE, chart, finished, plot_shares
 from hexanalog.views.terminal import show_table
@@ -24,6 +25,7 @@ def tolerance_json(study: ToleranceStudy) -> dict[str, Any]:
         "game": study.results[0].position.game.name,
         "machine": study.machine.name,
         "tolerance": study.tolerance,
+        "parts": ", ".join(study.flaws.words),
         "builds": study.builds,
         "solver": study.solver,
         **share(study.agreement),
@@ -45,12 +47,14 @@ def tolerance_json(study: ToleranceStudy) -> dict[str, Any]:
             }
             for result in study.results
         ],
-        "check": {"solver": study.checked_by, "max_voltage_error": study.check_error},
+        "check": study.check and study.check._asdict(),
     }
 
 
 def show_tolerance(out: Console, study: ToleranceStudy) -> None:
-    builds = f"{counted(study.builds, 'build')} with {percent(study.tolerance)} resistors"
+    other_flaws = replace(study.flaws, tolerance=0.0).words
+    parts = ", ".join([f"{percent(study.tolerance)} resistors", *other_flaws])
+    builds = f"{counted(study.builds, 'build')} with {parts}"
     out.print(f"{_title(study)}: {builds}\n", style="bold")
 
     def row(result: PositionResult) -> list[str]:
@@ -71,17 +75,29 @@ def show_tolerance(out: Console, study: ToleranceStudy) -> None:
         out.print(f"No grade of resistor reaches {percent(study.target)}.")
     else:
         out.print(f"The loosest tolerance that reaches {percent(study.target)} is {percent(study.loosest)}.")
-    check = f"a sample differs from {study.checked_by} by {study.check_error:.0e} V"
-    out.print(f"Solver: {study.solver}; {check}.", style="dim")
+    check = ""
+    if study.check:
+        check = f"; a sample differs from {study.check.solver} by {study.check.max_voltage_error:.0e} V"
+    out.print(f"Solver: {study.solver}{check}.", style="dim")
 
 
 def tolerance_plot(study: ToleranceStudy, suffix: str) -> bytes:
     figure, (grades, detail) = chart(f"How often real parts keep the ideal move: {_title(study)}", 2)
+    draw_grades(study, grades)
+    _draw_detail(study, detail)
+    return finished(figure, suffix)
+
+
+def draw_grades(study: ToleranceStudy, grades: Any) -> None:
     _with_intervals(grades, [100 * grade for grade in study.grades], list(study.grades.values()))
     grades.axhline(100 * study.target, color="0.25", linestyle="--", linewidth=1, label="the target")
     grades.set(xscale="log", xlabel="resistors' tolerance (%)", ylabel="builds that keep it (%)")
     grades.set_xticks([0.01, 0.1, 1, 5, 20], ["0.01", "0.1", "1", "5", "20"])
     grades.legend(frameon=False, loc="lower left")
+
+
+def _draw_detail(study: ToleranceStudy, detail: Any) -> None:
+    """Each position's share or, for one position, each move's."""
     at = f"At {percent(study.tolerance)}"
     if len(study.results) > 1:
         numbers = [len(result.position.moves) + 1 for result in study.results]
@@ -97,7 +113,6 @@ def tolerance_plot(study: ToleranceStudy, suffix: str) -> bytes:
         labels = [listing([move[:12]]) + "\n(ideal)" * (move in result.candidates) for move in moves]
         detail.set_xticks(range(len(moves)), labels, parse_math=False)
         detail.set(title=at, ylabel="builds that play it (%)", xlim=(-1, len(moves)))
-    return finished(figure, suffix)
 
 
 def _title(study: ToleranceStudy) -> str:

@@ -9,11 +9,11 @@ from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import si
 from hexanalog.experiments.compare import agreement
-from hexanalog.experiments.real import judged
+from hexanalog.experiments.judge import Judge
 from hexanalog.games.cells import CellGame
 from hexanalog.games.position import Position
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.hardware.real.machine import RealMachine
+from hexanalog.hardware.real.machine import Build
 from hexanalog.hardware.real.selector_circuit import check_lamps
 from hexanalog.machines.promise import promise
 from hexanalog.machines.reading import Reading
@@ -108,7 +108,7 @@ def subject_for(request: Request, reading: Reading, *more_layers: str) -> tuple[
     return subject, "schematic" in layers and _has_schematic(reading)
 
 
-def _promise_text(board: RealMachine, position: Position) -> str:
+def _promise_text(board: Build, position: Position) -> str:
     flaws = board.flaws
     other_flaws = ", ".join(replace(flaws, tolerance=0.0).words)
     found = promise(board.machine, position, tolerance=flaws.tolerance, other_flaws=other_flaws)
@@ -119,7 +119,7 @@ def _promise_text(board: RealMachine, position: Position) -> str:
     return found.words
 
 
-def _has_lamps(board: RealMachine, reading: Reading) -> bool:
+def _has_lamps(board: Build, reading: Reading) -> bool:
     try:
         check_lamps(board.machine, reading.position, board.solver)
     except InputError:
@@ -127,7 +127,7 @@ def _has_lamps(board: RealMachine, reading: Reading) -> bool:
     return True
 
 
-def _rails(board: RealMachine) -> str:
+def _rails(board: Build) -> str:
     high, *_, low = board.machine.wiring.rails.values()
     start, end, span = (si(volts, "V") for volts in (low, high, high - low))
     return f"The voltages run from {start} to {end}, which takes a supply of {span}."
@@ -142,16 +142,20 @@ def _has_schematic(reading: Reading) -> bool:
     return has_few_branches and reading.machine.node_count <= MAX_DRAWN_GRAPH_NODES
 
 
-def _beside_ideal(board: RealMachine, reading: Reading, tells: bool) -> dict[str, Any]:
-    found = judged(replace(board.perfect, solver="ideal").read(reading.position), reading)
-    kept = f" The move is {'kept' if found[1] else 'lost'}." * bool(tells and reading.move)
+def _beside_ideal(board: Build, reading: Reading, tells: bool) -> dict[str, Any]:
+    found = Judge(replace(board.perfect, solver="ideal").read(reading.position)).verdict(reading)
+    kept = ""
+    if tells and reading.move:
+        kept = f" The move is {'kept' if found.keeps_move else 'lost'}."
     if board.flaws.switch and board.standard_ohms < 1e3:
         kept += " A real switch is far from perfect beside such small resistors, so try 10k."
-    verdict = f"With {', '.join(board.flaws.words)}, nodes are up to {si(found[0], 'V')} off.{kept}"
+    verdict = (
+        f"With {', '.join(board.flaws.words)}, nodes are up to {si(found.max_voltage_error, 'V')} off.{kept}"
+    )
     return {"verdict": verdict, "rows": []}
 
 
-def _comparison(board: RealMachine, reading: Reading, tells: bool) -> dict[str, Any]:
+def _comparison(board: Build, reading: Reading, tells: bool) -> dict[str, Any]:
     if reading.solver == "ideal" or reading.point is None:
         why = "ngspice is missing." if reading.point else "The supply is shorted, so nothing is solved."
         return {"verdict": why, "rows": []}

@@ -13,11 +13,13 @@ from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.basics.quantities import percent, si
 from hexanalog.experiments.refute.refutation import refute
-from hexanalog.experiments.tolerance import tolerance
+from hexanalog.experiments.tolerance.study import tolerance
 from hexanalog.formats.position_text import game
 from hexanalog.formats.records.loading import kind_for, records_in, write_record
 from hexanalog.games.base import Game
 from hexanalog.hardware.build import build
+from hexanalog.hardware.real.flaws import Flaws
+from hexanalog.hardware.real.machine import Build
 from hexanalog.machines.files.writing import machine_text
 from hexanalog.machines.machine import CHANGED_NAME, Machine
 from hexanalog.views.kit.folder import save_kit
@@ -40,15 +42,19 @@ def real_parts(request: Request) -> dict[str, Any]:
     _, position = located(request)
     if position.winner:
         return {"verdict": "The game is over, so there is no move to change.", "moves": []}
-    machine = machine_of(request, position.game)
-    # The resistors that the page shows, since a graph may have some of its own beside them.
-    study = tolerance(position, tolerance_of(request), machine=machine, ohms=machine.ohms, builds=_BUILDS)
+    board = board_of(request, position.game)
+    switches = "perfect switches"
+    if not board.is_linear:  # ngspice would take too long over so many builds
+        board = Build.of(board.perfect, Flaws())
+    elif board.flaws.switch:
+        switches = f"{board.flaws.switch.name} switches"
+    study = tolerance(position, tolerance_of(request), machine=board, builds=_BUILDS)
     result = study.results[0]
     loosest = (
         "No grade of resistor keeps" if study.loosest is None else f"Parts of {percent(study.loosest)} keep"
     )
     ideal = "the move" if len(result.candidates) == 1 else "one of the tied moves"
-    kept = f"{result.agreement.value:.1%} of {_BUILDS:,} builds with perfect switches keep {ideal}."
+    kept = f"{result.agreement.value:.1%} of {_BUILDS:,} builds with {switches} keep {ideal}."
     return {
         "verdict": f"{kept} {loosest} it 99% of the time.",
         "moves": [

@@ -13,8 +13,8 @@ from hexanalog.games.graph import GraphGame
 from hexanalog.games.position import Position, on_board, with_stone_toggled
 from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.hardware.real.flaws import Flaws, flaws_of
-from hexanalog.hardware.real.machine import RealMachine
+from hexanalog.hardware.real.flaws import Flaws
+from hexanalog.hardware.real.machine import Build
 from hexanalog.machines.files.loading import machine_from_text
 from hexanalog.machines.machine import CHANGED_NAME, Machine, OtherGameError
 from hexanalog.machines.read import Simulation
@@ -98,14 +98,16 @@ def machines_for(game: Game) -> list[str]:
     return list(filter(fits, MACHINES))
 
 
-def board_of(request: Request, game: Game) -> RealMachine:
+def board_of(request: Request, game: Game) -> Build:
     """The page's machine, with its values and any real parts."""
     switch = field(request, "switch", str, "").strip()
     perfect = Simulation.of(machine_of(request, game), "auto")
     if not field(request, "real", bool, False):
-        return RealMachine.of(perfect, Flaws())
-    tolerance, has_bulbs = tolerance_of(request), field(request, "bulbs", bool, False)
-    return RealMachine.of(perfect, flaws_of(tolerance, switch or None, None, None, None, has_bulbs, None, 0))
+        return Build.of(perfect, Flaws())
+    has_bulbs = field(request, "bulbs", bool, False)
+    return Build.of(
+        perfect, Flaws.parse(tolerance=tolerance_of(request), switch=switch or None, bulbs=has_bulbs)
+    )
 
 
 def tolerance_of(request: Request) -> float:

@@ -23,7 +23,6 @@ from scipy.sparse.linalg import spsolve
 
 import hexanalog as ha
 from hexanalog.circuits.nodal import matrix_entries
-from hexanalog.hardware.imperfect import imperfect_machine
 from hexanalog.solvers.batch.plan import plan_for
 from hexanalog.solvers.batch.solver import BatchSolver
 
@@ -144,10 +143,8 @@ def tolerance(builds):
     position = mid_game("hex:7", 1)[0]
     warnings.simplefilter("ignore", ha.Notice)
     ours = seconds_each(lambda _: ha.tolerance(position, builds=builds), [0])
-    machine = imperfect_machine(ha.machine(position.game))
-    peer = seconds_each(
-        stock_pyspice, [parts_of(machine.circuit(position, b)) for b in machine.draw(0.05, 20, [0, 0])]
-    )
+    drawn = (ha.real_machine(position.game, ohms="10k", tolerance="5%", seed=seed) for seed in range(20))
+    peer = seconds_each(stock_pyspice, [parts_of(ha.circuit(position, machine=build)) for build in drawn])
     row(
         f"tolerance, {builds:,} builds of hex:7",
         ours,

@@ -77,7 +77,7 @@ def _cmos_definition(rails: Rails) -> tuple[str, ...]:
 
 
 CMOS_SWITCH = PartType(
-    name="4066",
+    name="CMOS switch",
     description="A closed switch of a HEF4066B",
     pins=pins("Y Z"),
     model=Model("X", "cmos", _cmos_definition, ohms=120),

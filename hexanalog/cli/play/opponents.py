@@ -12,7 +12,7 @@ from hexanalog.hardware.diagnose.meter_files import units_joined
 from hexanalog.hardware.diagnose.readings import checked_volts
 from hexanalog.hardware.expectation import Probe
 from hexanalog.hardware.kit import Kit
-from hexanalog.hardware.meter import kit_readings, nodes_to_read
+from hexanalog.hardware.meter import kit_reading, nodes_to_read
 from hexanalog.hardware.supply import implied_level
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.views import wording
@@ -61,7 +61,7 @@ class KitOpponent(Opponent):
             self._out.print(f"On the board: {step}.", style="bold cyan")
 
     def reply(self, position: ha.Position) -> tuple[str, str]:
-        move = kit_readings(self._kit.bench, {position: self._measure(position)}).read(position).move
+        move = kit_reading(self._kit.bench, position, self._measure(position)).move
         assert move is not None
         return self._announce(position, move, "your readings")
 

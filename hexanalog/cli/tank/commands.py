@@ -26,7 +26,7 @@ from hexanalog.tank.match import battle_records
 from hexanalog.tank.pictures import draw_battle
 from hexanalog.views import terminal
 from hexanalog.views.pictures.animation import animation, check_animation
-from hexanalog.views.pictures.picture import Picture, picture_kind
+from hexanalog.views.pictures.picture import ScenePicture, picture_kind
 from hexanalog.views.pictures.scene import Scene
 from hexanalog.views.report import point_csv
 
@@ -79,7 +79,7 @@ def inspect(
     outputs = [(csv, point_csv(ordered.point))] if csv else []
     if plot:
         scene = draw_battle(battle, ordered, show_orders=not hide_answer)
-        outputs.append((plot, Picture(scene).to_bytes(kind)))
+        outputs.append((plot, ScenePicture(scene).to_bytes(kind)))
     write_outputs(outputs, force=force)
     if as_json:
         print_json(tank_text.command_json(battle, ordered))
@@ -157,7 +157,7 @@ def review(which: WhichBattle, plot: Path | None, animate: Path | None, as_json:
     def drawn(stage: Battle, *, show_orders: bool = False) -> Scene:
         return draw_battle(stage, ha.command(stage.views[stage.mover], "ideal"), show_orders=show_orders)
 
-    outputs = [(plot, Picture(drawn(battle, show_orders=True)).to_bytes(kind))] if plot else []
+    outputs = [(plot, ScenePicture(drawn(battle, show_orders=True)).to_bytes(kind))] if plot else []
     if animate:
         check_animation(animate, len(battle.moves))
         stages = [battle.at(moves) for moves in range(len(battle.moves) + 1)]

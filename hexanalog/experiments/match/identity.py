@@ -7,6 +7,7 @@ from typing import Any
 from hexanalog.basics.fingerprint import fingerprint
 from hexanalog.experiments.match.registry import Entrant
 from hexanalog.machines.files.format_1 import design_in_matches
+from hexanalog.machines.machine import Machine
 from hexanalog.players.base import Player
 
 # A player may count or cache as it plays, and is still the same. This leads back from its later state.
@@ -44,9 +45,15 @@ def _fingerprints(entrant: Entrant) -> list[str]:
     machine = entrant.machine
     if isinstance(spec, Player):
         return [fingerprint(type(spec)), fingerprint(spec, without=type(spec))]
+    if build := entrant.build:
+        return [fingerprint([build.values, build.flaws.as_settings, *_machine_facts(entrant, build.machine)])]
     if machine and not (machine.is_standard and machine.design.is_standard):
-        return [fingerprint([design_in_matches(machine), machine.selector.name, _function(entrant)])]
+        return [fingerprint(_machine_facts(entrant, machine))]
     return []
+
+
+def _machine_facts(entrant: Entrant, machine: Machine) -> list[object]:
+    return [design_in_matches(machine), machine.selector.name, _function(entrant)]
 
 
 def _function(entrant: Entrant) -> object:

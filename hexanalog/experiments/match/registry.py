@@ -1,5 +1,6 @@
 """Players by name: `machine`, `perfect`, `random`, `mcts` and `gtp:COMMAND`, with their settings."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,14 +9,16 @@ from hexanalog.basics.errors import InputError, expect, one_of, whole_number
 from hexanalog.basics.files import exists
 from hexanalog.basics.phrases import printable, quoted, suggestion
 from hexanalog.basics.progress import deadline_in
-from hexanalog.basics.quantities import parse_ohms, parse_share
+from hexanalog.basics.quantities import parse_ohms
+from hexanalog.experiments.match.format_1 import format_1_build
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
-from hexanalog.hardware.build import MAX_TOLERANCE
-from hexanalog.hardware.imperfect import OHMIC_FLAWS, imperfect_machine, optional_ohms
+from hexanalog.hardware.real.flaws import FLAW_NAMES, Flaws
+from hexanalog.hardware.real.machine import Build
+from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.machine import Machine
-from hexanalog.machines.read import Simulation
-from hexanalog.machines.registry import MachineChoice, machine_as_it_stands, machine_for
+from hexanalog.machines.read import MachineOrBuild, Simulation
+from hexanalog.machines.registry import machine_as_it_stands, machine_for
 from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.players.base import Player, RandomPlayer
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS, EnginePlayer
@@ -26,9 +29,12 @@ from hexanalog.players.perfect import PerfectPlayer, oracle_of
 from hexanalog.solvers.registry import SOLVERS, batch_solver
 
 PLAYERS = ("machine", "perfect", "random", "mcts", "pairing", "gtp")
-PlayerChoice = str | Player | Machine
-_FLAWS = ("tolerance", "seed", "contact", "meter", "bits", "pull_ups")
+PlayerChoice = str | Player | Machine | BuiltMachine
+_FLAWS = (*FLAW_NAMES, "seed")
 _SETTINGS = ("solver", "ties", "ohms", "volts", "supply", *_FLAWS)
+# The words that need no `setting=` before them, with the setting that each belongs to.
+_STANDING_ALONE = {**dict.fromkeys(SOLVERS, "solver"), **dict.fromkeys(TIE_RULES, "ties"), "bulbs": "bulbs"}
+_YES_OR_NO = {"bulbs": True, "yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
 class Entrant(NamedTuple):
@@ -41,10 +47,14 @@ class Entrant(NamedTuple):
     """What the match or the player's settings give in place of the machine's own."""
     is_the_default: bool = False
     """Whether it is the machine that the bare name `machine` means."""
+    build: Build | None = None
+    """If it was given as a build, and not by its settings."""
+    match_format: int | None = None
+    """That of the result file that it goes on with, which decides how its settings draw a build."""
 
     @classmethod
     def of(
-        cls, given: PlayerChoice, game: Game, default: MachineChoice | None, values: Values = NO_VALUES
+        cls, given: PlayerChoice, game: Game, default: MachineOrBuild | None, values: Values = NO_VALUES
     ) -> "Entrant":
         if isinstance(given, Player):
             own = given.provider.machine if isinstance(given, MachinePlayer) else None
@@ -52,41 +62,77 @@ class Entrant(NamedTuple):
         if isinstance(given, Machine):
             name = "machine" if given.is_standard else f"machine:{given.name}"
             return cls("machine", machine_for(game, given), name, values)
-        expect(given, str, "a player's name, such as 'mcts:1000', or a machine")
+        if isinstance(given, Build):
+            return cls._of_build(given, "", game, values)
+        expect(given, str, "a player's name, such as 'mcts:1000', a machine or a build")
+        assert isinstance(given, str)
         kind, _, rest = (part.strip() for part in given.partition(":"))
         if kind.lower() != "machine":
             return cls(given, None, given.strip())
 
         named, settings = _split_off_machine(rest)
         values = _with_own_values(values, _settings(settings))
-        machine = machine_as_it_stands(game, named or default, values.ohms)
+        choice = named or default
+        if isinstance(choice, BuiltMachine):
+            assert isinstance(choice, Build)
+            return cls._of_build(choice, settings, game, values)._replace(is_the_default=True)
+        machine = machine_as_it_stands(game, choice, values.ohms)
         name = given.strip()
         if not named and not machine.is_standard:
             name = f"machine:{machine.name},{settings}".rstrip(",")
         return cls(f"machine:{settings}", machine, name, values, is_the_default=not named)
 
+    @classmethod
+    def _of_build(cls, build: Build, settings: str, game: Game, values: Values) -> "Entrant":
+        build.check_request(game, values, None)
+        for name in _settings(settings):
+            if name in _FLAWS:
+                raise InputError(f"A build has its flaws already, so it can't go with the setting {name}.")
+        own_name = [] if build.machine.is_standard else [build.machine.name]
+        words = [*own_name, *build.flaws.as_settings, *filter(None, [settings])]
+        name = f"machine:{','.join(words)}".rstrip(":")
+        return cls(f"machine:{settings}", build.machine, name, build=build)
+
     @property
     def playing_machine(self) -> Machine | None:
         return self.machine.at(self.values) if self.machine else None
 
-    def player(self, game: Game, solver: str = "ideal", seconds: float = DEFAULT_MOVE_SECONDS) -> Player:
+    def player(self, game: Game, solver: str = "auto", seconds: float = DEFAULT_MOVE_SECONDS) -> Player:
         if isinstance(self.spec, Player):
             return self.spec
-        return _named(self.spec, game, self.playing_machine, solver, seconds)
+        if machine := self.playing_machine:
+            return self._machine_player(machine, _settings(self.spec.partition(":")[2]), solver)
+        return _named(self.spec, game, seconds)
+
+    def _machine_player(self, machine: Machine, settings: dict[str, str], solver: str) -> Player:
+        ties = settings.get("ties", "first").lower()
+        one_of(ties, TIE_RULES, "machine's ties")
+        solver = settings.get("solver", solver).lower()
+        one_of(solver, ("auto", *SOLVERS), "machine's solver")
+        flaws = self.build.flaws if self.build else _flaws(settings)
+        solver = batch_solver(flaws.solver_for(solver) if flaws else solver, machine.node_count)
+
+        if self.build:
+            return MachinePlayer(self.build.on_solver(solver), ties)
+        if flaws is None:
+            return MachinePlayer(Simulation(machine, solver), ties)
+        if self.match_format == 1:
+            return MachinePlayer(format_1_build(machine, flaws, solver), ties)
+        return MachinePlayer(Build.of(Simulation(machine, solver), flaws), ties)
 
 
 def player(
-    spec: str | Machine,
+    spec: str | Machine | BuiltMachine,
     game: Game,
     *,
-    machine: MachineChoice | None = None,
+    machine: MachineOrBuild | None = None,
     solver: str = "auto",
     move_seconds: float = DEFAULT_MOVE_SECONDS,
 ) -> Player:
     """Get a player for a game.
 
     Args:
-        spec: A machine, or a name such as `"mcts:5000"` or `"machine:mine.json,ties=random"`.
+        spec: A machine, a build, or a name such as `"mcts:5000"` or `"machine:mine.json,ties=random"`.
         game: The game, as `game` gives it.
         machine: The one that the name `"machine"` means, unless the name gives another.
         solver: `"ngspice"`, `"ideal"`, `"exact"`, or `"auto"` to choose one.
@@ -103,11 +149,9 @@ def player(
     return Entrant.of(spec, game, machine).player(game, solver, move_seconds)
 
 
-def _named(spec: str, game: Game, machine: Machine | None, solver: str, move_seconds: float) -> Player:
+def _named(spec: str, game: Game, move_seconds: float) -> Player:
     name, _, settings = (part.strip() for part in spec.partition(":"))
     match name.lower():
-        case "machine" if machine:
-            return _machine(machine, _settings(settings), solver)
         case "random" if not settings:
             return RandomPlayer()
         case "pairing" if not settings:
@@ -140,10 +184,10 @@ def _split_off_machine(text: str) -> tuple[str, str]:
     # A file's name may hold commas, so take the longest start that names one.
     for length in range(len(words), 0, -1):
         path = ",".join(words[:length]).strip()
-        if path.lower() not in ("", *SOLVERS, *TIE_RULES) and exists(path):
+        if path and path.lower() not in _STANDING_ALONE and exists(path):
             return path, ",".join(words[length:])
     first = words[0].strip()
-    if first.lower() in ("", *SOLVERS, *TIE_RULES) or "=" in first:
+    if not first or first.lower() in _STANDING_ALONE or "=" in first:
         return "", text
     return first, ",".join(words[1:])
 
@@ -158,38 +202,32 @@ def _with_own_values(values: Values, settings: dict[str, str]) -> Values:
 
 
 def _settings(text: str) -> dict[str, str]:
-    """A solver's or a tie rule's name may stand alone."""
     settings = {}
     for word in filter(None, map(str.strip, text.split(","))):
         key, _, value = word.rpartition("=")
-        implied = "solver" if value.lower() in SOLVERS else "ties" if value.lower() in TIE_RULES else ""
-        key = key.lower().replace("-", "_") or implied
+        key = key.lower().replace("-", "_") or _STANDING_ALONE.get(value.lower(), "")
         if key not in _SETTINGS:
             raise InputError(f"machine has no setting {quoted(word)}. It has {', '.join(_SETTINGS)}.")
         settings[key] = value
     return settings
 
 
-def _machine(machine: Machine, settings: dict[str, str], solver: str) -> Player:
-    solver, ties = settings.pop("solver", solver).lower(), settings.pop("ties", "first").lower()
-    one_of(solver, ("auto", *SOLVERS), "machine's solver")
-    solver = batch_solver(solver, machine.node_count)
-    settings = {name: value for name, value in settings.items() if name in _FLAWS}
-    one_of(ties, TIE_RULES, "machine's ties")
-    if settings and ties != "first":
-        raise InputError(
-            f"A build takes the first of its ties, so {min(settings)} can't go with ties={ties}."
-        )
-    if not settings:
-        return MachinePlayer(Simulation(machine, solver), ties)
-    bits = _whole(settings["bits"], "machine's bits", 1, 32) if "bits" in settings else None
-    flaws: dict[str, Any] = {
-        name: optional_ohms(settings.get(name), f"machine's {name}") for name in OHMIC_FLAWS
-    }
-    real = imperfect_machine(machine, bits=bits, **flaws)
-    tolerance = parse_share(settings.get("tolerance", "0"), "machine's tolerance", MAX_TOLERANCE)
-    seed = _whole(settings.get("seed", "0"), "machine's seed", 0, 10**18)
-    return MachinePlayer(real.one_build(tolerance, seed, solver))
+def _flaws(settings: dict[str, str]) -> Flaws | None:
+    """None if the settings ask for no real parts."""
+    given: dict[str, Any] = {name: value for name, value in settings.items() if name in _FLAWS}
+    if not given:
+        return None
+    if "bits" in given:
+        given["bits"] = _whole(given["bits"], "machine's bits", 1, 32)
+    if "seed" in given:
+        given["seed"] = _whole(given["seed"], "machine's seed", 0, 10**18)
+    if "bulbs" in given:
+        one_of(given["bulbs"].lower(), _YES_OR_NO, "machine's bulbs")
+        given["bulbs"] = _YES_OR_NO[given["bulbs"].lower()]
+    try:
+        return Flaws.parse(**given)
+    except InputError as error:  # it names an argument, which here is a setting and no flag
+        raise InputError(re.sub(r"`(\w+)`", r"machine's \1", str(error))) from None
 
 
 def _whole(text: str, what: str, least: int, most: int) -> int:

@@ -15,7 +15,7 @@ from hexanalog.experiments.match.series import Played
 from hexanalog.formats.records.json_records import RESULTS_KIND
 from hexanalog.games.base import Game
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LONGEST_LINE = 20_000_000
 _DIFFERENCES = {
     "position": "its game or its position differs",
@@ -94,16 +94,17 @@ class ResultsFile:
             raise InputError(f"{self._name} is not a match's result file. Choose another name.")
         check_format(stored["format"], FORMAT_VERSION, self._name)
         if "fingerprints" in wanted and "fingerprints" not in stored:
-            # The first release had only standard machines, and knew a Python player by its class alone.
+            # A file without them has only standard machines, and knows a Python player by its class alone.
             standard = [name and "standard" for name in wanted["machines"]]
             stored |= {"machines": standard, "fingerprints": wanted["fingerprints"]}
             if standard == wanted["machines"] and any(wanted["fingerprints"]):
                 notify(f"{self._name} doesn't hold its players' settings, so they are taken to be the same.")
         stored.setdefault("values", wanted.get("values"))  # an older file has them in its players' names
-        for key in (key for key, value in wanted.items() if stored.get(key) != value):
-            was, now = (quoted(json.dumps(settings.get(key))) for settings in (stored, wanted))
-            why = _DIFFERENCES.get(key, f"its {key} is {was}, not {now}")
-            raise InputError(f"{self._name} is from other settings: {why}.")
+        for key, value in wanted.items():
+            if key != "format" and stored.get(key) != value:
+                was = quoted(json.dumps(stored.get(key)))
+                why = _DIFFERENCES.get(key, f"its {key} is {was}, not {quoted(json.dumps(value))}")
+                raise InputError(f"{self._name} is from other settings: {why}.")
         end = reader.tell()
         ends_line = line.endswith(b"\n")
         number = 1
@@ -135,6 +136,16 @@ class ResultsFile:
                 sites = tuple(self._sites[move] for move in moves)
                 return Played(number, starter, winner, sites, forfeit=forfeit)
         return None
+
+
+def stored_format(path: Path) -> object:
+    """That of the result file that is there already, if one is. Opening it says what else is wrong."""
+    path = path.expanduser()
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return _parsed(file.readline(_LONGEST_LINE)).get("format")
+    return None
 
 
 def _game_json(game: Played) -> dict[str, Any]:

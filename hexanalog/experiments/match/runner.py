@@ -9,20 +9,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError, SolverError, too_large, whole_number
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import GroupedShare, Share
 from hexanalog.experiments.match.identity import identified
 from hexanalog.experiments.match.registry import Entrant, PlayerChoice, solvers_of
-from hexanalog.experiments.match.results_file import ResultsFile, ResultsNotWrittenError
+from hexanalog.experiments.match.results_file import ResultsFile, ResultsNotWrittenError, stored_format
 from hexanalog.experiments.match.series import BoardSeries, Played, Series, close_players
 from hexanalog.experiments.workers import Workers
 from hexanalog.formats.position_json import position_to_json
 from hexanalog.formats.records.loading import position
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
-from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.read import MachineOrBuild, machine_or_build
 from hexanalog.machines.values import Values
 from hexanalog.players.base import PlayerFaultError
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
@@ -36,7 +37,7 @@ SeriesMaker = Callable[[tuple[str, str], int, str], tuple[Series, dict[str, Any]
 
 
 @dataclass(frozen=True, repr=False)
-class Match:
+class Match(Drawable):
     series: Series
     players: tuple[str, str]
     solver: str
@@ -112,11 +113,6 @@ class Match:
     def __repr__(self) -> str:
         return f"<Match: {self.players[0]} {self.wins[0]}, {self.players[1]} {self.wins[1]}>"
 
-    def _repr_svg_(self) -> str:
-        from hexanalog.views.match import match_plot
-
-        return match_plot(self, "svg").decode()
-
 
 class MatchStoppedError(SolverError):
     """A player, a worker or the result file failed. `match` has the games before that."""
@@ -139,7 +135,7 @@ def match(
     a: PlayerChoice,
     b: PlayerChoice,
     *,
-    machine: MachineChoice | None = None,
+    machine: MachineOrBuild | None = None,
     ohms: Quantity | None = None,
     volts: Quantity | None = None,
     supply: Quantity | None = None,
@@ -158,7 +154,7 @@ def match(
 
     Args:
         start: A game or a position. It may be text, which is how to name `"tank"` or `"tank:MAPFILE"`.
-        a: A name such as `"mcts:1000"`, a `Player`, or a machine.
+        a: A name such as `"mcts:1000"`, a `Player`, a machine or a build.
         b: The other player, likewise.
         machine: The one that the name `"machine"` means.
         ohms: The standard resistor of each machine that plays, in place of its own.
@@ -184,7 +180,9 @@ def match(
     """
     whole_number(games, "`games`", 1, MAX_GAMES)
     whole_number(seed, "`seed`", 0)
-    solver, progress = batch_solver(solver, 0), checked_progress(progress)
+    asked_solver = solver
+    solver = batch_solver(asked_solver, 0)
+    progress = checked_progress(progress)
     run = partial(_run, games=games, out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     values = Values.parse(ohms, volts, supply)
     if callable(start):
@@ -204,11 +202,21 @@ def match(
     if len(start.game.site_names) > MAX_BATCH_NODES:
         raise too_large(start.game.name, f"matches go up to {MAX_BATCH_NODES:,} sites")
     opening = opening if opening is None else whole_number(opening, "`opening`", 0)
-    entrants = first, second = tuple(Entrant.of(given, start.game, machine, values) for given in (a, b))
+    entrants = tuple(Entrant.of(given, start.game, machine, values) for given in (a, b))
+    if out and stored_format(Path(out)) == 1:
+        entrants = tuple(entrant._replace(match_format=1) for entrant in entrants)
+    first, second = entrants
     if not any(entrant.is_the_default for entrant in entrants):
-        machine_for(start.game, machine, values)  # a mistyped name is refused, though nobody plays it
+        machine_or_build(start.game, machine, values)  # a mistyped name is refused, though nobody plays it
     series = BoardSeries(
-        start, entrants, seed, opening, solver, move_seconds, keeps_players=not scheduler, forfeit=forfeit
+        start,
+        entrants,
+        seed,
+        opening,
+        asked_solver,
+        move_seconds,
+        keeps_players=not scheduler,
+        forfeit=forfeit,
     )
     with identified(entrants, is_stored=bool(out)) as identities:
         try:

@@ -61,7 +61,7 @@ class BoardSeries:
     seed: int
     random_moves: int | None
     """Random moves before the players take over. None: two, and more once those openings are used up."""
-    solver: str = "ideal"
+    solver: str = "auto"
     move_seconds: float = DEFAULT_MOVE_SECONDS
     keeps_players: bool = True
     """A cluster's worker outlives the match, and must not keep its engines running."""

@@ -14,6 +14,7 @@ from hexanalog.basics.progress import check_time
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, Position
 from hexanalog.machines.batch import read_many
+from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.selectors.base import Batch
 from hexanalog.machines.standard import standard_machine
@@ -39,7 +40,7 @@ class Layer(NamedTuple):
 
 
 def search(
-    chosen: Machine, start: Position, ties: str, width: int, deadline: float, room: int
+    chosen: Machine | BuiltMachine, start: Position, ties: str, width: int, deadline: float, room: int
 ) -> list[Layer]:
     """The machine is to move at `start`. The verdict is the first layer's.
 
@@ -78,14 +79,22 @@ def search(
     return layers
 
 
-def _readings(machine: Machine, boards: Ints, mover: int, deadline: float) -> Iterator[Batch]:
-    game, step = machine.game, min(_CHUNK, _CHUNK_VALUES // boards.shape[1])
+def _readings(machine: Machine | BuiltMachine, boards: Ints, mover: int, deadline: float) -> Iterator[Batch]:
+    def check_deadline(done: int, total: int) -> None:
+        if done < total:  # ngspice may take minutes over one chunk
+            check_time(deadline)
+
+    game = machine.game
+    step = min(_CHUNK, _CHUNK_VALUES // boards.shape[1])
     for begin in range(0, len(boards), step):
         check_time(deadline)
-        yield read_many(game, boards[begin : begin + step], game.players[mover], machine=machine)
+        chunk = boards[begin : begin + step]
+        yield read_many(game, chunk, game.players[mover], machine=machine, progress=check_deadline)
 
 
-def _machine_moves(machine: Machine, boards: Ints, mover: int, ties: str, deadline: float) -> Mask:
+def _machine_moves(
+    machine: Machine | BuiltMachine, boards: Ints, mover: int, ties: str, deadline: float
+) -> Mask:
     batches, sites = _readings(machine, boards, mover, deadline), np.arange(boards.shape[1])
     marked = (batch.move[:, None] == sites if ties == "first" else batch.candidates for batch in batches)
     return np.concatenate(list(marked))

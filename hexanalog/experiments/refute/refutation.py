@@ -9,9 +9,9 @@ from hexanalog.basics.progress import Progress, checked_progress, deadline_in
 from hexanalog.experiments.refute.beam import BEATEN, UNBEATEN, Layer, search
 from hexanalog.games.base import Game
 from hexanalog.games.position import Position, check_unfinished, checked_position
+from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.machine import Machine
-from hexanalog.machines.read import read
-from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.read import MachineOrBuild, machine_or_build, read
 from hexanalog.players.perfect import DEFAULT_MEGABYTES, losing_moves
 from hexanalog.solvers.registry import choose_solver
 
@@ -49,7 +49,7 @@ def refute(
     start: Game | Position,
     ties: str = "first",
     *,
-    machine: MachineChoice | None = None,
+    machine: MachineOrBuild | None = None,
     seconds: float = 300.0,
     megabytes: int = DEFAULT_MEGABYTES,
     progress: Progress | None = None,
@@ -59,7 +59,7 @@ def refute(
     Args:
         start: A game or a position, in which the machine is to move.
         ties: How its ties fall: to the `"first"` candidate, in `"some"` way, or in `"every"` way.
-        machine: A machine, its name or its file. By default, the game's standard one.
+        machine: A machine, its name, its file or a build. By default, the game's standard one.
         seconds: How long it may take.
         megabytes: The memory that the search may use.
         progress: Is called with the steps done and the steps in all.
@@ -75,7 +75,7 @@ def refute(
     sites, deadline = len(start.game.site_names), deadline_in(seconds)
     one_of(ties, TIES, "`ties`")
     check_unfinished(start)
-    chosen = machine_for(start.game, machine)
+    chosen = machine_or_build(start.game, machine)
     if max(sites, chosen.node_count) > MAX_REFUTE_SITES:
         raise too_large(start.game.name, f"refute goes up to {MAX_REFUTE_SITES:,} sites")
     # A layer holds a few copies of each successor's board, and every layer keeps its moves.
@@ -99,12 +99,25 @@ def refute(
     return Refutation("unknown", ties, searched)
 
 
+def _replaying_solvers(chosen: Machine | BuiltMachine) -> tuple[str, ...]:
+    """A build's switches may part two signals by less than floats can see, so `exact` is no check on it."""
+    if isinstance(chosen, BuiltMachine) and not chosen.is_linear:
+        return ("ngspice",)
+    first = "exact" if isinstance(chosen, Machine) else "ideal"
+    return tuple(dict.fromkeys([first, choose_solver("auto", chosen.node_count)]))
+
+
 def _proved(
-    chosen: Machine, start: Position, ties: str, layers: Sequence[Layer], searched: int, seconds: float
+    chosen: Machine | BuiltMachine,
+    start: Position,
+    ties: str,
+    layers: Sequence[Layer],
+    searched: int,
+    seconds: float,
 ) -> Refutation:
     """Walk the proof under the rules, and read each of the machine's moves again with the other solvers."""
     game, machine = start.game, start.to_play
-    solvers = tuple(dict.fromkeys(["exact", choose_solver("auto", chosen.node_count)]))
+    solvers = _replaying_solvers(chosen)
     strategy: dict[Moves, str] = {}
     ends, seen, waiting = [], set(), [(start, 0)]
     while waiting:

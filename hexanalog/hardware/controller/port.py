@@ -17,7 +17,7 @@ from hexanalog.hardware.controller.opening import CLOSE_OTHERS, open_port
 from hexanalog.hardware.controller.sensing import Sensed
 from hexanalog.hardware.controller.trouble import Trouble, find_trouble
 from hexanalog.hardware.kit import Kit
-from hexanalog.hardware.meter import MeterReadings
+from hexanalog.hardware.meter import builder_s_meter
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.reading import Reading
 
@@ -41,7 +41,7 @@ class State(NamedTuple):
     trouble: Trouble
 
     def reading(self, perfect: Simulation, position: Position) -> Reading:
-        return MeterReadings.of(perfect, lambda _: self.volts).read(position)
+        return builder_s_meter(perfect, position, self.volts).read(position)
 
 
 class SelfTest(NamedTuple):

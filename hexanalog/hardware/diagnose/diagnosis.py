@@ -22,7 +22,7 @@ from hexanalog.games.position import Position
 from hexanalog.hardware.diagnose.faults import Suspect, other_values, suspects
 from hexanalog.hardware.diagnose.readings import Readings, read_readings, readings_from_mapping
 from hexanalog.hardware.kit import Kit, Part
-from hexanalog.hardware.meter import BenchSimulation, kit_readings
+from hexanalog.hardware.meter import BenchSimulation, kit_reading
 from hexanalog.hardware.network import Network
 from hexanalog.hardware.supply import NANO_USUAL_VOLTS, NANO_WEAK_VOLTS, supply_levels
 
@@ -278,7 +278,7 @@ def _holes(part: Part) -> tuple[str, str]:
 
 def _measured_move(kit: Kit, position: Position, volts: Mapping[str, float]) -> MeasuredMove | None:
     try:
-        chosen = kit_readings(kit.bench, {position: volts}).read(position).candidates
+        chosen = kit_reading(kit.bench, position, volts).candidates
     except InputError:
         return None
     if not chosen:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from hexanalog.circuits.catalogue.non_linear import BULB_AMPS, BULB_VOLTS, bulb_volts
 from hexanalog.hardware.real.flaws import Flaws
-from hexanalog.hardware.real.parts import BULB_AMPS, BULB_VOLTS, bulb_volts
 from hexanalog.hardware.usual_values import at_kit_values
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import Simulation

@@ -53,11 +53,6 @@ class LampReading(Reading):
         """When the lamp lights."""
         return float(self.trace.time[np.argmax(self.trace.lamps[str(self.move)] > _LIT)])
 
-    def _repr_svg_(self) -> str:
-        from hexanalog.views.lamps import lamps_plot
-
-        return lamps_plot(self, "svg").decode()
-
 
 def run_lamps(deck: str, position: Position, meanwhile: Callable[[], object]) -> dict[str, Floats]:
     # The other nodes' voltages, and the table of them all at the start, only cost time to write and read.

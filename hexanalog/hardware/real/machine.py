@@ -1,177 +1,217 @@
-"""A machine or a kit in real parts, as something that gives voltages."""
+"""One build: a machine or a kit, and one seeded draw of its flaws."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Self
 
 import numpy as np
 
-from hexanalog.basics.arrays import Numbers
+from hexanalog.basics.arrays import Floats, Ints, Numbers
 from hexanalog.basics.cached import cached_property
-from hexanalog.basics.errors import InputError, expect, notify
+from hexanalog.basics.errors import InputError, expect, notify, too_large
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import Quantity, si
+from hexanalog.circuits.catalogue.non_linear import BULB, BULB_AMPS
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import Fittings, write_deck
-from hexanalog.circuits.nodal import source_ohms
+from hexanalog.circuits.deck import write_deck
+from hexanalog.circuits.nodal import exact_values
 from hexanalog.circuits.operating_point import OperatingPoint, ohms_law
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, Position, checked_position
-from hexanalog.hardware.imperfect import check_study_size
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import BenchSimulation
+from hexanalog.hardware.real import instruments
 from hexanalog.hardware.real.fitting_values import at_values_for
-from hexanalog.hardware.real.flaws import Build, Flaws, flaws_of, with_resistors
+from hexanalog.hardware.real.flawed_wiring import FlawedWiring
+from hexanalog.hardware.real.flaws import Flaws
+from hexanalog.hardware.real.kernel import BuildKernel
 from hexanalog.hardware.real.lamps import LampReading, from_lamps, run_lamps
-from hexanalog.hardware.real.parts import BULB_AMPS
-from hexanalog.hardware.real.selector_circuit import check_lamps, metered_branches, selector_circuit
-from hexanalog.machines.machine import Parts, check_same_game
-from hexanalog.machines.provider import VoltageProvider
+from hexanalog.hardware.real.selector_circuit import check_lamps, deck_with_lamps
+from hexanalog.machines.built import BuiltMachine
+from hexanalog.machines.machine import Machine, Parts, check_same_game
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
+from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
 from hexanalog.machines.values import Values
-from hexanalog.solvers.ngspice.fitted import solve_fitted
-from hexanalog.solvers.registry import operating_point
+from hexanalog.solvers.batch.solver import MAX_BATCH_NODES
+from hexanalog.solvers.registry import check_solver, operating_point
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class RealMachine(VoltageProvider):
-    """One build of a machine. Get one from `real_machine`."""
+class Build(BuiltMachine):
+    """One machine in real parts. Get one from `real_machine`, and give it wherever `machine=` is taken."""
 
     perfect: Simulation
     """The same machine without its flaws."""
     flaws: Flaws
     kit: Kit | None = None
+    number: int = 0
+    """Which of its seed's builds it is. Only a tolerance study goes past the first."""
+    is_read_by_hand: bool = False
+    """Whether a builder reads it with a voltmeter, even if that is a perfect one."""
 
     @classmethod
     def of(cls, perfect: Simulation, flaws: Flaws, kit: Kit | None = None) -> Self:
-        if flaws.non_linear and perfect.solver != "ngspice":
-            raise InputError(
-                f"The {perfect.solver} solver can't take {' or '.join(flaws.non_linear)}: its resistance "
-                "changes with the voltage. Only ngspice can."
-            )
+        _check_solves(perfect.solver, flaws)
         if flaws.meter:
             check_study_size(perfect.machine)
         if not isinstance(perfect, BenchSimulation):
             perfect = replace(perfect, machine=at_values_for(flaws, perfect.machine))
         return cls(perfect.machine, perfect.solver, perfect=perfect, flaws=flaws, kit=kit)
 
-    def circuit(self, position: Position) -> Circuit:
-        return self.perfect.circuit(position)
+    def on_solver(self, solver: str) -> Self:
+        if solver in ("auto", self.solver):
+            return self
+        check_solver(solver, self.node_count)
+        _check_solves(solver, self.flaws)
+        return replace(self, solver=solver, perfect=replace(self.perfect, solver=solver))
+
+    @property
+    def is_linear(self) -> bool:
+        return not self.flaws.non_linear
+
+    @cached_property
+    def flawed(self) -> FlawedWiring:
+        perfect = self.perfect.wired(self.game.start()).wiring
+        return FlawedWiring(perfect, self.machine.wiring, self.flaws)
+
+    @cached_property
+    def values(self) -> Floats:
+        """Each branch's volts or its linear ohms, as they were drawn."""
+        return np.asarray(self.flawed.values(range(self.number, self.number + 1))[0])
+
+    @property
+    def standard_ohms(self) -> float:
+        wiring = self.machine.wiring
+        return float(np.median(wiring.value[wiring.is_resistor]))
+
+    @property
+    def infers_currents(self) -> bool:
+        """A voltmeter's user divides each drop by the resistor's nominal value. A bulb needs no meter."""
+        has_voltmeter = self.is_read_by_hand or self.flaws.meter or self.flaws.bits
+        return bool(has_voltmeter and not self.flaws.bulbs and self.machine.meters.gains[1])
+
+    @cached_property
+    def tie_tolerance(self) -> float:
+        """The same in every position, so that the kernel and a single reading find the same ties."""
+        volts = max(map(abs, self.flawed.wiring.rails.values()))
+        amps = volts / self.standard_ohms if self.machine.meters.gains[1] else 0.0
+        return TIE_TOLERANCE * self.machine.meters.full_scale(volts, amps)
+
+    def wired(self, position: Position) -> Circuit:
+        perfect = self.perfect.wired(position)
+        if not self.flaws.words:
+            return perfect
+        wiring = self.flawed.wiring
+        heading = (*perfect.heading, f"Real parts: {', '.join(self.flaws.words)}.")
+        parts = self.flawed.non_linear_parts()
+        return Circuit(wiring, wiring.closed_by(position.board), self.values, heading, parts)
 
     def read(self, position: Position) -> Reading:
+        """Solve it in a position, and read its move."""
         return replace(super().read(checked_position(position)), has_bulbs=self.flaws.bulbs)
 
+    def read_in_kernel(self, boards: Ints, movers: Ints, batch: Batch) -> None:
+        self._kernel.read(boards, movers, self.values[None], batch)
+
+    def read_lamps(self, position: Position) -> LampReading:
+        """Run the selector's circuit in time, and take the move from the lamp that lights."""
+        deck = self.to_spice(position, lamps=True)
+        without_instruments = replace(self, flaws=replace(self.flaws, meter=None, bits=None))
+        reading = cache(partial(without_instruments.read, position))
+        vectors = run_lamps(deck, position, meanwhile=reading)
+        return from_lamps(reading(), vectors)
+
+    def to_spice(self, position: Position, *, lamps: bool = False, dialect: str = "ngspice") -> str:
+        """The deck that is simulated. With `lamps`, it has the selector too, and runs in time."""
+        check_same_game(self.game, checked_position(position).game, "The machine")
+        if not lamps:
+            return write_deck(self.on_the_bench(position), dialect)
+        check_lamps(self.machine, position, self.solver)
+        for name in ("meter", "bits"):
+            if getattr(self.flaws, name):
+                notify(f"The lamps read the board themselves, so `{name}` does not change which one lights.")
+        offsets = self.flaws.offsets(len(position.board))
+        board = self.wired(position)
+        return deck_with_lamps(self.machine, position, board, self.standard_ohms, offsets, dialect)
+
+    def on_the_bench(self, position: Position) -> Circuit:
+        """The circuit to export. A meter is on one node at a time, so it is on the first to be read."""
+        circuit = self.wired(position)
+        if not self.flaws.meter:
+            return circuit
+        own = self.machine.wiring
+        for name in own.nodes.take(self.machine.meters.nodes(own, position.board == FREE)):
+            node = circuit.wiring.nodes.find(name)
+            if node is not None and node not in circuit.wiring.rails and not circuit.reduction.floating[node]:
+                return instruments.with_meter(circuit, node, self.flaws.meter)
+        return circuit
+
     def operating_point(self, position: Position) -> OperatingPoint:
-        built = self._built(position)
-        if self.flaws.non_linear:
-            point = solve_fitted(built, self._build.fittings())
-        else:
-            point = operating_point(built, self.solver)
+        circuit = self.wired(position)
+        point = operating_point(circuit, self.solver)
         if self.flaws.bulbs and not position.winner:
-            self._warn_of_burning(point)
-        return self._through_meter(built, point, self.flaws.meter) if self.flaws.meter else point
+            _warn_of_burning(circuit, point)
+        if not (self.flaws.meter or self.flaws.bits):
+            return point
+
+        volts = point.node_volts.astype(np.float64)
+        if self.flaws.meter:
+            volts = self.through_meter(circuit, volts)
+        if self.flaws.bits:
+            volts = instruments.through_converter(circuit.wiring, volts, self.flaws.bits)
+        return replace(point, node_volts=volts, branch_amps=point.branch_amps.astype(np.float64))
+
+    def through_meter(self, circuit: Circuit, volts: Floats) -> Floats:
+        assert self.flaws.meter
+        if circuit.in_series:
+            return instruments.through_meter_in_ngspice(circuit, volts, self.flaws.meter)
+        return instruments.through_meter(circuit, volts, self.flaws.meter)
+
+    def tolerance(self, point: OperatingPoint) -> float:
+        if point.exact or not self.flaws.words:
+            return super().tolerance(point)
+        return self.tie_tolerance
 
     def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
         volts, amps = self.perfect.in_machine_order(point)
         if not self.infers_currents:
             return volts, amps
-        _, closed = self.perfect.in_machine_order(replace(point, branch_amps=1.0 * point.circuit.closed))
-        return volts, ohms_law(self.machine.wiring, closed > 0, self._nominal, np.nan_to_num(volts))
-
-    @property
-    def infers_currents(self) -> bool:
-        """A voltmeter's user divides each drop by the resistor's nominal value. A bulb needs no meter."""
-        return bool(self.flaws.meter and not self.flaws.bulbs and self.machine.meters.gains[1])
-
-    def to_spice(self, position: Position, *, lamps: bool = False, dialect: str = "ngspice") -> str:
-        """The deck that is simulated. With `lamps`, it has the selector too, and runs in time."""
-        check_same_game(self.machine.game, checked_position(position).game, "The machine")
-        built = self._built(position)
-        if lamps:
-            return write_deck(built, dialect, self._with_selector(position, built))
-        fittings = self._build.fittings() if self.flaws.non_linear else None
-        if self.flaws.meter:
-            built = self._with_meter_on_first(position, built, self.flaws.meter)
-        return write_deck(built, dialect, fittings)
-
-    def read_lamps(self, position: Position) -> LampReading:
-        """Run the selector's circuit in time, and take the move from the lamp that lights."""
-        deck = self.to_spice(position, lamps=True)
-        board = replace(self, flaws=replace(self.flaws, meter=None)) if self.flaws.meter else self
-        reading = cache(partial(board.read, position))
-        vectors = run_lamps(deck, position, meanwhile=reading)
-        return from_lamps(reading(), vectors)
-
-    def _built(self, position: Position) -> Circuit:
-        wired = self.perfect.wired(position)
-        return self._build.circuit(wired) if self.flaws.words else wired
-
-    def _with_selector(self, position: Position, built: Circuit) -> Fittings:
-        check_lamps(self.machine, position, self.solver)
-        if self.flaws.meter:
-            notify("The lamps read the board themselves, so `meter` does not change which one lights.")
-        metered = metered_branches(self.machine, position, self.perfect.wired(position))
-        fittings = self._build.fittings(metered)
-        offsets = self.flaws.offsets(len(position.board))
-        sections, analysis = selector_circuit(self.machine, position, built, self.standard_ohms, offsets)
-        return Fittings(fittings.chains, {**fittings.sections, **sections}, analysis)
+        wiring = self.machine.wiring
+        _, is_closed = self.perfect.in_machine_order(replace(point, branch_amps=1.0 * point.circuit.closed))
+        nominal = exact_values(wiring.value) if point.exact else wiring.value
+        return volts, ohms_law(wiring, is_closed > 0, nominal, np.where(volts == volts, volts, 0))
 
     @cached_property
-    def _build(self) -> Build:
-        return Build(self.perfect.wired(self.machine.game.start()), self.flaws)
-
-    @cached_property
-    def _nominal(self) -> Numbers:
-        return self.circuit(self.machine.game.start()).value
-
-    @property
-    def standard_ohms(self) -> float:
-        return float(np.median(self._nominal[self.machine.wiring.is_resistor]))
-
-    def _through_meter(self, built: Circuit, point: OperatingPoint, meter: float) -> OperatingPoint:
-        """What it shows on each node in turn, with its other lead on the lowest rail."""
-        volts = point.node_volts.astype(np.float64)
-        if self.flaws.non_linear:
-            fittings = self._build.fittings()
-            nodes = np.setdiff1d(np.flatnonzero(volts == volts), list(built.wiring.rails)).tolist()
-            metered = (_with_meter(built, node, meter) for node in nodes)
-            with ThreadPoolExecutor(os.cpu_count()) as runs:  # each is a run of the ngspice program
-                points = runs.map(partial(solve_fitted, fittings=fittings), metered)
-                volts[nodes] = [each.node_volts[node] for node, each in zip(nodes, points, strict=True)]
-        else:
-            low = volts[list(built.wiring.rails)[-1]]
-            volts = low + (volts - low) * meter / (meter + source_ohms(built))
-        return replace(point, node_volts=volts, branch_amps=point.branch_amps.astype(np.float64))
-
-    def _with_meter_on_first(self, position: Position, built: Circuit, meter: float) -> Circuit:
-        """A meter is on one node at a time, so the deck has it on the first that must be read."""
-        wiring, own = built.wiring, self.machine.wiring
-        needed = (own.nodes[node] for node in self.machine.meters.nodes(own, position.board == FREE))
-        nodes = [node for node in map(wiring.nodes.find, needed) if node is not None]
-        free = [node for node in nodes if node not in wiring.rails and not built.reduction.floating[node]]
-        return _with_meter(built, free[0], meter) if free else built
-
-    def _warn_of_burning(self, point: OperatingPoint) -> None:
-        if np.abs(point.branch_amps[self._build.bulbs]).max(initial=0) > 1.1 * BULB_AMPS:
-            notify(
-                f"A bulb carries well over its rated {si(BULB_AMPS, 'A')}, and would soon burn out. "
-                "Lower `volts` or raise `ohms`."
-            )
+    def _kernel(self) -> BuildKernel:
+        return BuildKernel(self, varies=False)
 
     def __repr__(self) -> str:
         flaws = ", ".join(self.flaws.words) or "no flaws"
-        return f"<RealMachine for {printable(self.machine.game.name)}: {flaws}>"
+        return f"<Build for {printable(self.game.name)}: {flaws}>"
 
 
-def _with_meter(built: Circuit, node: int, meter: float) -> Circuit:
-    note = "Rmeter is the meter. It reads one node at a time: move it to the one that you want to read."
-    wiring = with_resistors(built.wiring, ["Rmeter"], node, list(built.wiring.rails)[-1], meter)
-    closed, value = np.append(built.closed, True), np.append(built.value, meter)
-    return Circuit(wiring, closed, value, (*built.heading, note))
+def check_study_size(machine: Machine) -> None:
+    if machine.node_count > MAX_BATCH_NODES:
+        raise too_large(machine.game.name, f"the limit is {MAX_BATCH_NODES:,} nodes")
+
+
+def _check_solves(solver: str, flaws: Flaws) -> None:
+    if flaws.non_linear and solver != "ngspice":
+        raise InputError(
+            f"The {solver} solver can't take {' or '.join(flaws.non_linear)}: its resistance "
+            "changes with the voltage. Only ngspice can."
+        )
+
+
+def _warn_of_burning(circuit: Circuit, point: OperatingPoint) -> None:
+    bulbs = [branch for branch, parts in circuit.in_series.items() if BULB in parts]
+    if np.abs(point.branch_amps[bulbs]).max(initial=0) > 1.1 * BULB_AMPS:
+        notify(
+            f"A bulb carries well over its rated {si(BULB_AMPS, 'A')}, and would soon burn out. "
+            "Lower `volts` or raise `ohms`."
+        )
 
 
 def real_machine(
@@ -180,6 +220,7 @@ def real_machine(
     machine: MachineChoice | None = None,
     ohms: Quantity | None = None,
     volts: Quantity | None = None,
+    supply: Quantity | None = None,
     parts: Parts | None = None,
     tolerance: float | str = 0,
     switch: Quantity | None = None,
@@ -187,10 +228,11 @@ def real_machine(
     meter: Quantity | None = None,
     pull_ups: Quantity | None = None,
     bulbs: bool = False,
+    bits: int | None = None,
     offset: Quantity = 0,
     seed: int = 0,
     solver: str = "auto",
-) -> RealMachine:
+) -> Build:
     """Make one build of a machine in real parts.
 
     If neither you nor the machine gives `ohms` or `volts`, a flaw that has a size in ohms or volts gets a
@@ -201,6 +243,7 @@ def real_machine(
         machine: A machine, its name or its file. By default, the game's standard one.
         ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
         volts: The highest rail; Hex's lowest is at minus this. By default the machine's own, or else 1 V.
+        supply: In place of `volts`, the volts from rail to rail.
         parts: Other values for some resistors, such as `{"R_c3": "4k7"}`.
         tolerance: How far each resistor may be off, such as `"1%"`.
         switch: A closed switch: its ohms, `"wire"`, `"toggle"` or `"4066"`.
@@ -208,12 +251,13 @@ def real_machine(
         meter: The voltmeter's own resistance.
         pull_ups: A resistor from the supply to each node.
         bulbs: Put a bulb in series with each resistor.
+        bits: Those of a converter that reads the voltages.
         offset: The most volts by which one of the lamps' comparators is off.
         seed: It picks the build, which is the same in every position.
         solver: `"ngspice"`, `"ideal"`, `"exact"`, or `"auto"` to choose one.
 
     Returns:
-        The build, with `read()`, `read_lamps()` and `to_spice()`.
+        The build, with `read()`, `read_lamps()` and `to_spice()`. It goes wherever a machine does.
 
     Examples:
         >>> board = ha.real_machine(ha.game("hex:5"), ohms="10k", tolerance="1%")
@@ -221,13 +265,24 @@ def real_machine(
         'c4'
     """
     expect(game, (Game, Kit), "a game or a kit, such as ha.game('hex:7')")
+    values = Values.parse(ohms, volts, supply)
     if not isinstance(game, Kit):
-        perfect = Simulation.of(machine_for(game, machine, Values.parse(ohms, volts), parts), solver)
-    elif machine is None and ohms is None and volts is None and not parts:
+        perfect = Simulation.of(machine_for(game, machine, values, parts), solver)
+    elif machine is None and not values.are_given and not parts:
         perfect = BenchSimulation.on(game.bench, solver)
     else:
         raise InputError(
             "A kit brings its own machine and values, so give no `machine`, `ohms`, `volts` or `parts`."
         )
-    flaws = flaws_of(tolerance, switch, contact, meter, pull_ups, bulbs, offset, seed)
-    return RealMachine.of(perfect, flaws, game if isinstance(game, Kit) else None)
+    flaws = Flaws.parse(
+        tolerance=tolerance,
+        switch=switch,
+        contact=contact,
+        meter=meter,
+        pull_ups=pull_ups,
+        bulbs=bulbs,
+        bits=bits,
+        offset=offset,
+        seed=seed,
+    )
+    return Build.of(perfect, flaws, game if isinstance(game, Kit) else None)

@@ -19,7 +19,7 @@ import numpy as np
 
 from hexanalog.basics.errors import SolverError
 from hexanalog.solvers.ngspice.locate import find_library
-from hexanalog.solvers.ngspice.messages import check_messages, is_harmless
+from hexanalog.solvers.ngspice.messages import Expected, check_messages, is_harmless, nothing_expected
 
 _INIT_FILES = (".spiceinit", "spice.rc")
 _INIT_SETTING = "SPICE_USERINIT_DIR"
@@ -46,7 +46,9 @@ class Library:
         self._api = self._shared._ngspice_shared
         self.version = str(self._shared.ngspice_version)
 
-    def run(self, deck: str, wanted: Sequence[str]) -> dict[str, float]:
+    def run(
+        self, deck: str, wanted: Sequence[str], expected: Expected = nothing_expected
+    ) -> dict[str, float]:
         """Solve a deck that ends in a line break, and return those of the wanted vectors that exist."""
         # One buffer holds every line, since a C string for each would cost as much as the solve.
         text = bytearray(f"\n{deck}".replace("\n", "\0").encode())
@@ -55,19 +57,19 @@ class Library:
         starts[-1] = 0
         with _lock, _interrupt_deferred():
             try:
-                self._call(self._api.ngSpice_Circ, self._ffi.from_buffer("char *[]", starts))
-                self._call(self._api.ngSpice_Command, b"op")
+                self._call(self._api.ngSpice_Circ, self._ffi.from_buffer("char *[]", starts), expected)
+                self._call(self._api.ngSpice_Command, b"op", expected)
                 return self._vectors(wanted)
             finally:
                 # Each of these frees something that would otherwise grow with every solve.
                 for command in (b"remcirc", b"destroy all", self._ffi.NULL):
                     self._api.ngSpice_Command(command)
 
-    def _call(self, function: Any, argument: Any) -> None:
+    def _call(self, function: Any, argument: Any, expected: Expected) -> None:
         self._shared.clear_output()
         status = function(argument)
         if self._shared._stderr:
-            check_messages(self._shared._stderr)
+            check_messages(line for line in self._shared._stderr if not expected(line))
         if status:
             raise SolverError(f"ngspice failed with status {status}.")
 

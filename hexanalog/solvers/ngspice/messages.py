@@ -1,10 +1,13 @@
 """Telling ngspice's harmless chatter from its complaints."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from hexanalog.basics.errors import SolverError
 from hexanalog.basics.phrases import printable
+
+Expected = Callable[[str], bool]
+"""Whether a line of ngspice's is a warning that the caller has allowed for."""
 
 _HARMLESS = re.compile(
     r"""\s*$
@@ -28,6 +31,10 @@ class NgspiceComplaint(SolverError):
     @property
     def said(self) -> str:
         return str(self).removeprefix("ngspice failed: ")
+
+
+def nothing_expected(_line: str) -> bool:
+    return False
 
 
 def is_harmless(line: str) -> bool:

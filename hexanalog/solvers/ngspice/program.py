@@ -13,14 +13,14 @@ from hexanalog.basics.arrays import Floats
 from hexanalog.basics.errors import SolverError
 from hexanalog.basics.phrases import quoted
 from hexanalog.solvers.ngspice.locate import find_program
-from hexanalog.solvers.ngspice.messages import NgspiceComplaint, check_messages
+from hexanalog.solvers.ngspice.messages import Expected, NgspiceComplaint, check_messages, nothing_expected
 
 TIMEOUT_SECONDS = 300.0
 _ERROR = re.compile(r"\s*Error\b")
 
 
 def run_program(
-    deck: str, folder: Path | None = None, expected: Callable[[str], bool] = lambda line: False
+    deck: str, folder: Path | None = None, expected: Expected = nothing_expected
 ) -> dict[str, float]:
     """`run_analysis` for a deck that asks for an operating point."""
     vectors = run_analysis(deck, folder, expected)
@@ -30,7 +30,7 @@ def run_program(
 
 
 def run_analysis(
-    deck: str, folder: Path | None, expected: Callable[[str], bool], meanwhile: Callable[[], object] = bool
+    deck: str, folder: Path | None, expected: Expected, meanwhile: Callable[[], object] = bool
 ) -> dict[str, Floats]:
     """The vectors of the deck's one analysis, named as the library names them.
 

@@ -15,6 +15,7 @@ from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.solvers.ngspice.library import load_library
 from hexanalog.solvers.ngspice.locate import find_program, install_command
+from hexanalog.solvers.ngspice.messages import Expected, nothing_expected
 from hexanalog.solvers.ngspice.program import run_program
 from hexanalog.solvers.refinement import refine
 
@@ -27,20 +28,20 @@ _LIBRARY_NODES = 2_500
 _PLAIN_RATIO = 100
 
 
-def by_library() -> Runner:
-    return load_library().run
+def by_library(expected: Expected = nothing_expected) -> Runner:
+    return partial(load_library().run, expected=expected)
 
 
-def by_program() -> Runner:
+def by_program(expected: Expected = nothing_expected) -> Runner:
     find_program()
-    return lambda deck, _wanted: run_program(deck)
+    return lambda deck, _wanted: run_program(deck, expected=expected)
 
 
-def choose_runner(node_count: int = 0) -> Runner:
+def choose_runner(node_count: int = 0, expected: Expected = nothing_expected) -> Runner:
     reasons = []
     for route in (by_library, by_program) if node_count <= _LIBRARY_NODES else (by_program, by_library):
         try:
-            return route()
+            return route(expected)
         except SolverError as error:
             reasons.append(str(error))
     raise SolverError(f"Can't run ngspice: {', and '.join(reasons)}. Install it with: {install_command()}")

@@ -23,7 +23,7 @@ from hexanalog.views.kit.checkpoints import joined_stretches, nano_holes, rail_h
 from hexanalog.views.kit.instructions import instruction
 from hexanalog.views.kit.shopping import shopping_list
 from hexanalog.views.pictures.boards import BAND_COLOURS, draw_boards
-from hexanalog.views.pictures.picture import notebook_svg
+from hexanalog.views.pictures.results import notebook_svg
 from hexanalog.views.wording import Meter
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """The first Bird Cage as it looked: a bulb in each link, at its brightness."""
 
+from hexanalog.circuits.catalogue.non_linear import bulb_light
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.hardware.real.parts import bulb_light
 from hexanalog.views.colours import ANSWER, PAPER
 from hexanalog.views.pictures.annotation import Subject, annotate, fitted, line_key, shortened
 from hexanalog.views.pictures.graph_field import link_currents, link_spots

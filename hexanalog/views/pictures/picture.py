@@ -1,9 +1,11 @@
-"""Pictures of positions and readings."""
+"""What a picture is, and the pictures of positions and readings."""
 
 import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from hexanalog.basics.errors import InputError, TooLargeError, expect, notify, one_of
 from hexanalog.basics.files import write_atomically
@@ -39,52 +41,91 @@ MAX_SCHEMATIC_SITES = 400
 _LONGEST_DRAWN_INTEGER = 13
 
 
-@dataclass(frozen=True, repr=False)
-class Picture:
+class Picture(ABC):
     """Shows itself in a notebook, and saves itself as SVG, PNG or PDF."""
-
-    _scene: Scene
-
-    @classmethod
-    def of(cls, scene: Scene, *, grey: bool) -> Self:
-        return cls(replace(scene, shapes=list(map(in_grey, scene.shapes))) if grey else scene)
 
     def draw(self, ax: "Axes | None" = None) -> "Axes":
         """Draw it on a matplotlib Axes, by default the current one, and return that.
 
-        Lines and text scale with the Axes, so that boards can stand side by side in one figure.
+        A board's lines and text scale with the Axes, so that boards can stand side by side in one figure. Of
+        a chart with several panels, the first is drawn.
         """
         from matplotlib.axes import Axes
-
-        from hexanalog.views.pictures.figure import draw_scene
 
         if ax is None:
             from matplotlib import pyplot
 
             ax = pyplot.gca()
         expect(ax, Axes, "one matplotlib Axes")
-        return draw_scene(self._scene, ax)
+        self._draw_on(ax)
+        return ax
 
     def to_bytes(self, kind: str) -> bytes:
         """The picture as `svg`, `png` or `pdf`."""
-        if picture_kind(Path(f"picture.{kind}")) == "svg":
-            return self._scene.to_svg().encode()
-        from hexanalog.views.pictures.figure import save_figure, to_figure
-
-        return save_figure(to_figure(self._scene), kind.lower())
+        return self._as_bytes(picture_kind(Path(f"picture.{kind}")))
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """The suffix chooses the format. A file that may hold someone's edits needs `force`."""
         write_atomically(Path(path), self.to_bytes(picture_kind(Path(path))), force=force)
 
-    def __repr__(self) -> str:
-        return f"<Picture of {self._scene.title}>"
-
     def _repr_svg_(self) -> str:
-        return self._scene.to_svg()
+        return self._as_bytes("svg").decode()
+
+    @abstractmethod
+    def _draw_on(self, axes: "Axes") -> None: ...
+
+    @abstractmethod
+    def _as_bytes(self, kind: str) -> bytes: ...
 
 
-def picture(
+@dataclass(frozen=True, repr=False)
+class ScenePicture(Picture):
+    """A board, drawn as a list of shapes."""
+
+    scene: Scene
+
+    @classmethod
+    def of(cls, scene: Scene, *, grey: bool) -> Self:
+        return cls(replace(scene, shapes=list(map(in_grey, scene.shapes))) if grey else scene)
+
+    def _draw_on(self, axes: "Axes") -> None:
+        from hexanalog.views.pictures.figure import draw_scene
+
+        draw_scene(self.scene, axes)
+
+    def _as_bytes(self, kind: str) -> bytes:
+        if kind == "svg":
+            return self.scene.to_svg().encode()
+        from hexanalog.views.pictures.figure import save_figure, to_figure
+
+        return save_figure(to_figure(self.scene), kind)
+
+    def __repr__(self) -> str:
+        return f"<Picture of {self.scene.title}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Chart(Picture):
+    """A result, drawn by matplotlib."""
+
+    whole_chart: Callable[[Any, str], bytes]
+    first_panel: Callable[[Any, "Axes"], None]
+    result: object
+
+    def _draw_on(self, axes: "Axes") -> None:
+        self.first_panel(self.result, axes)
+        handles, _ = axes.get_legend_handles_labels()
+        if handles and axes.get_legend() is None:
+            axes.legend(fontsize="small")
+
+    def _as_bytes(self, kind: str) -> bytes:
+        return self.whole_chart(self.result, kind)
+
+    def __repr__(self) -> str:
+        return f"<Picture of {repr(self.result).strip('<>')}>"
+
+
+def board_picture(
     shown: Position | Reading,
     *,
     schematic: bool = False,
@@ -93,19 +134,19 @@ def picture(
     bare: bool = False,
     grey: bool = False,
     unsolved: bool = False,
-) -> Picture:
+) -> ScenePicture:
     reading = shown if isinstance(shown, Reading) else None
     position = shown.position if isinstance(shown, Reading) else checked_position(shown)
     if isinstance(reading, LampReading) and schematic:
         move = None if hide_answer or unsolved else reading.move
-        return Picture.of(selector_schematic(reading.machine, position, move), grey=grey)
+        return ScenePicture.of(selector_schematic(reading.machine, position, move), grey=grey)
     check_picture_size(position.game, schematic=schematic)
     labels = _usable_labels(labels, reading)
     if unsolved:
         reading, labels = reading and replace(reading, point=None), labels if labels == "none" else "names"
     layers = frozenset(["bare"] * bare + ["grey"] * grey)
     subject = Subject(position, reading, labels, hide_answer or unsolved, layers=layers)
-    return Picture.of(draw(subject, schematic=schematic), grey=grey)
+    return ScenePicture.of(draw(subject, schematic=schematic), grey=grey)
 
 
 def draw(subject: Subject, *, schematic: bool, machine: Machine | None = None) -> Scene:
@@ -133,14 +174,6 @@ def draw(subject: Subject, *, schematic: bool, machine: Machine | None = None) -
     if isinstance(game, CellGame):
         return cell_schematic(game, subject, wired)
     return graph_schematic(_switching(game), subject.position.board, subject, wired)
-
-
-def notebook_svg(shown: Position | Reading) -> str | None:
-    """None makes the notebook fall back on the repr."""
-    try:
-        return picture(shown)._repr_svg_()
-    except TooLargeError:
-        return None
 
 
 def picture_kind(path: Path) -> str:

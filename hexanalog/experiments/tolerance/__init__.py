@@ -1,0 +1,1 @@
+"""How often a machine of real parts plays the ideal machine's moves."""
