@@ -8,6 +8,8 @@ import networkx as nx
 import pytest
 
 import hexanalog as ha
+from hexanalog.views.pictures.boards import PITCH, draw_boards
+from hexanalog.views.pictures.scene import Polygon
 
 from breadboard import built, stock, strip
 
@@ -163,6 +165,17 @@ def test_each_checkpoint_holds_on_the_steps_before_it_alone(board):
                 check(parts, said)
             unchecked = re.sub(claim, "", unchecked)
         assert not unchecked.strip()
+
+
+@pytest.mark.parametrize("controller", [None, "nano"])
+@pytest.mark.parametrize("name", ["hex:3", "birdcage:3", "birdcage:3 a5 c5"])
+def test_each_resistor_s_lead_is_in_a_shaded_strip_as_the_checkpoint_says(name, controller):
+    kit = ha.build(ha.position(name), solver="ideal", controller=controller)
+    polygons = [shape for shape in draw_boards(kit, wires=False).shapes if isinstance(shape, Polygon)]
+    middles = [sum(polygon.points) / len(polygon.points) / PITCH for polygon in polygons]
+    for resistor in kit.of_kind("resistor"):
+        for lead in resistor.holes:
+            assert pytest.approx(lead.strip.holes[2].place) in middles
 
 
 def test_a_checkpoint_s_holes_are_free_for_the_meter(board):

@@ -1,6 +1,6 @@
 """A kit's breadboards, as a builder sees them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from hexanalog.basics.phrases import printable
 from hexanalog.hardware.breadboard import (
@@ -12,6 +12,7 @@ from hexanalog.hardware.breadboard import (
     ROW_Y,
     TOP,
     Hole,
+    Strip,
 )
 from hexanalog.hardware.checker import strip_nodes
 from hexanalog.hardware.controller.devices import CAPACITOR, LED, MODELS, NANO, PRINTED, pin_holes
@@ -36,6 +37,8 @@ BAND_COLOURS = {
     "gold": "#c9a227",
     "silver": "#c4c4c4",
 }
+_SHADE = "#e3e0d2"
+_SUPPLY_SHADES = {"+": "#fbd9c3", "−": "#cfe3f5"}
 _WIRE_COLOURS = ("#007a58", "#8a3fc9", "#a87400", "#37474f", "#0090a8")
 
 
@@ -50,15 +53,17 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
     labels = []
     for strip, node in nodes.items():
         if strip.board in shown and strip.rows not in RAIL_Y:
-            outer, _, middle, *_ = map(_at, strip.holes)
-            colour = {"+": "#fbd9c3", "−": "#cfe3f5"}.get(signs.get(node, ""), "#e3e0d2")
-            scene.add(Polygon(rectangle(middle, PITCH * 0.8, PITCH * 4.8), colour))
+            outer = _at(strip.holes[0])
+            scene.add(_shading(strip, _SUPPLY_SHADES.get(signs.get(node, ""), _SHADE)))
             text = signs.get(node) or _tag(node)
             # Long names on neighbouring strips take turns.
             beside = (strip._replace(column=strip.column + step) for step in (-1, 1))
             crowded = len(text) > 1 and strip.column % 2 and any(other in nodes for other in beside)
             away = (1.7 if crowded else 1.0) * PITCH * (-1j if strip.rows == TOP else 1j)
             labels.append(Label(outer + away, text, 10.5 if len(text) < 3 else 9, INK, bold=True))
+    for strip in _unnamed_strips(kit, nodes):
+        if strip.board in shown:
+            scene.add(_shading(strip, _SHADE))
     for board in shown:
         scene.add(*(Circle(_at(hole), 1.9, "#8f9298") for hole in _holes(board)))
     for part in kit.of_kind("resistor"):
@@ -87,6 +92,17 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
                 labels.append(Label(at - 3.8 * PITCH, text, 11, colour, "end", bold=True))
     scene.add(*labels)
     return scene
+
+
+def _unnamed_strips(kit: Kit, named: Collection[Strip]) -> list[Strip]:
+    """Those that hold a resistor's lead but are no node, as between a link's resistor and its wire."""
+    strips = {hole.strip for resistor in kit.of_kind("resistor") for hole in resistor.holes}
+    return sorted(strip for strip in strips if strip not in named and strip.rows not in RAIL_Y)
+
+
+def _shading(strip: Strip, colour: str) -> Polygon:
+    middle = _at(strip.holes[2])
+    return Polygon(rectangle(middle, PITCH * 0.8, PITCH * 4.8), colour)
 
 
 def _tag(node: str) -> str:
