@@ -285,3 +285,19 @@ def test_a_lone_surrogate_in_a_name_from_python_is_refused():
 def test_a_file_s_name_that_is_no_text_still_names_its_machine(cli):
     assert cli("machine hex:2 --set R_a1_b1=2 -o", "caf\udce9.json").status == 0
     assert as_json(cli("inspect hex:2 --json --machine", "caf\udce9.json"))["machine"] == "caf?"
+
+
+class TestAGraphWhoseFileNameIsNoText:
+    GAME = "graph:caf\udce9.txt"
+
+    @pytest.fixture(autouse=True)
+    def graph_file(self, cli):
+        Path("caf\udce9.txt").write_text("alpha a\na beta\nalpha beta\n")
+
+    def test_its_machine_s_file_opens_again(self, cli):
+        assert cli("machine --set R_alpha-beta=9 -o mine.json", self.GAME).status == 0
+        assert as_json(cli("inspect --json --machine mine.json", self.GAME))["move"] == "alpha-a"
+
+    def test_its_kit_opens_again(self, cli):
+        assert cli("build --out kit", self.GAME).status == 0
+        assert as_json(cli("inspect --json --kit kit"))["game"] == "graph:caf?.txt"

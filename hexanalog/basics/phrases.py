@@ -31,5 +31,10 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
+def storable(path: str) -> str:
+    """A file's name may hold bytes that are no text. They become question marks."""
+    return path.encode(errors="replace").decode()
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -12,7 +12,7 @@ from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.names import Names
-from hexanalog.basics.phrases import listing, quoted, suggestion
+from hexanalog.basics.phrases import listing, quoted, storable, suggestion
 from hexanalog.games.switching import SwitchingGame
 
 MAX_LINKS = 200_000
@@ -53,7 +53,9 @@ class GraphGame(SwitchingGame):
 
     @property
     def name(self) -> str:
-        return f"graph:{self.source}" if self.source else "graph"
+        if not self.source:
+            return "graph"
+        return f"graph:{storable(self.source)}"
 
     @cached_property
     def site_names(self) -> Names:
@@ -108,7 +110,7 @@ class GraphGame(SwitchingGame):
         return folded
 
     def __repr__(self) -> str:
-        graph = self.name if self.source else [tuple(link) for link in self.links]
+        graph = f"graph:{self.source}" if self.source else [tuple(link) for link in self.links]
         return f"ha.game({graph!r}, terminals={self.terminals!r}{self._first_argument()})"
 
 

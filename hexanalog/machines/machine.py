@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from hexanalog.basics.errors import InputError, check_text
-from hexanalog.basics.phrases import printable, quoted
+from hexanalog.basics.phrases import printable, quoted, storable
 from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.circuit import Circuit, values_with_parts
 from hexanalog.circuits.wiring import Wiring
@@ -239,8 +239,7 @@ def check_same_game(own: Game, wanted: Game, what: str) -> None:
 
 
 def name_from_file(path: str | os.PathLike[str]) -> str:
-    """A file's name may hold bytes that are no text. They become question marks."""
-    return Path(path).stem.encode(errors="replace").decode()[:LONGEST_NAME]
+    return storable(Path(path).stem)[:LONGEST_NAME]
 
 
 @dataclass(frozen=True)
