@@ -346,3 +346,14 @@ def test_a_kit_shows_a_game_that_short_has_won_beside_a_floating_node(cli):
     assert as_json(cli("inspect --kit kit e1 c1 d2 e5 a1 a3 b4 c3 e3 d4 --json"))[
         "supply_current"
     ] == pytest.approx(5e-4)
+
+
+def test_a_description_shows_a_changed_resistor_among_many_values(cli):
+    assert "1 of 47 kΩ: R_c3" in cli("machine birdcage:4 --machine unbeaten --ohms 10k --set R_c3=47k").out
+
+
+def test_a_description_counts_the_resistors_that_it_does_not_list(cli):
+    game = ha.game("birdcage:5")
+    parts = {f"R_{link}": ohms for ohms, link in enumerate(game.sites, start=1)}
+    ha.machine(game).with_parts(parts).save("graded.json")
+    assert "16 more, from 26 Ω to 41 Ω" in cli("machine birdcage:5 --machine graded.json").out

@@ -1,14 +1,19 @@
 """A machine described in the terminal."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from rich.console import Console
 
 from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import si
-from hexanalog.circuits.wiring import Kind
+from hexanalog.circuits.wiring import Kind, Wiring
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import QUANTITIES
 from hexanalog.machines.promise import promise
+
+_MOST_VALUES = 25  # so that each link of Shannon's cage may have its own
+_MOST_NAMES = 4
 
 
 def show_machine(out: Console, machine: Machine) -> None:
@@ -18,12 +23,8 @@ def show_machine(out: Console, machine: Machine) -> None:
     out.print(f"{title}\n", style="bold")
     counts = (counted(int((wiring.kind == kind).sum()), kind.name.lower()) for kind in Kind)
     out.print(f"Wiring:   {counted(len(wiring.nodes), 'node')}, {', '.join(counts)}.")
-    resistors = wiring.is_resistor
-    values, sizes = np.unique(wiring.value[resistors], return_counts=True)
-    for value in values[np.argsort(-sizes, kind="stable")][:12].tolist():
-        same = np.flatnonzero(resistors & (wiring.value == value))
-        names = listing(wiring.names[branch] for branch in same[:4]) + " and more" * (len(same) > 4)
-        out.print(f"          {len(same):,} of {si(value, 'Ω')}: {names}")
+    for line in _resistor_lines(wiring):
+        out.print(f"          {line}")
     out.print(f"Values:   {_values_text(machine)}")
     kinds = " and ".join(QUANTITIES[kind] for kind in np.unique(meters.quantity))
     one = f"one {kinds}" if meters.plain is not None else f"a weighted sum of {kinds} readings"
@@ -33,6 +34,23 @@ def show_machine(out: Console, machine: Machine) -> None:
         out.print(f"Proof:    {found.words}")
     advice = "To change it, add -o FILE and edit the file. Other commands take that as --machine FILE."
     out.print(f"\n{advice}", style="dim")
+
+
+def _resistor_lines(wiring: Wiring) -> Iterator[str]:
+    """A line for each of the commonest values, and one for all the rest."""
+    values, counts = np.unique(wiring.value[wiring.is_resistor], return_counts=True)
+    commonest_first = np.argsort(-counts, kind="stable")
+    for value in values[commonest_first[:_MOST_VALUES]].tolist():
+        same = np.flatnonzero(wiring.is_resistor & (wiring.value == value))
+        names = listing(wiring.names.take(same[:_MOST_NAMES]))
+        if len(same) > _MOST_NAMES:
+            names += " and more"
+        yield f"{len(same):,} of {si(value, 'Ω')}: {names}"
+    rest = commonest_first[_MOST_VALUES:]
+    if len(rest):
+        least = si(float(values[rest].min()), "Ω")
+        greatest = si(float(values[rest].max()), "Ω")
+        yield f"{int(counts[rest].sum()):,} more, from {least} to {greatest}"
 
 
 def _values_text(machine: Machine) -> str:
