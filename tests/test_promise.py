@@ -47,11 +47,19 @@ def test_the_promise_goes_with_the_values_and_not_with_the_name(cli):
 
 
 @pytest.mark.parametrize(
-    "options", ["--set R_c3=4700", "--tolerance 5%", "--controller nano", "a1 c3", "pass"]
+    "options",
+    ["--set R_c3=4700", "--tolerance 5%", "--controller nano", "--ohms 1M", "--ohms 100", "a1 c3", "pass"],
 )
 def test_a_kit_that_the_proof_does_not_cover_is_promised_nothing(cli, options):
     assert own_opening() != "a1"
     assert CLAIM not in guide(cli, f"--machine unbeaten {options}")
+
+
+def test_the_promise_rules_out_the_nearest_resistors_that_are_sold(cli):
+    # The nearest to this kit's 2,289 Ω is 2,260 Ω, which is 1.3% off.
+    assert "each resistor must be within 1% of its listed value" in guide(
+        cli, "--machine unbeaten --ohms 4k7"
+    )
 
 
 def test_a_position_from_its_own_game_is_covered(cli):

@@ -16,7 +16,7 @@ from hexanalog.machines.meters import CURRENT, VOLTAGE
 from hexanalog.machines.read import read
 from hexanalog.machines.unbeaten import unbeaten_machine
 
-_PROVED_TOLERANCE = 0.01
+PROVED_TOLERANCE = 0.01
 # The proof lets each link's voltage be misread by 4 mV in 5 V, behind 8.2 kΩ in series with a cage of 10 kΩ.
 _PROVED_RESOLUTION = 0.004 / 5
 _PROVED_SERIES = 0.82
@@ -44,8 +44,8 @@ def promise(
         return None
     if not _is_its_own_game(machine, position):
         return _broken("only games that it has played as Cut from the first move")
-    if tolerance > _PROVED_TOLERANCE:
-        return _broken(f"only resistors within {percent(_PROVED_TOLERANCE)}")
+    if tolerance > PROVED_TOLERANCE:
+        return _broken(f"only resistors within {percent(PROVED_TOLERANCE)}")
     if other_flaws:
         return _broken(f"no build with {other_flaws}")
     when = "from here if it plays Cut" if position.moves else "if it plays Cut and moves first"

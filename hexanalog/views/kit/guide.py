@@ -14,9 +14,10 @@ from hexanalog.hardware.commissioning import Check, hidden_resistors
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.kit_files import FORMAT_VERSION, resistor_counts
 from hexanalog.hardware.meter import nodes_to_read
+from hexanalog.hardware.network import METER_OHMS
 from hexanalog.hardware.supply import NANO_WEAK_VOLTS, supply_levels
 from hexanalog.machines.meters import DROP
-from hexanalog.machines.promise import promise, resolution_needed
+from hexanalog.machines.promise import PROVED_TOLERANCE, promise, resolution_needed
 from hexanalog.machines.selectors.weakest_link import WeakestLink
 from hexanalog.views.kit.bands import band_of
 from hexanalog.views.kit.checkpoints import joined_stretches, nano_holes, rail_holes
@@ -28,6 +29,9 @@ from hexanalog.views.wording import Meter
 
 if TYPE_CHECKING:
     from jinja2 import Template
+
+_MOST_UNLOADED_OHMS = METER_OHMS / 50
+_LEAST_OHMS_BESIDE_CONTACTS = 100
 
 
 def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
@@ -113,14 +117,28 @@ def _measuring(kit: Kit) -> Iterator[str]:
 
 
 def _promise_text(kit: Kit) -> str:
-    other_flaws = "a Nano, whose readings are coarser than a meter's" if kit.controller else ""
-    found = promise(kit.machine, kit.position, tolerance=kit.tolerance, other_flaws=other_flaws)
+    found = promise(kit.machine, kit.position, tolerance=kit.tolerance, other_flaws=_unproved_flaw(kit))
     if found is None:
         return ""
     if not found.holds:
         return found.words
     resolution = resolution_needed(kit.machine, kit.bench.series_ohms or 0.0)
-    return f"{found.words} For that, read the voltage across each link to within {si(resolution, 'V')}."
+    return (
+        f"{found.words} For that, each resistor must be within {percent(PROVED_TOLERANCE)} of its listed "
+        f"value, and you must read the voltage across each link to within {si(resolution, 'V')}."
+    )
+
+
+def _unproved_flaw(kit: Kit) -> str:
+    """The proof takes contacts to have no resistance, and the meter to draw no current."""
+    ohms = [resistor.ohms for resistor in kit.of_kind("resistor")]
+    if kit.controller:
+        return "a Nano, whose readings are coarser than a meter's"
+    if max(ohms) > _MOST_UNLOADED_OHMS:
+        return f"resistors as large as {si(max(ohms), 'Ω')}, which a multimeter loads"
+    if min(ohms) < _LEAST_OHMS_BESIDE_CONTACTS:
+        return f"resistors as small as {si(min(ohms), 'Ω')}, beside which contacts matter"
+    return ""
 
 
 def _hex_rows(kit: Kit) -> list[Sequence[str]]:
