@@ -13,8 +13,8 @@ from hypothesis import given, settings
 
 import hexanalog as ha
 from hexanalog.experiments.tune.descent import Descent
-from hexanalog.experiments.tune.dials import Dials
-from hexanalog.experiments.tune.lessons import Lessons
+from hexanalog.experiments.tune.parameters import ParameterSpace
+from hexanalog.experiments.tune.training import TrainingSet
 from hexanalog.machines.two_sheet import VALUES
 
 from certificate import certify, values_of
@@ -120,24 +120,30 @@ def test_a_picture_has_both_sheets_and_says_whose_design_it_is():
 @pytest.mark.parametrize(("name", "machine"), [("hex:4", "two-sheet"), ("birdcage:3", "standard")])
 def test_the_cost_is_the_cross_entropy_of_real_readings_and_its_slopes_are_right(name, machine):
     game, draw = ha.game(name), np.random.default_rng(0)
-    dials = Dials.of(ha.machine(game, machine), gains=True, afresh=False)
+    space = ParameterSpace.of(ha.machine(game, machine), gains=True, afresh=False)
     going = [each for each in ha.random_positions(game.start(), 30) if not each.winner]
     boards = np.array([each.board for each in going])
-    lessons = Lessons.of(
+    training = TrainingSet.of(
         boards, np.array([each.mover for each in going]), (draw.random(boards.shape) < 0.4) & (boards == 0)
     )
-    turned, step = dials.start + draw.normal(0, 0.1, len(dials.start)), draw.normal(0, 1e-6, len(dials.start))
-    descent = Descent(dials, 1, int)
-    (cost, slopes), after = descent.cost(turned, lessons, 5.0), descent.cost(turned + step, lessons, 5.0)[0]
+    parameters, step = (
+        space.start + draw.normal(0, 0.1, len(space.start)),
+        draw.normal(0, 1e-6, len(space.start)),
+    )
+    descent = Descent(space, 1, int)
+    (cost, slopes), after = (
+        descent.cost(parameters, training, 5.0),
+        descent.cost(parameters + step, training, 5.0)[0],
+    )
     assert after - cost == pytest.approx(slopes @ step, rel=0.01)
 
-    players = np.array(game.players)[lessons.movers]
-    signals = ha.read_many(game, lessons.boards, players, machine=dials.turned(turned)).signals * (
-        lessons.boards == 0
+    players = np.array(game.players)[training.movers]
+    signals = ha.read_many(game, training.boards, players, machine=space.machine_with(parameters)).signals * (
+        training.boards == 0
     )
-    odds = np.exp(5 * signals / np.abs(signals).max(axis=1, keepdims=True)) * (lessons.boards == 0)
+    odds = np.exp(5 * signals / np.abs(signals).max(axis=1, keepdims=True)) * (training.boards == 0)
     assert cost == pytest.approx(
-        -np.log((odds * lessons.good).sum(axis=1) / odds.sum(axis=1)).sum(), rel=2e-3
+        -np.log((odds * training.good).sum(axis=1) / odds.sum(axis=1)).sum(), rel=2e-3
     )
 
 

@@ -12,8 +12,8 @@ import pytest
 
 import hexanalog as ha
 from hexanalog.experiments.tune import check, tuning
-from hexanalog.experiments.tune.lessons import Lessons
 from hexanalog.experiments.tune.survey import survey
+from hexanalog.experiments.tune.training import TrainingSet
 from hexanalog.experiments.workers import Workers
 
 from helpers import as_json
@@ -181,11 +181,11 @@ def test_a_survey_of_a_large_cage_takes_little_memory():
         tracemalloc.stop()
 
 
-def test_lessons_are_thinned_evenly_to_fit():
+def test_training_positions_are_thinned_evenly_to_fit():
     boards = np.arange(100, dtype=np.int8).repeat(2).reshape(100, 2)
-    lessons = Lessons(boards, np.zeros(100, np.int8), boards > 0)  # five bytes each
-    assert lessons.thinned_to(20).boards[:, 0].tolist() == [0, 33, 66, 99]
-    assert len(lessons.thinned_to(500).boards) == 100
+    training = TrainingSet(boards, np.zeros(100, np.int8), boards > 0)  # five bytes each
+    assert training.thinned_to(20).boards[:, 0].tolist() == [0, 33, 66, 99]
+    assert len(training.thinned_to(500).boards) == 100
 
 
 def test_a_cage_that_no_proof_could_follow_is_refused_at_once(cli):

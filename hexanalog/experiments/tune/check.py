@@ -15,7 +15,7 @@ from hexanalog.basics.phrases import printable
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match.registry import PlayerChoice
 from hexanalog.experiments.match.runner import Match, MatchStoppedError, match
-from hexanalog.experiments.tune.lessons import SOLVED_QUICKLY
+from hexanalog.experiments.tune.practice import SOLVED_QUICKLY
 from hexanalog.games.base import Game
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine

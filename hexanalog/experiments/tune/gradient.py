@@ -1,7 +1,10 @@
 """How far a machine is from choosing good moves, and the slope of that in each value. Written to be compiled.
 
-A site's score is `sharpness` times its signal, as a share of the greatest. A position costs the cross-entropy
-of its good moves under those scores. One more solve with the same factors, the adjoint, gives every slope.
+A site's score is `sharpness` times its signal, as a share of the greatest. A softmax turns the scores into
+chances, and a position costs minus the logarithm of the chance of a good move: the cross-entropy.
+
+The slopes come from the adjoint method. If G v = i gives the voltages, then G a = ∂cost/∂v gives the adjoint
+voltages, with the same factors. The slope in a branch's conductance is minus its drop times its adjoint drop.
 """
 
 import math
@@ -10,132 +13,139 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
-from hexanalog.experiments.tune.lessons import Lessons
+from hexanalog.experiments.tune.envelope import Network, assemble, factorise, set_switches, solve
+from hexanalog.experiments.tune.training import TrainingSet
+from hexanalog.games.position import FREE
 from hexanalog.machines.meters import CURRENT, VOLTAGE
 
-_Pair = tuple[Floats, Floats]
+_BAD, _GOOD = range(2)
 
 
-class Network(NamedTuple):
-    """The unknown nodes come first, and then the rails. Row i of the matrix starts at column `first[i]`."""
+class Slopes(NamedTuple):
+    """Of the cost."""
 
-    sites: Ints
-    closed_in: Ints
-    low: Ints
-    high: Ints
-    first: Ints
-    rail_volts: Floats
-    leak: float
-    term_starts: Ints
-    quantity: Ints
-    at: Ints
+    by_siemens: Floats
+    by_weight: Floats
+
+
+class _State(NamedTuple):
+    """The circuit in the position at hand."""
+
+    conducts: Floats
+    volts: Floats
+    adjoint: Floats
+    readings: Floats
+    """Each term's volts or amps, before its weight."""
+    signals: Floats
+    by_signal: Floats
+    """The cost's slope in each signal."""
 
 
 def cost(
-    net: Network, siemens: Floats, weights: Floats, sharpness: float, lessons: Lessons, slopes: _Pair
+    network: Network,
+    siemens: Floats,
+    weights: Floats,
+    sharpness: float,
+    training: TrainingSet,
+    slopes: Slopes,
 ) -> float:
-    """The sum over the lessons. Negative sharpness seeks the least signal."""
-    (boards, movers, good), (by_siemens, by_weights) = lessons, slopes
-    count, total = len(net.first), 0.0
-    matrix, conducts = np.zeros((count, count)), np.zeros(len(siemens))
-    volts, adjoint = np.concatenate((np.zeros(count), net.rail_volts)), np.zeros(count + len(net.rail_volts))
-    readings, signals, pulls = np.zeros(len(net.at)), np.zeros(boards.shape[1]), np.zeros(boards.shape[1])
-    for index, board in enumerate(boards):
-        _assemble(net, board, siemens, conducts, matrix, volts)
-        _factorise(net, matrix)
-        _solve(net, matrix, volts)
-        weight = weights[movers[index]]
-        for site in range(len(board)):
-            signals[site] = 0
-            for term in range(net.term_starts[site], net.term_starts[site + 1] * (board[site] == 0)):
-                at, quantity = net.at[term], net.quantity[term]
-                reading = volts[at] if quantity == VOLTAGE else abs(volts[net.low[at]] - volts[net.high[at]])
-                readings[term] = reading * conducts[at] if quantity == CURRENT else reading
-                signals[site] += weight[term] * readings[term]
-        total += _cross_entropy(signals, board, good[index], sharpness, pulls)
+    """The sum over the positions, with its slopes added to `slopes`. Negative sharpness seeks the least."""
+    unknowns = len(network.first)
+    sites = training.boards.shape[1]
+    matrix = np.zeros((unknowns, unknowns))
+    volts = np.concatenate((np.zeros(unknowns), network.rail_volts))
+    readings = np.zeros(len(network.at))
+    state = _State(
+        np.zeros(len(siemens)), volts, np.zeros(len(volts)), readings, np.zeros(sites), np.zeros(sites)
+    )
 
-        adjoint[:] = 0
-        for site in range(len(board)):
-            for term in range(net.term_starts[site], net.term_starts[site + 1] * (pulls[site] != 0)):
-                at, quantity, pull = net.at[term], net.quantity[term], pulls[site] * weight[term]
-                by_weights[movers[index], term] += pulls[site] * readings[term]
-                if quantity == VOLTAGE:
-                    adjoint[at] += pull
-                elif readings[term]:
-                    drop = volts[net.low[at]] - volts[net.high[at]]
-                    adjoint[net.low[at]] += pull * readings[term] / drop
-                    adjoint[net.high[at]] -= pull * readings[term] / drop
-                    by_siemens[at] += pull * abs(drop) * (quantity == CURRENT)
-        adjoint[count:] = 0
-        _solve(net, matrix, adjoint)
-        for branch in range(len(siemens)):
-            if conducts[branch]:
-                low, high = net.low[branch], net.high[branch]
-                by_siemens[branch] -= (adjoint[low] - adjoint[high]) * (volts[low] - volts[high])
+    total = 0.0
+    for index, board in enumerate(training.boards):
+        mover = training.movers[index]
+        set_switches(network, board, siemens, state.conducts)
+        assemble(network, state.conducts, matrix, state.volts)
+        factorise(network, matrix)
+        solve(network, matrix, state.volts)
+        _read_meters(network, board, weights[mover], state)
+        total += _cross_entropy(state.signals, board, training.good[index], sharpness, state.by_signal)
+
+        _back_through_meters(network, weights[mover], state, slopes.by_siemens, slopes.by_weight[mover])
+        solve(network, matrix, state.adjoint)
+        _back_through_circuit(network, state, slopes.by_siemens)
     return total
 
 
-def _assemble(
-    net: Network, board: Ints, siemens: Floats, conducts: Floats, matrix: Floats, fed: Floats
-) -> None:
-    count = len(net.first)
-    for row in range(count):
-        matrix[row, net.first[row] : row] = fed[row] = 0
-        matrix[row, row] = net.leak
-    for branch in range(len(siemens)):
-        closed = 1
-        for place in range(net.sites.shape[1]):
-            closed &= net.closed_in[branch, place] >> board[net.sites[branch, place]]
-            if not closed:
-                break
-        conducts[branch] = closed * siemens[branch]
-        low, high = net.low[branch], net.high[branch]
-        if closed and low < count and low != high:
-            matrix[low, low] += siemens[branch]
-            if high < count:
-                matrix[high, high] += siemens[branch]
-                matrix[high, low] -= siemens[branch]
+def _read_meters(network: Network, board: Ints, weights: Floats, state: _State) -> None:
+    for site in range(len(board)):
+        state.signals[site] = 0
+        if board[site] != FREE:
+            continue
+        for term in range(network.term_starts[site], network.term_starts[site + 1]):
+            at = network.at[term]
+            if network.quantity[term] == VOLTAGE:
+                reading = state.volts[at]
             else:
-                fed[low] += siemens[branch] * fed[high]
+                reading = abs(state.volts[network.low[at]] - state.volts[network.high[at]])
+            if network.quantity[term] == CURRENT:
+                reading *= state.conducts[at]
+            state.readings[term] = reading
+            state.signals[site] += weights[term] * reading
 
 
-def _factorise(net: Network, matrix: Floats) -> None:
-    """Cholesky's, within the envelope. The diagonal is left as its inverse."""
-    for row in range(len(matrix)):
-        for column in range(net.first[row], row + 1):
-            rest = matrix[row, column]
-            for inner in range(max(net.first[row], net.first[column]), column):
-                rest -= matrix[row, inner] * matrix[column, inner]
-            is_pivot = column == row
-            matrix[row, column] = max(rest, net.leak) ** -0.5 if is_pivot else rest * matrix[column, column]
-
-
-def _solve(net: Network, matrix: Floats, values: Floats) -> None:
-    for row in range(len(matrix)):
-        for column in range(net.first[row], row):
-            values[row] -= matrix[row, column] * values[column]
-        values[row] *= matrix[row, row]
-    for row in range(len(matrix) - 1, -1, -1):
-        values[row] *= matrix[row, row]
-        for column in range(net.first[row], row):
-            values[column] -= matrix[row, column] * values[row]
-
-
-def _cross_entropy(signals: Floats, board: Ints, good: Mask, sharpness: float, pulls: Floats) -> float:
-    """`pulls` gets its slope in each signal."""
+def _cross_entropy(signals: Floats, board: Ints, good: Mask, sharpness: float, by_signal: Floats) -> float:
+    """`by_signal` gets its slope in each signal."""
     greatest = int(np.abs(signals).argmax())
     scale = sharpness / max(abs(signals[greatest]), 1e-300)
-    tops, sums = np.full(2, -np.inf), np.zeros(2)
+
+    # The good moves and the bad are each summed from their own top score, so that nothing overflows.
+    tops = np.full(2, -np.inf)
     for site in range(len(board)):
-        if board[site] == 0:
+        if board[site] == FREE:
             tops[int(good[site])] = max(tops[int(good[site])], scale * signals[site])
+    sums = np.zeros(2)
     for site in range(len(board)):
-        pulls[site] = 0.0 if board[site] else math.exp(scale * signals[site] - tops[int(good[site])])
-        sums[int(good[site])] += pulls[site]
-    behind = tops[0] - tops[1] + math.log(sums[0] / sums[1])
-    slope, along = scale / (1 + math.exp(-behind)), 0.0
+        by_signal[site] = 0.0 if board[site] else math.exp(scale * signals[site] - tops[int(good[site])])
+        sums[int(good[site])] += by_signal[site]
+    log_odds_of_bad = tops[_BAD] - tops[_GOOD] + math.log(sums[_BAD] / sums[_GOOD])
+
+    slope = scale / (1 + math.exp(-log_odds_of_bad))
+    by_scale = 0.0
     for site in range(len(board)):
-        pulls[site] *= slope / (-sums[1] if good[site] else sums[0])
-        along += pulls[site] * signals[site]
-    pulls[greatest] -= along / signals[greatest] if along else 0.0
-    return float(np.logaddexp(0.0, behind))
+        by_signal[site] *= slope / (-sums[_GOOD] if good[site] else sums[_BAD])
+        by_scale += by_signal[site] * signals[site]
+    if by_scale:  # the greatest signal also sets the scale of all the scores
+        by_signal[greatest] -= by_scale / signals[greatest]
+    return float(np.logaddexp(0.0, log_odds_of_bad))
+
+
+def _back_through_meters(
+    network: Network, weights: Floats, state: _State, by_siemens: Floats, by_weight: Floats
+) -> None:
+    """Add to the slopes of the values that a meter uses itself, and put ∂cost/∂v in `state.adjoint`."""
+    adjoint = state.adjoint
+    adjoint[:] = 0
+    for site in range(len(state.signals)):
+        if not state.by_signal[site]:
+            continue
+        for term in range(network.term_starts[site], network.term_starts[site + 1]):
+            at = network.at[term]
+            reading = state.readings[term]
+            by_reading = state.by_signal[site] * weights[term]
+            by_weight[term] += state.by_signal[site] * reading
+            if network.quantity[term] == VOLTAGE:
+                adjoint[at] += by_reading
+            elif reading:
+                drop = state.volts[network.low[at]] - state.volts[network.high[at]]
+                adjoint[network.low[at]] += by_reading * reading / drop
+                adjoint[network.high[at]] -= by_reading * reading / drop
+                by_siemens[at] += by_reading * abs(drop) * (network.quantity[term] == CURRENT)
+    adjoint[len(network.first) :] = 0  # no value moves a rail
+
+
+def _back_through_circuit(network: Network, state: _State, by_siemens: Floats) -> None:
+    for branch in range(len(by_siemens)):
+        if state.conducts[branch]:
+            low = network.low[branch]
+            high = network.high[branch]
+            adjoint_drop = state.adjoint[low] - state.adjoint[high]
+            by_siemens[branch] -= adjoint_drop * (state.volts[low] - state.volts[high])

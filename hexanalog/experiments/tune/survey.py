@@ -1,10 +1,12 @@
-"""Every line of a switching game, with the machine moving first, and the lessons that are in them.
+"""Every line of a switching game, with the machine moving first, and the training positions in them.
 
 Where the machine errs badly, it is often easier to keep it out of that position than to mend its move there.
-So a winning move counts as a bad one if it leads to such trouble, and another is not far behind it.
+So a winning move counts as a bad one if it leads to such trouble, and another is not far behind it. Playing
+that other move is a *detour*.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +14,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.experiments.refute.beam import distinct_boards, moved
-from hexanalog.experiments.tune.lessons import Lessons, ranks
+from hexanalog.experiments.tune.training import TrainingSet, distances_behind
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE
@@ -27,87 +29,173 @@ _LARGEST_TASK = 50_000
 _CAGE_LINKS = 25
 _NARROWEST_LAYER = 8
 _CLOSE_CALL_BYTES = 20_000_000  # those of several rounds are kept
-# As shares of the greatest signal: how far behind a move is still a rival, and what an untried line costs.
-_NEAR, _DETOUR = 0.12, 0.03
+# These three are shares of the greatest signal.
+_NEAR = 0.12  # how far behind a move is still a rival
+_UNTRIED = -0.03  # what a line that wasn't played out is taken to be worth
+_NO_LEAD = 1e-6
+# The states of the machine's links, and of its opponent's.
+_OWN = 1
+_OTHER = 2
 
 
 class Survey(NamedTuple):
-    close_calls: Lessons
+    close_calls: TrainingSet
     errors: int
+    """The positions in which a losing move is level with the best winning one, or ahead of it."""
     misses: int
     """The positions whose lead is less than the aim."""
     margin: float
     """The least lead of a winning move over every losing one, as a share of the greatest signal."""
 
 
-class _Step(NamedTuple):
-    """Moves from some boards, by their rows, to the distinct unfinished boards that follow."""
+class _Moves(NamedTuple):
+    """Moves from some boards to the distinct unfinished boards that follow."""
 
     rows: Ints
+    """For each move, the board that it is made on."""
     sites: Ints
     children: Ints
+    """For each move, its row in `boards`."""
     boards: Ints
 
-    def least(self, count: int, values: Floats) -> Floats:
-        least = np.full(count, np.inf)
+    def least_of_children(self, parents: int, values: Floats) -> Floats:
+        least = np.full(parents, np.inf)
         np.minimum.at(least, self.rows, values[self.children])
         return least
 
-    def reached(self, taken: Mask) -> Mask:
-        return np.bincount(self.children[taken], minlength=len(self.boards)) > 0
+    def reached_by(self, is_made: Mask) -> Mask:
+        """The boards to which these moves lead."""
+        return np.bincount(self.children[is_made], minlength=len(self.boards)) > 0
 
 
 class _Layer(NamedTuple):
+    """The boards with one number of moves on which the machine is to play."""
+
     boards: Ints
     behind: Floats
     good: Mask
-    own: _Step
-    reply: _Step
+    own: _Moves
+    replies: _Moves
+
+    @property
+    def leads(self) -> Floats:
+        """Of the best good move over the best bad one. Infinite in a lost game, where no move is an error."""
+        is_won = self.good.any(axis=1)
+        best_good = np.where(is_won, _least(self.behind, self.good), 0)
+        return np.where(is_won, _least(self.behind, ~self.good) - best_good, np.inf)
 
 
 def survey(
     machine: Machine,
     aim: float,
     workers: Workers,
-    draw: np.random.Generator,
+    random: np.random.Generator,
     jobs: int | None,
     seconds_left: Callable[[], float],
 ) -> Survey:
     """The machine is taken to play any winning move within `aim` of its best. Wide layers are sampled."""
-    game = machine.game
-    assert isinstance(game, SwitchingGame)
-    width = _layer_width(game)
-    winning = partial(_winning, game, workers, seconds_left)
-    boards, layers = game.start().board[None].copy(), list[_Layer]()
-    while len(boards):
-        behind = ranks(machine, boards, 0, jobs)
-        good = winning(boards, behind <= _NEAR)
-        is_close = (good != (behind <= _NEAR)).any(axis=1)
-        good[is_close] = winning(boards[is_close], boards[is_close] == FREE)
-        followed = good & (behind <= _least(behind, good)[:, None] + aim)
-        own = _step(game, boards, followed, 1, draw, width // 4)
-        reply = _step(game, own.boards, own.boards == FREE, 2, draw, width)
-        layers.append(_Layer(boards, behind, good, own, reply))
-        boards = reply.boards
-    leads = np.concatenate([_lead(layer.behind, layer.good) for layer in layers])
-    errors, misses = (int((leads < least).sum()) for least in (1e-6, aim))
-    if errors < _FEW_ERRORS or draw.random() < 0.3:  # among many errors, detours mostly lead to others
+    assert isinstance(machine.game, SwitchingGame)
+    referee = _Referee(machine.game, workers, seconds_left)
+    layers = _play_out(machine, referee, aim, random, jobs)
+    leads = np.concatenate([layer.leads for layer in layers])
+    errors = int((leads < _NO_LEAD).sum())
+    misses = int((leads < aim).sum())
+    if errors < _FEW_ERRORS or random.random() < 0.3:  # among many errors, detours mostly lead to others
         _take_detours(layers, aim)
-
-    found, reached = [], np.ones(1, bool)
-    for boards, behind, good, own, reply in layers:
-        is_close = reached & (_lead(behind, good) < _NEAR)
-        judged = (behind[is_close] > _NEAR) & (boards[is_close] == FREE)
-        found.append(Lessons.of(boards[is_close], 0, good[is_close] | winning(boards[is_close], judged)))
-        reached = reply.reached(own.reached(reached[own.rows] & good[own.rows, own.sites])[reply.rows])
-    return Survey(
-        Lessons.joined(found).thinned_to(_CLOSE_CALL_BYTES), errors, misses, min(float(leads.min()), aim)
-    )
+    return Survey(_close_calls(layers, referee), errors, misses, margin=min(float(leads.min()), aim))
 
 
 def is_surveyed_widely(game: Game) -> bool:
     """Otherwise a survey is a small sample of the lines, which can steer a search but is no evidence."""
     return isinstance(game, SwitchingGame) and _layer_width(game) == _WIDEST_LAYER
+
+
+@dataclass(frozen=True)
+class _Referee:
+    """Perfect play, by Lehman's theorem."""
+
+    game: SwitchingGame
+    workers: Workers
+    seconds_left: Callable[[], float]
+
+    def winning(self, boards: Ints, asked: Mask) -> Mask:
+        """Which of the machine's moves, among those asked about, keep the win."""
+        plays_short = self.game.first == "short"
+        after = moved(boards, asked, _OWN)
+        task_size = _LARGEST_TASK * _CAGE_LINKS // max(len(self.game.sites), _CAGE_LINKS)
+        tasks = np.array_split(after, len(after) // task_size + 1)
+        judge = partial(short_wins, self.game, short_to_play=not plays_short)
+        answers = []
+        for answer in self.workers.map(judge, tasks) if len(tasks) > 1 else map(judge, tasks):
+            self.seconds_left()
+            answers.append(answer)
+        good = np.zeros_like(asked)
+        good[asked] = np.concatenate(answers) == plays_short
+        return good
+
+
+def _play_out(
+    machine: Machine, referee: _Referee, aim: float, random: np.random.Generator, jobs: int | None
+) -> list[_Layer]:
+    game = referee.game
+    width = _layer_width(game)
+    boards = game.start().board[None].copy()
+    layers = []
+    while len(boards):
+        behind = distances_behind(machine, boards, 0, jobs)
+        # Only where a near move loses is it worth judging the far ones too.
+        is_near = behind <= _NEAR
+        good = referee.winning(boards, is_near)
+        has_bad_rival = (good != is_near).any(axis=1)
+        good[has_bad_rival] = referee.winning(boards[has_bad_rival], boards[has_bad_rival] == FREE)
+
+        followed = good & (behind <= _least(behind, good)[:, None] + aim)
+        own = _moves(game, boards, followed, _OWN, random, width // 4)
+        replies = _moves(game, own.boards, own.boards == FREE, _OTHER, random, width)
+        layers.append(_Layer(boards, behind, good, own, replies))
+        boards = replies.boards
+    return layers
+
+
+def _take_detours(layers: list[_Layer], aim: float) -> None:
+    """Unmark the good moves that lead to trouble.
+
+    This is minimax from the last layer back. A position is worth the least lead, less the aim, in it and in
+    all that follows it. So a worth below zero means trouble.
+    """
+    worth = np.zeros(0)
+    for layer in reversed(layers):
+        _, behind, good, own, replies = layer
+        worth_after = np.full(good.shape, _UNTRIED)
+        worth_after[own.rows, own.sites] = replies.least_of_children(len(own.boards), worth)[own.children]
+        # A best move that wasn't played out has ended the game, or was left out of the sample.
+        is_best = behind <= _least(behind, good)[:, None]
+        worth_after[good & is_best & (worth_after == _UNTRIED)] = np.inf
+
+        # Moving to another site costs as much as that site lies behind.
+        as_detour = np.where(behind > 0, np.minimum(-behind, worth_after - behind), np.inf)
+        best_choice = np.where(good, np.minimum(worth_after, as_detour), -np.inf).max(axis=1)
+        is_followed = np.zeros_like(good)
+        is_followed[own.rows, own.sites] = True
+        is_worse_than_detour = worth_after < np.minimum(best_choice, 0)[:, None]
+        good[is_followed & is_worse_than_detour] = False
+        worth = np.minimum(layer.leads - aim, best_choice)
+
+
+def _close_calls(layers: list[_Layer], referee: _Referee) -> TrainingSet:
+    """The positions that good moves lead to, and in which a bad move is near."""
+    found = []
+    is_reached = np.ones(1, bool)
+    for layer in layers:
+        is_close = is_reached & (layer.leads < _NEAR)
+        boards = layer.boards[is_close]
+        far_moves = (layer.behind[is_close] > _NEAR) & (boards == FREE)
+        found.append(TrainingSet.of(boards, 0, layer.good[is_close] | referee.winning(boards, far_moves)))
+
+        own = layer.own
+        after_own_move = own.reached_by(is_reached[own.rows] & layer.good[own.rows, own.sites])
+        is_reached = layer.replies.reached_by(after_own_move[layer.replies.rows])
+    return TrainingSet.joined(found).thinned_to(_CLOSE_CALL_BYTES)
 
 
 def _layer_width(game: SwitchingGame) -> int:
@@ -116,51 +204,20 @@ def _layer_width(game: SwitchingGame) -> int:
     return max(int(_WIDEST_LAYER * shrinking), _NARROWEST_LAYER)
 
 
-def _take_detours(layers: list[_Layer], aim: float) -> None:
-    """From the last layer back, a position is worth the least lead in it and in all that follows it."""
-    worth = np.zeros(0)
-    for _, behind, good, own, reply in reversed(layers):
-        ahead = np.full(good.shape, -_DETOUR)
-        ahead[own.rows, own.sites] = reply.least(len(own.boards), worth)[own.children]
-        ahead[good & (ahead == -_DETOUR) & (behind <= _least(behind, good)[:, None])] = np.inf
-        # Moving to another site costs as much as that site lies behind.
-        detour = np.where(behind > 0, np.minimum(-behind, ahead - behind), np.inf)
-        choices = np.where(good, np.minimum(ahead, detour), -np.inf)
-        best = choices.max(axis=1)
-        is_followed = np.zeros_like(good)
-        is_followed[own.rows, own.sites] = True
-        good &= ~(is_followed & (ahead < np.minimum(best, 0)[:, None]))
-        worth = np.minimum(_lead(behind, good) - aim, best)
-
-
 def _least(behind: Floats, among: Mask) -> Floats:
     return np.asarray(np.where(among, behind, np.inf).min(axis=1))
 
 
-def _lead(behind: Floats, good: Mask) -> Floats:
-    """Infinite where the game is lost already, since no move there is an error."""
-    return np.where(good.any(axis=1), _least(behind, ~good) - np.minimum(_least(behind, good), 9), np.inf)
-
-
-def _winning(
-    game: SwitchingGame, workers: Workers, seconds_left: Callable[[], float], boards: Ints, asked: Mask
-) -> Mask:
-    """Which of the machine's moves, among those asked about, keep the win."""
-    after, good, is_short = moved(boards, asked, 1), np.zeros_like(asked), game.first == "short"
-    task_size = _LARGEST_TASK * _CAGE_LINKS // max(len(game.sites), _CAGE_LINKS)
-    pieces = np.array_split(after, len(after) // task_size + 1)
-    judge = partial(short_wins, game, short_to_play=not is_short)
-    found = (workers.map if pieces[1:] else map)(judge, pieces)
-    good[asked] = np.concatenate([piece for piece in found if seconds_left()]) == is_short
-    return good
-
-
-def _step(
-    game: SwitchingGame, boards: Ints, moves: Mask, state: int, draw: np.random.Generator, most: int
-) -> _Step:
-    rows, sites = np.nonzero(moves)
-    after, children = distinct_boards(moved(boards, moves, state)) if len(rows) else (boards[:0], rows)
-    going = game.winners_on(after) == 0
-    going[draw.permutation(np.flatnonzero(going))[most:]] = False
-    kept = going[children]
-    return _Step(rows[kept], sites[kept], (np.cumsum(going) - 1)[children[kept]], after[going])
+def _moves(
+    game: SwitchingGame, boards: Ints, marked: Mask, state: int, random: np.random.Generator, most: int
+) -> _Moves:
+    """The marked moves that lead to a random sample of at most so many unfinished boards."""
+    rows, sites = np.nonzero(marked)
+    if not len(rows):
+        return _Moves(rows, sites, children=rows, boards=boards[:0])
+    after, children = distinct_boards(moved(boards, marked, state))
+    is_kept = game.winners_on(after) == 0
+    is_kept[random.permutation(np.flatnonzero(is_kept))[most:]] = False
+    new_row = np.cumsum(is_kept) - 1
+    leads_on = is_kept[children]
+    return _Moves(rows[leads_on], sites[leads_on], new_row[children[leads_on]], after[is_kept])

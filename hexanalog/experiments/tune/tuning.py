@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -33,9 +32,12 @@ from hexanalog.experiments.tune.check import (
     judge,
     share_won,
 )
-from hexanalog.experiments.tune.dials import Dials
-from hexanalog.experiments.tune.methods import Study, on_every_line, on_games, on_lessons
+from hexanalog.experiments.tune.every_line import on_every_line
+from hexanalog.experiments.tune.evolution import on_games
+from hexanalog.experiments.tune.fitting import on_training_positions
+from hexanalog.experiments.tune.parameters import ParameterSpace
 from hexanalog.experiments.tune.survey import is_surveyed_widely
+from hexanalog.experiments.tune.task import Rounds, Task
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.base import Game
 from hexanalog.games.switching import SwitchingGame
@@ -45,7 +47,8 @@ from hexanalog.machines.selectors.extreme import Greatest
 from hexanalog.machines.values import Values
 from hexanalog.players.perfect import PerfectPlayer, solve
 
-MAX_TUNED_NODES, DEFAULT_TUNING_SECONDS = 1_000, 60.0
+MAX_TUNED_NODES = 1_000
+DEFAULT_TUNING_SECONDS = 60.0
 _CHECK_SHARE = 0.2  # of the time, which the closing check gets even if the last round runs over
 _LEAST_REFUTE_SECONDS = 10.0
 _COMPILING_SECONDS = 10.0  # by which the first round of playing out every line may run over
@@ -128,63 +131,91 @@ def tune(
     expect(game, Game, "a game, such as ha.game('hex:7')")
     began = time.monotonic()
     deadline = deadline_in(seconds)
+    seed = whole_number(seed, "`seed`", 0)
+    most_rounds = None if rounds is None else whole_number(rounds, "`rounds`", 1)
     given = machine_for(game, machine).with_name("tuned")
     choices: list[Any] = list(against) if isinstance(against, list | tuple) else [against]
     opponents = [Entrant.of(each, game, None, Values(ohms=given.chosen_ohms)) for each in choices]
-    is_perfect = [_is_perfect(each, game) for each in opponents]
-    is_proved = is_perfect == [True] and isinstance(game, SwitchingGame)
-    has_slopes = isinstance(given.selector, Greatest)
-    _refuse_unfit(given, opponents, e96 and not (is_proved and has_slopes))
-    if is_proved and len(game.sites) > MAX_REFUTE_SITES:
-        raise too_large(game.name, f"against perfect, tune goes up to {MAX_REFUTE_SITES:,} links")
-    if is_proved and solve(game.start(), seconds=seconds + 10).winner == game.players[1]:
-        raise InputError(
-            f"The first player can't win {printable(game.name)}, so no values beat perfect there."
-        )
-    best = given
-    done = 0
-    ended = "settled"
-    dials = Dials.of(best, gains=gains and has_slopes, afresh=afresh)
-    seed = whole_number(seed, "`seed`", 0)
-    limit = None if rounds is None else whole_number(rounds, "`rounds`", 1)
+    are_perfect = [_is_perfect(each, game) for each in opponents]
+    seeks_proof = are_perfect == [True] and isinstance(game, SwitchingGame)
+    _refuse_unfit(given, opponents)
+    if e96 and not (seeks_proof and _has_slopes(given)):
+        raise InputError("`e96` is for a switching game against perfect alone, with the selector greatest.")
+    if seeks_proof:
+        _refuse_hopeless(game, seconds)
 
-    def seconds_left() -> float:
-        grace = _COMPILING_SECONDS if is_proved and not done else 0
-        if (left := deadline - _CHECK_SHARE * seconds - time.monotonic()) <= -grace:
-            raise TimeoutError
-        return max(left, 1e-9)
-
+    space = ParameterSpace.of(given, gains=gains and _has_slopes(given), afresh=afresh)
+    run = _Run(given, deadline - _CHECK_SHARE * seconds, _COMPILING_SECONDS if seeks_proof else 0.0)
     try:
         with suppress(TimeoutError), Workers(jobs, scheduler) as workers, each_notice_once():
-            ended = "seconds"
-            threads = jobs or available_cores()
-            study = Study(dials, opponents, seed, workers, threads, seconds_left)
-            by_slopes = partial(on_every_line, e96=e96) if is_proved else on_lessons
-            method = by_slopes(study) if has_slopes else on_games(study)
-            for better, news in islice(method, limit):
-                best, done = better or best, done + 1
-                if on_round:
-                    on_round(best, f"Round {done}: {news}")
-            ended = "rounds" if done == limit else "settled"
+            task = Task(space, opponents, seed, workers, jobs or available_cores(), run.seconds_left)
+            run.follow(_method(task, seeks_proof=seeks_proof, e96=e96), most_rounds, on_round)
     except KeyboardInterrupt:
-        ended = "interrupted"
+        run.ended = "interrupted"
 
-    unchecked = _kept_as_given(given, best, done, ended)
-    if ended == "interrupted":
-        if best == given:
+    unchecked = _kept_as_given(given, run.best, run.rounds, run.ended)
+    if run.ended == "interrupted":
+        if run.best == given:
             return unchecked
         # Whoever stops early has waited long enough, so the check is sized to the time that was used.
         deadline = time.monotonic()
         seconds = deadline - began
-    start = dials.turned(dials.start) if afresh else given
-    proof_seconds = max(deadline - time.monotonic(), _LEAST_REFUTE_SECONDS)
     closing_check = _ClosingCheck(
-        rivals=Rivals(tuned=best, given=given, start=start),
-        opponents=_distinct_opponents(choices, opponents, is_perfect),
+        rivals=Rivals(
+            tuned=run.best, given=given, start=space.machine_with(space.start) if afresh else given
+        ),
+        opponents=_distinct_opponents(choices, opponents, are_perfect),
         seed=seed + 1,
         seconds=_CHECK_SHARE * seconds,
-        proof_seconds=proof_seconds if is_proved else None,
+        proof_seconds=max(deadline - time.monotonic(), _LEAST_REFUTE_SECONDS) if seeks_proof else None,
     )
+    return _checked(unchecked, closing_check, on_check)
+
+
+@dataclass
+class _Run:
+    """The rounds so far. It outlasts a time-out or a Ctrl-C."""
+
+    best: Machine
+    deadline: float
+    first_round_grace: float
+    rounds: int = 0
+    ended: str = "seconds"
+
+    def seconds_left(self) -> float:
+        left = self.deadline - time.monotonic()
+        grace = 0.0 if self.rounds else self.first_round_grace
+        if left <= -grace:
+            raise TimeoutError
+        return max(left, 1e-9)
+
+    def follow(
+        self, method: Rounds, most: int | None, on_round: Callable[[Machine, str], None] | None
+    ) -> None:
+        for better, news in islice(method, most):
+            self.best = better or self.best
+            self.rounds += 1
+            if on_round:
+                on_round(self.best, f"Round {self.rounds}: {news}")
+        self.ended = "rounds" if self.rounds == most else "settled"
+
+
+def _has_slopes(machine: Machine) -> bool:
+    """Whether a small change of values makes a move a little more or less likely to be chosen."""
+    return isinstance(machine.selector, Greatest)
+
+
+def _method(task: Task, *, seeks_proof: bool, e96: bool) -> Rounds:
+    if not _has_slopes(task.space.machine):
+        return on_games(task)
+    if seeks_proof:
+        return on_every_line(task, e96=e96)
+    return on_training_positions(task)
+
+
+def _checked(
+    unchecked: Tuning, closing_check: "_ClosingCheck", on_check: Callable[[], None] | None
+) -> Tuning:
     try:
         if on_check:
             on_check()
@@ -267,7 +298,7 @@ def _is_perfect(entrant: Entrant, game: Game) -> bool:
         return isinstance(player, PerfectPlayer)
 
 
-def _refuse_unfit(machine: Machine, opponents: Sequence[Entrant], lacks_e96: bool) -> None:
+def _refuse_unfit(machine: Machine, opponents: Sequence[Entrant]) -> None:
     game = machine.game
     if not opponents:
         raise InputError("`against` needs a player, such as machine or perfect.")
@@ -275,5 +306,13 @@ def _refuse_unfit(machine: Machine, opponents: Sequence[Entrant], lacks_e96: boo
         raise too_large(game.name, f"tune goes up to {MAX_TUNED_NODES:,} nodes")
     if not np.any(machine.wiring.is_resistor):
         raise InputError("The machine has no resistors to tune.")
-    if lacks_e96:
-        raise InputError("`e96` is for a switching game against perfect alone, with the selector greatest.")
+
+
+def _refuse_hopeless(game: Game, seconds: float) -> None:
+    """Where no values could be proved to beat perfect play."""
+    if len(game.sites) > MAX_REFUTE_SITES:
+        raise too_large(game.name, f"against perfect, tune goes up to {MAX_REFUTE_SITES:,} links")
+    if solve(game.start(), seconds=seconds + 10).winner == game.players[1]:
+        raise InputError(
+            f"The first player can't win {printable(game.name)}, so no values beat perfect there."
+        )
