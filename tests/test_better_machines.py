@@ -15,7 +15,7 @@ import hexanalog as ha
 from hexanalog.experiments.tune.descent import Descent
 from hexanalog.experiments.tune.parameters import ParameterSpace
 from hexanalog.experiments.tune.training import TrainingSet
-from hexanalog.machines.two_sheet import VALUES
+from hexanalog.machines.sheet_patterns import VALUES
 
 from certificate import certify, values_of
 from helpers import ROOT, as_json, hex_games, needs_ngspice, positions

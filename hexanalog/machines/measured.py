@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Real
@@ -106,24 +107,34 @@ def select(
 
 
 def _node_volts(wiring: Wiring, voltages: Mapping[str, Any]) -> Numbers:
+    """They are Fractions if some are given so, and none as a float. A node that isn't given is NaN."""
     in_deck = {spelling.lower(): node for node, spelling in enumerate(spice_names(wiring).nodes)}
     values: dict[int, Any] = {wiring.ground: 0}
     for name, value in voltages.items():
-        text = str(name)
-        found = (wiring.nodes.find(text), in_deck.get(text.lower()), wiring.nodes.find(text.lower()))
-        node = next((index for index in found if index is not None), None)
-        if node is None:
-            raise InputError(f"The machine has no node {quoted(name)}.")
-        try:
-            number = value if value is None or isinstance(value, Fraction | int) else float(np.squeeze(value))
-        except (TypeError, ValueError):
-            number = math.inf
-        if isinstance(number, float) and math.isinf(number):
-            raise InputError(f"The voltage at {quoted(name)} must be a finite number, not {quoted(value)}.")
-        if number is not None and number == number:
+        node = _find_node(wiring, in_deck, str(name))
+        number = _checked_volts(name, value)
+        if number is not None:
             values[node] = number
     kinds = {type(value) for value in values.values()}
     exact = Fraction in kinds and float not in kinds
     volts = np.full(len(wiring.nodes), np.nan, dtype=object if exact else np.float64)
     volts[list(values)] = [Fraction(value) if exact else value for value in values.values()]
     return volts
+
+
+def _find_node(wiring: Wiring, in_deck: Mapping[str, int], name: str) -> int:
+    for node in (wiring.nodes.find(name), in_deck.get(name.lower()), wiring.nodes.find(name.lower())):
+        if node is not None:
+            return node
+    raise InputError(f"The machine has no node {quoted(name)}.")
+
+
+def _checked_volts(name: object, value: Any) -> Fraction | float | None:
+    """None for None and for NaN, which both mean that the node wasn't read."""
+    if value is None or isinstance(value, Fraction | int):
+        return value
+    with suppress(TypeError, ValueError):
+        number = float(np.squeeze(value))
+        if not math.isinf(number):
+            return None if math.isnan(number) else number
+    raise InputError(f"The voltage at {quoted(name)} must be a finite number, not {quoted(value)}.")

@@ -52,8 +52,12 @@ class Meters:
     @cached_property
     def plain(self) -> int | None:
         """VOLTAGE or CURRENT if each signal is one such value as it stands, as in the standard machines."""
-        is_plain = self.site[-1] == len(self.site) - 1 and (self.weights == 1).all()
-        return next((each for each in (VOLTAGE, CURRENT) if is_plain and (self.quantity == each).all()), None)
+        has_one_term_each = self.site[-1] == len(self.site) - 1
+        if has_one_term_each and (self.weights == 1).all():
+            for quantity in (VOLTAGE, CURRENT):
+                if (self.quantity == quantity).all():
+                    return quantity
+        return None
 
     @cached_property
     def unit(self) -> str:
@@ -63,7 +67,8 @@ class Meters:
     @cached_property
     def gains(self) -> tuple[float, float]:
         """The greatest weight of any volts, and of any amps."""
-        sizes, in_amps = np.abs(self.weights), self.quantity == CURRENT
+        sizes = np.abs(self.weights)
+        in_amps = self.quantity == CURRENT
         return float(sizes[:, ~in_amps].max(initial=0)), float(sizes[:, in_amps].max(initial=0))
 
     def weights_in_ohms(self, branches: Mask) -> Mask:
@@ -79,7 +84,8 @@ class Meters:
 
     def nodes(self, wiring: Wiring, sites: Mask) -> Ints:
         """Those that a voltmeter must touch to find these sites' signals."""
-        used, is_node = sites[self.site], self.quantity == VOLTAGE
+        used = sites[self.site]
+        is_node = self.quantity == VOLTAGE
         branches = self.at[used & ~is_node]
         return np.unique([*self.at[used & is_node], *wiring.tail[branches], *wiring.head[branches]])
 
@@ -94,4 +100,5 @@ class Meters:
         terms[drops] = np.abs(volts[wiring.tail[across]] - volts[wiring.head[across]])
         terms[currents] = np.abs(amps[self.at[currents]])
         terms *= exact_values(self.weights[mover]) if volts.dtype == object else self.weights[mover]
-        return np.add.reduceat(terms, np.flatnonzero(np.diff(self.site, prepend=-1)))
+        first_terms = np.flatnonzero(np.diff(self.site, prepend=-1))
+        return np.add.reduceat(terms, first_terms)

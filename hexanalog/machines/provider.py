@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hexanalog.basics.arrays import Numbers
+from hexanalog.basics.arrays import Mask, Numbers
 from hexanalog.basics.errors import InputError
+from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import OperatingPoint
@@ -50,32 +51,49 @@ class VoltageProvider(ABC):
         return 0.0 if point.exact else TIE_TOLERANCE * full_scale(self.machine, point)
 
     def signals(self, position: Position, point: OperatingPoint) -> Numbers:
-        wiring, (volts, amps) = self.machine.wiring, self.in_machine_order(point)
-        if not position.winner and np.count_nonzero(unknown := volts != volts):
+        """A node that floats reads 0 V. Any other that a free site's meter needs must have a voltage."""
+        wiring = self.machine.wiring
+        volts, amps = self.in_machine_order(point)
+        is_unknown = _is_nan(volts)
+        if not position.winner and is_unknown.any():
             own = point.circuit if point.circuit.wiring is wiring else self.circuit(position)
-            volts = np.where(unknown & own.reduction.floating, 0, volts)
+            volts = np.where(is_unknown & own.reduction.floating, 0, volts)
         signals = self.machine.meters.signals(wiring, volts, amps, position.mover)
-        if not np.count_nonzero(unread := signals != signals):
+        is_unread = _is_nan(signals)
+        if not is_unread.any():
             return signals
-        if not position.winner and (needed := unread & (position.board == FREE)).any():
-            nodes = (node for node in self.machine.meters.nodes(wiring, needed) if volts[node] != volts[node])
-            raise InputError(
-                f"Can't read site {quoted(position.game.site_names[needed.argmax()])}: "
-                f"there is no voltage for {listing(wiring.nodes[node] for node in nodes)}."
-            )
-        return np.where(unread, 0, signals)
+        if not position.winner:
+            self._refuse_unread(is_unread & (position.board == FREE), volts)
+        return np.where(is_unread, 0, signals)
 
     def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
         """Volts and amps. A node that the point lacks is unknown, and such a branch carries nothing."""
-        wiring, theirs = self.machine.wiring, point.circuit.wiring
+        wiring = self.machine.wiring
+        theirs = point.circuit.wiring
         if theirs is wiring:
             return point.node_volts, point.branch_amps
-        nodes = (theirs.nodes.find(name) for name in wiring.nodes)
-        branches = (theirs.names.find(name) for name in wiring.names)
-        return (
-            np.append(point.node_volts, np.nan)[[-1 if node is None else node for node in nodes]],
-            np.append(point.branch_amps, 0)[[-1 if branch is None else branch for branch in branches]],
+        volts = _by_name(wiring.nodes, theirs.nodes, point.node_volts, absent=np.nan)
+        return volts, _by_name(wiring.names, theirs.names, point.branch_amps, absent=0)
+
+    def _refuse_unread(self, sites: Mask, volts: Numbers) -> None:
+        if not sites.any():
+            return
+        wiring = self.machine.wiring
+        nodes = self.machine.meters.nodes(wiring, sites)
+        raise InputError(
+            f"Can't read site {quoted(self.machine.game.site_names[sites.argmax()])}: "
+            f"there is no voltage for {listing(wiring.nodes.take(nodes[_is_nan(volts[nodes])]))}."
         )
+
+
+def _is_nan(values: Numbers) -> Mask:
+    """np.isnan takes no Fractions."""
+    return np.asarray(values != values)
+
+
+def _by_name(wanted: Names, names: Names, values: Numbers, absent: float) -> Numbers:
+    places = (names.find(name) for name in wanted)
+    return np.append(values, absent)[[-1 if place is None else place for place in places]]
 
 
 def full_scale(machine: Machine, point: OperatingPoint) -> float:

@@ -32,14 +32,31 @@ class Reading(Selection, Drawable):
 
     @property
     def supply_current(self) -> Number | None:
-        """The amps that leave the positive terminal. A kit or a deck may have its own name for that."""
-        wiring, sources, (high, low) = self.circuit.wiring, self.circuit.sources.tolist(), self.machine.rails
-        at_high = [b for b in sources if high in (wiring.nodes[wiring.tail[b]], wiring.nodes[wiring.head[b]])]
-        spans_the_rails = len(self.machine.wiring.rails) == 2 or wiring.nodes[wiring.ground] == low
-        if self.point is None or len(found := at_high or sources[:2] * spans_the_rails) != 1:
+        """The amps that leave the positive terminal. None if no one source is the supply."""
+        source = self._supply_source()
+        if self.point is None or source is None:
             return None
-        is_reversed = wiring.nodes[wiring.head[found[0]]] == high or wiring.tail[found[0]] == wiring.ground
-        return plain(self.point.branch_amps[found[0]] * (1 if is_reversed else -1))
+        wiring = self.circuit.wiring
+        high, _ = self.machine.rails
+        # A source's current counts from its tail through it to its head, and its tail is usually its plus.
+        is_reversed = wiring.nodes[wiring.head[source]] == high or wiring.tail[source] == wiring.ground
+        amps = self.point.branch_amps[source]
+        return plain(amps if is_reversed else -amps)
+
+    def _supply_source(self) -> int | None:
+        """The one on the machine's high rail. A kit or a deck may feed that rail through a resistor."""
+        wiring = self.circuit.wiring
+        high, low = self.machine.rails
+        sources: list[int] = self.circuit.sources.tolist()
+        on_high_rail = [
+            source
+            for source in sources
+            if high in (wiring.nodes[wiring.tail[source]], wiring.nodes[wiring.head[source]])
+        ]
+        if on_high_rail:
+            return on_high_rail[0] if len(on_high_rail) == 1 else None
+        counts_from_low_rail = len(self.machine.wiring.rails) == 2 or wiring.nodes[wiring.ground] == low
+        return sources[0] if counts_from_low_rail and len(sources) == 1 else None
 
     @property
     def voltages(self) -> Mapping[str, Number | None]:
@@ -56,7 +73,9 @@ class Reading(Selection, Drawable):
         """The watts that the sources deliver."""
         if self.point is None:
             return None
-        wiring, sources, volts = self.circuit.wiring, self.circuit.sources, self.point.node_volts
+        wiring = self.circuit.wiring
+        sources = self.circuit.sources
+        volts = self.point.node_volts
         rises = volts[wiring.head[sources]] - volts[wiring.tail[sources]]
         return plain((rises * self.point.branch_amps[sources]).sum())
 
@@ -76,9 +95,8 @@ class Reading(Selection, Drawable):
     @property
     def fractions(self) -> list[Fraction]:
         """Every exact voltage and signal."""
-        return [
-            each for each in (*self.voltages.values(), *self.signals.values()) if isinstance(each, Fraction)
-        ]
+        values = (*self.voltages.values(), *self.signals.values())
+        return [value for value in values if isinstance(value, Fraction)]
 
     @cached_property
     def voltage_range(self) -> tuple[float, float]:
@@ -93,13 +111,16 @@ class Reading(Selection, Drawable):
 
     def __repr__(self) -> str:
         position = self.position
-        answer = (
-            f"{position.winner} has won" if self.move is None else f"{position.to_play} plays {self.move}"
-        )
+        answer = f"{position.to_play} plays {self.move}"
+        if self.move is None:
+            answer = f"{position.winner} has won"
         return f"<Reading of {position} by {self.solver}: {answer}>"
 
 
 def _range(values: Floats) -> tuple[float, float]:
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    """Rounded, so that a solver's last digit can't change a picture's scale."""
+    low = float(np.nanmin(values))
+    high = float(np.nanmax(values))
     reach = float(f"{max(-low, high):.9g}") or 1.0
-    return -reach if low < -1e-6 * reach else 0.0, reach
+    has_both_signs = low < -1e-6 * reach
+    return (-reach if has_both_signs else 0.0), reach

@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from hexanalog.basics.arrays import Ints
 from hexanalog.circuits.wiring import Bank, Kind, NamePattern, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.cells import CellGame
@@ -35,23 +36,23 @@ def standard_machine(game: Game) -> Machine:
 
 def _cage(game: SwitchingGame) -> tuple[Wiring, Meters]:
     """Shannon's: a resistor for each link, whose current is its signal."""
-    (alpha, beta), names = game.terminal_nodes, game.site_names
-    links, own_ohms = np.arange(len(names), dtype=np.int32), np.nan_to_num(game.link_ohms, nan=1.0)
+    alpha, beta = game.terminal_nodes
+    tails, heads = game.ends
+    links = np.arange(len(game.site_names), dtype=np.int32)
     supply = Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [alpha], beta, 1.0)
-    banks = [
-        supply,
-        Bank(Kind.RESISTOR, NamePattern("R_{}", names, (links,)), *game.ends, own_ohms, links, (FREE,)),
-        Bank(
-            Kind.SHORT,
-            NamePattern("V_{}", names, (links,)),
-            *game.ends,
-            0.0,
-            links,
-            (game.state_of("short"),),
-        ),
-    ]
-    meters = Meters.one_each(CURRENT, len(supply.tails) + links)
-    return Wiring.from_banks(game.node_names, beta, banks), meters
+    resistors = Bank(
+        Kind.RESISTOR,
+        NamePattern("R_{}", game.site_names, (links,)),
+        tails,
+        heads,
+        value=np.nan_to_num(game.link_ohms, nan=1.0),
+        site=links,
+        closed_in=(FREE,),
+    )
+    short_names = NamePattern("V_{}", game.site_names, (links,))
+    shorts = Bank(Kind.SHORT, short_names, tails, heads, site=links, closed_in=(game.state_of("short"),))
+    meters = Meters.one_each(CURRENT, 1 + links)  # the resistors follow the one supply
+    return Wiring.from_banks(game.node_names, beta, [supply, resistors, shorts]), meters
 
 
 def _sheet(game: CellGame) -> tuple[Wiring, Meters]:
@@ -60,22 +61,22 @@ def _sheet(game: CellGame) -> tuple[Wiring, Meters]:
     Where nobody owns a side, each cell leaks weakly to both rails. A cell's voltage is its signal.
     """
     names = game.site_names
-    cells, (plus, minus, ground) = np.arange(len(names), dtype=np.int32), range(len(names), len(names) + 3)
-    rail = {"black": minus, "white": plus}
-    if isinstance(game, Hex):
-        biases = [(side, on_it, rail[str(player)], 1) for side, player, on_it in game.sides]
-    else:
-        biases = [("minus", cells, minus, LEAK), ("plus", cells, plus, LEAK)]
+    cells = np.arange(len(names), dtype=np.int32)
+    plus, minus, ground = range(len(names), len(names) + 3)
+    rail_of = {"black": minus, "white": plus}
+
+    def to_rail(label: str, tails: Ints, rail: int, ohms: float) -> Bank:
+        return Bank(Kind.RESISTOR, NamePattern(f"R_{{}}_{label}", names, (tails,)), tails, rail, ohms)
+
     banks = [
         Bank(Kind.SOURCE, ("Vplus", "Vminus").__getitem__, [plus, minus], ground, np.array([1.0, -1.0])),
         Bank(Kind.RESISTOR, NamePattern("R_{}_{}", names, game.neighbours), *game.neighbours, 1.0),
-        *(
-            Bank(Kind.RESISTOR, NamePattern(f"R_{{}}_{name}", names, (tails,)), tails, head, times)
-            for name, tails, head, times in biases
-        ),
-        *(
-            Bank(Kind.SHORT, NamePattern("V_{}", names, (cells,)), cells, rail[player], 0.0, cells, (state,))
-            for state, player in enumerate(game.players, start=1)
-        ),
     ]
+    if isinstance(game, Hex):
+        banks += [to_rail(side.name, side.cells, rail_of[str(side.player)], 1) for side in game.sides]
+    else:
+        banks += [to_rail("minus", cells, minus, LEAK), to_rail("plus", cells, plus, LEAK)]
+    for state, player in enumerate(game.players, start=1):
+        stone_names = NamePattern("V_{}", names, (cells,))
+        banks.append(Bank(Kind.SHORT, stone_names, cells, rail_of[player], site=cells, closed_in=(state,)))
     return Wiring.from_banks(names.followed_by(_SUPPLY_NODES), ground, banks), Meters.one_each(VOLTAGE, cells)

@@ -25,7 +25,8 @@ def swap_move(game: Game) -> str:
 
 
 def wants_swap(position: Position) -> bool:
-    game, opening = position.game, position.moves[0]
+    game = position.game
+    opening = position.moves[0]
     if type(game) is Hex or isinstance(game, SwitchingGame):
         return _by_strength(game).index(opening) > len(game.sites) // 2
     strengths = _strengths(game)

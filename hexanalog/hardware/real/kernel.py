@@ -6,9 +6,8 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.games.position import on_board
 from hexanalog.hardware.real.instruments import through_converter
-from hexanalog.machines.batch import read_meters
+from hexanalog.machines.kernel_reader import clear_shorted, read_meters
 from hexanalog.machines.meters import CURRENT, VOLTAGE
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
 from hexanalog.solvers.batch.solver import BatchSolver
@@ -82,10 +81,6 @@ class BuildKernel:
         machine = build.machine
         ohms = machine.wiring.value[None] if build.infers_currents else build.flawed.in_machine_order(values)
         _, across_shorts = read_meters(machine, boards, movers, volts, ohms, batch.signals)
-        if not build.flawed.wiring.is_short.any():
-            return
-        # The kernel takes a shorted supply in its stride, but a single reading says what is wrong.
-        shorted = np.flatnonzero(across_shorts > TIE_TOLERANCE * machine.supply)
-        batch.signals[shorted] = 0
-        for row in shorted[machine.game.winners_on(boards[shorted]) == 0][:1]:
-            build.on_solver("ideal").read(on_board(machine.game, boards[row], movers[row]))
+        if build.flawed.wiring.is_short.any():
+            is_shorted = across_shorts > TIE_TOLERANCE * machine.supply
+            clear_shorted(build, boards, movers, is_shorted, batch.signals)

@@ -55,7 +55,7 @@ def site_spellings(game: Game) -> list[str]:
 
 
 def check_lamps(machine: Machine, position: Position, solver: str) -> None:
-    if not (isinstance(machine.selector, Greatest) or type(machine.selector) is WeakestLink):
+    if not isinstance(machine.selector, Greatest | WeakestLink):
         raise InputError(
             "There are lamps for the selectors greatest and least, and for weakest-link between two sides. "
             f"This machine has {printable(machine.selector.name)} on {printable(machine.game.name)}."

@@ -25,10 +25,31 @@ _COMPILED_FROM_SITES = 2_000
 GameT = TypeVar("GameT", bound=Game, covariant=True)
 
 
-Tables = tuple[Any, ...]
-# Given signals, boards, movers and tolerances, a marker fills in the last two: each board's candidates, and
-# a site whose signal is the level, or -1 in a finished game.
-Marking = tuple[Floats, Ints, Ints, Floats, Mask, Ints]
+Tables = Any
+"""Whatever a selector's `mark` needs to know of the game, in a form that numba can take."""
+
+
+class Marking(NamedTuple):
+    """Each array has a row for each board. `mark` is given the first four, and fills in the last two."""
+
+    signals: Floats
+    boards: Ints
+    movers: Ints
+    tolerances: Floats
+    candidates: Mask
+    decisive: Ints
+    """A site whose signal is the level, or -1 in a finished game."""
+
+    @classmethod
+    def blank(cls, signals: Floats, boards: Ints, mover: int, tolerance: float) -> "Marking":
+        count = len(boards)
+        movers = np.full(count, mover, np.int8)
+        tolerances = np.full(count, float(tolerance))
+        return cls(
+            signals, boards, movers, tolerances, np.zeros(boards.shape, bool), np.zeros(count, np.intp)
+        )
+
+
 Marker = Callable[[Marking, Tables], None]
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
@@ -109,7 +130,8 @@ class Selector(Generic[GameT]):
 
     def path(self, choice: Choice) -> Sequence[int] | None:
         """On a board of cells, the chain that has ended the game."""
-        game, position = self.game, choice.position
+        game = self.game
+        position = choice.position
         if not (position.winner and isinstance(game, CellGame)):
             return None
         joiner = game.rules.winners.index(game.player_index(position.winner) + 1)
@@ -140,20 +162,21 @@ class Selector(Generic[GameT]):
         """Fractions are compared exactly if the tolerance is zero."""
         exactly = signals.dtype == object and not tolerance
         order = self.ranked(position, signals) if exactly else signals.astype(np.float64)
-        marked, decisive = np.zeros((1, len(order)), dtype=bool), np.zeros(1, dtype=np.intp)
-        given = order[None], position.board[None].copy(), np.full(1, position.mover, np.int8)
-        work = *given, np.full(1, float(tolerance)), marked, decisive
+        work = Marking.blank(order[None], position.board[None].copy(), position.mover, tolerance)
         self.maybe_compiled(type(self).mark)(work, self.tables)
-        return Choice(position, order, tolerance, np.flatnonzero(marked).tolist(), int(decisive[0]))
+        return Choice(
+            position, order, tolerance, np.flatnonzero(work.candidates).tolist(), int(work.decisive[0])
+        )
 
     def choose_many(self, boards: Ints, movers: Ints, tolerances: Floats, batch: Batch) -> None:
         """Fill in the batch's candidates and moves from its signals."""
-        work = batch.signals, boards, movers, tolerances, batch.candidates, batch.move
+        work = Marking(batch.signals, boards, movers, tolerances, batch.candidates, batch.move)
         compiled(type(self).mark)(work, self.tables)
         batch.move[:] = np.where(batch.move < 0, -1, batch.candidates.argmax(axis=1))
 
     def select(self, position: Position, signals: Numbers, tolerance: float) -> Selection:
-        choice, names = self.choose(position, signals, tolerance), self.game.site_names
+        choice = self.choose(position, signals, tolerance)
+        names = self.game.site_names
         return Selection(
             signals=NamedValues(names, signals, position.board == FREE),
             candidates=tuple(names[site] for site in choice.candidates),
@@ -172,7 +195,7 @@ class Selector(Generic[GameT]):
         if not (choice.candidates and others.any()):
             return None
         gaps = self.gaps(choice, signals)
-        if gaps[others].min() <= choice.tolerance:
+        if gaps[others].min() <= choice.tolerance:  # only the tie rule parts them, so the margin is zero
             return plain(gaps[choice.decisive])
         return plain(gaps[list(self.runners_up(choice)) or others].min())
 

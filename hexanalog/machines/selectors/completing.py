@@ -6,63 +6,107 @@ the one that completes it.
 
 import random
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.cached import cached_property
 from hexanalog.games.cells import ShapedGame
-from hexanalog.games.goal import ABSENT, Goal, add_stone, reaches, smallest_chain
+from hexanalog.games.goal import ABSENT, Goal, Rules, add_stone, reaches, smallest_chain
 from hexanalog.games.position import FREE, Position
-from hexanalog.machines.selectors.base import Choice, Marking, Selector, Tables
-from hexanalog.machines.selectors.saddle import pop, push
+from hexanalog.machines.selectors.base import Choice, Marking, Selector
+from hexanalog.machines.selectors.heap import pop, push
 from hexanalog.machines.selectors.weakest_link import RINGING
 
 _PATH_TRIES = 40
 
 
-def select_completing_cells(work: Marking, tables: Tables) -> None:
-    """Of tied cells, those that complete the goal alone come first, and then those nearest the middle."""
+class GoalTables(NamedTuple):
+    rules: Rules
+    depth: Ints
+    """Each cell's distance from the nearest side, or zero if the board has none."""
+
+
+class _Room(NamedTuple):
+    """Arrays to work in, which a batch makes only once."""
+
+    forest: Ints
+    heights: Floats
+    cells: Ints
+    is_taken: Ints
+    merit: Floats
+
+
+def select_completing_cells(work: Marking, tables: GoalTables) -> None:
     signals, boards, movers, tolerances, candidates, decisive = work
-    rules, depth = tables[0], tables[1]
     count = boards.shape[1]
-    forest, heights = np.empty((count, 3), dtype=np.int32), np.empty(count)
-    order, taken = np.empty(count, dtype=np.intp), np.empty(count, dtype=np.int8)
+    forest = np.empty((count, 3), dtype=np.int32)
+    room = _Room(
+        forest, np.empty(count), np.empty(count + 1, np.intp), np.empty(count, np.int8), np.empty(count)
+    )
     for index in range(len(boards)):
-        mover, board, goal = movers[index], boards[index], rules.goals[movers[index]]
+        mover = movers[index]
+        board = boards[index]
+        goal = tables.rules.goals[mover]
         decisive[index] = -1
-        has_lost = reaches(rules.goals[1 - mover], board, 2 - mover, ABSENT, forest)
+        # The mover's goal is tried last, which leaves the mover's stones in the forest.
+        has_lost = reaches(tables.rules.goals[1 - mover], board, 2 - mover, ABSENT, forest)
         if has_lost or reaches(goal, board, mover + 1, ABSENT, forest):
             continue
-        free = 0
         for cell in range(count):
-            heights[cell] = (1 - 2 * mover) * signals[index, cell]
-            if board[cell] == FREE:
-                free = push(order, 0, free, heights, cell)
-        decisive[index] = _weakest_link(goal, forest, heights, order, free)
-
-        level, tied = heights[decisive[index]], 0
-        for cell in range(count):
-            is_lower = board[cell] == FREE and heights[cell] < level - tolerances[index]
-            taken[cell] = is_lower or board[cell] == mover + 1
-            if board[cell] == FREE and abs(heights[cell] - level) <= tolerances[index]:
-                order[tied] = cell
-                tied += 1
-        if tied > 1:
-            reaches(goal, taken, 1, ABSENT, forest)
-        best = -1.0
-        for cell in order[:tied]:
-            heights[cell] = depth[cell] + count * (tied > 1 and _completes(goal, forest, cell))
-            best = max(best, heights[cell])
-        for cell in order[:tied]:
-            candidates[index, cell] = heights[cell] == best
+            room.heights[cell] = (1 - 2 * mover) * signals[index, cell]
+        decisive[index] = _weakest_link(goal, board, room)
+        level = room.heights[decisive[index]]
+        _mark_best_at_level(
+            goal, board, mover, level, tolerances[index], tables.depth, room, candidates[index]
+        )
 
 
-def _weakest_link(goal: Goal, forest: Ints, heights: Floats, heap: Ints, size: int) -> int:
-    """Add the heap's cells to the forest from the lowest up, and give the one that reaches the goal."""
-    while size > 1 and not add_stone(goal, forest, heap[0]):
-        size = pop(heap, 0, size, heights)
+def _weakest_link(goal: Goal, board: Ints, room: _Room) -> int:
+    """Add the free cells to the forest from the lowest up, and give the one that reaches the goal."""
+    heap = room.cells
+    size = 0
+    for cell in range(len(board)):
+        if board[cell] == FREE:
+            size = push(heap, size, room.heights, cell)
+    while size > 1 and not add_stone(goal, room.forest, heap[0]):
+        size = pop(heap, size, room.heights)
     return int(heap[0])
+
+
+def _mark_best_at_level(
+    goal: Goal,
+    board: Ints,
+    mover: int,
+    level: float,
+    tolerance: float,
+    depth: Ints,
+    room: _Room,
+    marked: Mask,
+) -> None:
+    """Of tied cells, those that complete the goal alone come first, and then those nearest the middle."""
+    tied = 0
+    for cell in range(len(board)):
+        is_free = board[cell] == FREE
+        is_lower = is_free and room.heights[cell] < level - tolerance
+        room.is_taken[cell] = is_lower or board[cell] == mover + 1
+        if is_free and abs(room.heights[cell] - level) <= tolerance:
+            room.cells[tied] = cell
+            tied += 1
+    if tied == 1:
+        marked[room.cells[0]] = True
+        return
+
+    reaches(goal, room.is_taken, 1, ABSENT, room.forest)  # it plants the forest with those cells
+    best = -1.0
+    for cell in room.cells[:tied]:
+        room.merit[cell] = depth[cell]
+        if _completes(goal, room.forest, cell):
+            room.merit[cell] += len(board)
+        best = max(best, room.merit[cell])
+    for cell in room.cells[:tied]:
+        marked[cell] = room.merit[cell] == best
 
 
 def _completes(goal: Goal, forest: Ints, cell: int) -> bool:
@@ -70,7 +114,8 @@ def _completes(goal: Goal, forest: Ints, cell: int) -> bool:
 
 
 class CompletingCell(Selector[ShapedGame]):
-    name, level_name = "weakest-link", "saddle voltage"
+    name = "weakest-link"
+    level_name = "saddle voltage"
     mark = select_completing_cells
     by_hand = (
         RINGING,
@@ -79,59 +124,73 @@ class CompletingCell(Selector[ShapedGame]):
     )
 
     @cached_property
-    def tables(self) -> Tables:
-        """The depth of a cell is its distance from the nearest side, if there are any."""
+    def tables(self) -> GoalTables:
         points = np.array(list(self.game.cell_at))
         on_sides = [cell for side in self.game.sides for cell in side.cells]
-        steps = points[:, None] - points[on_sides or [0]]
-        apart = np.maximum(np.abs(steps).max(axis=2), np.abs(steps.sum(axis=2))).min(axis=1)
-        return self.game.rules, apart * bool(self.game.sides)
+        if not on_sides:
+            return GoalTables(self.game.rules, np.zeros(len(points), points.dtype))
+        steps = points[:, None] - points[on_sides]
+        # On hexagons, the distance is the greatest of the steps in columns, in rows and in their sum.
+        distances = np.maximum(np.abs(steps).max(axis=2), np.abs(steps.sum(axis=2)))
+        return GoalTables(self.game.rules, distances.min(axis=1))
 
     def path(self, choice: Choice) -> Sequence[int]:
+        """A smallest winning chain, of stones and of cells up to the level. It has the move, if one can."""
         position = choice.position
-        mover = self.game.players.index(position.winner) if position.winner else position.mover
-        heights = np.where(position.board == mover + 1, -np.inf, (1 - 2 * mover) * choice.signals)
-        usable = position.board == mover + 1
+        player = self.game.players.index(position.winner) if position.winner else position.mover
+        goal = self.game.rules.goals[player]
+        usable = self._usable_cells(choice, player)
+        chain = smallest_chain(goal, usable, len(position.board))
+        if not choice.candidates or choice.candidates[0] in chain:
+            return chain
+        needing_the_move = self._needing_the_move(choice, usable)
+        return smallest_chain(goal, needing_the_move, len(position.board)) if needing_the_move else chain
+
+    def _usable_cells(self, choice: Choice, player: int) -> list[int]:
+        """The worst first, since a chain drops cells in that order. The move counts as a stone."""
+        board = choice.position.board
+        is_usable = board == player + 1
+        heights = np.where(is_usable, -np.inf, (1 - 2 * player) * choice.signals)
         if choice.candidates:
-            usable |= (position.board == FREE) & (heights <= heights[choice.decisive] + choice.tolerance)
+            is_usable |= (board == FREE) & (heights <= heights[choice.decisive] + choice.tolerance)
             heights[choice.candidates[0]] = -np.inf
-        goal = self.game.rules.goals[mover]
-        worst_first = np.flatnonzero(usable)[np.argsort(-heights[usable].round(9), kind="stable")].tolist()
-        chain = smallest_chain(goal, worst_first, len(heights))
-        if choice.candidates and choice.candidates[0] not in chain:
-            needy = self._needing_the_move(choice, worst_first)
-            return smallest_chain(goal, needy, len(heights)) if needy else chain
-        return chain
+        worst_first = np.argsort(-heights[is_usable].round(9), kind="stable")
+        return list(np.flatnonzero(is_usable)[worst_first].tolist())
 
     def _needing_the_move(self, choice: Choice, usable: list[int]) -> list[int]:
-        """Some of the usable cells that win with the move and not without it, if such are found."""
-        position, move = choice.position, choice.candidates[0]
-        goal, forest = self.game.rules.goals[position.mover], np.empty((len(position.board), 3), np.int32)
-        tied = (position.board == FREE) & (self.gaps(choice, choice.signals) <= choice.tolerance)
-        others = [cell for cell in usable if tied[cell] and cell != move]
+        """Some of the usable cells that win with the move and not without it, if such are found.
+
+        Each try takes the other tied cells in a new order, and keeps every one that doesn't win.
+        """
+        board = choice.position.board
+        move = choice.candidates[0]
+        goal = self.game.rules.goals[choice.position.mover]
+        forest = np.empty((len(board), 3), np.int32)
+        is_tied = (board == FREE) & (self.gaps(choice, choice.signals) <= choice.tolerance)
+        others = [cell for cell in usable if is_tied[cell] and cell != move]
         shuffler = random.Random(0)
         for _ in range(_PATH_TRIES):
-            kept = np.zeros(len(position.board), dtype=np.int8)
-            kept[usable], kept[tied] = 1, 0
-            reaches(goal, kept, 1, ABSENT, forest)
+            is_kept = np.zeros(len(board), dtype=np.int8)
+            is_kept[usable] = 1
+            is_kept[is_tied] = 0
+            reaches(goal, is_kept, 1, ABSENT, forest)  # it plants the forest with those cells
             for cell in others:
                 if not _completes(goal, forest, cell):
                     add_stone(goal, forest, cell)
-                    kept[cell] = 1
+                    is_kept[cell] = 1
             if add_stone(goal, forest, move):
-                return [cell for cell in usable if kept[cell] or cell == move]
+                return [cell for cell in usable if is_kept[cell] or cell == move]
             shuffler.shuffle(others)
         return []
 
     def runners_up(self, choice: Choice) -> Sequence[int]:
         """The weakest link if the candidates were the mover's, and if they were the opponent's."""
-        position, count = choice.position, len(choice.signals)
-        boards = np.tile(position.board, (2, 1))
-        boards[:, choice.candidates] = [[1], [2]]
-        links = np.empty(2, dtype=np.intp)
-        given = np.tile(choice.signals, (2, 1)), boards, np.full(2, position.mover, np.int8), np.zeros(2)
-        self.maybe_compiled(select_completing_cells)((*given, np.zeros((2, count), bool), links), self.tables)
-        return [link for link in links.tolist() if link >= 0]
+        boards = np.tile(choice.position.board, (2, 1))
+        boards[0, choice.candidates] = 1
+        boards[1, choice.candidates] = 2
+        work = Marking.blank(np.tile(choice.signals, (2, 1)), boards, choice.position.mover, tolerance=0)
+        self.maybe_compiled(select_completing_cells)(work, self.tables)
+        return [cell for cell in work.decisive.tolist() if cell >= 0]
 
     def reason(self, position: Position, level: str) -> str:
         way = "rise" if position.to_play == "black" else "fall"

@@ -1,65 +1,84 @@
 """The free site with the greatest signal, as Shannon's Bird Cage chose, or the one with the least."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.cached import cached_property
-from hexanalog.games.goal import find_winners
-from hexanalog.games.position import Position
+from hexanalog.games.goal import Rules, find_winners
+from hexanalog.games.position import FREE, Position
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.machines.selectors.base import GameT, Marking, Selector, Tables
+from hexanalog.machines.selectors.base import GameT, Marker, Marking, Selector, Tables
 
 
-def select_extremes(work: Marking, tables: Tables) -> None:
+class LinkGraph(NamedTuple):
+    tails: Ints
+    heads: Ints
+    node_count: int
+    alpha: int
+    beta: int
+    solid: int
+    """The state of a link that Short has taken."""
+
+
+def select_extremes(work: Marking, tables: tuple[Rules, float]) -> None:
     signals, boards, _, tolerances, candidates, decisive = work
-    find_winners(tables[0], boards, decisive)
-    for at, board in enumerate(boards):
-        if decisive[at]:
-            decisive[at] = -1
+    rules, sign = tables
+    winners = decisive  # each is read before its place is needed
+    find_winners(rules, boards, winners)
+    for index, board in enumerate(boards):
+        if winners[index]:
+            decisive[index] = -1
         else:
-            decisive[at] = _mark_greatest(signals[at], tables[1], board, tolerances[at], candidates[at])
+            decisive[index] = _mark_greatest(
+                signals[index], sign, board, tolerances[index], candidates[index]
+            )
 
 
-def select_greatest_links(work: Marking, tables: tuple[Ints, ...]) -> None:
+def select_greatest_links(work: Marking, graph: LinkGraph) -> None:
+    """The game goes on if the terminals aren't joined by solid links, but would be with the free ones too."""
     signals, boards, _, tolerances, candidates, decisive = work
-    tails, heads = tables[0], tables[1]
-    node_count, alpha, beta, solid = tables[2]
-    group = np.empty(node_count, dtype=np.uint32)
-    chosen = np.empty(len(tails) + 1, dtype=np.uint32)
+    group = np.empty(graph.node_count, dtype=np.uint32)  # a union-find forest of the nodes
+    listed = np.empty(len(graph.tails) + 1, dtype=np.uint32)
     for index in range(len(boards)):
         board = boards[index]
         decisive[index] = -1
-        for node in range(node_count):
+        for node in range(graph.node_count):
             group[node] = node
-        _join(group, chosen, board, solid, tails, heads)
-        if _root(group, alpha) == _root(group, beta):
+        _join(group, listed, board, graph.solid, graph)
+        if _root(group, graph.alpha) == _root(group, graph.beta):
             continue
-        _join(group, chosen, board, 0, tails, heads)
-        if _root(group, alpha) == _root(group, beta):
+        _join(group, listed, board, FREE, graph)
+        if _root(group, graph.alpha) == _root(group, graph.beta):
             decisive[index] = _mark_greatest(signals[index], 1.0, board, tolerances[index], candidates[index])
 
 
 def _mark_greatest(signals: Floats, sign: float, board: Ints, tolerance: float, marked: Mask) -> int:
-    greatest, at = -np.inf, 0
+    """Mark the free sites that tie for the greatest signal times `sign`, and give the very greatest."""
+    greatest = -np.inf
+    at = 0
     for site in range(len(board)):
         signal = -np.inf if board[site] else sign * signals[site]
         at = site if signal > greatest else at
         greatest = max(greatest, signal)
     for site in range(len(board)):
-        marked[site] = (board[site] == 0) & (sign * signals[site] >= greatest - tolerance)
+        marked[site] = (board[site] == FREE) & (sign * signals[site] >= greatest - tolerance)
     return at
 
 
-def _join(group: Ints, chosen: Ints, board: Ints, state: int, tails: Ints, heads: Ints) -> None:
-    """The links are listed first, without a branch, since a processor can't guess which they are."""
+def _join(group: Ints, listed: Ints, board: Ints, state: int, graph: LinkGraph) -> None:
+    """Join the ends of each link in this state.
+
+    Those links are listed first, with no jump, since a processor can't guess which they are.
+    """
     count = 0
     for link in range(len(board)):
-        chosen[count] = link
+        listed[count] = link
         count += int(board[link] == state)
-    for link in chosen[:count]:
-        one, other = _root(group, tails[link]), _root(group, heads[link])
+    for link in listed[:count]:
+        one = _root(group, graph.tails[link])
+        other = _root(group, graph.heads[link])
         group[max(one, other)] = min(one, other)
 
 
@@ -74,7 +93,7 @@ def _root(group: Ints, node: int) -> int:
 
 class Greatest(Selector[GameT]):
     name = "greatest"
-    mark = select_extremes
+    mark: ClassVar[Marker] = select_extremes
     by_hand = ("Play the free site with the greatest signal, on either side.",)
     sign: ClassVar[float] = 1.0
 
@@ -87,7 +106,8 @@ class Greatest(Selector[GameT]):
 
 
 class Least(Greatest[GameT]):
-    name, sign = "least", -1.0
+    name = "least"
+    sign = -1.0
     by_hand = ("Play the free site with the least signal, on either side.",)
 
 
@@ -99,8 +119,10 @@ class GreatestLink(Greatest[SwitchingGame]):
 
     @cached_property
     def tables(self) -> Tables:
-        facts = [len(self.game.node_names), *self.game.terminal_nodes, self.game.state_of("short")]
-        return tuple(np.array(table, dtype=np.uint32) for table in (*self.game.ends, facts))
+        game = self.game
+        tails, heads = (np.array(ends, dtype=np.uint32) for ends in game.ends)
+        alpha, beta = map(int, game.terminal_nodes)
+        return LinkGraph(tails, heads, len(game.node_names), alpha, beta, game.state_of("short"))
 
     def outlook(self, signals: Floats, moves: Ints) -> Floats:
         """The power, which Short wants high and Cut low."""

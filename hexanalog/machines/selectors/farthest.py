@@ -8,33 +8,37 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Numbers
 from hexanalog.games.position import FREE, Position
-from hexanalog.machines.selectors.base import Choice, Marking, Tables, ranks
-from hexanalog.machines.selectors.saddle import fill_heights, saddle_cell
-from hexanalog.machines.selectors.weakest_link import WeakestLink
+from hexanalog.machines.selectors.base import Choice, Marking, ranks
+from hexanalog.machines.selectors.saddle import CellGraph, fill_heights, room_to_flood, saddle_cell
+from hexanalog.machines.selectors.weakest_link import SaddleSelector, WeakestLink
 
 
-def select_idlest_cells(work: Marking, tables: Tables) -> None:
+def select_farthest_cells(work: Marking, graph: CellGraph) -> None:
     signals, boards, movers, tolerances, candidates, decisive = work
     count = boards.shape[1]
-    heights, shore, queue = np.empty(count), np.empty(count), np.empty(2 * count + 1, dtype=np.uint32)
+    heights = np.empty(count)
+    distances = np.empty(count)
+    room = room_to_flood(count)
     for index in range(len(boards)):
         fill_heights(heights, signals[index], boards[index], movers[index])
-        sides = tables[2][movers[index]]
-        decisive[index] = saddle = saddle_cell(heights, tables[0], tables[1], sides, shore, queue)
+        saddle = saddle_cell(heights, graph, movers[index], room)
+        decisive[index] = saddle
         if saddle < 0:
             continue
         farthest = 0.0
         for cell in range(count):
-            shore[cell] = abs(heights[cell] - heights[saddle]) if boards[index, cell] == FREE else -np.inf
-            farthest = max(farthest, shore[cell])
-        for cell in range(count - 1, -1, -1):
-            if shore[cell] >= farthest - tolerances[index]:
-                candidates[index, cell], decisive[index] = True, cell
+            distances[cell] = abs(heights[cell] - heights[saddle]) if boards[index, cell] == FREE else -np.inf
+            farthest = max(farthest, distances[cell])
+        for cell in range(count - 1, -1, -1):  # backwards, so that the first candidate ends up decisive
+            if distances[cell] >= farthest - tolerances[index]:
+                candidates[index, cell] = True
+                decisive[index] = cell
 
 
-class FarthestFromSaddle(WeakestLink):
-    name, level_name = "farthest-from-saddle", "chosen voltage"
-    mark = select_idlest_cells
+class FarthestFromSaddle(SaddleSelector):
+    name = "farthest-from-saddle"
+    level_name = "chosen voltage"
+    mark = select_farthest_cells
     by_hand = (*WeakestLink.by_hand[:2], "Play the free cell whose signal is farthest from the last ring's.")
 
     def ranked(self, position: Position, signals: Numbers) -> Floats:
@@ -50,9 +54,6 @@ class FarthestFromSaddle(WeakestLink):
         """Only the loser's chain."""
         return None if choice.candidates else super().path(choice)
 
-    def runners_up(self, choice: Choice) -> tuple[()]:
-        return ()
-
     def outlook(self, signals: Floats, moves: Ints) -> Floats:
         return np.asarray(signals.mean(axis=1))
 
@@ -60,4 +61,5 @@ class FarthestFromSaddle(WeakestLink):
         return f"the free cell farthest from the saddle's voltage, at {level}"
 
     def _offsets(self, position: Position, signals: Numbers, order: Floats) -> Numbers:
+        """Each signal less the saddle's, which is found from floats in the same `order`."""
         return np.asarray(signals - signals[self.saddle(*self.terrain(position, order))])

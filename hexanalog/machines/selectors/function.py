@@ -39,25 +39,31 @@ class FunctionSelector(Selector[Game]):
         if tolerance:
             signals[free] = _with_exact_ties(signals[free], tolerance)
         named = NamedValues(self.game.site_names, signals.astype(np.float64), free)
-        answer = self.function(position, dict(named.items()))
+        sites = self._sites_in(self.function(position, dict(named.items())), position)
+        return Choice(position, signals, tolerance, sites, sites[0])
+
+    def _sites_in(self, answer: object, position: Position) -> list[int]:
+        """In board order."""
         names = list(answer) if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
-        sites = [self.game.find_site(name) if isinstance(name, str) else None for name in names]
-        legal = [site for site in sites if site is not None and free[site]]
+        sites = [self.game.find_site(name) for name in names if isinstance(name, str)]
+        legal = [site for site in sites if site is not None and position.board[site] == FREE]
         if not legal or len(legal) < len(names):
             raise InputError(
                 f"A selector must return a free site's name, or several, but in {quoted(position, 120)} "
                 f"it returned {answer!r:.80}."
             )
-        return Choice(position, signals, tolerance, sorted(set(legal)), min(legal))
+        return sorted(set(legal))
 
     def choose_many(self, boards: Ints, movers: Ints, tolerances: Floats, batch: Batch) -> None:
         for index, (board, mover) in enumerate(zip(boards, movers.tolist(), strict=True)):
             choice = self.choose(on_board(self.game, board, mover), batch.signals[index], tolerances[index])
-            batch.candidates[index, choice.candidates], batch.move[index] = True, choice.decisive
+            batch.candidates[index, choice.candidates] = True
+            batch.move[index] = choice.decisive
 
 
 def _with_exact_ties(signals: Numbers, tolerance: float) -> Numbers:
     """Sizes within the tolerance are made equal, so that a solver's last digit can't sway the function."""
     sizes = np.sort(np.append(0, np.abs(signals)))
-    steps = sizes[np.append(True, np.diff(sizes) > tolerance)]
-    return np.asarray(np.sign(signals) * steps[np.searchsorted(steps, np.abs(signals), "right") - 1])
+    least_of_each_run = sizes[np.append(True, np.diff(sizes) > tolerance)]
+    run = np.searchsorted(least_of_each_run, np.abs(signals), "right") - 1
+    return np.asarray(np.sign(signals) * least_of_each_run[run])

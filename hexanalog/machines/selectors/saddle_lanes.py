@@ -1,14 +1,15 @@
 """The weakest link of many boards at once, with one in each vector lane. Written to be compiled.
 
-Both colours have the same level, so it is found for Black. Sweeps over the board lower each cell's best
-height from the top side until nothing changes. Only a board with a tie at its level is then searched alone.
+Both colours have the same level, so it is found for Black. A cell's *reach* is the least possible greatest
+height on a path to it from the top side. As in the Bellman-Ford method, sweeps over the board lower each
+reach until nothing changes. Only a board with a tie at its level is then searched alone.
 """
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.machines.selectors.base import Marking
-from hexanalog.machines.selectors.saddle import BLOCKED, GOAL, OWN, best_paths, fill_heights
+from hexanalog.machines.selectors.saddle import BLOCKED, GOAL, OWN, CellGraph, best_paths, fill_heights
 from hexanalog.solvers.batch.lanes import (
     LANES,
     fill,
@@ -22,63 +23,87 @@ from hexanalog.solvers.batch.lanes import (
     where_less,
 )
 
+# The rows of a small table, through which values go from the lanes to ordinary code.
+_TOLERANCE, _CHANGED, _LEVEL, _CELLS_AT_LEVEL, _SADDLE = range(5)
 
-def select_in_lanes(work: Marking, tables: tuple[Ints, ...]) -> None:
+
+def select_in_lanes(work: Marking, graph: CellGraph, down: Ints, up: Ints) -> None:
+    """Unlike a selector's `mark`, it fills in each board's move, and not just a cell at its level."""
     signals, boards, movers, tolerances, candidates, moves = work
-    first, neighbours, sides, earlier, later = tables[0], tables[1], tables[2], tables[3], tables[4]
-    count, zero, one = boards.shape[1], spread(0.0), spread(1.0)
-    heights, best, found, single = rows(count), rows(count + 2), rows(3), np.empty(count)
-    best[count], best[count + 1] = BLOCKED, OWN
+    count = boards.shape[1]
+    heights = rows(count)
+    reach = rows(count + 2)
+    reach[count] = BLOCKED  # it stands for a neighbour that isn't there
+    reach[count + 1] = OWN  # and this for the top side
+    found = rows(5)
+    one_board = np.empty(count)
     for start in range(0, len(boards), LANES):
         fill(heights, signals, start)
-        fill(best, boards, start)
+        fill(reach, boards, start)
         fill(found, tolerances.reshape(-1, 1), start)
-        for cell in range(count):
-            stone = where_equal(load(best, cell), one, spread(OWN), spread(BLOCKED))
-            store(heights, cell, where_equal(load(best, cell), zero, load(heights, cell), stone))
-            store(best, cell, spread(BLOCKED))
-        _sweep(heights, best, earlier, found)
-        while _sweep(heights, best, later, found) and _sweep(heights, best, earlier, found):
+        _place_stones(heights, reach)
+        _sweep(heights, reach, down, found)
+        while _sweep(heights, reach, up, found) and _sweep(heights, reach, down, found):
             pass
+        _find_level(heights, reach, graph.sides[0], found)
 
-        level, tolerance, at_level, place = spread(BLOCKED), load(found, 0), zero, zero
-        for cell in range(count):
-            if sides[0, cell] & GOAL:
-                level = lesser(level, load(best, cell))
-        for cell in range(count):
-            gap = load(heights, cell) - level
-            at_level = at_level + where_less(tolerance, greater(gap, zero - gap), zero, one)
-            place = where_equal(gap, zero, spread(float(cell)), place)
-        store(found, 0, level)
-        store(found, 1, at_level)
-        store(found, 2, place)
         for lane in range(min(LANES, len(boards) - start)):
-            index, mover = start + lane, movers[start + lane]
-            if not OWN < found[0, lane] < BLOCKED:
+            index = start + lane
+            mover = movers[index]
+            if not OWN < found[_LEVEL, lane] < BLOCKED:
                 moves[index] = -1
-            elif found[1, lane] == 1:
-                moves[index] = int(found[2, lane])
+            elif found[_CELLS_AT_LEVEL, lane] == 1:
+                moves[index] = int(found[_SADDLE, lane])
                 candidates[index, moves[index]] = True
             else:
-                fill_heights(single, signals[index], boards[index], mover)
-                own_level = found[0, lane] * (1 - 2 * mover)
-                tied = best_paths(single, first, neighbours, sides[mover], own_level, tolerances[index])[0]
+                fill_heights(one_board, signals[index], boards[index], mover)
+                own_level = found[_LEVEL, lane] * (1 - 2 * mover)
+                tied, _ = best_paths(one_board, graph, mover, own_level, tolerances[index])
                 moves[index] = tied[0]
                 for cell in tied:
                     candidates[index, cell] = True
 
 
-def _sweep(heights: Floats, best: Floats, steps: Ints, scratch: Floats) -> bool:
+def _place_stones(heights: Floats, reach: Floats) -> None:
+    """`reach` comes with each cell's state, and leaves with none of them reached."""
+    for cell in range(len(heights)):
+        state = load(reach, cell)
+        stone = where_equal(state, spread(1.0), spread(OWN), spread(BLOCKED))
+        store(heights, cell, where_equal(state, spread(0.0), load(heights, cell), stone))
+        store(reach, cell, spread(BLOCKED))
+
+
+def _sweep(heights: Floats, reach: Floats, steps: Ints, found: Floats) -> bool:
     """A row of `steps` is a cell, and its three neighbours that come before it. True if anything changed."""
     changed = spread(0.0)
     for step in range(len(steps)):
         cell = steps[step, 0]
-        beyond = lesser(load(best, steps[step, 1]), load(best, steps[step, 2]))
-        reach = greater(lesser(beyond, load(best, steps[step, 3])), load(heights, cell))
-        changed = where_less(reach, load(best, cell), spread(1.0), changed)
-        store(best, cell, lesser(reach, load(best, cell)))
-    store(scratch, 1, changed)
+        lowest = lesser(load(reach, steps[step, 1]), load(reach, steps[step, 2]))
+        lowest = lesser(lowest, load(reach, steps[step, 3]))
+        by_neighbour = greater(lowest, load(heights, cell))
+        changed = where_less(by_neighbour, load(reach, cell), spread(1.0), changed)
+        store(reach, cell, lesser(by_neighbour, load(reach, cell)))
+    store(found, _CHANGED, changed)
     total = 0.0
     for lane in range(LANES):
-        total += scratch[1, lane]
+        total += found[_CHANGED, lane]
     return total > 0
+
+
+def _find_level(heights: Floats, reach: Floats, sides: Ints, found: Floats) -> None:
+    zero = spread(0.0)
+    level = spread(BLOCKED)
+    for cell in range(len(heights)):
+        if sides[cell] & GOAL:
+            level = lesser(level, load(reach, cell))
+
+    tolerance = load(found, _TOLERANCE)
+    cells_at_level = zero
+    saddle = zero
+    for cell in range(len(heights)):
+        gap = load(heights, cell) - level
+        cells_at_level = cells_at_level + where_less(tolerance, greater(gap, zero - gap), zero, spread(1.0))
+        saddle = where_equal(gap, zero, spread(float(cell)), saddle)
+    store(found, _LEVEL, level)
+    store(found, _CELLS_AT_LEVEL, cells_at_level)
+    store(found, _SADDLE, saddle)

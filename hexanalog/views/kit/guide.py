@@ -144,7 +144,9 @@ def _unproved_flaw(kit: Kit) -> str:
 def _hex_rows(kit: Kit) -> list[Sequence[str]]:
     """Empty unless the move can be found by trying paths."""
     game, machine = kit.position.game, kit.machine
-    if not (isinstance(game, Hex) and type(machine.selector) is WeakestLink and machine.has_standard_meters):
+    if not (
+        isinstance(game, Hex) and isinstance(machine.selector, WeakestLink) and machine.has_standard_meters
+    ):
         return []
     return [game.sites[at : at + game.columns] for at in range(0, len(game.sites), game.columns)]
 
