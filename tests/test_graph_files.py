@@ -47,14 +47,17 @@ def load(tmp_path):
         "A small bridge for the second lecture\n" + CLEAN,
         "My bridge\n" + CLEAN.replace(" ", ","),
         "from to ohms\n" + CLEAN,
-        "u v\n" + CLEAN,
+        "u v weight\n" + CLEAN,
         "My bridge,,\n,,\nSource,Target,Resistance (Ω)\nalpha,a,4.7\n,,\na,beta,\na,beta,2200\n",
         'sep=;\n"OHMS";"To";"From"\n"4,7";"a";"alpha"\n;beta;a\n2,2k;beta;a',
         "from,to,R [kΩ]\nalpha,a,0.0047\na,beta\na,beta,2.2",
         "von;nach;Ohm\n" + CLEAN.replace(" ", ";"),
         ",alpha,a,4.7\n,a,beta,\n,a,beta,2200",
-        "alpha -- a 4.7 Ω\na -- beta;\na -> beta 2.2 k",
-        "alpha,a,4.7\na beta\na,beta,2200",
+        "alpha -- a 4.7 Ω\na -- beta\na -> beta 2.2 k",
+        "from to R (kΩ)\nalpha a 0.0047\na beta\na beta 2.2",
+        "from,to,value,scale\nalpha,a,4.7,Ω\na,beta,,\na,beta,2.2,k",
+        "from;to;ohms\nalpha;a;4.7\na;beta;\na;beta;2200.000",
+        "#,from,to,ohms\n1,alpha,a,4.7\n2,a,beta,\n3,a,beta,2200",
         "alpha a {'weight': 4.7}\na beta {}\na beta {'ohms': 2200, 'colour': 'red'}",
     ],
 )
@@ -78,8 +81,23 @@ def test_what_might_be_a_title_or_a_wanted_column_is_pointed_out(load):
         load("from,to,siemens\nalpha,beta,2")
     with pytest.warns(ha.Notice, match="not read: siemens"):
         load("\n".join(nx.generate_graphml(nx.Graph([("alpha", "beta", {"siemens": 2})]))))
-    with pytest.warns(ha.Notice, match="'alpha' and 'Alpha'"):
+    with pytest.warns(ha.Notice, match="Line 3 .* no other link reaches 'Alpha'"):
         load("alpha a\na beta\nAlpha beta")
+
+
+def test_a_row_under_a_header_may_start_with_a_percent_sign(load):
+    assert load("from,to\nalpha,%a\n%a,beta").sites == ("alpha-%a", "%a-beta")
+
+
+@pytest.mark.parametrize("row", ["% a,beta,7", "//a,beta,7", "#a,beta,7", "# 2,beta,7"])
+def test_a_comment_that_could_be_a_row_is_pointed_out(load, row):
+    with pytest.warns(ha.Notice, match="Line 3.*is not read"):
+        load(f"from,to,ohms\nalpha,# 2,1\n{row}\nalpha,beta,2")
+
+
+@pytest.mark.parametrize("write", [nx.to_graph6_bytes, nx.to_sparse6_bytes])
+def test_one_graph_in_nauty_s_formats(load, write):
+    assert load(write(nx.path_graph(3)), terminals=(0, 2)).sites == ("0-1", "1-2")
 
 
 def test_files_from_other_graph_tools(load):
@@ -97,6 +115,25 @@ def test_files_from_other_graph_tools(load):
         ("a b\nb c", "no node 'alpha'.*terminals="),
         ("alpha beta\nalpha", "line 2: a link needs two nodes"),
         ("alpha,beta\nalpha,,5", "line 2: a link needs two nodes"),
+        ("u v\n" + CLEAN, "line 2 has more cells"),
+        ("alpha,a,4.7\na beta\na,beta,2200", "line 2.*part every line in the same way"),
+        ("from to\nalpha New Town\nNew Town beta", "line 2 has more cells"),
+        ("from to name\nalpha New Town\nNew Town beta", "line 2: 'Town' is also a node"),
+        ("alpha New Town\nNew Town beta", "line 1: 'Town' is also a node"),
+        ("alpha a,b\nc,beta d\ne,f", "line 1 is read as a link from 'alpha a'.*Add a header"),
+        ("from to R kOhm\nalpha beta 2", "line 1: nothing stands under 'kOhm'"),
+        ("from;to;ohms\nalpha;beta;4.700", "line 2.*decimals or thousands"),
+        ("from;to;kΩ\nalpha;a;1\na;beta;10.000", "line 3.*decimals or thousands"),
+        ("alpha;a;b\na;b;beta\nb;beta", "line 1.*neighbours"),
+        ("1 2 3\n2 3 4\n3 4", "line 1.*neighbours"),
+        ("1 2 3\n2 1 4\n3 1 4\n4 2 3", "line 1.*neighbours"),
+        ("% bip unweighted\n1 2\n2 1", "line 1.*bipartite"),
+        (",alpha,beta\nalpha,0,1\nbeta,1,0", "line 1 starts an adjacency matrix"),
+        ("Roads\nx;a;b;c\na;1;1;1\nb;1;1;1\nc;1;1;1", "line 2 starts an adjacency matrix"),
+        ("a,b,c\n0,1,1\n1,0,1\n1,1,0", "line 2 starts an adjacency matrix"),
+        (">>graph6<<Cz\nCl\n", "2 graphs"),
+        ("%%MatrixMarket matrix coordinate real general\n2 3 1\n1 3 5", "square"),
+        ("%%MatrixMarket matrix coordinate real general\n3 3 2\n1 3 5", "says that it has 2"),
         ("alpha beta 0", "line 1.*greater than zero"),
         ("alpha beta -1", "line 1.*greater than zero"),
         ("alpha beta NaN", "line 1.*'NaN' is not a resistance"),

@@ -95,3 +95,60 @@ def test_a_bad_row_is_named(cli, row, cause):
 def test_a_file_without_readings_is_refused(tmp_path, text):
     with pytest.raises(ha.InputError, match="no readings"):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize("mark", ["OL", "0.L", "OVLD", "+9.90000000E+37", "-9.9E37"])
+@pytest.mark.parametrize("form", ["a1,b2\n{},0.5\n2.41,0.5\n", "a1: {}\nb2: 0.5\na1: 2.41\n"])
+def test_an_overload_is_left_out(tmp_path, form, mark):
+    with pytest.warns(ha.Notice, match="overload on line"):
+        assert read(tmp_path, form.format(mark)) == {"": {"a1": 2.41, "b2": 0.5}}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("node;mV\na1;2.410\n", "line 2.*decimals or thousands"),
+        ("node,value,unit\na1,2.41,VAC\n", "line 2: the unit 'VAC'"),
+        ("node,value (mV),mode\na1,2.41,VDC\n", "line 2 has the unit 'VDC'"),
+        ("a1: 2.41\nb2: 0.5 V AC\n", "line 2.*DC volts"),
+        ("a1,2.41\nb2,0,5\n", "line 2.*add a header"),
+        ("node expected measured\na1 2.41\nb2 2.5 2.4\n", "line 2 has fewer cells"),
+    ],
+)
+def test_a_reading_that_could_mean_something_else_is_refused(tmp_path, text, cause):
+    with pytest.raises(ha.InputError, match=cause):
+        read(tmp_path, text)
+
+
+def diagnosed(folder, text):
+    path = folder / "readings.csv"
+    path.write_text(text, "utf-8")
+    return ha.diagnose(stock("hex:3")[0], path)
+
+
+# By symmetry, b2 of the empty board is at half the supply. So 1.5 V there is a fault, and 2.5 V is none.
+PARTLY_UNREAD = {
+    "range": "node,volts,range\nplus,5,20V\nb2,{},20V\n",
+    "on the mV range": "node,volts,notes\nplus,5,steady\nb2,{},on the mV range\n",
+    "After c3": "After c3\nnode,volts\nplus,5\nb2,{}\n",
+    "position: c3": "plus 5\n# position: c3\nb2 {}\n",
+    "pluss": "pluss: 5\nplus: 5\nb2: {}\n",
+}
+
+
+@pytest.mark.filterwarnings("ignore::hexanalog.Notice")
+@pytest.mark.parametrize("part", PARTLY_UNREAD)
+def test_no_board_is_condemned_by_a_file_that_is_partly_unread(tmp_path, part):
+    with pytest.raises(ha.InputError, match=f"the cause may be in the file.*{part}"):
+        diagnosed(tmp_path, PARTLY_UNREAD[part].format(1.5))
+
+
+@pytest.mark.parametrize("part", PARTLY_UNREAD)
+def test_a_sound_board_passes_with_a_warning_of_what_is_unread(tmp_path, part):
+    with pytest.warns(ha.Notice, match=part):
+        assert diagnosed(tmp_path, PARTLY_UNREAD[part].format(2.5)).verdict == "ok"
+
+
+def test_titles_times_and_notes_do_not_stand_in_the_way_of_a_fault(tmp_path):
+    text = "Ann's board, 3 May\ntime,node,volts,notes\n12:00:01,plus,5,\n12:00:09,b2,1.5,lower than a1\n"
+    assert diagnosed(tmp_path, text).verdict == "fault"

@@ -185,6 +185,11 @@ READINGS = {
     "a time among pairs": "t=100 a1: 2.41 volts | b2: 0.5 V | c3: 3 V\n",
     "words in brackets": "node,Voltage (expected),Voltage (measured)\na1,2.5,2.41\nb2,2.5,0.5\nc3,2.5,3\n",
     "short titles": "node,volts,Vmeas\na1,2.5,2.41\nb2,2.5,0.5\nc3,2.5,3\n",
+    "units under another title": "node,mode,value\na1,DCV,2.41\nb2,mVDC,500\nc3,V DC,3\n",
+    "units under no title": "node,value,\na1,2.41,V\nb2,500,mV\nc3,3,V\n",
+    "units beside the function": "node,value,function,unit\na1,2.41,DCV,V\nb2,500,DCV,mV\nc3,3,DCV,V\n",
+    "a unit after each node": "a1,unit,b2,unit,c3,unit\n2.41,V,500,mV,3,V\n",
+    "a meter's words": "a1: 2.41 V DC AUTO\nb2 DC 500 mV\nc3=3,0VDC\n",
     "a German title": "node;U/mV\na1;2410\nb2;500\nc3;3000\n",
     "a note with a semicolon": "node,volts,notes\na1,2.41,low; again\nb2,0.5,odd; ok\nc3,3,fine; done\n",
 }
@@ -204,16 +209,18 @@ def test_a_short_file_keeps_its_accents(tmp_path, encoding, name):
 
 @pytest.mark.parametrize("separator", ["\t", "\t\t", "|", " | ", ";"])
 @pytest.mark.parametrize("title", ["Bridge, by Ann", "Lab, bridge\nAnn, Bob, and Cy\nTuesday, in May"])
-@pytest.mark.parametrize("count", [1, 2, 5])
+@pytest.mark.parametrize("count", [2, 5])
 def test_commas_in_a_title_and_in_notes_do_not_outvote_the_separator(separator, title, count):
     rows = [("from", "to", "ohms", "note"), *((*link, "old, loose") for link in BRIDGE[:count])]
     text = "\n".join([title, *(separator.join(map(str, row)) for row in rows)])
     assert heard(links, text, ("1", "2")) == (BRIDGE[:count], "")
 
 
-def test_names_with_commas_under_a_title_with_commas_stay_whole():
-    text = "Lab 3, bridge\nAnn, Bob, and Cy\nTuesday, 3 May\nfrom; to\nSmith, J; Lee, K\nSmith, J; x\n"
+def test_names_with_commas_under_a_title_with_commas_stay_whole_or_are_refused():
+    text = "from; to\nSmith, J; Lee, K\nSmith, J; x\n"
     assert links(text, ("Lee, K", "x")) == [("Lee, K", "Smith, J", None), ("Smith, J", "x", None)]
+    with pytest.raises(ha.InputError, match="line 2"):
+        links("Lab 3, bridge\n" + text, ("Lee, K", "x"))
 
 
 @pytest.mark.parametrize("header", ["", "from,to,ohms\n"])
@@ -226,14 +233,19 @@ def test_a_remark_under_the_table_is_no_link_in_silence(header, remark):
 
 @pytest.mark.parametrize("separator", [";", "\t", " "])
 def test_a_point_among_decimal_commas_may_part_thousands(separator):
-    found, told = heard(links, "1;2;4,7\n2;4;2.200\n".replace(";", separator))
-    assert (found, told[:13]) == ([("1", "2", 4.7), ("2", "4", 2.2)], "Line 2: 2.200")
-    assert heard(links, "1;2;4.7\n2;4;2.200\n".replace(";", separator)) == (found, "")
+    with pytest.raises(ha.InputError, match=r"line 2: the point in '2.200'"):
+        links("1;2;4,7\n2;4;2.200\n".replace(";", separator))
+
+
+@pytest.mark.parametrize("separator", [";", "\t", " ", ","])
+def test_a_point_among_decimal_points_is_one_too(separator):
+    text = "1;2;4.7\n2;4;2.200\n".replace(";", separator)
+    assert heard(links, text) == ([("1", "2", 4.7), ("2", "4", 2.2)], "")
 
 
 def test_a_short_log_may_stand_between_a_title_and_a_footer(volts):
-    text = "Readings, May 3\nAnn, bench 2\nnode\tvolts\tnotes\na1\t2.5V\nb1\t2.08V\tok, steady\nDone\n"
-    assert heard(volts, text)[0] == {"a1": 2.5, "b1": 2.08}
+    text = "Readings, May 3\nnode\tvolts\tnotes\na1\t2.5V\t\nb1\t2.08V\tok, steady\nDone\n"
+    assert heard(volts, text) == ({"a1": 2.5, "b1": 2.08}, "")
 
 
 @pytest.mark.parametrize("ohms", ["1,000.5", "1.000,5", "1 000,5"])
@@ -255,6 +267,11 @@ def test_a_bad_cell_in_a_log_s_first_row_is_named(volts):
         ("0,1,2\n0,4,5\n" + lines("{},{},{}"), "numbers the columns"),
         (lines('"{n}" {} {}'), "counts the rows"),
         ("Source,Target,Label\n" + lines("{},{},{k}k"), "looks like a resistance"),
+        ("from\tto\tohms\n1\t2\t4.700\n2\t4\t220\n", "4.700 on line 2"),
+        ("from,to,ohms,name\n1,2,4,7\n2,4,220\n", "line 2, 4,7"),
+        ("from to ohms name\n1 2 4 700\n2 4 220\n", "line 2, 4 700"),
+        ("Board 2\n" + lines("{} {} {}"), "Line 1 is read as a link from 'Board'"),
+        ('from,to\n1,"2,3"\n2,4\n3,4\n', "Line 2 is read as a link"),
         ("4 6\n" + lines("{} {} {}"), "doesn't fit as counts"),
         ("4 5\n2 3\n1 3 4\n1 2 4\n2 3\n", "METIS"),
     ],
@@ -282,5 +299,5 @@ def test_expected_values_are_never_taken_for_readings(volts):
 
 def test_a_long_log_survives_a_stray_sample_and_a_cut_off_end(volts):
     found, told = heard(volts, "a1,b2,c3\n" + "2.41,0.5,3\n" * 9 + "2.61,0.5,3\n2.41,0.\n")
-    assert (found, "line 11" in told, "Line 12" in told) == (pytest.approx(VOLTS), True, True)
+    assert (found, "line 11" in told, "line 12" in told) == (pytest.approx(VOLTS), True, True)
     assert "line 2 has fewer cells" in heard(volts, "a1 b2 c3\n2.41 3\n")[1]

@@ -1,4 +1,4 @@
-"""Telling a graph file's format by its content. What networkx reads is read through it."""
+"""Telling a graph file's format by its name or its content. What networkx reads is read through it."""
 
 import io
 import json
@@ -6,14 +6,20 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import parse_ohms
-from hexanalog.games.graph import check_link_count
+from hexanalog.formats.edge_list import read_edge_list
+from hexanalog.formats.graphml import read_graphml, refuse_entities
+from hexanalog.formats.link_attributes import Graph, link_from_attributes
+from hexanalog.games.graph import Link, check_link_count
 
-_UNREAD = {
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(#|%(?!%)|//).*\n")
+_HEAD_LENGTH = 10_000
+_SUFFIXES_NOT_READ = {".sif": "Cytoscape's SIF"}
+_NOT_READ = {
     "Graphviz's DOT": r"(?i)\A\s*(strict\s+)?(di)?graph\s*(\w+|\"[^\"\n]*\")?\s*\{",
     "DIMACS": r"(?m)^p\s+(edge|edges|col|sp|max|min|tw)\s+\d+\s+\d+\s*$",
     "UCINET's DL": r"(?i)\A\s*dl\s+n\s*=",
@@ -22,84 +28,221 @@ _UNREAD = {
     "Mermaid": r"\A\s*(graph|flowchart)\s+(TD|TB|BT|LR|RL)\s*;?\n",
     "a SPICE deck": r"(?im)^\.(end|op)\s*\Z",
     "a dense Matrix Market matrix": r"\A%%MatrixMarket\s+matrix\s+array",
-    "an adjacency matrix": r"\A\s*0(\.0*)?([ \t,;]+[\d.]+){2,}\s*\n[\d.]+[ \t,;]+0(\.0*)?[ \t,;].*\n"
-    r"([\d.]+[ \t,;]+){2}0(\.0*)?(?![\d.])",  # it has zeros down its diagonal
 }
+_KONECT_BIPARTITE = re.compile(r"\s*%\s*bip\b")
 
 
-def networkx_graph(text: str, suffix: str) -> Any:
-    """The graph if the text is in one of networkx's formats, and otherwise None."""
-    head = re.sub(r"(?m)^\s*(#|%(?!%)|//).*\n", "", text[:5000] if len(text) > 10_000 else text)
-    for name in (name for name, start in _UNREAD.items() if re.search(start, head)):
-        raise InputError(f"this is {name}, which is not read. Save it as an edge list, GraphML or GML.")
-    if suffix == ".sif":
-        raise InputError("this is Cytoscape's SIF, which is not read. Save it as an edge list or GraphML.")
-    is_gexf = re.search(r"<gexf\b", head) and "<!ENTITY" not in text
-    is_json = re.match(r'\s*\{\s*"', head) and '"nodes"' in text
-    is_graph6 = suffix == ".g6" or text.startswith(">>graph6<<")
-    lines = filter(str.strip, text.split("\n"))
-    readers: dict[str, tuple[object, Callable[[Any], Any]]] = {
-        "GML": (re.search(r"(?m)^\s*graph\s*\[", head), lambda nx: _gml(nx, text)),
-        "Pajek": (re.search(r"(?im)^\*vertices\s+\d", head), lambda nx: _pajek(nx, text)),
-        "GEXF": (is_gexf, lambda nx: nx.read_gexf(io.StringIO(text.strip()))),
-        "LEDA": (re.match(r"\s*LEDA\.GRAPH", head), lambda nx: nx.parse_leda(text)),
-        "node-link JSON": (is_json, lambda nx: _node_link(nx, json.loads(text))),
-        "an adjacency list": (suffix == ".adjlist", lambda nx: nx.parse_adjlist(lines)),
-        "graph6": (is_graph6, lambda nx: nx.from_graph6_bytes(text.strip().encode())),
-    }
-    for name, read in ((name, read) for name, (fits, read) in readers.items() if fits):
-        import networkx
+class _Dialect(NamedTuple):
+    """A file is in it if its name ends in a suffix, or if the signature is found near its start."""
 
+    name: str
+    read: Callable[[str], Graph]
+    signature: str = ""
+    suffixes: tuple[str, ...] = ()
+
+    def fits(self, head: str, suffix: str) -> bool:
+        return suffix in self.suffixes or bool(self.signature and re.search(self.signature, head))
+
+
+def read_any_dialect(text: str, suffix: str) -> Graph | None:
+    """The graph, or None if the text is in no format that has a name, and so should be an edge list."""
+    head = _COMMENT_LINE.sub("", text)[:_HEAD_LENGTH]
+    _refuse_formats_not_read(text, head, suffix)
+    for dialect in _DIALECTS:
+        if not dialect.fits(head, suffix):
+            continue
         try:
-            return read(networkx)
+            return dialect.read(text)
         except InputError:
             raise
         except Exception as error:  # networkx's parsers raise whatever they stumble on
-            said = quoted(error, 120)
-            raise InputError(f"this looks like {name}, but networkx can't read it: {said}.") from None
+            raise InputError(
+                f"this looks like {dialect.name}, but can't be read: {quoted(error, 120)}."
+            ) from None
+    if suffix == ".tgf" or _lists_nodes_first(text):
+        return _trivial_graph(text)
     return None
 
 
-def _gml(nx: Any, text: str) -> Any:
-    """Editors write parallel links without saying so, and networkx then refuses them."""
+def _refuse_formats_not_read(text: str, head: str, suffix: str) -> None:
+    if _KONECT_BIPARTITE.match(text):
+        raise InputError(
+            "line 1 says that this is a bipartite graph, in which each column numbers its own nodes. "
+            "Give the two sets different names, such as L1 and R1, and take that line out."
+        )
+    names = [name for name, signature in _NOT_READ.items() if re.search(signature, head)]
+    if suffix in _SUFFIXES_NOT_READ:
+        names.append(_SUFFIXES_NOT_READ[suffix])
+    if names:
+        raise InputError(f"this is {names[0]}, which is not read. Save it as an edge list, GraphML or GML.")
+
+
+def from_networkx(graph: Any, *, is_file: bool = True) -> Graph:
+    """Nodes are named by `str`. A multigraph's text keys name links, but a file's serial numbers don't."""
+    check_link_count(graph.number_of_edges())
+    nodes = tuple(str(node) for node in graph)
+    if len(set(nodes)) < len(nodes):
+        raise InputError("Two nodes of the graph have the same name as text, as 1 and '1' have.")
+    if graph.is_multigraph():
+        edges = graph.edges(keys=True, data=True)
+    else:
+        edges = ((tail, head, None, data) for tail, head, data in graph.edges(data=True))
+
+    links = []
+    for tail, head, key, data in edges:
+        attributes = dict(data)
+        if is_file and str(attributes.get("id")).isdecimal():
+            del attributes["id"]
+        is_name = isinstance(key, str) and not (is_file and key.isdecimal())
+        where = f"The link from {quoted(tail)} to {quoted(head)}"
+        links.append(link_from_attributes(str(tail), str(head), attributes, where, key if is_name else ""))
+    labels = {
+        str(node): str(data.get("label", data.get("name", data.get("id", ""))))
+        for node, data in graph.nodes(data=True)
+    }
+    return Graph(links, nodes, labels)
+
+
+def _networkx() -> Any:
+    """Imported late, since that is slow and an edge list doesn't need it."""
+    import networkx
+
+    return networkx
+
+
+def _gml(text: str) -> Graph:
+    # Editors write parallel links without saying so, and networkx then refuses them.
     if not re.search(r"\bmultigraph\s", text):
         text = re.sub(r"(?m)^\s*graph\s*\[", r"\g<0> multigraph 1 ", text, count=1)
-    graph = nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)
-    # An id is only a serial number, so it is a node's other name, where no node has that label.
+    graph = _networkx().parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)
     names = {node: str(data.get("label") or data.get("name") or node) for node, data in graph.nodes.items()}
-    if len(taken := set(names.values())) < len(names):
-        return graph
-    for node, data in graph.nodes(data=True):
-        data["label"] = "" if str(node) in taken else node
-    return nx.relabel_nodes(graph, names)
+    taken = set(names.values())
+    if len(taken) == len(names):
+        # An id is only a serial number, so it is a node's other name, where no node has that label.
+        for node, data in graph.nodes(data=True):
+            data["label"] = "" if str(node) in taken else node
+        graph = _networkx().relabel_nodes(graph, names)
+    return from_networkx(graph)
 
 
-def _pajek(nx: Any, text: str) -> Any:
-    lines = [line.strip() for line in text.split("\n") if line.strip() and not line.startswith("%")]
-    sections = [line.split()[0].lower() for line in lines if line.startswith("*")]
-    links = [index for index, line in enumerate(lines) if re.match(r"(?i)\*(arcs|edges)\b", line)]
-    if unread := set(sections) - {"*network", "*vertices", "*arcs", "*edges"}:
-        raise ValueError(f"it would pass over {min(unread)}")
-    start = next(index for index, line in enumerate(lines) if line.lower().startswith("*vertices"))
-    count, end = int(lines[start].split()[1]), min(links, default=len(lines))
+def _pajek(text: str) -> Graph:
+    """networkx wants every node listed, merges those of one label, and drops a weight such as 4.7k."""
+    section = ""
+    count = 0
+    labels = {}
+    edges = []
+    for line in text.split("\n"):
+        words = line.split()
+        if not words or line.startswith("%"):
+            continue
+        if words[0].startswith("*"):
+            section = words[0].lower()
+            if section not in ("*network", "*vertices", "*arcs", "*edges"):
+                raise InputError(
+                    f"Pajek's section {quoted(section)} is not read. List the links under *Edges."
+                )
+            if section == "*vertices":
+                count = int(words[1])
+        elif section == "*vertices" and len(words) > 1:
+            labels[words[0]] = shlex.split(line)[1]
+        elif section in ("*arcs", "*edges"):
+            if len(words) > 2:
+                words[2] = repr(parse_ohms(words[2], f"the link {words[0]} {words[1]}"))
+            edges.append(" ".join(words))
+
     check_link_count(count // 2)
-    # networkx wants every node listed, merges those of one label, and drops a weight such as 4.7k.
-    labels = {words[0]: words[1] for line in lines[start + 1 : end] if len(words := shlex.split(line)) > 1}
     uses = Counter(labels.values())
     names = {number: label for number, label in labels.items() if uses[label] == 1}
     nodes = [f"{n} {shlex.quote(names.get(str(n), str(n)))}" for n in range(1, count + 1)]
-    edges = [line.split() for line in lines[end:] if not line.startswith("*")]
-    for words in (words for words in edges if len(words) > 2):
-        words[2] = repr(parse_ohms(words[2], f"the link {words[0]} {words[1]}"))
-    return nx.parse_pajek([f"*vertices {count}", *nodes, "*edges", *map(" ".join, edges)])
+    return from_networkx(_networkx().parse_pajek([f"*vertices {count}", *nodes, "*edges", *edges]))
 
 
-def _node_link(nx: Any, stored: dict[str, Any]) -> Any:
+def _gexf(text: str) -> Graph:
+    refuse_entities(text)
+    return from_networkx(_networkx().read_gexf(io.StringIO(text.strip())))
+
+
+def _leda(text: str) -> Graph:
+    return from_networkx(_networkx().parse_leda(text))
+
+
+def _node_link(text: str) -> Graph:
     """As networkx and d3 write it, or inside Cytoscape's wrappers. Without ids, nodes go by their places."""
+    stored = json.loads(text)
     stored = stored.get("elements", stored)
-    keys = "nodes", "edges" if "edges" in stored else "links"
-    nodes, links = ([each.get("data", each) for each in stored[key]] for key in keys)
-    graph = nx.MultiGraph()
+    nodes = [node.get("data", node) for node in stored["nodes"]]
+    links = [link.get("data", link) for link in stored["edges" if "edges" in stored else "links"]]
+    graph = _networkx().MultiGraph()
     graph.add_nodes_from((node.get("id", place), node) for place, node in enumerate(nodes))
     graph.add_edges_from((link.pop("source"), link.pop("target"), link) for link in links)
-    return graph
+    return from_networkx(graph)
+
+
+def _adjacency_list(text: str) -> Graph:
+    lines = [line for line in text.split("\n") if line.partition("#")[0].strip()]
+    return from_networkx(_networkx().parse_adjlist(lines))
+
+
+def _graph6(text: str) -> Graph:
+    """graph6, or its sibling sparse6, which starts with a colon."""
+    graphs = re.sub(">>(graph|sparse)6<<", "", text).encode().split()
+    if len(graphs) != 1:
+        raise InputError(f"this holds {len(graphs):,} graphs, one on each line. Keep the line of one graph.")
+    if graphs[0].startswith(b":"):
+        return from_networkx(_networkx().from_sparse6_bytes(graphs[0]))
+    return from_networkx(_networkx().from_graph6_bytes(graphs[0]))
+
+
+def _matrix_market(text: str) -> Graph:
+    """An edge list with the matrix's sizes in the place of a header."""
+    sizes = re.search(r"(?m)^[ \t]*(?P<rows>\d+)[ \t]+(?P<columns>\d+)[ \t]+(?P<entries>\d+)[ \t]*$", text)
+    if not sizes or sizes["rows"] != sizes["columns"]:
+        raise InputError(
+            "a graph's matrix is square, and its first line gives its rows, columns and entries."
+        )
+    links = read_edge_list(text[: sizes.start()] + "from to ohms" + text[sizes.end() :]).links
+    if len(links) != int(sizes["entries"]):
+        raise InputError(f"the matrix has {len(links):,} entries, but says that it has {sizes['entries']}.")
+
+    # A matrix that isn't marked as symmetric has each link on both sides of its diagonal.
+    given = set(links)
+    mirrored = {link for link in links if Link(link.head, link.tail, link.ohms) in given}
+    return Graph([link for link in links if link.tail <= link.head or link not in mirrored])
+
+
+def _trivial_graph(text: str) -> Graph:
+    """Trivial Graph Format has a line for each node and its label, then # alone, and then the links."""
+    labels, links = _trivial_parts(text)
+    return read_edge_list(links)._replace(labels=dict(labels))
+
+
+def _trivial_parts(text: str) -> tuple[list[tuple[str, str]], str]:
+    """Each node with its label, and the text with those lines left blank."""
+    mark = re.search(r"(?m)^[ \t]*#[ \t]*$", text)
+    end = mark.start() if mark else 0
+    labels = re.findall(r"(?m)^[ \t]*([^\s#]\S*)[ \t]*(.*?)[ \t]*$", text[:end])
+    return labels, "\n" * text.count("\n", 0, end) + text[end:]
+
+
+def _lists_nodes_first(text: str) -> bool:
+    """In an edge list, a line with # alone is just an empty comment."""
+    labels, links = _trivial_parts(text)
+    nodes = {node for node, _ in labels}
+    if not nodes or len(nodes) < len(labels):
+        return False
+    are_links = any(label != node and label.partition(" ")[0] in nodes for node, label in labels)
+    linked = {node for line in _COMMENT_LINE.sub("", links).split("\n") for node in line.split()[:2]}
+    return bool(linked) and linked <= nodes and not are_links
+
+
+_DIALECTS = (
+    _Dialect("GEXF", _gexf, r"<gexf\b"),
+    _Dialect("GraphML", read_graphml, r"\A\s*<(\?xml|!|(\w+:)?graphml)"),
+    _Dialect("GML", _gml, r"(?m)^\s*graph\s*\["),
+    _Dialect("Pajek", _pajek, r"(?im)^\*vertices\s+\d"),
+    _Dialect("LEDA", _leda, r"\A\s*LEDA\.GRAPH"),
+    _Dialect("node-link JSON", _node_link, r'\A\s*\{\s*"'),
+    _Dialect("Matrix Market", _matrix_market, r"\A%%MatrixMarket"),
+    _Dialect("an adjacency list", _adjacency_list, suffixes=(".adjlist",)),
+    _Dialect("graph6", _graph6, r"\A>>(graph|sparse)6<<", (".g6", ".s6")),
+)

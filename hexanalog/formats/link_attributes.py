@@ -1,7 +1,7 @@
 """The names under which graph files and networkx keep a link's resistance and its name."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,41 +13,25 @@ from hexanalog.games.graph import Link
 
 # In order of preference.
 OHMS_KEYS = ("ohms", "resistance", "r", "value", "weight", "v3", "x3")
-NAME_KEYS = (
-    "name",
-    "link",
-    "edge",
-    "linkname",
-    "edgename",
-    "label",
-    "ref",
-    "reference",
-    "designator",
-    "part",
-    "id",
-)
+NAME_KEYS = "name link edge linkname edgename label ref reference designator part id".split()  # noqa: SIM905
 UNIT_KEYS = ("unit", "units")
 # How editors draw a link.
-DRAWING_KEYS = (
-    "color",
-    "colour",
-    "graphics",
-    "labelgraphics",
-    "type",
-    "width",
-    "style",
-    "viz",
-    "key",
-    "networkxkey",
-)
+DRAWING_KEYS = "color colour graphics labelgraphics type width style viz key networkxkey".split()  # noqa: SIM905
+
 _UNIT = re.compile(
-    r"(?:^|(?<=[\W_])|(?<=[a-z])(?=[KMk]))"
-    r"(kilo?|mega?|milli|micro|[mkguµ]|)[ -]?(?:ohms?|Ω|\u2126)(?![a-z]| ?/| per\b)"
-    r"|(?:[(\[]|(?<=^r)/|(?<=^resistance)/)([km])(?:[)\]]|$)",
-    re.IGNORECASE,
+    r"""
+    (?: ^ | (?<=[\W_]) | (?<=[a-z])(?=[km]) )                   # `kΩ`, `R_kohm` or `RkOhm`
+    (?P<prefix> kilo? | mega? | milli | micro | [mkguµ] | ) [ -]? (?: ohms? | Ω | \u2126 )
+    (?! [a-z] | [ ]?/ | [ ]per\b )                              # but not `Ω/m`
+    | (?: [(\[] | (?<=^r)/ | (?<=^resistance)/ ) (?P<letter> [km] ) (?: [)\]] | $ )  # `R (k)` or `R/k`
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_MARKED_VALUE = re.compile(r"\d[\d.,]* ?([kM]\d*|[kmM]?(?i:Ω|ohms?))")
-_PREFIXES = {"kil": "k", "kilo": "k", "meg": "M", "mega": "M", "milli": "m", "micro": "u"}
+_SPELT_PREFIXES = {"kil": "k", "kilo": "k", "meg": "M", "mega": "M", "milli": "m", "micro": "u"}
+_PLAIN_NUMBER = re.compile(r"[\d.,\s]+([eE][+-]?\d+)?")
+_VALUE_WITH_UNIT = re.compile(r"\d[\d.,]* ?([kM]\d*|[kmM]?(?i:Ω|ohms?))")
+# R1 names a part. As a value it would be 0.1 Ω, which nobody means by it in a list of links.
+_DESIGNATOR = re.compile(r"[Rr]\d+")
 
 
 class Graph(NamedTuple):
@@ -56,51 +40,84 @@ class Graph(NamedTuple):
     links: list[Link]
     nodes: tuple[str, ...] = ()
     labels: Mapping[str, str] = {}
+    lines: Sequence[int] = ()
+    """The line of each link, in an edge list."""
+
+
+def linked_nodes(links: Sequence[Link]) -> set[str]:
+    return {node for link in links for node in (link.tail, link.head)}
 
 
 @lru_cache(maxsize=256)
-def attribute_key(title: str) -> tuple[str, str]:
-    """A title's key, and its unit's prefix: `R [kΩ]` gives `ohms` and `k`."""
-    if unit := _UNIT.search(title):
-        prefix = unit[1] or unit[2] or ""
-        return "ohms", _PREFIXES.get(prefix.lower(), prefix)
+def attribute_key(title: str) -> str:
+    """A title's key. Any title that holds the unit, such as `R [kΩ]`, has the key `ohms`."""
     key = column_key(title)
-    return "ohms" if key in ("resistanceohms", "resistanceohm", "rohms", "rohm") else key, ""
+    if _UNIT.search(title) or re.fullmatch("(resistance|r)ohms?", key):
+        return "ohms"
+    return key
 
 
-def unit_prefix(word: str) -> str | None:
-    """`k` for `kiloohm`, and None for a word that is no unit."""
-    return attribute_key(word)[1] if _UNIT.fullmatch(word) else None
+def is_unit(word: str) -> bool:
+    return bool(_UNIT.fullmatch(word))
+
+
+@lru_cache(maxsize=256)
+def unit_prefix(text: str) -> str:
+    """`k` for `R [kiloohm]`. It is empty for plain ohms, and where the text has no unit."""
+    unit = _UNIT.search(text)
+    if not unit:
+        return ""
+    prefix = unit["prefix"] or unit["letter"] or ""
+    return _SPELT_PREFIXES.get(prefix.lower(), prefix)
 
 
 def link_from_attributes(
     tail: str, head: str, attributes: Mapping[Any, Any], where: str, name: str = ""
 ) -> Link:
-    filled = {
-        str(title): value for title, value in attributes.items() if value is not None and str(value).strip()
-    }
-    keys = {title: attribute_key(title)[0] for title in filled}
-    # R1 names a part. As a value it would be 0.1 Ω, which nobody means by it in a list of links.
-    parts = [
-        title for title in filled if keys[title] in OHMS_KEYS and re.fullmatch(r"[Rr]\d+", str(filled[title]))
-    ]
-    values = [title for key in OHMS_KEYS for title in filled if keys[title] == key and title not in parts]
-    names = [title for key in NAME_KEYS for title in filled if keys[title] == key] + parts
-    units = [title for title in filled if keys[title] in UNIT_KEYS]
-    if parts and not values:
-        notify("A cell such as R1 is taken for a part's name, and not for a resistance. Write 0.1 for that.")
+    """`name` serves if the attributes give none. An attribute that could matter and is unread is reported."""
+    given = {str(title): value for title, value in attributes.items() if _is_filled(value)}
+    values = _titles_for(OHMS_KEYS, given)
+    designators = [title for title in values if _DESIGNATOR.fullmatch(str(given[title]))]
+    values = [title for title in values if title not in designators]
+    names = _titles_for(NAME_KEYS, given) + designators
+    units = _titles_for(UNIT_KEYS, given)
+
     used = (*values[:1], *names, *units)
-    if unread := [title for title in filled if title not in used and keys[title] not in DRAWING_KEYS]:
+    unread = [title for title in given if title not in used and attribute_key(title) not in DRAWING_KEYS]
+    if unread:
         notify(f"These data of the links are not read: {listing(unread)}. The known ones are ohms and name.")
-    if any(keys[title] == "label" and _MARKED_VALUE.fullmatch(str(filled[title])) for title in names):
-        notify("A link's label is its name, though it looks like a resistance. Give resistances as ohms.")
-    if values and re.search(r"\w\s*[(\[/]", values[0]) and not _UNIT.search(values[0]):
-        notify(f"The unit in the title {quoted(values[0])} is not known, so the values are read as ohms.")
-    names = [title for title in names if filled[title] != "NA"]  # R's word for an empty cell
+    if designators and not values:
+        notify("A cell such as R1 is taken for a part's name, and not for a resistance. Write 0.1 for that.")
+    for title in names:
+        if attribute_key(title) == "label" and _VALUE_WITH_UNIT.fullmatch(str(given[title])):
+            notify("A link's label is its name, though it looks like a resistance. Give resistances as ohms.")
+
     ohms = None
     if values:
-        value = filled[values[0]]
-        unit = "".join(str(filled[title]) for title in units) or attribute_key(values[0])[1]
-        unit = attribute_key(unit)[1] if _UNIT.search(unit) else unit
-        ohms = parse_ohms(f"{value}{unit}" if unit and str(value)[-1:].isdigit() else value, where)
-    return Link(tail, head, ohms, str(filled[names[0]]) if names else name)
+        unit = "".join(str(given[title]) for title in units)
+        ohms = _ohms(given[values[0]], values[0], unit, where)
+    if names and given[names[0]] != "NA":  # R's word for an empty cell
+        name = str(given[names[0]])
+    return Link(tail, head, ohms, name)
+
+
+def _is_filled(value: object) -> bool:
+    return value is not None and bool(str(value).strip())
+
+
+def _titles_for(keys: Sequence[str], given: Mapping[str, Any]) -> list[str]:
+    """The titles that have one of these keys, the preferred first."""
+    titles = [title for title in given if attribute_key(title) in keys]
+    return sorted(titles, key=lambda title: keys.index(attribute_key(title)))
+
+
+def _ohms(value: Any, title: str, unit: str, where: str) -> float:
+    """A value's own unit comes first, then the one beside it, and then the one in its title."""
+    has_brackets = re.search(r"\w\s*[(\[/]", title)
+    if has_brackets and not _UNIT.search(title):
+        notify(f"The unit in the title {quoted(title)} is not known, so the values are read as ohms.")
+    # A unit that is unknown stays as it is, and so the value is refused.
+    suffix = unit_prefix(unit) if is_unit(unit) else unit or unit_prefix(title)
+    if suffix and _PLAIN_NUMBER.fullmatch(str(value)):
+        value = f"{value}{suffix}"
+    return parse_ohms(value, where)

@@ -1,7 +1,7 @@
 """Tables as people type them or spreadsheets save them, and tables that are safe to open in one.
 
-Every cell, column and line of a table is used, is known to be harmless, or is reported. `Columns` holds that
-for the cells under a header, and `pass_over` for the lines that a reader leaves out.
+clevercsv names the separator. It can be wrong, so each reader checks the rows against its own grammar, and
+refuses a row that doesn't fit. Whatever could be data, and is not read, is reported.
 """
 
 import csv
@@ -13,28 +13,51 @@ from typing import NamedTuple
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import listing, quoted
 
-_SEPARATORS = "\t;|,"
-_QUOTED = re.compile(r'(?:^|(?<=[\s,;|]))"(?:[^"]|"")*"')
-_OPEN_QUOTE = re.compile(r'(?:^|[\s,;|])"')
-# Parted by spaces. A comma between digits after the second word is a decimal comma.
-_LOOSE_CELL = re.compile(r'"((?:[^"]|"")*)"|([^\s,;|]+)')
-_DECIMAL_COMMA = re.compile(r"^(\s*[^\s,;|]+\s+[^\s,;|]+\s+(?:[^\s,;|]+\s+)?[+-]?\d+),(?=\d)")
-_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "time", "timestamp", "date")
-_NUMBERING = re.compile(r"(?<=[^\W\d])\s#\w+(?=\s*(?:[,;\t|]|$))")  # as in `wire #1`
+SPACES = " "
+NOTE_KEYS = ("note", "notes", "comment", "comments", "remark", "remarks")
+
+_TIME_KEYS = ("time", "timestamp", "date")
+_COUNTER_KEYS = ("", "n", "no", "nr", "index", "row")
+_MAX_LINE_LENGTH = 10_000
+_SAMPLE_LINES = 200
+_COMMENT_LINE = re.compile(r"\s*(%|//|#(?!\d*[,;\t]))")  # `#,from,to` and `#1,a,b` are rows
+_TEXT_BEFORE_COMMENT = re.compile(
+    r"""(?: (?<![^\s,;|]) " (?:[^"]|"")*+ " (?![^\s,;|])  # a quoted cell, which may span lines
+          | "[^"\n]*" | (?<=[^\s,;|])"                    # quotation marks inside a cell
+          | (?! [ \t] (?:\#|//) ) [^"\n]
+        )*+""",
+    re.VERBOSE,
+)
+# A quoted cell, or a word with any unit in brackets after it, as in `R (kΩ)`.
+_SPACED_CELL = re.compile(r'"(?P<quoted>(?:[^"]|"")*)"(?!\S)|(?P<word>\S+(?: [(\[][^\W\d]+[)\]](?!\S))?)')
+_TAGGED_WORD = re.compile(r"[^\W\d] #\w+$")  # as in `wire #1`
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
-_MAX_RECORD, _SAMPLE_ROWS = 10_000, 200
+_NEEDS_QUOTES = re.compile(r"[;|\t]|(^|\s)(#|//)|^%")
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?![\deE.,])")
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
-    odd: bool = False  # it lacks the separator that the other rows have, as a title does
-    loose: bool = False  # it is parted by spaces, so it has no empty cells
-    quoted: bool = False  # its first cell is in quotation marks
+    text: str = ""
 
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    @property
+    def where(self) -> str:
+        return f"line {self.line}"
+
+    def cell(self, place: int) -> str:
+        """Empty if the row stops short of that place."""
+        return self.cells[place] if place < len(self.cells) else ""
+
+
+class Table(NamedTuple):
+    rows: list[Row]
+    separator: str
+    comments: list[Row]
 
 
 class Columns:
@@ -44,69 +67,162 @@ class Columns:
         self, header: Row, places: Mapping[str, int], rows: Sequence[Row], harmless: Collection[str] = ()
     ) -> None:
         """A filled column is reported, unless it is placed, is harmless, or numbers the rows."""
-        self.header, self.places, unread = header, places, []
+        self.header = header
+        self.places = places
+        unread = []
         for place, title in enumerate(header.cells):
-            cells = [row.cells[place] for row in rows if place < len(row.cells) and row.cells != header.cells]
-            is_known = place in places.values() or column_key(title) in (*harmless, *_REMARKS)
-            if any(cells) and not (is_known or (not title and counts_rows(cells))):
+            cells = [row.cell(place) for row in rows]
+            is_known = place in places.values() or column_key(title) in (*harmless, *NOTE_KEYS, *_TIME_KEYS)
+            numbers_rows = column_key(title) in _COUNTER_KEYS and counts_rows(cells)
+            if any(cells) and not (is_known or numbers_rows):
                 unread.append(title or f"number {place + 1}")
         if unread:
             notify(f"These columns are not read: {listing(unread)}.")
 
     def cells_of(self, row: Row) -> dict[str, str]:
+        self.check_width(row)
+        return {key: row.cell(place) for key, place in self.places.items()}
+
+    def check_width(self, row: Row) -> None:
         if any(row.cells[len(self.header.cells) :]):
             raise InputError(
-                f"line {row.line} has more cells than the header. Put quotation marks round a cell that "
-                "holds the separator, such as a decimal comma."
+                f"{row.where} has more cells than the header. Give each column a title, and put quotation "
+                "marks round a cell that holds the separator, such as a name with a space or a decimal comma."
             )
-        return {key: "".join(row.cells[place : place + 1]) for key, place in self.places.items()}
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    comment: str
+
+
+def read_table(text: str) -> Table:
+    """The rows that hold something. A comment starts with `#` or `//`, or fills a line after `%`."""
+    lines = list(_lines(text.replace("\xa0", " ")))
+    filled = [line for line in lines if line.text.strip(" \t,;|")]
+    separator = _separator([line.text for line in filled[:_SAMPLE_LINES]])
+    rows = [_row(line.number, line.text, separator) for line in filled]
+    comments = [_row(line.number, line.comment, separator) for line in lines if line.comment]
+    width = max((len(row.cells) for row in rows), default=0)
+
+    for index, line in enumerate(filled):
+        if line.comment and separator != SPACES:
+            # A `#` is text if it tags a word, or if the row needs what follows it to fill the table's width.
+            whole = _row(line.number, line.text + line.comment, separator)
+            count = len(rows[index].cells)
+            if _TAGGED_WORD.search(whole.cell(count - 1)) or count < len(whole.cells) == width:
+                rows[index] = whole
+
+    _notice_marked_rows(comments, rows, width)
+    return Table([row for row in rows if row.filled], separator, comments)
+
+
+def read_rows(text: str) -> list[Row]:
+    return read_table(text).rows
+
+
+def _notice_marked_rows(comments: Sequence[Row], rows: Sequence[Row], width: int) -> None:
+    """`#a,b,100` may be a row that is commented out, or one whose first cell starts with #."""
+    names = {cell for row in rows for cell in row.filled}
+    taken = {row.line for row in rows}
+
+    def could_be_row(comment: Row) -> bool:
+        if comment.line in taken or not 1 < len(comment.cells) <= width:
+            return False
+        if comment.text.startswith("# "):
+            return comment.cells[0] in names
+        is_among_rows = comment.line > rows[0].line and len(comment.cells) == width
+        return is_among_rows or (len(comment.cells[0]) > 1 and not names.isdisjoint(comment.cells[:2]))
+
+    pass_over(comments, could_be_row)
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    """Each line, joined to the next while a quotation is open."""
+    start = 0
+    number = 1
+    has_rows = False
+    text += "\n"
+    while start < len(text):
+        is_name = has_rows and re.match(r"%\w", text[start : start + 2])  # `%` comments belong at the top
+        is_comment = _COMMENT_LINE.match(text, start, text.index("\n", start)) and not is_name
+        found = None if is_comment else _TEXT_BEFORE_COMMENT.match(text, start)
+        middle = found.end() if found else start
+        end = text.index("\n", middle)
+        if text[middle] == '"':
+            raise InputError(f"line {number} opens a quotation that never ends.")
+        if end - start > _MAX_LINE_LENGTH:
+            raise InputError(f"line {number} is over {_MAX_LINE_LENGTH:,} characters long.")
+        yield _Line(number, text[start:middle], text[middle:end])
+        has_rows = has_rows or middle > start
+        number += text.count("\n", start, end) + 1
+        start = end + 1
+
+
+def _separator(lines: Sequence[str]) -> str:
+    from clevercsv import Detector
+
+    unpadded = re.sub(r" *([,;|]) *", r"\1", "\n".join(lines))
+    dialect = Detector().detect(unpadded, delimiters=",;\t| ", method="consistency")
+    return dialect.delimiter if dialect and dialect.delimiter else SPACES
+
+
+def _row(number: int, text: str, separator: str) -> Row:
+    return Row(number, split_cells(text, separator), text.strip())
+
+
+def split_cells(text: str, separator: str) -> list[str]:
+    if separator == SPACES:
+        cells = [word or inner.replace('""', '"') for inner, word in _SPACED_CELL.findall(text)]
+    else:
+        records = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+        cells = [cell.strip() for record in records for cell in record]
+    # This undoes what `write_rows` does to a formula.
+    return [cell.removeprefix("'") if _FORMULA.match(cell) else cell for cell in cells]
+
+
+def words_of(text: str) -> list[str]:
+    """The pieces between separators of any kind."""
+    return re.findall(r"[^\s,;|]+", text)
+
+
+def column_key(title: str) -> str:
+    """A title without its case, punctuation and unit: `Resistance (Ω)` is `resistance`."""
+    without_unit = re.sub(r"(?<=\w)\s*[(\[/].*", "", title)
+    return re.sub(r"[\W_]", "", without_unit.casefold())
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether they are 0, 1, 2 and so on, or 1, 2, 3."""
+    return any(all(cell == str(n) for n, cell in enumerate(cells, start=first)) for first in (0, 1))
+
+
+def check_thousands(values: Sequence[tuple[str, str]], separator: str) -> None:
+    """Where decimals take a comma, `4.700` is 4700. Each value comes after the words that say where it is."""
+    doubtful = [(where, value) for where, value in values if _MAYBE_THOUSANDS.match(value)]
+    others = [value for _, value in values if not _MAYBE_THOUSANDS.match(value)]
+    has_decimal_comma = any(re.search(r"\d,\d+(?![\d.])", value) for value in others)
+    has_decimal_point = any(re.search(r"\.\d", value) for value in others)
+    if has_decimal_point and not has_decimal_comma:
+        return
+    for where, value in doubtful:
+        if has_decimal_comma or separator == ";":
+            raise InputError(
+                f"{where}: the point in {quoted(value)} could mark decimals or thousands. "
+                "Leave it out for thousands, or write more or fewer than three decimals."
+            )
+        if separator != "," and re.search(r"\.\d\d0", value):
+            notify(f"The value {value} on {where} is read with a decimal point. For thousands, leave it out.")
+            return
 
 
 def pass_over(rows: Iterable[Row], could_be_data: Callable[[Row], bool]) -> None:
     """Leave these rows out. A title is harmless, and anything that could be data is reported."""
-    if doubtful := [row for row in rows if could_be_data(row)]:
-        others = f", nor are {len(doubtful) - 1} more like it" * (len(doubtful) > 1)
+    doubtful = [row for row in rows if could_be_data(row)]
+    if doubtful:
+        others = f", nor are {len(doubtful) - 1} more like it" if len(doubtful) > 1 else ""
         notify(f"Line {doubtful[0].line}, {quoted(' '.join(doubtful[0].filled), 40)}, is not read{others}.")
-
-
-def counts_rows(cells: Sequence[str]) -> bool:
-    return any(list(cells) == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
-
-
-def read_rows(text: str) -> list[Row]:
-    """The rows that hold something. Comments start with `#`, or fill a line after `%` or `//`."""
-    records = list(_records(text))
-    if records and re.fullmatch(r'"?sep=."?[,;\t]*', records[0][1], re.IGNORECASE):
-        del records[0]
-    bare = (_blank_quotes(each if _NUMBERING.match(each, at) else each[:at]) for _, each, at in records)
-    filled_lines = (line.strip(" \t;") for line in bare if line.strip(_SEPARATORS + " "))
-    in_use = [_DECIMAL_COMMA.sub(r"\1.", line) for line in filled_lines]
-    separator = _separator(in_use[:_SAMPLE_ROWS])
-    first_width = next((line.count(separator) for line in in_use if separator in line), 0)
-
-    # Tabs that line columns up by eye make no empty cells. A spreadsheet fills at least one row.
-    aligned = all("\t\t" in line for line in in_use if "\t" in line)
-
-    # `#a,b,100` may be a row that is commented out, or one whose first cell starts with #.
-    hashed = (Row(n, [line]) for n, line in enumerate(text.split("\n"), 1) if re.match(r"#(?!\d+\b)\w", line))
-    pass_over(hashed, lambda row: row.line > 1 and row.cells[0].count(separator) == first_width > 0)
-
-    rows = []
-    for line, whole, comment in records:
-        # In a cell, `wire #1` is text. So is `wire # 1`, where the row is only then as wide as the first.
-        cut, uncut = (_blank_quotes(text).count(separator) for text in (whole[:comment], whole))
-        is_text = separator and uncut and (_NUMBERING.match(whole, comment) or 0 < cut < uncut == first_width)
-        record = whole if is_text else whole[:comment]
-        parted = bool(separator) and separator in _blank_quotes(record)
-        cells = _split(record, separator) if parted else _split_loosely(record)
-        if separator == "\t" and aligned:
-            cells = [cell for cell in cells if cell]
-        cells = [cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell for cell in cells]
-        filled = [cell for cell in cells if cell]
-        if filled and not (len(filled) == 1 and filled[0].startswith("#")):
-            is_odd, is_quoted = bool(separator) and not parted, record.lstrip()[:1] == '"'
-            rows.append(Row(line, cells, odd=is_odd, loose=not parted, quoted=is_quoted))
-    return rows
 
 
 def write_rows(rows: Iterable[Sequence[object]]) -> str:
@@ -114,81 +230,9 @@ def write_rows(rows: Iterable[Sequence[object]]) -> str:
     out = io.StringIO()
     for row in rows:
         cells = [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        awkward = any(isinstance(cell, str) and re.search(r"[;|\t]|(^|\s)#|^(%|//)", cell) for cell in cells)
-        csv.writer(
-            out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if awkward else csv.QUOTE_MINIMAL
-        ).writerow(cells)
+        needs_quotes = any(isinstance(cell, str) and _NEEDS_QUOTES.search(cell) for cell in cells)
+        writer = csv.writer(
+            out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if needs_quotes else csv.QUOTE_MINIMAL
+        )
+        writer.writerow(cells)
     return out.getvalue()
-
-
-def _separator(rows: Sequence[str]) -> str:
-    """Empty if the cells are parted by spaces.
-
-    clevercsv alone would count a title's commas, and split `Smith, J<tab>Lee, K` at its commas. So it only
-    chooses among the marks that the most rows have, and those that reach farthest up from the last row.
-    """
-    if len(rows) > 3 and [set(row).isdisjoint(_SEPARATORS) for row in rows[-2:]] == [False, True]:
-        rows = rows[:-1]  # a footer
-    has = {mark: [mark in row for row in reversed(rows)] for mark in _SEPARATORS}
-    counts = {mark: sum(has[mark]) for mark in has}
-    reach = {mark: [*has[mark], False].index(False) for mark in has}
-    farthest = max(reach.values())
-    marks = [
-        mark
-        for mark, count in counts.items()
-        if (count == max(counts.values()) > 0 or reach[mark] == farthest > 1)
-        # The last row is never a title.
-        and (2 * count >= len(rows) + (not reach[mark]) or (reach[mark] and count > 1))
-    ]
-    if len(marks) < 2:
-        return "".join(marks)
-    from clevercsv import Detector
-
-    prose = r"(?m)(?<=\w)[,;] (?=[^\W\d])|(?<=\d),(?=\d+(?:[\t;|]|$))"
-    below_title = rows[-farthest:] if farthest > 1 else rows
-    dialect = Detector().detect(re.sub(prose, "_", "\n".join(below_title)), delimiters=marks)
-    return (dialect and dialect.delimiter) or marks[0]
-
-
-def _records(text: str) -> Iterator[tuple[int, str, int]]:
-    """Each line and where its comment seems to start, joined to the next while a quotation is open."""
-    lines = enumerate(text.replace("\xa0", " ").split("\n"), start=1)
-    for number, record in lines:
-        if not record.strip() or re.match(r"\s*(%|//|#(?!\d*[,;\t]))", record):
-            continue
-        while True:
-            if len(record) > _MAX_RECORD:
-                raise InputError(
-                    f"line {number} is over {_MAX_RECORD:,} characters long, or leaves a quotation open."
-                )
-            bare = _blank_quotes(record)
-            end = comment.start() if (comment := re.search(r"\s(#|//)", bare)) else len(bare)
-            if not _OPEN_QUOTE.search(bare, 0, end):
-                break
-            if (following := next(lines, None)) is None:
-                raise InputError(f"line {number} opens a quotation that never ends.")
-            record += "\n" + following[1]
-        yield number, record, end
-
-
-def _blank_quotes(record: str) -> str:
-    return _QUOTED.sub(lambda match: "_" * len(match[0]), record) if '"' in record else record
-
-
-def _split(record: str, separator: str) -> list[str]:
-    try:
-        return list(map(str.strip, next(csv.reader([record], delimiter=separator, skipinitialspace=True))))
-    except csv.Error:
-        return _split_loosely(record)
-
-
-def _split_loosely(record: str) -> list[str]:
-    if comma := _DECIMAL_COMMA.match(_blank_quotes(record)):
-        record = f"{record[: comma.end(1)]}\0{record[comma.end() :]}"
-    cells = (bare or inner.replace('""', '"') for inner, bare in _LOOSE_CELL.findall(record))
-    return [cell.replace("\0", ",") for cell in cells]
-
-
-def column_key(title: str) -> str:
-    """A title without its case, punctuation and unit: `Resistance (Ω)` is `resistance`."""
-    return re.sub(r"[\W_]", "", re.sub(r"(?<=\w)\s*[(\[/].*", "", title).casefold())

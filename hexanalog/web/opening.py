@@ -110,7 +110,7 @@ def _label(number: int, game: str, moves: int, title: str) -> str:
 def _graph(text: str, terminals: list[str] | None, first: str = "cut") -> dict[str, Any]:
     try:
         with collecting_notices():
-            links, _, labels = read_graph(text)
+            links, _, labels, _ = read_graph(text)
     except InputError as error:
         raise InputError(f"That is no record that hexanalog knows. Nor is it a graph: {error}") from None
     ends = [node for link in links for node in link[:2]]

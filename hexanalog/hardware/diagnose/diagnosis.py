@@ -17,10 +17,11 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Mask
 from hexanalog.basics.errors import InputError, expect
+from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import Quantity, parse_volts, si
 from hexanalog.games.position import Position
 from hexanalog.hardware.diagnose.faults import Suspect, other_values, suspects
-from hexanalog.hardware.diagnose.readings import Readings, read_readings, readings_from_mapping
+from hexanalog.hardware.diagnose.readings import Readings, read_file, readings_from_mapping
 from hexanalog.hardware.kit import Kit, Part
 from hexanalog.hardware.meter import BenchSimulation, kit_reading
 from hexanalog.hardware.network import Network
@@ -97,11 +98,20 @@ def diagnose(
     """
     expect(kit, Kit, "a kit, such as ha.open_kit('kit')")
     expect(readings, (str, os.PathLike, Mapping), "a file of readings, or volts by node")
-    given = (
-        readings_from_mapping(kit, readings)
-        if isinstance(readings, Mapping)
-        else read_readings(kit, Path(readings))
-    )
+    if isinstance(readings, Mapping):
+        return _diagnosis(kit, readings_from_mapping(kit, readings), resolution)
+    file = read_file(kit, Path(readings))
+    diagnosis = _diagnosis(kit, file.readings, resolution)
+    if diagnosis.verdict == "fault" and file.doubts:
+        raise InputError(
+            f"{quoted(readings, 200)}: the readings don't fit a sound board, but the cause may be in the "
+            f"file. {' '.join(file.doubts)} Put units in a column titled unit, and moves in one titled "
+            "position. Take out what has no bearing on the readings."
+        )
+    return diagnosis
+
+
+def _diagnosis(kit: Kit, given: Readings, resolution: Quantity | None) -> Diagnosis:
     step = min(kit.supply / 500, 0.01) if resolution is None else parse_volts(resolution, "`resolution`")
     evidence = _Evidence(kit, given, step)
 
