@@ -30,7 +30,7 @@ from workbench import serving
     ],
 )
 def test_a_command_runs(cli, line, shows):
-    Path("names.csv").write_text("alpha;Doe, K\nDoe, K;beta\n")
+    Path("names.csv").write_text("from;to\nalpha;Doe, K\nDoe, K;beta\n")
     outcome = cli(line)
     assert (outcome.status, shows in outcome.out) == (0, True), outcome.err
 

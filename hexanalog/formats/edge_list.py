@@ -80,9 +80,8 @@ def read_edge_list(text: str) -> Graph:
     _notice_stated_unit([*above, *table.comments], header)
 
     links = [_link(each, dicts.get(each.row.line, {})) for each in found]
-    return Graph(
-        links, labels=_labels(above, links, table.separator), lines=[each.row.line for each in found]
-    )
+    lines = [each.row.line for each in found]
+    return Graph(links, labels=_labels(above, links, table.separator), lines=lines)
 
 
 def write_edge_list(links: Iterable[Link]) -> str:
@@ -235,7 +234,8 @@ def _labels(above: Sequence[Row], links: Sequence[Link], separator: str) -> dict
     """The nodes' labels, if a table of all the nodes stands above the links. The rest there is a title."""
     nodes = linked_nodes(links)
     labels = {}
-    for node, *rest in (row.filled for row in above):
+    for row in above:
+        node, *rest = row.filled
         label = " ".join(rest if separator == SPACES else rest[:1])
         if node in nodes and (label == node or nodes.isdisjoint(rest[:1])):
             labels[node] = label

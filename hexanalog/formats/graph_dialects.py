@@ -96,10 +96,9 @@ def from_networkx(graph: Any, *, is_file: bool = True) -> Graph:
         is_name = isinstance(key, str) and not (is_file and key.isdecimal())
         where = f"The link from {quoted(tail)} to {quoted(head)}"
         links.append(link_from_attributes(str(tail), str(head), attributes, where, key if is_name else ""))
-    labels = {
-        str(node): str(data.get("label", data.get("name", data.get("id", ""))))
-        for node, data in graph.nodes(data=True)
-    }
+    labels = {}
+    for node, data in graph.nodes(data=True):
+        labels[str(node)] = str(data.get("label", data.get("name", data.get("id", ""))))
     return Graph(links, nodes, labels)
 
 

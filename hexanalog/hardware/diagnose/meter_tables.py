@@ -30,7 +30,7 @@ _MOST_TITLE_ROWS = 30
 _POSITION_KEYS = ("position", "positions", "moves", "pos")
 _NODE_KEYS = ("node", "nodes", "cell", "probe", "name", "point", "net", "channel", "hole")
 _UNIT_KEYS = ("unit", "units")
-_HARMLESS_KEYS = (*CLOCK_KEYS, "operator", "student", "status")
+_NOTE_KEYS = (*NOTE_KEYS, "operator", "student", "status")
 
 # The words of a title over voltages.
 _MEASURED = re.compile(r"meas(ured|urement)?s?|actual|read(ing)?s?|meter|observed|dmm")
@@ -179,10 +179,7 @@ def _row_for_each_reading(
         return []
 
     # Expected values must never pass for readings, or any board would be sound.
-    decimals = sheet.places_of(lambda cell: re.fullmatch(r"\d*[.,]\d+ ?m?V?", cell))
-    rivals = [
-        n for n in decimals if n not in (node_place, *of_volts) and column_key(titles[n]) not in CLOCK_KEYS
-    ]
+    rivals = _other_decimals(sheet, [node_place, *of_volts])
     if len(filled) > 1 or (rivals and is_expected(columns[filled[0]])):
         choices = listing(titles[place] for place in (*filled, *rivals))
         raise InputError(
@@ -191,6 +188,13 @@ def _row_for_each_reading(
     if {"low", "high"} <= set(map(column_key, titles)) and column_key(titles[filled[0]]) == "volts":
         notify("The file has no `measured` column, so its column of volts is taken for your readings.")
     return columns[filled[0]]
+
+
+def _other_decimals(sheet: _Sheet, known: Sequence[int]) -> list[int]:
+    """The columns that look like voltages, though their titles don't say so."""
+    decimals = sheet.places_of(lambda cell: re.fullmatch(r"\d*[.,]\d+ ?m?V?", cell))
+    others = [place for place in decimals if place not in known]
+    return [place for place in others if column_key(sheet.header.cells[place]) not in CLOCK_KEYS]
 
 
 def _column_for_each_node(sheet: _Sheet, places: dict[int, str], nodes: NodeFinder) -> list[Entry]:
@@ -205,7 +209,8 @@ def _check_other_columns(sheet: _Sheet, read: Sequence[int], nodes: NodeFinder) 
     known = [*read, *times, *sheet.unit_places, *sheet.places_of(is_meter_words)]
     if (moves_place := _place_of(_POSITION_KEYS, sheet.header)) is not None:
         known.append(moves_place)
-    columns = Columns(sheet.header, {str(place): place for place in known}, sheet.rows, _HARMLESS_KEYS)
+    places = {str(place): place for place in known}
+    columns = Columns(sheet.header, places, sheet.rows, (*CLOCK_KEYS, *_NOTE_KEYS))
     for row in sheet.rows:
         columns.check_width(row)
         # Among spaces, nothing shows which cell is missing.
@@ -213,7 +218,7 @@ def _check_other_columns(sheet: _Sheet, read: Sequence[int], nodes: NodeFinder) 
             raise InputError(f"{row.where} has fewer cells than the header. Write - for a missing reading.")
 
     for place, title in enumerate(sheet.header.cells):
-        if place not in known and column_key(title) in NOTE_KEYS:
+        if place not in known and column_key(title) in _NOTE_KEYS:
             # A bare number may be the decimals of the reading before it.
             notes = [
                 note for note in sheet.column(place) if note.isdecimal() or nodes.qualifies_readings(note)
