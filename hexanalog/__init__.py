@@ -24,7 +24,8 @@ from hexanalog.experiments.sweep import sweep
 from hexanalog.experiments.tolerance.study import tolerance
 from hexanalog.experiments.tune.tuning import tune
 from hexanalog.formats.position_text import game
-from hexanalog.formats.records.loading import position, to_record
+from hexanalog.formats.records.loading import position
+from hexanalog.formats.records.writing import to_record
 from hexanalog.games.base import Game
 from hexanalog.games.duality import dual, is_self_dual
 from hexanalog.games.position import Position

@@ -289,3 +289,84 @@ class TestTheDeckNamesItsMachine:
     def test_the_ideal_side_takes_the_deck_s_supply(self, cli):
         cli("netlist hex:3 a1 --ohms 1k --volts 5 -o hex.cir")
         assert as_json(cli("compare hex:3 a1 --deck hex.cir --json"))["real"]["max_voltage_error"] < 1e-9
+
+
+# The ohms are what ngspice 39 makes of each value.
+@pytest.mark.parametrize(
+    ("value", "dropped", "ohms"),
+    [
+        ("2.2\N{CYRILLIC SMALL LETTER KA}", "\N{CYRILLIC SMALL LETTER KA}", 2.2),
+        ("3\N{FULLWIDTH LATIN CAPITAL LETTER M}", "\N{FULLWIDTH LATIN CAPITAL LETTER M}", 3),
+        ("{2.2\N{KELVIN SIGN}}", "\N{KELVIN SIGN}", 2.2),
+        ("2G2", "2", 2e9),
+        ("4m7", "7", 4e-3),
+        ("r=4k7", "7", 4000),
+        ("1_000", "_000", 1),
+        ("1k+1k", "+1k", 1000),
+        ("3k||3k", "||3k", 3000),
+        ("1kk", "k", 1000),
+        ("5x", "x", 5),
+    ],
+)
+def test_whatever_spice_leaves_unread_of_a_value_is_named(edited, value, dropped, ohms):
+    outcome = edited(ARM, f"R_c3 n_alpha n_c2 {value}")
+    assert f"drops '{dropped}'" in outcome.err
+    assert as_json(outcome)["signals"]["c3"] == pytest.approx(0.8 / (0.6 + ohms), rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "C1 n_a2 0 4u7",
+        "Vx x 0 PULSE(3V3 5 1m)\nRx x 0 1",
+        "Gx x 0 n_a2 0 1m5\nRx x 0 1",
+        ".model s sw ron=4k7",
+    ],
+)
+def test_the_values_of_other_parts_are_judged_too(edited, lines):
+    assert "and drops" in edited(ARM, f"{ARM}\n{lines}").err
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Rx n_a2 0 4.7kOhms tc1=1e-3\nCx n_a2 0 100nF\nIx n_a2 0 DC 1mA",
+        ".param r1k=1e+3 half={max(r1k,2k)/2-1}\nRx n_a2 0 {half*2}",
+        "Vx 1a 0 PWL(0,1,1ms,4V)\nBx n_a2 0 I=v(1a)/1Meg",
+        ".options acct list node filetype=ascii",
+    ],
+)
+def test_sound_spice_gets_no_warning(edited, lines):
+    outcome = edited(ARM, f"{ARM}\n{lines}")
+    assert outcome.err == ""
+    assert outcome.status == 0
+
+
+def test_names_that_differ_only_outside_ascii_stay_apart(edited):
+    outcome = edited(ARM, "R_c3 n_alpha nä 1\nRÄ nä nö 1\nRÖ nö n_c2 1")
+    assert as_json(outcome)["signals"]["c3"] == pytest.approx(2 / 9)
+    assert as_json(outcome)["voltages"]["nö"] == pytest.approx(5 / 9)
+
+
+@pytest.mark.parametrize("path", ['"my pärts/values.lib"', "'my pärts/values.lib'", "my pärts/values.lib"])
+def test_one_section_of_a_library_is_read(edited, path):
+    Path("my pärts").mkdir()
+    sections = ".lib new\n.param arm=1\n.endl\n.LIB Worn\n.param arm=3\n.endl worn\n"
+    Path("my pärts/values.lib").write_text(sections)
+    outcome = edited(ARM, f"R_c3 n_alpha n_c2 {{arm}}\n.lib {path} worn")
+    assert as_json(outcome)["signals"]["c3"] == pytest.approx(2 / 9)
+    assert "has no section 'old'" in edited(ARM, f"{ARM}\n.lib {path} old").err
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Version 4\nSHEET 1 880 680\nWIRE 0 0 16 0\n", "LTspice schematic"),
+        ("<Qucs Schematic 0.0.19>\n<Components>\n", "Qucs"),
+        ("v 20130925 2\nC 40000 40000 1 0 0 resistor-1.sym\n", "no SPICE deck"),
+        ("Dear Sir,\nRegarding your letter of May\n", "no SPICE deck"),
+    ],
+)
+def test_a_file_that_is_not_spice_is_called_so(cli, text, cause):
+    Path("drawn.txt").write_text(text)
+    assert cause in cli("inspect birdcage:2 --deck drawn.txt").err

@@ -242,3 +242,22 @@ def test_set_makes_the_same_circuit_in_a_machine_as_in_one_reading(cli, value):
         for flags in (f"--set R_b2_c2={value}", "--machine mine.json")
     )
     assert kept == pytest.approx(once)
+
+
+@pytest.mark.parametrize(
+    ("parts", "cause"),
+    [
+        ("{“R_a1”: 5}", "curly"),
+        ('{"R_a1”: 5}', "curly"),
+        ("{'R_a1': 5}", "single"),
+        ('{"R_a1": 5,}', "no comma after the last entry"),
+        ('{"R_a1": 5 "R_c1": 2}', "comma is missing"),
+        ('{"R_a1": 4k7}', "needs double quotes"),
+        ('{"R_a1": 5} // worn', "no comments"),
+    ],
+)
+def test_a_slip_in_the_json_is_named_with_its_line(cli, parts, cause):
+    Path("mine.json").write_text(f'{{"game": "birdcage:2",\n"parts": {parts}\n}}', encoding="utf-8")
+    message = cli("inspect birdcage:2 --machine mine.json").err
+    assert "line 2, column" in message
+    assert cause in message

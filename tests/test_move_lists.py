@@ -91,3 +91,60 @@ def test_moves_as_numbers_count_as_openspiel_does(cli, text):
     Path("moves.txt").write_text(text)
     outcome = cli("export hex:3 moves.txt --format json")
     assert (json.loads(outcome.out)["moves"], "OpenSpiel" in outcome.err) == (["b2", "b1", "a3"], True)
+
+
+def listed(text, **options):
+    return ha.position(f"\n{text}", **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "size 5\nc3 b2 d2 resign\na1 e5 b4 resign",
+        "size 5\nc3 b2 d2 1-0\nThe return game\na1 e5 b4 0-1",
+        "size 5\nb c3,w b2,b d2,w resign,B\nb a1,w e5,b b4,w resign,B",
+        "size 5\n1. c3 b2\n2. d2\n\n1. a1 e5\n2. b4",
+        "hex:5 c3 b2 d2\nhex:5 a1 e5 b4",
+        "boardsize 5\nplay b c3\nplay w b2\nplay b d2\nboardsize 5\nplay b a1\nplay w e5\nplay b b4",
+    ],
+)
+def test_games_that_are_marked_off_are_a_collection(text):
+    assert listed(text, number=1).moves == ("c3", "b2", "d2")
+    assert listed(text, number=2).moves == ("a1", "e5", "b4")
+    with pytest.warns(ha.Notice, match="2 games"):
+        listed(text)
+
+
+@pytest.mark.parametrize(
+    "games", ["c3 b2 d2\na1 e5 b4", "c3b2d2c4\na1e5b4", "1,c3,b2,d2\n2,a1,e5,b4", "12 6 8\n0 24 16"]
+)
+def test_lines_that_could_each_be_a_game_are_not_joined(cli, games):
+    Path("games.txt").write_text(games)
+    outcome = cli("export hex:5 games.txt")
+    assert outcome.status == 2
+    assert "lines 1 and 2 could be two games" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "c3 b2\nd2 c4\na1 e5\nb4",
+        "1. c3 2. b2 3. d2\n4. c4 5. a1 6. e5\n7. b4",
+        "1. c3 b2 2. d2 c4\n3. a1 e5 4. b4",
+        "A Friday game\nAnn against Bo\nc3 b2 d2 c4 a1 e5\nb4",
+        "cell,player\nc3,black\nb2,white\nd2,black\nc4,white\na1,black\ne5,white\nb4,black",
+    ],
+)
+def test_one_game_may_take_several_lines(moves):
+    assert listed(f"size 5\n{moves}").moves == ("c3", "b2", "d2", "c4", "a1", "e5", "b4")
+
+
+@pytest.mark.parametrize("line", ["Opening: c3", "Game 1: c3 b2 (a draw)", "z9 and so on"])
+def test_a_line_with_moves_in_it_is_no_title(line):
+    with pytest.raises(ha.InputError, match="line 3: Move 1"):
+        listed(f"size 5\n{line}\nd2")
+
+
+def test_a_title_that_names_a_cell_is_reported():
+    with pytest.warns(ha.Notice, match="Line 3.*taken for a title"):
+        assert listed("size 5\nThe a2 opening\nd2").moves == ("d2",)

@@ -120,7 +120,7 @@ def test_little_golem_s_names_may_hold_anything(load, name):
         ("#5,a1b2 1", "hex:5 a1 b2"),
         ("5\na1 b2 # a poor start\nc3 1-0", "hex:5 a1 b2 c3"),
         ("11x11 was too long\nhex:5 a1", "hex:5 a1"),
-        ("Hex 5x5\n== The one with the a2 opening ==\nb1swapc3", "hex:5 b1 swap c3 resign"),
+        ("Hex 5x5\n== The one with a swap in it ==\nb1swapc3", "hex:5 b1 swap c3 resign"),
         ("hex:5 black=a1, white=b2", "hex:5 black=a1 white=b2"),
         ("5x5: B c3, W b2", "hex:5 c3 b2"),
         (

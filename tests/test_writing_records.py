@@ -102,3 +102,68 @@ def test_what_a_record_would_lose_is_kept_or_reported(cli, text, exported):
     Path("game.sgf").write_text(text)
     assert exported in "".join(cli("export game.sgf")[1:])
     assert (cli("play game.sgf --save game.sgf").status, Path("game.sgf").read_text()) == (2, text)
+
+
+@pytest.mark.parametrize(
+    ("ending", "result"),
+    [("RE[B];W[cc];B[resign]", "B+Resign"), ("RE[W];W[cc];B[bd]", "W+"), (";W[resign]", "W+Resign")],
+)
+def test_little_golem_reverses_only_the_tags_of_its_moves(ending, result):
+    game = ha.position(f"(;FF[4]EV[null]PB[First]PW[Second]SZ[5]SO[littlegolem.net]{ending})")
+    root = sgf_grammar.parse_sgf_game(ha.to_record(game).encode()).sequence[0]
+    assert root["PB"] == [b"First"]
+    assert root["PW"] == [b"Second"]
+    assert root["RE"] == [result.encode()]
+
+
+@pytest.mark.parametrize(
+    "command", ["review in.sgf --solver ideal --seconds 0.01 --sgf out.sgf", "export in.sgf a1 -o out.sgf"]
+)
+def test_whatever_writes_a_record_from_a_record_keeps_its_notes(cli, command):
+    Path("in.sgf").write_text(ANNOTATED.format("UTF-8", "Ann").replace("C[Weak]", "C[Weak]LB[a1:mine]"))
+    assert cli(command).status == 0
+    for text in (
+        "PB[Ann]",
+        "DT[2020-01-02]",
+        "A lesson",
+        "Weak",
+        "[a1:mine]",
+        "(;B[a5]C[Or this])",
+        ";B[b3]",
+    ):
+        assert text in Path("out.sgf").read_text()
+
+
+def lines_of_play(data):
+    def walk(tree, before):
+        moves = before + [node[tag][0].decode() for node in tree.sequence for tag in "BW" if tag in node]
+        moves = [move for move in moves if move != "resign"]
+        return [line for child in tree.children for line in walk(child, moves)] or [moves]
+
+    return walk(sgf_grammar.parse_sgf_game(data.encode()), [])
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        ";B[c3](;C[Now White thinks];W[b4])(;W[d2])",
+        ";B[c3](;W[resign])(;W[d2];B[b3])",
+        "(;B[c3](;W[a1])(;W[a2](;B[e1])(;B[e2])))(;B[b2])(;B[d4])",
+        ";AB[a1]PL[W](;W[c3])(;W[d2])",
+    ],
+)
+def test_each_variation_branches_where_it_did(tree):
+    text = f"(;GM[11]SZ[5]{tree})"
+    assert lines_of_play(ha.to_record(ha.position(text))) == lines_of_play(text)
+
+
+def test_a_list_s_comments_go_with_their_moves():
+    text = ha.to_record(ha.position("hex:5\nc3 # the centre\nb2"))
+    assert ";B[c3]C[the centre]" in text
+
+
+def test_stones_that_are_added_keep_the_names_and_report_the_comments(cli):
+    Path("in.sgf").write_text(ANNOTATED.format("UTF-8", "Ann"))
+    outcome = cli("export in.sgf white=e5")
+    assert "PB[Ann]" in outcome.out
+    assert "comments or variations" in outcome.err

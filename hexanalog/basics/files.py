@@ -1,13 +1,13 @@
 """Reading users' text files, and writing files without losing anyone's work."""
 
+import codecs
 import contextlib
-import math
+import json
 import os
-import re
 import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
@@ -17,9 +17,7 @@ from hexanalog.basics.phrases import quoted
 from hexanalog.basics.receipts import has_receipt, keep_receipt
 
 _DRAFT = ".hexanalog-"
-_DECLARED = re.compile(rb"(?:(?<![A-Z])CA\[|<\?xml[^>]*encoding=.)([\w-]{3,20})")
-# What programs really write under these names.
-_WIDER = {"shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949", "latin_1": "cp1252"}
+_DOS_END_MARK = "\x1a"
 SCREEN = Path("-")
 
 
@@ -51,28 +49,35 @@ def check_files_allowed(name: object) -> None:
 
 
 def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), quoted(path, 200), limit)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
     check_files_allowed(path)
     with _failing_to("read", path, (OSError, ValueError, RuntimeError)), path.expanduser().open("rb") as file:
         data = file.read(limit + 1)
-    return decode(data, quoted(path, 200), limit)
+    _check_size(data, quoted(path, 200), limit)
+    return data
 
 
-def decode(data: bytes, name: str, limit: int) -> str:
-    """Text in UTF-8, UTF-16 or Windows-1252, with every line end as LF."""
-    from charset_normalizer import from_bytes
-    from charset_normalizer.utils import iana_name
+def decode(data: bytes, name: str, limit: int, declared: Sequence[str] = ()) -> str:
+    """Text in UTF-8, UTF-16, an encoding that the file declares, or Windows-1252. Line ends become LF."""
+    from bs4.dammit import UnicodeDammit
 
+    _check_size(data, name, limit)
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # the library would log an empty text as a failure
+    # Latin-1 takes the five bytes that Windows-1252 lacks, so whichever detector is installed is never asked.
+    encodings = [json.detect_encoding(data), *declared, "cp1252", "latin-1"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup
+    if text is None or "\0" in text:
+        raise InputError(f"{name} is not a text file. Save it as plain text or CSV.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip(_DOS_END_MARK)
+
+
+def _check_size(data: bytes, name: str, limit: int) -> None:
     if len(data) > limit:
         raise TooLargeError(f"{name} is larger than the limit of {limit / 10**6:g} MB.")
-    # SGF and XML may name their encoding, but an editor that saves them as UTF-8 leaves that name in.
-    named = [iana_name(name.decode(), strict=False) for name in _DECLARED.findall(data[:2000])]
-    # The first that gives no NUL is taken, since the library's ranking is for prose and misreads `4k7Ω`.
-    # chardet reads that, but fails other cases in tests/test_encodings.py.
-    order = ["utf_8", "utf_16", *(_WIDER.get(name, name) for name in named), "cp1252", "latin_1", "utf_16_le"]
-    texts = (str(fit) for name in order for fit in from_bytes(data, cp_isolation=[name], threshold=math.inf))
-    if (text := next((text for text in texts if "\0" not in text), None)) is None:
-        raise InputError(f"{name} is not a text file. Save it as plain text or CSV.")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
 def check_writable(path: Path, data: bytes, *, force: bool) -> None:

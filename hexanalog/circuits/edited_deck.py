@@ -1,8 +1,10 @@
 """The statements of a deck that someone may have edited. ngspice, not this module, reads the values."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple, Self
 
 from hexanalog.basics.errors import InputError, TooLargeError, check_format, found_in, notify
@@ -10,10 +12,20 @@ from hexanalog.basics.files import exists, read_text
 from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.deck import FORMAT_LINE, FORMAT_VERSION
 
-MAX_DECK_BYTES, MAX_INCLUDES = 20_000_000, 200
-_INCLUDE = re.compile(
-    r"""\.(?:inc\w*|(lib))\s+(?:"(.+)"|'(.+)'|((?(1)(?:\S+|.+\\.+\.\w+)|.+)))""", re.IGNORECASE
-)
+MAX_DECK_BYTES = 20_000_000
+MAX_STATEMENTS = 1_000_000
+MAX_INCLUDES = 200
+_END_COMMENT = re.compile(r";|//|(?:^|\s)\$(?:\s|$)")
+_INCLUDE = re.compile(r"\.inc\w*\s+(?P<file>.+)", re.IGNORECASE)
+# .lib "my parts/values.lib" typical. LTspice names no section, and means the whole file.
+_LIBRARY = re.compile(r"\.lib\s+(?P<file>.+?)(?:\s+(?P<section>[\w-]+))?", re.IGNORECASE)
+# How the files of circuit editors start. Each editor can export SPICE, except CircuitJS.
+_OTHER_FORMATS = {
+    "a circuit for CircuitJS": r"\$ \d+ [\d.]|<cir ",
+    "a file of Qucs": r"<Qucs|# Qucs",
+    "an LTspice schematic": r"Version 4(\.\d+)?\s*$",
+    "a file of KiCad": r"\((kicad_|export\b)|EESchema",
+}
 # LTspice writes R§R_c3 for a resistor whose name it doubts, and notes a part's rating after its value.
 _LTSPICE_MARKS = re.compile(r'^(\w)§(?=\1)|\s(?i:tol|pwr|mfg|pn)=(?:"[^"]*"|\S+)')
 # Look-alikes that SPICE passes over in silence, or stumbles on. It would read 100μ as 100.
@@ -47,15 +59,26 @@ class Statement(NamedTuple):
         return self.keyword[0] in "rv" and not (self.in_subcircuit or is_behavioural)
 
     @property
+    def is_resistor(self) -> bool:
+        return self.is_branch and self.keyword[0] == "r"
+
+    @property
+    def is_source(self) -> bool:
+        return self.is_branch and self.keyword[0] == "v"
+
+    @property
     def nodes(self) -> list[str]:
         """A branch's two nodes. For another element, every word that could be a node."""
-        # A node is never a parameter, so that `throw=0` doesn't touch ground.
-        words = (
-            self.words[1:3]
-            if self.is_branch
-            else re.findall(r"[^\s(),\[\]]+", re.sub(r"\w+\s*=\s*[\d.]+", "", self.text))[1:]
-        )
+        if self.is_branch:
+            words = self.words[1:3]
+        else:
+            # A node is never a parameter, so that `throw=0` doesn't touch ground.
+            without_parameters = re.sub(r"\w+\s*=\s*[\d.]+", "", self.text)
+            words = re.findall(r"[^\s(),\[\]]+", without_parameters)[1:]
         return ["0" if word.lower() == "gnd" else word.lower() for word in words]
+
+
+NumberedLines = Iterable[tuple[int, str]]
 
 
 @dataclass
@@ -72,55 +95,70 @@ class EditedDeck:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        title, *lines = read_text(path, MAX_DECK_BYTES).split("\n")
+        (_, title), *lines = _numbered_lines(path)
         deck = cls(path, title)
-        deck._read(path, lines, first_line=2, depth=0)
+        for name, start in _OTHER_FORMATS.items():
+            if re.match(start, title):
+                raise InputError(f"{deck.where} is {name}, and not a SPICE deck.")
+        deck._read(path, lines, depth=0)
         version = deck.note(FORMAT_LINE)
         if version and re.fullmatch(r"[0-9]{1,9}", version):
             check_format(int(version), FORMAT_VERSION, deck.where)
         return deck
 
-    def _read(self, path: Path, lines: list[str], first_line: int, depth: int) -> None:
-        in_control = ended = False
-        for number, line in enumerate(map(str.strip, lines), start=first_line):
-            text = re.split(r";|//|(?:^|\s)\$(?:\s|$)", line)[0].strip()
-            has_no_marks = text.startswith((".", "+")) or re.match(r"(?i)x[^§]", text)
-            plain = text if has_no_marks else _LTSPICE_MARKS.sub("", text)
-            statement = Statement(path, number, plain.translate(_PLAIN), depth > 0)
-            keyword = statement.keyword if text else ""
-            if in_control or keyword.startswith(".control") or line.startswith("*#"):
-                self.has_commands = True
-                goes_on = in_control and not keyword.startswith(".endc")
-                in_control = goes_on or keyword.startswith(".control")
-            elif line.startswith("*") or not text:
-                self.comments.append(line)
-            elif keyword == ".end":
-                ended = path == self.path
-            elif ended:
+    def _read(self, path: Path, lines: NumberedLines, depth: int) -> None:
+        """`depth` counts the subcircuits that are open."""
+        has_ended = False
+        for number, text in self._circuit_lines(lines):
+            statement = Statement(path, number, _plain(text), in_subcircuit=depth > 0)
+            if statement.keyword == ".end":
+                has_ended = path == self.path
+            elif has_ended:
                 self.after_end = self.after_end or statement
             elif text.startswith("+") and self.statements:
                 last = self.statements.pop()
                 self.statements.append(last._replace(text=f"{last.text} {statement.text[1:]}"))
             elif named := _INCLUDE.fullmatch(text):
-                self._include(statement, named[2] or named[3] or named[4], depth)
+                self._include(statement, named["file"], None, depth)
+            elif named := _LIBRARY.fullmatch(text):
+                self._include(statement, named["file"], named["section"], depth)
+            elif statement.keyword == ".subckt":
+                self.statements.append(statement._replace(in_subcircuit=True))
+                depth += 1
             else:
-                depth += keyword == ".subckt"
-                self.statements.append(statement._replace(in_subcircuit=depth > 0))
-                depth -= keyword == ".ends"
+                self.statements.append(statement)
+                if statement.keyword == ".ends":
+                    depth -= 1
 
-    def _include(self, statement: Statement, name: str, depth: int) -> None:
+    def _circuit_lines(self, lines: NumberedLines) -> NumberedLines:
+        """The lines less their comments and commands, of which the deck takes note."""
+        in_control = False
+        for number, line in lines:
+            text = _END_COMMENT.split(line)[0].strip()
+            if in_control or text.lower().startswith((".control", "*#")):
+                self.has_commands = True
+                if text.lower().startswith((".control", ".endc")):
+                    in_control = text.lower().startswith(".control")
+            elif line.startswith("*") or not text:
+                self.comments.append(line)
+            else:
+                yield number, text
+
+    def _include(self, statement: Statement, name: str, section: str | None, depth: int) -> None:
         self.includes += 1
-        if self.includes > MAX_INCLUDES or len(self.statements) > MAX_DECK_BYTES // 20:
+        if self.includes > MAX_INCLUDES or len(self.statements) > MAX_STATEMENTS:
             raise TooLargeError(f"{statement.where}: too much is included. Does a file include itself?")
+        name = name.strip("\"'")
         # A deck that has come from another computer still names that one's folders.
-        places = [statement.path.parent / name, Path(name), self.path.parent / re.split(r"[/\\]", name)[-1]]
+        places = [statement.path.parent / name, Path(name), self.path.parent / PureWindowsPath(name).name]
         path = next((place for place in places if exists(str(place))), places[0])
-        if statement.keyword == ".lib" and not exists(str(path)):  # LTspice names its own libraries unasked
+        # LTspice names its own libraries unasked.
+        if statement.keyword == ".lib" and not section and not exists(str(path)):
             notify(f"{statement.where}: the library {quoted(name, 200)} is not here, so it is left out.")
             return
         with found_in(statement.where):
-            lines = read_text(path, MAX_DECK_BYTES).split("\n")
-        self._read(path, lines, 1, depth)
+            lines = _section(path, section) if section else _numbered_lines(path)
+        self._read(path, lines, depth)
 
     @property
     def parts(self) -> list[Statement]:
@@ -128,12 +166,13 @@ class EditedDeck:
         return [part for part in self.statements if not (part.in_subcircuit or part.keyword.startswith("."))]
 
     @property
-    def has_unread_parts(self) -> bool:
-        """A section of a library goes to ngspice unread, and a global node reaches into any subcircuit.
+    def branches(self) -> list[Statement]:
+        return [statement for statement in self.statements if statement.is_branch]
 
-        The option `rshunt` puts a resistor from every node to ground.
-        """
-        return any(re.match(r"(?i)\.(lib\b|global\b|opt.*\brshunt\b)", each.text) for each in self.statements)
+    @property
+    def has_hidden_connections(self) -> bool:
+        """A global node reaches into any subcircuit, and the option `rshunt` joins every node to ground."""
+        return any(re.match(r"(?i)\.(global\b|opt.*\brshunt\b)", each.text) for each in self.statements)
 
     @property
     def where(self) -> str:
@@ -145,12 +184,36 @@ class EditedDeck:
         return next(notes, None)
 
     def check_branches(self) -> None:
-        firsts: dict[str, Statement] = {}
-        for branch in (statement for statement in self.statements if statement.is_branch):
+        by_name: dict[str, Statement] = {}
+        for branch in self.branches:
             name = quoted(branch.words[0])
-            if len(branch.words) < (4 if branch.keyword[0] == "r" else 3):
+            if len(branch.words) < (4 if branch.is_resistor else 3):
                 raise InputError(f"{branch.where}: {name} needs two nodes and a value.")
-            if (first := firsts.setdefault(branch.keyword, branch)) is not branch:
-                raise InputError(f"{branch.where}: {name} is already on line {first.line}.")
-        if not firsts:
-            raise InputError(f"{self.where} has no resistor or source, so it is not a machine's deck.")
+            if re.search(r"[][(){}'\",=]", branch.keyword):
+                raise InputError(f"{branch.where}: rename {name}, since SPICE parts words at such signs.")
+            if branch.keyword in by_name:
+                raise InputError(f"{branch.where}: {name} is already on line {by_name[branch.keyword].line}.")
+            by_name[branch.keyword] = branch
+        if not by_name:
+            raise InputError(f"{self.where} has no resistor or source, so it is no SPICE deck of a machine.")
+
+
+def _numbered_lines(path: Path) -> NumberedLines:
+    return enumerate(map(str.strip, read_text(path, MAX_DECK_BYTES).split("\n")), start=1)
+
+
+def _section(path: Path, name: str) -> NumberedLines:
+    """A library's lines between `.lib NAME` and `.endl`."""
+    lines = iter(_numbered_lines(path))
+    for _, line in lines:
+        if _END_COMMENT.split(line)[0].lower().split() == [".lib", name.lower()]:
+            return takewhile(lambda numbered: not numbered[1].lower().startswith(".endl"), lines)
+    raise InputError(f"{quoted(path, 200)} has no section {quoted(name)}.")
+
+
+def _plain(text: str) -> str:
+    """A statement as ngspice can read it. A subcircuit's parameters may be named like LTspice's marks."""
+    may_have_parameters = text.startswith((".", "+")) or re.match(r"(?i)x[^§]", text)
+    if not may_have_parameters:
+        text = _LTSPICE_MARKS.sub("", text)
+    return text.translate(_PLAIN)

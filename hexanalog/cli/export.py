@@ -3,12 +3,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import hexanalog as ha
-from hexanalog.basics.errors import InputError, notify
+from hexanalog.basics.errors import InputError
 from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import deliver, notice_misnamed, print_json
-from hexanalog.formats.records.loading import kind_for, listed_records, what_is_lost
-from hexanalog.formats.records.record import contents
+from hexanalog.formats.records.collection import contents
+from hexanalog.formats.records.loading import listed_records
+from hexanalog.formats.records.writing import kind_for, notice_losses
 from hexanalog.views.report import position_json
 
 
@@ -35,8 +36,7 @@ def export(
     position = where.position()
     text = ha.to_record(position, kind := kind or kind_for(output, position.game))
     notice_misnamed(output, kind)
-    if lost := what_is_lost(position, kind):
-        notify(f"The format {kind} has no room for the record's {' or its '.join(lost)}.")
+    notice_losses(position, kind)
     deliver(text, output, position_json(position) | {"record": text} if as_json else None, force=force)
 
 

@@ -17,7 +17,7 @@ from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json, write_outputs
 from hexanalog.experiments.match.results_file import ResultsNotWrittenError
 from hexanalog.experiments.match.runner import Match, MatchInterrupted, MatchStoppedError, results_file
-from hexanalog.formats.records.loading import kind_for
+from hexanalog.formats.records.writing import kind_for
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 from hexanalog.views import terminal
 from hexanalog.views.match import match_json, match_plot, match_records, show_match

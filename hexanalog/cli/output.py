@@ -1,5 +1,6 @@
 """Where a command's results go: standard output, and files."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,7 +28,9 @@ _TELLING_SUFFIXES |= {".gif", ".html", ".pdf", ".png", ".svg", ".xlsx", ".xml"}
 
 
 def print_json(report: Mapping[str, Any]) -> None:
-    sys.stdout.writelines(json_pieces(report))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as JSON must be, whatever the terminal takes
+    sys.stdout.writelines(piece.decode() for piece in json_pieces(report))
 
 
 def notice_misnamed(path: Path | None, kind: str) -> None:

@@ -11,7 +11,7 @@ from hexanalog.cli import options
 from hexanalog.cli.options import option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json, write_outputs
 from hexanalog.experiments.refute.refutation import Refutation
-from hexanalog.formats.records.loading import kind_for, write_record
+from hexanalog.formats.records.writing import kind_for, notice_losses, write_record
 from hexanalog.hardware.real.flaws import Flaws
 from hexanalog.hardware.real.machine import Build
 from hexanalog.players.perfect import DEFAULT_MEGABYTES
@@ -55,6 +55,7 @@ def refute(
     if output:
         ha.to_record(start, dialect)
         notice_misnamed(output, dialect)
+        notice_losses(start, dialect)
         check_early(output, force=force)
     with terminal.progress("Searching") as progress:
         found = ha.refute(

@@ -5,7 +5,7 @@ import hexanalog as ha
 from hexanalog.cli import options
 from hexanalog.cli.options import option
 from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
-from hexanalog.formats.records.loading import check_hex_record, kind_for
+from hexanalog.formats.records.writing import check_hex_record, kind_for, notice_losses
 from hexanalog.machines.read import Simulation
 from hexanalog.views import terminal
 from hexanalog.views.pictures.animation import check_animation
@@ -35,6 +35,7 @@ def review(
         kind_for(sgf, position.game)  # refuses a picture's name
         check_hex_record(position.game, "Leave --sgf out: --json has the same comments.")
         notice_misnamed(sgf, "sgf")
+        notice_losses(position, "sgf")
     if animate:
         check_picture_size(position.game, schematic=False)
         check_animation(animate, len(position.moves))

@@ -15,18 +15,22 @@ from hexanalog.games.position import typed
 from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
 
-_WORD = re.compile(r'"([^"]*)"|([^\s,;]+)')
-_SETUP = re.compile(r'(?<!\S)([A-Za-z_-]{1,12})=((?:"[^"]*"|,(?:\s++(?![A-Za-z_-]{1,12}=))?|[^\s",])*+)')
+_WORD = re.compile(r'"(?P<in_quotes>[^"]*)"|(?P<bare>[^\s,;]+)')
+# black=a1,b2. A space may follow a comma, unless the next setting comes after it.
+_KEY = "[A-Za-z_-]{1,12}"
+_SETUP = re.compile(rf'(?<!\S)(?P<key>{_KEY})=(?P<value>(?:"[^"]*"|,(?:\s++(?!{_KEY}=))?|[^\s",])*+)')
+_TURN_KEY = re.compile("to[-_]?play|turn", re.IGNORECASE)
+# Each way has one group, for the player. In words it takes a whole line, so "my first short game" is none.
 FIRST = re.compile(
-    r"(?<![^\s,;])(?:(?:--)?first ?= ?|--first\s+)(\w+)(?![^\s,;])"
-    # In words it takes a whole line, since a title may speak of a first short game.
-    r"|^(?:first(?: player| move)?[ :-]{1,3}(cut|short)"
-    r"|(cut|short) (?:starts|(?:moves |plays )?first))[. ]*$",
-    re.IGNORECASE | re.MULTILINE,
+    r"""(?<![^\s,;]) (?:(?:--)?first\ ?=\ ?|--first\s+) (\w+) (?![^\s,;])   # first=short, --first short
+    | ^ first(?:\ player|\ move)? [\ :-]{1,3} (cut|short) [.\ ]* $          # First player: Short
+    | ^ (cut|short)\ (?:starts|(?:moves\ |plays\ )?first) [.\ ]* $          # Short starts.
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_MOVE_NUMBER = re.compile(r"\d{1,7}(?:\.+|\))")
+_MOVE_NUMBER = r"\d{1,7}(?:\.+|\))"  # 1. or 1... or 1)
 _ONE_MOVE = r"swap(?:-pieces|-sides)?|pass|resign|[a-z]{1,5}\d{1,8}"
-_RUN_TOGETHER = re.compile(rf"(?:\d{{1,7}}(?:\.+|\)))?((?:{_ONE_MOVE})++)\.?", re.IGNORECASE)
+_RUN_TOGETHER = re.compile(rf"(?:{_MOVE_NUMBER})?(?P<moves>(?:{_ONE_MOVE})++)\.?", re.IGNORECASE)
 
 
 def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | None = None) -> Game:
@@ -50,7 +54,8 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
     names = None if terminals is None else [str(node) for node in terminals]
     if isinstance(spec, str):
         if FIRST.search(spec) and not exists(spec.partition(":")[2].strip()):
-            spec, first = FIRST.sub("", spec), starter([spec], first)
+            first = starter([spec], first)
+            spec = FIRST.sub("", spec)
         found = _named_game(spec, names)
     elif hasattr(spec, "is_multigraph"):
         found = game_from_networkx(spec, names)
@@ -66,10 +71,11 @@ def game(spec: Any, *, terminals: Sequence[object] | None = None, first: str | N
 
 def split_first(board: Game, texts: Sequence[str]) -> tuple[Game, list[str]]:
     """The game as `first=short` or `--first short` has it, and the texts less those words."""
-    is_site = [bool(text) and board.find_site(text) is not None for text in texts]
-    first = starter([text for text, whole in zip(texts, is_site, strict=True) if not whole])
-    rest = [text if whole else FIRST.sub("", text) for text, whole in zip(texts, is_site, strict=True)]
-    return started_by(board, first) if first else board, rest
+    settings = [text for text in texts if board.find_site(text) is None]
+    rest = [FIRST.sub("", text) if board.find_site(text) is None else text for text in texts]
+    if first := starter(settings):
+        board = started_by(board, first)
+    return board, rest
 
 
 def starter(texts: Iterable[str], given: str | None = None) -> str | None:
@@ -98,11 +104,11 @@ def split_setup(board: Game, texts: Sequence[str]) -> tuple[dict[str, list[str]]
     def take(word: re.Match[str]) -> str:
         if board.find_site(word[0]) is not None:
             return word[0]
-        if re.fullmatch(r"(?i)to[-_]?play|turn", word[1]):
-            turns.append(word[2])
+        if _TURN_KEY.fullmatch(word["key"]):
+            turns.append(word["value"])
         else:
-            player = board.players[board.player_index(word[1])]
-            stones.setdefault(player, []).extend(split_moves(board, [word[2]]))
+            player = board.players[board.player_index(word["key"])]
+            stones.setdefault(player, []).extend(split_moves(board, [word["value"]]))
         return ""
 
     rest = [text if board.find_site(text) is not None else _SETUP.sub(take, text) for text in texts]
@@ -119,8 +125,8 @@ def split_moves(board: Game, texts: Iterable[str]) -> Iterator[str]:
             if in_quotes or board.find_site(word) is not None:
                 yield in_quotes or word
             elif not isinstance(board, GraphGame) and (run := _RUN_TOGETHER.fullmatch(word)):
-                yield from re.findall(_ONE_MOVE, run[1], re.IGNORECASE)
-            elif unnumbered := word[number.end() :] if (number := _MOVE_NUMBER.match(word)) else word:
+                yield from re.findall(_ONE_MOVE, run["moves"], re.IGNORECASE)
+            elif unnumbered := re.sub(f"^{_MOVE_NUMBER}", "", word):
                 yield unnumbered
 
 
@@ -131,15 +137,23 @@ def join_moves(moves: Iterable[str]) -> str:
 
 def split_off_game(text: str, *, is_file: bool = False) -> tuple[str, str]:
     """The game's or the file's name, and what follows it."""
-    if is_file or text.lower().startswith("graph:"):
-        # A file's name may hold spaces, so take the longest start that names a file.
-        start = 0 if is_file else len("graph:")
-        gaps = [gap.start() for gap in re.finditer(r"\s+", text[:1000])]
-        files = (end for end in (len(text), *reversed(gaps)) if exists(text[start:end]))
-        end = next(files, gaps[0] if gaps else len(text))
+    if is_file:
+        end = _end_of_path(text, 0)
+    elif text.lower().startswith("graph:"):
+        end = _end_of_path(text, len("graph:"))
     else:
-        end = gap.start() if (gap := re.search(r"(?<![:\s])[\s,;]", text)) else len(text)
+        gap = re.search(r"(?<![:\s])[\s,;]", text)  # `hex: 7` is one name
+        end = gap.start() if gap else len(text)
     return text[:end], text[end:]
+
+
+def _end_of_path(text: str, start: int) -> int:
+    """A file's name may hold spaces, so take the longest that names a file, or else one word."""
+    ends = [gap.start() for gap in re.finditer(r"\s+", text[:1000])] + [len(text)]
+    for end in reversed(ends):
+        if exists(text[start:end]):
+            return end
+    return ends[0]
 
 
 def _named_game(spec: str, terminals: Sequence[str] | None) -> Game:

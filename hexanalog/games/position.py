@@ -70,8 +70,11 @@ class Position(Drawable):
 
     @property
     def origin(self) -> Position:
-        """The position from which `moves` were played."""
-        return (self._setup or self.game.start()) if self.moves else self
+        """The position from which `moves` were played, with what their record said."""
+        if not self.moves:
+            return self
+        start = self._setup or self.game.start()
+        return start if self.annotations is None else replace(start, annotations=self.annotations)
 
     def play(self, *moves: str) -> Position:
         """The position after these moves. Raises UnknownSiteError or IllegalMoveError.

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -17,15 +16,15 @@ from hexanalog.circuits.edited_deck import EditedDeck
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.traps import traps
-from hexanalog.circuits.wiring import Branch, Kind, Wiring
 from hexanalog.games.position import FREE, Position, checked_position
+from hexanalog.machines.edited_switches import sites_switched_otherwise
 from hexanalog.machines.machine import GAME_NOTE, MACHINE_NOTE, STANDARD_NAME, STANDARD_RULE_NOTE, Machine
 from hexanalog.machines.meters import CURRENT
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, is_built_in, machine_for
 from hexanalog.solvers.ngspice.edited import solve_edited, with_conditions_settled
-from hexanalog.solvers.registry import check_solver, operating_point
+from hexanalog.solvers.registry import check_solver
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,55 +32,71 @@ class DeckSimulation(VoltageProvider):
     deck: EditedDeck
 
     def operating_point(self, position: Position) -> OperatingPoint:
-        deck, wiring, expected = self.deck, self.machine.wiring, self.circuit(position)
-        idle, nodes = expected.reduction.idle, node_names(deck, wiring)
-        for trap in traps(deck, list(nodes)[: len(wiring.nodes)]):
+        expected = self.circuit(position)
+        nodes = node_names(self.deck, self.machine.wiring)
+        machine_nodes = list(nodes)[: len(self.machine.wiring.nodes)]
+        for trap in traps(self.deck, machine_nodes):
             notify(trap)
-        point = solve_edited(deck, nodes, branch_names(deck, expected, nodes))
-        present = set(point.circuit.wiring.names)
-        self._check_metered(expected, present, nodes)
-        meters = self.machine.meters
-        needed = meters.nodes(wiring, position.board == FREE) if meters.unit == "V" else ()
-        names = [wiring.nodes[node] for node in needed if not idle[node]] + list(self.machine.rails)
-        if missing := [name for name in names if point.voltages[name] is None]:
-            raise InputError(
-                f"{deck.where} gives no voltage at {listing(missing)}, which {position.game.name} needs."
-            )
-        if not len(point.circuit.sources) and not np.nanmax(np.abs(point.node_volts)):
-            raise InputError(f"{deck.where} has no supply: every node is at 0 V.")
-        wanted = [wiring.names[b] for b in expected.sources if nodes["0"] != wiring.nodes[wiring.tail[b]]]
-        if len(point.circuit.sources) < len(wanted):
-            lacking = listing(name for name in wanted if name not in present)
-            notify(f"{deck.where} lacks the supply {lacking}.")
-        ends = nodes | _across_ammeters(deck, nodes, wiring)
-        other_parts = [{ends.get(n, n) for n in part.nodes} for part in deck.parts if not part.is_branch]
-        if differing := _switches_that_differ(position, expected, point, other_parts):
+        point = solve_edited(self.deck, nodes, branch_names(self.deck, expected, nodes))
+        self._check_metered_resistors(expected, point, nodes)
+        self._check_metered_nodes(position, expected, point)
+        self._check_supply(expected, point, nodes)
+        if differing := sites_switched_otherwise(self.deck, nodes, expected, point):
+            sites = listing(position.game.site_names[site] for site in differing)
             notify(
-                f"{deck.where} does not set the switch at {listing(differing)} as the position does. "
+                f"{self.deck.where} does not set the switch at {sites} as the position does. "
                 "The selector goes by the position, so add any new move to it too."
             )
         return point
 
     def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
-        (volts, amps), wiring = super().in_machine_order(point), self.machine.wiring
+        volts, amps = super().in_machine_order(point)
+        wiring = self.machine.wiring
         if np.isnan(volts[wiring.ground]):  # it is a kit's deck, with one supply
             volts -= self.machine.zero_share * volts[next(iter(wiring.rails))]
             volts[wiring.ground] = 0
         return volts, amps
 
-    def _check_metered(self, expected: Circuit, present: set[str], nodes: dict[str, str]) -> None:
+    def _check_metered_resistors(
+        self, expected: Circuit, point: OperatingPoint, nodes: dict[str, str]
+    ) -> None:
         """A resistor that is gone carries nothing, unless something else has taken its place."""
-        deck, meters, wiring = self.deck, self.machine.meters, expected.wiring
+        deck = self.deck
+        meters = self.machine.meters
+        wiring = expected.wiring
+        present = set(point.circuit.wiring.names)
         ours = {name.lower() for name in spice_names(wiring).branches}
         touched = {nodes.get(node) for part in deck.parts if part.keyword not in ours for node in part.nodes}
         for link in np.intersect1d(expected.resistors, meters.at[meters.quantity == CURRENT]).tolist():
             ends = {wiring.nodes[end[link]] for end in (wiring.tail, wiring.head)}
             is_gone = wiring.names[link] not in present and not expected.reduction.idle[wiring.tail[link]]
-            if is_gone and (deck.has_unread_parts or ends <= touched):
+            if is_gone and (deck.has_hidden_connections or ends <= touched):
                 raise InputError(
                     f"{deck.where} has no {spice_names(wiring).branches[link]}, but other parts may take "
                     "its place. The machine reads its current, so keep it, with new parts in series."
                 )
+
+    def _check_metered_nodes(self, position: Position, expected: Circuit, point: OperatingPoint) -> None:
+        meters = self.machine.meters
+        wiring = self.machine.wiring
+        metered = meters.nodes(wiring, position.board == FREE) if meters.unit == "V" else ()
+        needed = [wiring.nodes[node] for node in metered if not expected.reduction.idle[node]]
+        missing = [name for name in [*needed, *self.machine.rails] if point.voltages[name] is None]
+        if missing:
+            raise InputError(
+                f"{self.deck.where} gives no voltage at {listing(missing)}, which {position.game.name} needs."
+            )
+
+    def _check_supply(self, expected: Circuit, point: OperatingPoint, nodes: dict[str, str]) -> None:
+        if not len(point.circuit.sources) and not np.nanmax(np.abs(point.node_volts)):
+            raise InputError(f"{self.deck.where} has no supply: every node is at 0 V.")
+        wiring = self.machine.wiring
+        # A rail that is the deck's ground needs no source.
+        sources = [source for source in expected.sources if wiring.nodes[wiring.tail[source]] != nodes["0"]]
+        if len(point.circuit.sources) < len(sources):
+            present = set(point.circuit.wiring.names)
+            lacking = [wiring.names[source] for source in sources if wiring.names[source] not in present]
+            notify(f"{self.deck.where} lacks the supply {listing(lacking)}.")
 
 
 def read_deck(
@@ -127,12 +142,14 @@ def machine_named_in(path: Path) -> str:
 def deck_simulation(machine: Machine, path: Path) -> DeckSimulation:
     check_solver("ngspice", machine.node_count)
     deck = EditedDeck.load(path)
-    written, name = deck.note(f"* {GAME_NOTE}"), machine.game.name
+    written = deck.note(f"* {GAME_NOTE}")
+    name = machine.game.name
     # A graph's file may have been moved or renamed since.
     if written and written != name and not (written.startswith("graph") and name.startswith("graph")):
         raise InputError(f"{deck.where} is a deck for {quoted(written)}, not for {quoted(name)}.")
     _warn_of_another_machine(deck, machine)
-    (deck := with_conditions_settled(deck)).check_branches()
+    deck = with_conditions_settled(deck)
+    deck.check_branches()
     return DeckSimulation(machine, "ngspice", deck=deck)
 
 
@@ -145,53 +162,3 @@ def _warn_of_another_machine(deck: EditedDeck, machine: Machine) -> None:
             f"{deck.where} is from the machine {quoted(maker)}, but is read with the meters "
             f"and the selector of {quoted(machine.name)}."
         )
-
-
-def _across_ammeters(deck: EditedDeck, nodes: dict[str, str], wiring: Wiring) -> dict[str, str]:
-    """For each new node between a part and a source in series with it, the machine's node beyond."""
-    sources = (part.nodes for part in deck.parts if part.is_branch and part.keyword[0] == "v")
-    ends = (pair for pins in sources for pair in (pins, pins[::-1]))
-    return {new: nodes[old] for new, old in ends if wiring.nodes.find(nodes[new]) is None}
-
-
-def _switches_that_differ(
-    position: Position, expected: Circuit, point: OperatingPoint, other_parts: list[set[str]]
-) -> list[str]:
-    """A real switch has resistance, so any part of the user's that joins a short's ends may stand for it."""
-    wiring, found, reduction = expected.wiring, point.circuit, expected.reduction
-    amps = {name: abs(float(value or 0)) for name, _, _, value in point.currents}
-    ours, usual = set(wiring.names), float(np.median(found.value[found.resistors]))
-    added = (b for b in found.wiring.branches() if b.name not in ours or b.value < usual / 2)
-    joins = {(b.kind, frozenset((found.wiring.nodes[b.tail], found.wiring.nodes[b.head]))) for b in added}
-    span = float(np.nanmax(point.node_volts) - np.nanmin(point.node_volts))
-    ideal = operating_point(expected, "ideal").voltages if other_parts else {}
-    shorted = {
-        frozenset((wiring.nodes[wiring.tail[b]], wiring.nodes[wiring.head[b]])) for b in expected.constraints
-    }
-
-    def differs(branch: Branch, is_closed: bool) -> bool:
-        tail, head = ends = wiring.nodes[branch.tail], wiring.nodes[branch.head]
-        if branch.kind == Kind.RESISTOR and is_closed:
-            return branch.name not in amps
-        if branch.kind == Kind.RESISTOR:
-            return amps.get(branch.name, 0) > 1e-6 * span / usual and frozenset(ends) not in shorted
-        # What a subcircuit or a transistor does shows only in the drop across it.
-        drop, meant = (
-            abs(float(volts.get(tail) or 0) - float(volts.get(head) or 0))
-            for volts in (point.voltages, ideal)
-        )
-        is_spanned = any(part >= set(ends) for part in other_parts)
-        if (Kind.SHORT, frozenset(ends)) in joins:
-            return frozenset(ends) not in shorted
-        if is_closed:
-            is_resistive = (
-                f"Vamps_Rswitch{branch.name[1:]}" in amps or (Kind.RESISTOR, frozenset(ends)) in joins
-            )
-            return not (is_resistive or (is_spanned and drop < span / 4))
-        return is_spanned and drop < 1e-5 * span and meant > 1e-2
-
-    optional = reduction.idle[wiring.tail] | (wiring.tail == wiring.head)
-    optional[reduction.looped] = True
-    switched = compress(zip(wiring.branches(), expected.closed, strict=True), ~wiring.fixed & ~optional)
-    sites = {site for branch, is_closed in switched if differs(branch, is_closed) for site, _ in branch.when}
-    return [position.game.site_names[site] for site in sorted(sites)]

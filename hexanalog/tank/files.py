@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from hexanalog.basics.errors import InputError, check_format, expect, found_in, if_malformed, whole_number
 from hexanalog.basics.files import decode, exists, read_text
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.formats.records.record import check_game_count, chosen, entries
+from hexanalog.formats.records.collection import check_game_count, chosen, entries
 from hexanalog.tank.battle import Battle
 from hexanalog.tank.maps import HEADER, MAX_MAP_BYTES, read_map, write_map
 from hexanalog.tank.terrain import PLAYERS, Terrain, generated

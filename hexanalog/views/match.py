@@ -8,7 +8,7 @@ from rich.console import Console
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match.runner import Match
-from hexanalog.formats.records.loading import write_record
+from hexanalog.formats.records.writing import write_record
 from hexanalog.games.position import Position
 from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, ORANGE, chart, finished, plot_shares

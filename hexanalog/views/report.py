@@ -1,11 +1,9 @@
 """Readings and comparisons as JSON and CSV."""
 
 import io
-import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -14,6 +12,7 @@ import numpy as np
 import orjson
 
 from hexanalog.basics.arrays import Number, Numbers, plain_list
+from hexanalog.basics.errors import InputError
 from hexanalog.basics.quantities import fraction_text
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.compare import AGREEMENT, Comparison, Split
@@ -28,30 +27,34 @@ _PLAIN = re.compile(r"\w*", re.ASCII)
 _STREAMED_FROM, _MANY = 100_000, 16_384
 
 
-def json_pieces(report: Mapping[str, Any]) -> Iterator[str]:
-    """One JSON object, which starts with its format's version. A value that is an iterator becomes a list."""
+def json_pieces(report: Mapping[str, Any]) -> Iterator[bytes]:
+    """One JSON object in UTF-8, which starts with its format's version. An iterator becomes a list."""
     entries = dict(report)
-    yield f'{{"format": {entries.pop("format", FORMAT_VERSION)}'
+    yield b'{"format":' + _json(entries.pop("format", FORMAT_VERSION))
     for key, value in entries.items():
-        yield f", {json.dumps(key)}: "
+        yield b"," + _json(key) + b":"
         if isinstance(value, Iterator):
-            yield "["
-            gap = ""
-            while some := list(islice(value, _MANY)):
-                yield gap + _json_text(some)[1:-1]
-                gap = ", "
-            yield "]"
+            yield from _list_pieces(value)
         else:
-            yield _json_text(value)
-    yield "}\n"
+            yield _json(value)
+    yield b"}\n"
 
 
-def _json_text(value: Any) -> str:
-    """orjson is ten times as fast, but it leaves out the spaces, and can't keep to ASCII."""
-    if isinstance(value, list | dict) and len(value) >= _MANY:
-        with suppress(TypeError, UnicodeDecodeError):
-            return orjson.dumps(value).decode("ascii")
-    return json.dumps(value, allow_nan=False)
+def _list_pieces(items: Iterator[Any]) -> Iterator[bytes]:
+    yield b"["
+    comma = b""
+    while some := list(islice(items, _MANY)):
+        yield comma + _json(some)[1:-1]
+        comma = b","
+    yield b"]"
+
+
+def _json(value: Any) -> bytes:
+    """`default` makes a list of a named tuple."""
+    try:
+        return orjson.dumps(value, default=list, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+    except orjson.JSONEncodeError as error:  # such as for a file's name that is not in UTF-8
+        raise InputError(f"The report can't be written as JSON: {error}.") from None
 
 
 def position_json(position: Position) -> dict[str, Any]:

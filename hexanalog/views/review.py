@@ -9,7 +9,7 @@ from rich.console import Console
 from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.progress import Progress
 from hexanalog.experiments.review import Review, Turn
-from hexanalog.formats.records.loading import write_record
+from hexanalog.formats.records.writing import write_record
 from hexanalog.machines.reading import Reading
 from hexanalog.views import wording
 from hexanalog.views.charts import BLUE, GREEN, chart, finished

@@ -15,7 +15,8 @@ from hexanalog.basics.quantities import percent, si
 from hexanalog.experiments.refute.refutation import refute
 from hexanalog.experiments.tolerance.study import tolerance
 from hexanalog.formats.position_text import game
-from hexanalog.formats.records.loading import kind_for, records_in, write_record
+from hexanalog.formats.records.loading import records_in
+from hexanalog.formats.records.writing import kind_for, write_record
 from hexanalog.games.base import Game
 from hexanalog.hardware.build import build
 from hexanalog.hardware.real.flaws import Flaws

@@ -16,12 +16,13 @@ from hexanalog.basics.errors import (
     notify,
     whole_number,
 )
-from hexanalog.basics.files import decode
 from hexanalog.basics.phrases import counted
 from hexanalog.circuits.deck import FORMAT_LINE
 from hexanalog.formats.graphs import game_from_text, read_graph
-from hexanalog.formats.records.loading import records_in, to_record
-from hexanalog.formats.records.record import Record, contents
+from hexanalog.formats.records.collection import contents
+from hexanalog.formats.records.loading import decode_record, records_in
+from hexanalog.formats.records.record import Record
+from hexanalog.formats.records.writing import to_record
 from hexanalog.machines.files.entries import KIND
 from hexanalog.machines.read import read
 from hexanalog.web.positions import address, bounded, check_graph_size, opened_machine, parsed, values_of
@@ -37,14 +38,14 @@ def decoded(request: Request) -> dict[str, Any]:
     """A file's bytes come as base64, and go back as text."""
     with if_malformed("The request's bytes must be base64."):
         data = b64decode(field(request, "bytes", str, ""))
-    return {"text": decode(data, "That", MAX_CHARACTERS)}
+    return {"text": decode_record(data, "That", MAX_CHARACTERS)}
 
 
 def opened(request: Request) -> dict[str, Any]:
     """The position, and what else the text offers: other `games`, or `nodes` to be the terminals."""
     text = re.sub(r"\r\n?", "\n", field(request, "text", str, "").removeprefix("\ufeff")).rstrip()
     _refuse_other_kinds(text)
-    if re.search(rf'"{KIND}"|"(branches|meters|parts|selector)"\s*:', text):
+    if re.search(rf'"{KIND}"|["“„](branches|meters|parts|selector)["”“]\s*:', text):
         with found_in("Can't open that machine"):
             machine = opened_machine(text, None, values_of(request).ohms)
             start = bounded(machine.game.start())

@@ -7,7 +7,7 @@ from functools import lru_cache
 from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError, notify, whole_number
 from hexanalog.basics.phrases import printable, quoted, suggestion
 from hexanalog.formats.records.loading import position as read_position
-from hexanalog.formats.records.loading import to_record
+from hexanalog.formats.records.writing import to_record
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame
 from hexanalog.games.position import Position, on_board, with_stone_toggled

@@ -12,7 +12,7 @@ from hexanalog.basics.files import unused_path, write_atomically
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.cli.play.opponents import Opponent
 from hexanalog.formats.position_text import split_moves
-from hexanalog.formats.records.loading import kind_for, leads_to, write_record
+from hexanalog.formats.records.writing import kind_for, leads_to, notice_losses, write_record
 from hexanalog.games.position import PASS, SPECIAL_MOVES, SWAP_SIDES
 from hexanalog.machines import swap_rule
 from hexanalog.views import terminal, wording
@@ -57,6 +57,8 @@ class Session:
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
             raise occupied(path)
         write_atomically(path, data, force=force, precious=True)
+        if path != self.file:
+            notice_losses(self.position, kind)
         self.file, self._saved = path, data
 
     def rescue(self) -> None:

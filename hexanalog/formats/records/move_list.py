@@ -1,151 +1,253 @@
-"""A game as plain text: its name or size, then its moves, with colours or numbers if people like."""
+"""Games as plain text: a game's name or size, then its moves, with colours or numbers if people like.
+
+Titles may stand before the moves. After that each word is a move, a colour, a number or a result, and any
+other is refused with its line.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 
-from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError, notify
-from hexanalog.basics.phrases import listing
-from hexanalog.formats.position_text import game as named_game
-from hexanalog.formats.position_text import split_first, split_moves, split_off_game, split_setup, started_by
-from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, Move, Record, Setup, hex_board
-from hexanalog.formats.table import Row, pass_over
+from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError, found_in, notify
+from hexanalog.basics.phrases import quoted
+from hexanalog.formats.position_text import split_first, split_moves, split_setup, started_by
+from hexanalog.formats.records.list_headings import Line, Section, sections
+from hexanalog.formats.records.notes import Notes
+from hexanalog.formats.records.record import ENDINGS, MAX_MOVES, LazyRecord, Move, Record, Setup, Step
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import SPECIAL_MOVES, SWAP_PIECES
-from hexanalog.games.registry import GAMES
 from hexanalog.games.switching import SwitchingGame
 
-_SIZE = re.compile(
-    r"(?:board ?)?size\W{0,3}(\d+)(?:\s*[x× ]\s*(\d+)(?![.)\w]))?|(?:hex )?(\d+) ?[x×] ?(\d+)\b",
-    re.IGNORECASE,
-)
-_BARE_SIZE = re.compile(r"([2-9]|[1-9]\d)(?:$|[\s,;:]+(?=[a-z]{1,2}\d))", re.IGNORECASE)
-_COMMENT = re.compile(r'("[^"]*")|(?<!\S)#(?!\S).*')
-_SETUP = re.compile(r"([a-z_-]{1,12})=", re.IGNORECASE)
-_NAMED = re.compile(rf"(?:{'|'.join(GAMES)}):\s*\d|graph:", re.IGNORECASE)
-_FILLER = re.compile(r"play|clear_board|moves?:?|\d+|-+|1-0|0-1|[bw]\+\w*", re.IGNORECASE)
-_MAX_CHARACTERS, _HEAD_LINES = 1_000_000, 20
+_MAX_CHARACTERS = 1_000_000
+# A `#` that starts the line or stands alone. One in quotation marks is part of a site's name.
+_COMMENTED = re.compile(r'(?P<text>(?:"[^"]*"|[^"])*?)(?:^#|(?<!\S)#(?!\S))(?P<comment>.*)')
+_SETTING = re.compile(r"(?<!\S)(?:(?P<flag>--[a-z]{2})|(?P<key>[a-z_-]{1,12})=)", re.IGNORECASE)
+_NUMBER = re.compile(r"[0-9]{1,7}")
+_LEADING_NUMBER = re.compile(r"[0-9]{1,7}(?![0-9-])")
+_CELL = re.compile(r"[a-z]{1,2}\d+")
+_RESULT = re.compile(r"1-0|0-1|[bw]\+[\w.]*")
+_FILLER = re.compile(r"play|clear_board|moves?:?|-+")  # GTP's commands, a label, or a rule
 
 
-def read_move_list(text: str, given: Game | None, first: str | None) -> Record:
+@dataclass
+class _Row:
+    """What a line of moves holds. `count` is the move's number with which it starts, if any."""
+
+    line: int
+    count: int | None = None
+    steps: list[Step] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    ends_game: bool = False
+
+    @property
+    def moves(self) -> list[Move]:
+        return [step for step in self.steps if isinstance(step, Move)]
+
+
+def read_move_lists(text: str, given: Game | None, first: str | None) -> list[LazyRecord]:
     """`given` is the game that the user named, and `first` its starter, for a list that doesn't."""
     if len(text) > _MAX_CHARACTERS:
         raise UnrecognisedError("it is no record that hexanalog knows, and too large for a list of moves.")
-    lines = [
-        (number, _COMMENT.sub(lambda found: found[1] or "", line) if "#" in line else line)
-        for number, line in enumerate(map(str.strip, text.split("\n")), 1)
-        if line and not line.startswith("#")
-    ]
+    lines = [_line(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if len(lines) > 2 * MAX_MOVES:
         raise TooLargeError(f"it is too long for a list of moves: the limit is {MAX_MOVES:,}.")
-    if heading := _heading([line for _, line in lines[:_HEAD_LINES]], given):
-        index, game, rest = heading
-        if first and isinstance(game, SwitchingGame):
-            game = started_by(game, first)
-        game, _ = split_first(game, [line for _, line in lines[:index]])
-        above = (Row(number, [line]) for number, line in lines[:index])
-        pass_over(above, lambda row: not _is_title(game, row.cells[0]))
-        lines = ([(lines[index][0], rest)] if rest.strip() else []) + lines[index + 1 :]
-    elif given:
-        game = given
-    elif re.search(r"(?im)^[^\w\n]*+(?:\w{1,7}[^\w\n]++)?[a-z]\d", text):
-        raise UnrecognisedError(
-            "its moves could be on a board of any size. Name the game first, as in: hex:11 FILE."
-        )
-    elif re.match(r"(?i)\s*https?://", text):
-        raise InputError(
-            "only links to hexworld.org and trmph.com hold a game. Others aren't fetched: download it."
-        )
-    else:
-        raise UnrecognisedError(
-            "it is no record that hexanalog knows: not SGF, a link, JSON, a diagram or moves."
-        )
-    game, texts = split_first(game, [line for _, line in lines])
-    lines = [(number, text) for (number, _), text in zip(lines, texts, strict=True) if text.strip()]
-    if numbered := _as_numbers(game, lines):
-        return Record(game, numbered)
-    if len(lines) > 1 and _is_title(game, lines[0][1]):
-        del lines[0]
-    steps: list[Move | Setup] = []
-    for number, line in lines:
-        stones, to_play, others = split_setup(game, [line])
-        if stones or to_play:
-            sites = {game.player_index(player) + 1: names for player, names in stones.items()}
-            steps.append(Setup(sites, game.player_index(to_play) if to_play else None, f"line {number}"))
-        steps += _moves(game, others, f"line {number}")
-        if len(steps) > MAX_MOVES:
+    records: list[LazyRecord] = []
+    for section in sections(lines, given):
+        section = _with_starter(section, first)
+        for title in section.titles:
+            _pass_over(section.game, title)
+        records += [partial(_record, section.game, rows) for rows in _games(section.game, section.lines)]
+    # A heading with no moves under it is a game only if there is no other.
+    return records or [partial(Record, section.game, [])]
+
+
+def _line(number: int, text: str) -> Line:
+    if "#" in text and (found := _COMMENTED.fullmatch(text)):
+        return Line(number, found["text"].strip(), found["comment"].strip())
+    return Line(number, text)
+
+
+def _with_starter(section: Section, first: str | None) -> Section:
+    """With the game as `first=short` has it, wherever that stands, and less those words."""
+    game = section.game
+    if first and isinstance(game, SwitchingGame):
+        game = started_by(game, first)
+    lines = [*section.titles, *section.lines]
+    game, texts = split_first(game, [line.text for line in lines])
+    lines = [line._replace(text=text.strip()) for line, text in zip(lines, texts, strict=True)]
+    title_count = len(section.titles)
+    return Section(game, lines[:title_count], lines[title_count:])
+
+
+def _games(game: Game, lines: Sequence[Line]) -> Iterator[list[_Row]]:
+    """A game ends with its result, or where the moves are numbered from 1 again."""
+    by_number = _are_numbers(game, lines)
+    rows: list[_Row] = []
+    moves_made = 0
+    last_count = 0
+    has_ended = False
+    for line in lines:
+        if line.text and (has_ended or not moves_made) and _is_title(game, line.text, by_number=by_number):
+            _pass_over(game, line)
+            continue
+        with found_in(f"line {line.number}"):
+            row = _row_of_numbers(game, line) if by_number else _row(game, line)
+        if line.comment:
+            row.steps.append(Notes({"C": [line.comment]}))
+        starts_again = row.count == 1 and last_count > 1
+        last_count = row.count or last_count
+        if starts_again or (has_ended and row.moves):
+            yield rows
+            rows = []
+            moves_made = 0
+            has_ended = False
+        rows.append(row)
+        moves_made += len(row.moves)
+        has_ended = has_ended or (row.ends_game and moves_made > 0)
+    if any(not isinstance(step, Notes) for row in rows for step in row.steps):
+        yield rows
+
+
+def _record(game: Game, rows: Sequence[_Row]) -> Record:
+    _check_one_game(game, rows)
+    numbers = [(row.line, number) for row in rows for number in row.numbers]
+    for (_, earlier), (line, number) in pairwise([(0, 0), *numbers]):
+        if number - earlier not in (0, 1, 2):
+            notify(f"Line {line}: the number {number} is not read, since it is no move and counts none.")
             break
-    numbers = [int(word) for _, line in lines for word in line.split() if _is_number(game, word)]
-    if any(later - earlier not in (0, 1, 2) for earlier, later in pairwise([0, *numbers])):
-        notify(f"The numbers among the moves are not read: {listing(map(str, numbers))}.")
-    return Record(game, steps)
+    return Record(game, [step for row in rows for step in row.steps])
 
 
-def _is_number(game: Game, word: str) -> bool:
-    return bool(re.fullmatch(r"\d{1,7}", word)) and game.find_site(word) is None
+def _check_one_game(game: Game, rows: Sequence[_Row]) -> None:
+    """A line of more than one round could be a whole game, unless its number shows that it goes on."""
+    earlier = None
+    moves_made = 0
+    for row in rows:
+        if len(row.moves) > game.period:
+            next_move = moves_made + 1
+            next_round = moves_made / game.period + 1
+            if earlier and row.count not in (next_move, next_round):
+                raise InputError(
+                    f"lines {earlier.line} and {row.line} could be two games, or one. Put one game's moves "
+                    f"on one line, or number them. For several games, start each with {quoted(game.name)}."
+                )
+            earlier = row
+        moves_made += len(row.moves)
 
 
-def _as_numbers(game: Game, lines: list[tuple[int, str]]) -> list[Move]:
-    """OpenSpiel and its like list each move as its site's place in board order, from 0."""
-    words = [list(split_moves(game, [line.strip("[]() ")])) for _, line in lines]
-    if len(lines) > 1 and not "".join(words[0][:1]).isdecimal() and _is_title(game, lines[0][1]):
-        lines, words = lines[1:], words[1:]
-    if not all(_is_number(game, word) for row in words for word in row):
-        return []
-    numbers = [(f"line {n}", int(word)) for (n, _), row in zip(lines, words, strict=True) for word in row]
-    if numbers and not isinstance(game, Hex):
-        raise InputError(
-            f"its moves are numbers, which are read only for Hex. Name the sites, as in {game.sites[0]}."
-        )
-    names = (*game.sites, SWAP_PIECES)
-    for where, number in (each for each in numbers if each[1] >= len(names)):
-        raise InputError(
-            f"{where}: the number {number} is no cell. They count from 0 to {len(game.sites) - 1}."
-        )
-    if numbers:
-        notify("The moves are numbers, so they are read as OpenSpiel counts: 0 is a1, 1 is b1, and so on.")
-    return [Move(names[number], where) for where, number in numbers]
+def _row(game: Game, line: Line) -> _Row:
+    where = f"line {line.number}"
+    row = _Row(line.number)
+    if (count := _LEADING_NUMBER.match(line.text)) and game.find_site(line.text.split()[0]) is None:
+        row.count = int(count[0])
+    stones, to_play, rest = split_setup(game, [line.text])
+    if stones or to_play:
+        sites = {game.player_index(player) + 1: names for player, names in stones.items()}
+        row.steps.append(Setup(sites, game.player_index(to_play) if to_play else None, where))
+    mover = None
+    for word in split_moves(game, rest):
+        small = word.lower()
+        if game.find_site(word) is not None:
+            row.steps.append(Move(word, where, mover))
+            mover = None
+        elif (colour := _colour(game, small)) is not None:
+            mover = colour
+        elif _NUMBER.fullmatch(word):
+            row.numbers.append(int(word))
+        elif _RESULT.fullmatch(small):
+            row.ends_game = True
+        elif not _FILLER.fullmatch(small):
+            row.steps.append(Move(small, where, mover))  # a special move, or one that the replay refuses
+            row.ends_game = row.ends_game or small in ENDINGS
+            mover = None
+    # A table may have the colour after its move. After a longer line it names the winner.
+    moves = row.moves
+    if mover is not None and len(moves) == 1 and moves[0].mover is None:
+        row.steps[-1] = moves[0]._replace(mover=mover)
+    return row
 
 
-def _heading(lines: list[str], given: Game | None) -> tuple[int, Game, str] | None:
-    """The line that tells the game, the game, and the rest of that line. A name outranks a size."""
-    for index, line in enumerate(lines):
-        if _NAMED.match(line):
-            name, rest = split_off_game(line)
-            return index, given if given and name.lower() == given.name.lower() else named_game(name), rest
-    for index, line in enumerate(lines):
-        if size := _SIZE.match(line):
-            return index, hex_board(size[1] or size[3], size[2] or size[4]), line[size.end() :].lstrip(":")
-    for index, line in enumerate([] if given else lines[:2]):
-        if size := _BARE_SIZE.match(line):
-            return index, hex_board(size[1]), line[size.end() :]
-        if re.match(r"(?i)(?:\d+\W+)?[a-z]\d", line):  # the moves have begun, so a number counts them
-            break
+def _colour(game: Game, word: str) -> int | None:
+    """The index of the player that `black`, `b` or `b:` names."""
+    for index, player in enumerate(game.players):
+        if word.rstrip(":") in (player, player[0]):
+            return index
     return None
 
 
-def _is_title(game: Game, line: str) -> bool:
-    """Prose may mention a cell, but doesn't start with one or hold many."""
-    if any(key.lower() in (*game.players, "to_play", "to-play", "turn") for key in _SETUP.findall(line)):
+def _are_numbers(game: Game, lines: Sequence[Line]) -> bool:
+    """Whether all the moves are numbers. OpenSpiel lists each as its site's place in board order, from 0."""
+    rows = [_words(game, line.text) for line in lines if not _is_title(game, line.text, by_number=True)]
+    words = [word for row in rows for word in row]
+    if not words or not all(_NUMBER.fullmatch(word) and game.find_site(word) is None for word in words):
         return False
-    if re.search(r"(?<!\S)--[a-z]{2}", line):  # a flag would change the game, so it is refused, not dropped
-        return False
-    known = (*SPECIAL_MOVES, *ENDINGS)
-    is_move = [
-        word in known or bool(re.fullmatch(r"[a-z]{1,2}\d+", word)) or game.find_site(word) is not None
-        for word, *_ in _moves(game, [line], "")
-    ]
-    return not is_move or (not is_move[0] and 2 * sum(is_move) < len(is_move))
+    if not isinstance(game, Hex):
+        raise InputError(
+            f"its moves are numbers, which are read only for Hex. Name the sites, as in {game.sites[0]}."
+        )
+    notify("The moves are numbers, so they are read as OpenSpiel counts: 0 is a1, 1 is b1, and so on.")
+    return True
 
 
-def _moves(game: Game, texts: list[str], where: str) -> Iterator[Move]:
-    colours = {name: index for index, player in enumerate(game.players) for name in (player, player[0])}
-    mover = None
-    for word in split_moves(game, texts):
-        is_site = game.find_site(word) is not None
-        if not is_site and word.lower().rstrip(":") in colours:
-            mover = colours[word.lower().rstrip(":")]
-        elif is_site or not _FILLER.fullmatch(word):
-            yield Move(word if is_site else word.lower(), where, mover)
-            mover = None
+def _row_of_numbers(game: Game, line: Line) -> _Row:
+    row = _Row(line.number)
+    swap = len(game.sites)
+    for number in map(int, _words(game, line.text)):
+        if number > swap:
+            raise InputError(f"the number {number} is no cell. They count from 0 to {swap - 1}.")
+        row.steps.append(Move(SWAP_PIECES if number == swap else game.sites[number], f"line {line.number}"))
+    return row
+
+
+def _words(game: Game, text: str) -> list[str]:
+    return list(split_moves(game, [text.strip("[]() ")]))
+
+
+def _is_title(game: Game, text: str, *, by_number: bool) -> bool:
+    """Prose may mention a move, but doesn't start or end with one, or hold two in a row."""
+    if _has_setting(game, text):
+        return False
+    words = _words(game, text)
+    if by_number and all(map(_NUMBER.fullmatch, words)):
+        return False
+    words = [word for word in words if not _is_beside_a_move(game, word)]
+    if not words:
+        return False
+    is_move = [_is_move(game, word) for word in words]
+    starts_with_one = is_move[0] or bool(_CELL.fullmatch(words[0].lower()))
+    has_two_in_a_row = any(one and other for one, other in pairwise(is_move))
+    return not (starts_with_one or is_move[-1] or has_two_in_a_row)
+
+
+def _has_setting(game: Game, text: str) -> bool:
+    """A flag would change the game, so it is refused and not dropped."""
+    keys = (*game.players, "to_play", "to-play", "turn")
+    return any(found["flag"] or found["key"].lower() in keys for found in _SETTING.finditer(text))
+
+
+def _is_move(game: Game, word: str) -> bool:
+    return game.find_site(word) is not None or word.lower() in (*SPECIAL_MOVES, *ENDINGS)
+
+
+def _is_beside_a_move(game: Game, word: str) -> bool:
+    if game.find_site(word) is not None:
+        return False
+    small = word.lower()
+    return _colour(game, small) is not None or any(
+        kind.fullmatch(small) for kind in (_NUMBER, _FILLER, _RESULT)
+    )
+
+
+def _pass_over(game: Game, title: Line) -> None:
+    """A title is harmless, unless it names a site or could be a mistyped one."""
+    words = _words(game, title.text)
+    could_be_a_slip = len(words) == 1 and re.fullmatch(r"[^\W\d]\w*[\d-][\w-]*", words[0])
+    if (
+        could_be_a_slip
+        or _has_setting(game, title.text)
+        or any(game.find_site(word) is not None for word in words)
+    ):
+        notify(f"Line {title.number}, {quoted(title.text, 40)}, is taken for a title, and is not read.")

@@ -4,34 +4,54 @@ sgfmill and its kin can't read Little Golem's files, whose names hold unescaped 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import quoted
-from hexanalog.formats.records.record import check_game_count
+from hexanalog.formats.records.collection import check_game_count
+from hexanalog.formats.records.notes import Notes
 
-MAX_DEPTH, MAX_GAME_CHARACTERS = 5_000, 2_000_000
+MAX_DEPTH = 5_000
+MAX_GAME_CHARACTERS = 2_000_000
+# `(;GM[`, or as much of it as a file that was cut short has left.
 START = re.compile(r"\(\s*+(?:;\s*+(?:[A-Za-z]++\s*+(?:\[|\Z)|[;(]|\Z)|\Z)")
 
-# A `]` ends a value only if what follows could follow one.
-_VALUE = r"\[(?:[^\]\\]++|\\.|\](?!\s*+(?:[\[;()]|[A-Za-z]++\s*+(?:\[|\Z)|\Z)))*+\]"
-_TO_BRACKET = re.compile(rf"(?:[^()\[]++|{_VALUE})*+([()])", re.DOTALL)
-_TOKEN = re.compile(rf"\s*+(?:([;()])|([A-Za-z]++)((?:\s*+{_VALUE})++))", re.DOTALL)
+_AFTER_A_VALUE = r"\s*+(?:[\[;()]|[A-Za-z]++\s*+(?:\[|\Z)|\Z)"
+# `[text]`. A `]` ends it only if what follows could follow a value.
+_VALUE = rf"\[(?:[^\]\\]++|\\.|\](?!{_AFTER_A_VALUE}))*+\]"
 _VALUES = re.compile(_VALUE, re.DOTALL)
-_SWALLOWED_MOVE = re.compile(r"\][^\]]*?;\s*+[BW]\s*+\[", re.IGNORECASE)
+_TOKEN = re.compile(rf"\s*+(?:(?P<sign>[;()])|(?P<name>[A-Za-z]++)(?P<values>(?:\s*+{_VALUE})++))", re.DOTALL)
+_TO_BRACKET = re.compile(rf"(?:[^()\[]++|{_VALUE})*+(?P<bracket>[()])", re.DOTALL)
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_SWALLOWED_MOVE = re.compile(r"\][^\]]*?;\s*+[BW]\s*+\[", re.IGNORECASE)  # as in C[x],;W[b2]
 _STRAY_NODE = re.compile(r"\s*+;\s*+[A-Za-z]++\s*+\[")
-_NAME = r"((?:(?![\];][A-Z]{2}\[).){0,80}?)"
+# (;FF[4]EV[null]PB[any name]PW[any name] and then SZ.
+_ANY_NAME = r"(?:(?![\];][A-Z]{2}\[).){0,80}?"
 _GOLEM_HEAD = re.compile(
-    rf"(\(;(?:(?:FF|EV)\[[^\]]{{0,80}}+\]){{0,2}})PB\[{_NAME}\]PW\[{_NAME}\](?=SZ\[)", re.IGNORECASE
+    r"(?P<start>\(;(?:(?:FF|EV)\[[^\]]{0,80}+\]){0,2})"
+    rf"PB\[(?P<black>{_ANY_NAME})\]PW\[(?P<white>{_ANY_NAME})\](?=SZ\[)",
+    re.IGNORECASE,
 )
+_CHARSET = re.compile(rb"(?<![A-Z])CA\[([\w-]{3,20})\]")
+# What Windows programs really write under these names.
+_WINDOWS_CHARSETS = {"shift_jis": "cp932", "gb2312": "gb18030", "euc-kr": "cp949", "iso-8859-1": "cp1252"}
 
 
-class Node(NamedTuple):
+@dataclass
+class Node:
     line: int
-    properties: dict[str, list[str]]
-    opens: int = 0
-    """How many brackets open just before it. Each has other variations after its end."""
+    properties: dict[str, list[str]] = field(default_factory=dict)
+    variations: str = ""
+    """The text of the other ways to go on from this node."""
+
+    @property
+    def moves(self) -> list[tuple[str, str]]:
+        """Each move's tag, and its text in small letters."""
+        tags = [name for name in self.properties if name in ("B", "W")]
+        return [(tag, text.strip().lower()) for tag in tags for text in self.properties[tag]]
 
 
 class Tree(NamedTuple):
@@ -39,80 +59,150 @@ class Tree(NamedTuple):
 
     text: str
     line: int
-    fault: str
+    fault: str | None
 
 
-def escaped(text: str) -> str:
-    return re.sub(r"([\]\\])", r"\\\1", text)
+def declared_encodings(data: bytes) -> list[str]:
+    """Those that the file's games name in `CA`."""
+    names = dict.fromkeys(name.decode().lower() for name in _CHARSET.findall(data[:2000]))
+    return [_WINDOWS_CHARSETS.get(name, name) for name in names]
 
 
 def trees(text: str) -> list[Tree]:
     """Each game of a collection. Text before and between them is passed over."""
     found: list[Tree] = []
-    at, counted, line, opened = 0, 0, 1, 0
-    while start := START.search(text, at):
-        line, counted = line + text.count("\n", counted, start.start()), start.start()
-        head, at, depth = "(", start.start() + 1, 1
-        if golem := _GOLEM_HEAD.match(text, start.start()):
-            head, at = f"{golem[1]}PB[{escaped(golem[2])}]PW[{escaped(golem[3])}]", golem.end()
-        body = at
-        opened += 1
-        while depth and (bracket := _TO_BRACKET.match(text, at)):
-            at, depth = bracket.end(), depth + (1 if bracket[1] == "(" else -1)
-            opened += bracket[1] == "("
+    lines = _LineCounter(text, first_line=1)
+    brackets = 0
+    end = 0
+    while start := START.search(text, end):
+        line = lines.line_at(start.start())
+        head, body_start = _escaped_head(text, start.start())
+        end = len(text)
+        fault: str | None = "is cut short"
+        for after, depth in _brackets(text, body_start):
+            brackets += 1
+            check_game_count(brackets // 2)
             if depth > MAX_DEPTH:
                 raise TooLargeError(
                     f"line {line}: variations are nested too deeply. The limit is {MAX_DEPTH:,}."
                 )
-            check_game_count(opened)
-        at = len(text) if depth else at
-        fault = "is cut short" if depth else "closes too early," if _STRAY_NODE.match(text, at) else ""
-        found.append(Tree(head + text[body:at], line, fault))
+            if depth == 0:
+                end = after
+                fault = "closes too early," if _STRAY_NODE.match(text, end) else None
+        found.append(Tree(head + text[body_start:end], line, fault))
     return found
-
-
-def variations(tree: Tree) -> list[str]:
-    """For each bracket that opens on the main line, in order: the text of the variations beside it."""
-    found: list[str] = []
-    at, depth, level, start = 0, 0, None, 0
-    while bracket := _TO_BRACKET.match(tree.text, at):
-        at, depth = bracket.end(), depth + (1 if bracket[1] == "(" else -1)
-        if bracket[1] == ")" and (level is None or depth < level):
-            found += [] if level is None else [tree.text[start : at - 1].strip()]
-            level, start = depth, at
-    return ["", *found[::-1]]
 
 
 def main_line(tree: Tree) -> Iterator[Node]:
     """The nodes up to the first closing bracket, which is where the first variation ends."""
-    text, line = tree.text, tree.line
-    if tree.fault:
-        last = line + text.rstrip().count("\n")
-        raise InputError(f"line {last}: the record {tree.fault} after {quoted(text.rstrip()[-20:])}.")
-    if len(text) > MAX_GAME_CHARACTERS:
-        raise TooLargeError(
-            f"line {line}: the game is too large. The limit is {MAX_GAME_CHARACTERS // 10**6} MB."
-        )
-    node, at, counted, opens = None, 0, 0, 0
-    while token := _TOKEN.match(text, at):
+    _check_whole(tree)
+    lines = _LineCounter(tree.text, tree.line)
+    variations = iter(_variations(tree.text))
+    node = None
+    at = 0
+    while token := _TOKEN.match(tree.text, at):
         at = token.end()
-        if token[2] and node:
-            # Old files pad a name with small letters, as in GaMe.
-            name = re.sub("[a-z]", "", token[2]) or token[2].upper()
-            for value in _VALUES.findall(token[3]):
-                # A stray `]` is forgiven, but not at the price of a move.
-                if _SWALLOWED_MOVE.search(re.sub(r"(?s)\\.", "", value)):
-                    line += text.count("\n", counted, token.start(2))
-                    raise InputError(f"line {line}: this is not SGF at {quoted(token[2] + value, 30)}.")
-                node.properties.setdefault(name, []).append(re.sub(r"(?s)\\(.)", r"\1", value[1:-1]))
-        elif token[1] == "(":
-            opens += 1
-        elif token[1]:
+        if token["sign"] == ";":
             if node:
                 yield node
-            if token[1] == ")":
-                return
-            line, counted = line + text.count("\n", counted, at), at
-            node, opens = Node(line, {}, opens), 0
-    line += text.count("\n", counted, at)
-    raise InputError(f"line {line}: this is not SGF at {quoted(text[at : at + 20].strip())}.")
+            node = Node(lines.line_at(at))
+        elif node is None:
+            continue
+        elif token["sign"] == "(":
+            node.variations += next(variations, "")
+        elif token["sign"] == ")":
+            yield node
+            return
+        else:
+            _add_property(node, token, lines.line_at(token.start("name")))
+    raise InputError(
+        f"line {lines.line_at(at)}: this is not SGF at {quoted(tree.text[at : at + 20].strip())}."
+    )
+
+
+def tree_text(nodes: Sequence[Notes]) -> str:
+    """One game, whose main line is these nodes."""
+    if nodes[-1].variations:
+        nodes = [*nodes, Notes()]  # or else the first variation would become the game
+    lines = []
+    closings = []
+    for node in nodes:
+        line = ";" + "".join(
+            _property_text(name, values) for name, values in node.properties.items() if values
+        )
+        if node.variations:
+            line += "("
+            closings.append(")" + node.variations)
+        lines.append(line)
+    return "(" + "\n".join(lines) + "".join(reversed(closings)) + ")\n"
+
+
+class _LineCounter:
+    """The lines of places in a text, which must be asked for in order."""
+
+    def __init__(self, text: str, first_line: int) -> None:
+        self._text = text
+        self._line = first_line
+        self._counted = 0
+
+    def line_at(self, place: int) -> int:
+        self._line += self._text.count("\n", self._counted, place)
+        self._counted = place
+        return self._line
+
+
+def _escaped_head(text: str, start: int) -> tuple[str, int]:
+    """A game's opening bracket, with any names of Little Golem's made into SGF; and where the rest starts."""
+    if golem := _GOLEM_HEAD.match(text, start):
+        names = _property_text("PB", [golem["black"]]) + _property_text("PW", [golem["white"]])
+        return golem["start"] + names, golem.end()
+    return "(", start + 1
+
+
+def _brackets(text: str, at: int) -> Iterator[tuple[int, int]]:
+    """From inside a game to its end: the place after each round bracket, and the depth there."""
+    depth = 1
+    while depth and (found := _TO_BRACKET.match(text, at)):
+        at = found.end()
+        depth += 1 if found["bracket"] == "(" else -1
+        yield at, depth
+
+
+def _variations(game: str) -> list[str]:
+    """For each bracket that opens on the main line, in order: the text of the variations beside it."""
+    # The main line's own brackets are the first to close, and then each that reaches a new least depth.
+    ends: list[int] = []
+    least_depth = 1
+    for after, depth in _brackets(game, 1):
+        if depth < least_depth:
+            ends.append(after)
+            least_depth = depth
+        elif not ends:
+            least_depth = depth
+    between = [game[inner : outer - 1].strip() for inner, outer in pairwise(ends)]
+    return between[::-1]
+
+
+def _check_whole(tree: Tree) -> None:
+    if tree.fault:
+        text = tree.text.rstrip()
+        last_line = tree.line + text.count("\n")
+        raise InputError(f"line {last_line}: the record {tree.fault} after {quoted(text[-20:])}.")
+    if len(tree.text) > MAX_GAME_CHARACTERS:
+        megabytes = MAX_GAME_CHARACTERS // 10**6
+        raise TooLargeError(f"line {tree.line}: the game is too large. The limit is {megabytes} MB.")
+
+
+def _add_property(node: Node, token: re.Match[str], line: int) -> None:
+    # Old files pad a name with small letters, as in GaMe.
+    name = re.sub("[a-z]", "", token["name"]) or token["name"].upper()
+    for value in _VALUES.findall(token["values"]):
+        # A stray `]` is forgiven, but not at the price of a move.
+        if _SWALLOWED_MOVE.search(_ESCAPE.sub("", value)):
+            raise InputError(f"line {line}: this is not SGF at {quoted(token['name'] + value, 30)}.")
+        node.properties.setdefault(name, []).append(_ESCAPE.sub(r"\1", value[1:-1]))
+
+
+def _property_text(name: str, values: Sequence[str]) -> str:
+    escaped = (value.replace("\\", "\\\\").replace("]", "\\]") for value in values)
+    return name + "".join(f"[{value}]" for value in escaped)

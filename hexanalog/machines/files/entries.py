@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from hexanalog.basics.errors import InputError, check_text, if_malformed
 from hexanalog.basics.phrases import quoted, suggestion
+from hexanalog.formats.json_syntax import syntax_error
 from hexanalog.games.base import Game
 
 FORMAT_VERSION = 2
@@ -28,8 +29,7 @@ def parse_json(text: str) -> Any:
         try:
             return json.loads(text, object_pairs_hook=_without_repeats)
         except json.JSONDecodeError as error:
-            where = f"line {error.lineno}, column {error.colno}"
-            raise InputError(f"{where}: this is not JSON. {error.msg}.") from None
+            raise syntax_error(error) from None
 
 
 def known_entries(given: Any, known: Collection[str]) -> dict[str, Any]:

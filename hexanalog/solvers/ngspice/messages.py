@@ -15,6 +15,7 @@ _HARMLESS = re.compile(
     | (Note|Warning):\ can't\ find\ (the\ )?init(ialization)?\ file
     | fopen\("/proc/                                           # its memory report, in a chroot
     | \s*Reference\ value                                      # how far a long run in time has got
+    | \.options:\ no\ listing                                  # the answer to `.options list`
     | Note:\ No\ compatibility\ mode
     | Note:\ \S+\ has\ no\ value,\ DC\ 0\ assumed
     """,
