@@ -13,7 +13,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 NAMES = ["é", "Ä", "Küche", "5°", "µ1", "±5%", "4k7Ω", "100 µΩ", "π1", "表", "“q”", "BM", "ß"]
 SHAPES = [
     "alpha,{0},1\n{0},beta,2\n",
-    "{0} alpha\nbeta {0}",
+    "alpha {0}\nbeta {0}",
     "(;FF[4]GM[11]SZ[5]PB[{0}];B[c3])",
     "* {0}\nV1 a 0 1\nR1 a 0 1k\n.end\n",
 ]
@@ -97,3 +97,11 @@ def test_old_line_ends_and_dos_s_end_mark_go():
 def test_what_is_no_text_is_refused(data):
     with pytest.raises(ha.InputError, match="It is not a text file"):
         decoded(data)
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("KOI8-R", "узел"), ("ISO-8859-2", "Łódź"), ("UTF-16", "表")])
+def test_xml_is_read_in_the_encoding_that_it_names(tmp_path, encoding, name):
+    edges = f'<edge source="alpha" target="{name}"/><edge source="{name}" target="beta"/>'
+    text = f'<?xml version="1.0" encoding="{encoding}"?>\n<graphml><graph>{edges}</graph></graphml>'
+    (tmp_path / "g.graphml").write_bytes(text.encode(encoding))
+    assert name in ha.game(f"graph:{tmp_path}/g.graphml").nodes

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from hexanalog.basics.errors import InputError, collecting_notices, each_notice_once, found_in, notify
-from hexanalog.basics.files import read_text
+from hexanalog.basics.files import decode, read_bytes
 from hexanalog.basics.phrases import quoted
 from hexanalog.formats.edge_list import MAKE_IT_PLAIN, read_edge_list
 from hexanalog.formats.graph_dialects import from_networkx, read_any_dialect
 from hexanalog.formats.link_attributes import Graph, link_from_attributes, linked_nodes
 from hexanalog.formats.table import words_of
+from hexanalog.formats.xml_text import XML_START, decode_xml
 from hexanalog.games.graph import GraphGame, Link, check_link_count
 
 MAX_GRAPH_BYTES = 10_000_000
@@ -23,7 +24,10 @@ _FLOAT = re.compile(r"\d{1,15}\.(0+|\d+e\+0\d)")  # 3.0, or NumPy's 3.000e+00
 def game_from_file(name: str, terminals: Sequence[str] | None) -> GraphGame:
     if not name:
         raise InputError("'graph:' needs a file, as in graph:bridge.csv.")
-    return game_from_text(read_text(Path(name), MAX_GRAPH_BYTES), terminals, name)
+    data = read_bytes(Path(name), MAX_GRAPH_BYTES)
+    where = quoted(name, 200)
+    text = decode_xml(data, where) if data.startswith(XML_START) else decode(data, where, MAX_GRAPH_BYTES)
+    return game_from_text(text, terminals, name)
 
 
 def game_from_text(text: str, terminals: Sequence[str] | None, name: str) -> GraphGame:

@@ -23,6 +23,7 @@ from hexanalog.formats.records.collection import contents
 from hexanalog.formats.records.loading import decode_record, records_in
 from hexanalog.formats.records.record import Record
 from hexanalog.formats.records.writing import to_record
+from hexanalog.formats.xml_text import XML_START, decode_xml
 from hexanalog.machines.files.entries import KIND
 from hexanalog.machines.read import read
 from hexanalog.web.positions import address, bounded, check_graph_size, opened_machine, parsed, values_of
@@ -38,6 +39,8 @@ def decoded(request: Request) -> dict[str, Any]:
     """A file's bytes come as base64, and go back as text."""
     with if_malformed("The request's bytes must be base64."):
         data = b64decode(field(request, "bytes", str, ""))
+    if data.startswith(XML_START):
+        return {"text": decode_xml(data, "That")}
     return {"text": decode_record(data, "That", MAX_CHARACTERS)}
 
 
