@@ -297,7 +297,7 @@ class TestTheDeckNamesItsMachine:
     [
         ("2.2\N{CYRILLIC SMALL LETTER KA}", "\N{CYRILLIC SMALL LETTER KA}", 2.2),
         ("3\N{FULLWIDTH LATIN CAPITAL LETTER M}", "\N{FULLWIDTH LATIN CAPITAL LETTER M}", 3),
-        ("{2.2\N{KELVIN SIGN}}", "\N{KELVIN SIGN}", 2.2),
+        ("2.2\N{KELVIN SIGN}", "\N{KELVIN SIGN}", 2.2),
         ("2G2", "2", 2e9),
         ("4m7", "7", 4e-3),
         ("r=4k7", "7", 4000),

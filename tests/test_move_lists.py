@@ -94,7 +94,7 @@ def test_moves_as_numbers_count_as_openspiel_does(cli, text):
 
 
 def listed(text, **options):
-    return ha.position(f"\n{text}", **options)
+    return ha.position(f"My games\n{text}", **options)
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_each_variation_branches_where_it_did(tree):
 
 
 def test_a_list_s_comments_go_with_their_moves():
-    text = ha.to_record(ha.position("hex:5\nc3 # the centre\nb2"))
+    text = ha.to_record(ha.position("size 5\nc3 # the centre\nb2"))
     assert ";B[c3]C[the centre]" in text
 
 

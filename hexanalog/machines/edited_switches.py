@@ -80,7 +80,7 @@ class _Evidence:
         ours = set(self.expected.wiring.names)
         wiring = self.point.circuit.wiring
         return {
-            (branch.kind, _ends(wiring, branch))
+            (Kind(branch.kind), _ends(wiring, branch))
             for branch in wiring.branches()
             if branch.name not in ours or branch.value < self.usual_ohms / 2
         }
