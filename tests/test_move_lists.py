@@ -148,3 +148,8 @@ def test_a_line_with_moves_in_it_is_no_title(line):
 def test_a_title_that_names_a_cell_is_reported():
     with pytest.warns(ha.Notice, match="Line 3.*taken for a title"):
         assert listed("size 5\nThe a2 opening\nd2").moves == ("d2",)
+
+
+def test_a_comment_that_could_be_a_numbered_move_is_reported():
+    with pytest.warns(ha.Notice, match="Line 3.*taken for a comment"):
+        listed("size 5\n#1 c3\nb2")

@@ -29,12 +29,8 @@ def _machine_nodes(deck: EditedDeck, wiring: Wiring) -> dict[str, str]:
     used = {node for part in deck.parts for node in part.nodes}
     names: dict[str, str] = {}
     for name, spelling in zip(wiring.nodes, spice_names(wiring).nodes, strict=True):
-        ours = spelling.lower()
-        bare = ours.removeprefix("n_")
-        # KiCad puts a slash before a local net. If a deck has two spellings, SPICE keeps them apart.
-        found = [way for way in (ours, f"/{ours}", f"/{bare}", bare) if way in used]
-        free = [way for way in found if way != "0" and way not in names]
-        names[free[0] if free and ours != "0" else ours] = name
+        free = (way for way in _ways_to_spell(spelling.lower()) if way in used and way not in names)
+        names[next(free, spelling.lower())] = name
     if not any(node in used for node in names if node != "0"):
         examples = listing((node for node in names if node != "0"), 3)
         raise InputError(f"{deck.where} is no SPICE deck of this machine, whose nodes are {examples}.")
@@ -44,6 +40,14 @@ def _machine_nodes(deck: EditedDeck, wiring: Wiring) -> dict[str, str]:
         names[lowest_node] = names["0"]
         names["0"] = lowest_rail
     return names
+
+
+def _ways_to_spell(node: str) -> list[str]:
+    """KiCad puts a slash before a local net. If a deck has two spellings, SPICE keeps them apart."""
+    bare = node.removeprefix("n_")
+    if bare == "0":  # only ground may have that name
+        return [node] if node == "0" else [node, f"/{node}", "/0"]
+    return [node, f"/{node}", f"/{bare}", bare]
 
 
 def _unused_name(name: str, taken: set[str]) -> str:

@@ -28,7 +28,8 @@ def misread_values(statement: Statement) -> Iterator[tuple[str, str]]:
     text = _text_of_values(statement)
     if letter in "rclvi" and (split := _SPLIT_VALUE.match(text)):
         yield split["value"], "SPICE ends a number at a space. Write it without one."
-    for word in _words(text, is_formula=statement.keyword == ".param" or letter == "b"):
+    is_formula = statement.keyword == ".param" or letter == "b" or bool(_NODE_VOLTAGE.search(text))
+    for word in _words(text, is_formula=is_formula):
         value = _VALUE.fullmatch(word[:_LONGEST_VALUE])
         if value and (misreading := _misreading(value, letter)):
             yield word, misreading

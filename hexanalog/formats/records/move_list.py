@@ -5,7 +5,7 @@ other is refused with its line.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
@@ -65,9 +65,13 @@ def read_move_lists(text: str, given: Game | None, first: str | None) -> list[La
 
 
 def _line(number: int, text: str) -> Line:
-    if "#" in text and (found := _COMMENTED.fullmatch(text)):
-        return Line(number, found["text"].strip(), found["comment"].strip())
-    return Line(number, text)
+    found = _COMMENTED.fullmatch(text) if "#" in text else None
+    if not found:
+        return Line(number, text)
+    # With no space after it, the sign may start a move's number, as in #1 d4.
+    if re.match(r"#[^\s#]", text) and re.search(rf"\b{_CELL.pattern}\b", text.lower()):
+        notify(f"Line {number}, {quoted(text, 40)}, is taken for a comment, and is not read.")
+    return Line(number, found["text"].strip(), found["comment"].strip())
 
 
 def _with_starter(section: Section, first: str | None) -> Section:
@@ -147,8 +151,14 @@ def _row(game: Game, line: Line) -> _Row:
     if stones or to_play:
         sites = {game.player_index(player) + 1: names for player, names in stones.items()}
         row.steps.append(Setup(sites, game.player_index(to_play) if to_play else None, where))
+    _add_words(row, game, split_moves(game, rest))
+    return row
+
+
+def _add_words(row: _Row, game: Game, words: Iterable[str]) -> None:
+    where = f"line {row.line}"
     mover = None
-    for word in split_moves(game, rest):
+    for word in words:
         small = word.lower()
         if game.find_site(word) is not None:
             row.steps.append(Move(word, where, mover))
@@ -167,7 +177,6 @@ def _row(game: Game, line: Line) -> _Row:
     moves = row.moves
     if mover is not None and len(moves) == 1 and moves[0].mover is None:
         row.steps[-1] = moves[0]._replace(mover=mover)
-    return row
 
 
 def _colour(game: Game, word: str) -> int | None:

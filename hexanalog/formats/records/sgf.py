@@ -9,14 +9,13 @@ from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import printable, quoted
 from hexanalog.formats.records.notes import Notes, Properties, kept_about, kept_notes, merged
 from hexanalog.formats.records.record import MAX_MOVES, LazyRecord, Move, Record, Setup, Step, hex_board
-from hexanalog.formats.records.sgf_syntax import Node, Tree, main_line, tree_text, trees
+from hexanalog.formats.records.sgf_syntax import Node, TaggedMove, Tree, main_line, tree_text, trees
 from hexanalog.games.coordinates import point_name
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE, PASS, SWAP_PIECES, SWAP_SIDES, Position
 
 _HEX = "11"
-_GO = "1"
-_OTHER_GAMES = {_GO: "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon", "21": "TwixT"}
+_OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon", "21": "TwixT"}
 _GOLEM_GAMES = re.compile(
     r"(?i)(twixt|havannah|reversi|gomoku|connect6|conhex|amazons|breakthrough|dvonn|chess|go(?=\d))"
 )
@@ -61,7 +60,9 @@ def _root(position: Position) -> Properties:
 def _record(tree: Tree) -> Record:
     nodes = list(islice(main_line(tree), 2 * MAX_MOVES))
     head = _head(nodes)
-    is_golem = _is_golem(head, nodes)
+    moves = [move for node in nodes for move in node.moves]
+    _check_hex(head, moves, nodes[0].line)
+    is_golem = _is_golem(head, moves)
     game = hex_board(*(head.get("SZ") or "11").split(":", 1))
     steps: list[Step] = []
     for node in nodes:
@@ -112,35 +113,44 @@ def _title(head: Mapping[str, str]) -> str:
     return printable(", ".join(filter(None, facts)))
 
 
-def _is_golem(head: Mapping[str, str], nodes: Sequence[Node]) -> bool:
-    """Little Golem names no game, spells cells in two letters, and tags the first move W."""
-    moves = [move for node in nodes for move in node.moves]
-    first_tag = moves[0][0] if moves else None
-    is_lettered = any(_TWO_LETTERS.fullmatch(text) for _, text in moves)
-    names_golem = "littlegolem" in head.get("SO", "").lower()
+def _check_hex(head: Mapping[str, str], moves: Sequence[TaggedMove], line: int) -> None:
     number = head.get("GM", "").lstrip("0")
-
-    other_game = None
-    if names_golem and (event := _GOLEM_GAMES.match(head.get("EV", ""))):
-        other_game = event[0].capitalize()
+    if _names_golem(head) and (event := _GOLEM_GAMES.match(head.get("EV", ""))):
+        game = event[0].capitalize()
     elif number not in ("", _HEX):
-        other_game = _OTHER_GAMES.get(number, f"the game GM{quoted(number)}")
-    elif not number:  # which in SGF means Go
-        has_go_rules = any(name in head for name in ("KM", "RU", "HA"))
-        has_go_setup = any(_TWO_LETTERS.fullmatch(head.get(name, "").lower()) for name in ("AB", "AW"))
-        has_go_moves = is_lettered and first_tag == "B"
-        if has_go_rules or (not names_golem and (has_go_setup or has_go_moves)):
-            other_game = _OTHER_GAMES[_GO]
-    if other_game:
-        raise InputError(
-            f"line {nodes[0].line}: this is a record of {other_game}, not of Hex, which is GM[11]."
-        )
+        game = _OTHER_GAMES.get(number, f"the game GM{quoted(number)}")
+    elif not number and _looks_like_go(head, moves):
+        game = "Go"
+    else:
+        return
+    raise InputError(f"line {line}: this is a record of {game}, not of Hex, which is GM[11].")
 
-    if first_tag != "W":
+
+def _looks_like_go(head: Mapping[str, str], moves: Sequence[TaggedMove]) -> bool:
+    """Without GM, SGF means Go, but some Hex programs leave it out."""
+    if any(name in head for name in ("KM", "RU", "HA")):  # komi, rules and handicap
+        return True
+    if _names_golem(head):
         return False
-    if number:
-        return names_golem and is_lettered
-    return names_golem or is_lettered
+    has_lettered_setup = any(_TWO_LETTERS.fullmatch(head.get(name, "").lower()) for name in ("AB", "AW"))
+    return has_lettered_setup or (_are_lettered(moves) and moves[0].tag == "B")
+
+
+def _is_golem(head: Mapping[str, str], moves: Sequence[TaggedMove]) -> bool:
+    """Little Golem leaves GM out, spells cells in two letters, and tags the first move W."""
+    if not moves or moves[0].tag != "W":
+        return False
+    if head.get("GM"):
+        return _names_golem(head) and _are_lettered(moves)
+    return _names_golem(head) or _are_lettered(moves)
+
+
+def _names_golem(head: Mapping[str, str]) -> bool:
+    return "littlegolem" in head.get("SO", "").lower()
+
+
+def _are_lettered(moves: Sequence[TaggedMove]) -> bool:
+    return any(_TWO_LETTERS.fullmatch(move.text) for move in moves)
 
 
 def _steps(node: Node, tags: str) -> Iterator[Move | Setup]:

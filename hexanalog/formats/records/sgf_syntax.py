@@ -40,6 +40,13 @@ _CHARSET = re.compile(rb"(?<![A-Z])CA\[([\w-]{3,20})\]")
 _WINDOWS_CHARSETS = {"shift_jis": "cp932", "gb2312": "gb18030", "euc-kr": "cp949", "iso-8859-1": "cp1252"}
 
 
+class TaggedMove(NamedTuple):
+    """`B[C3]` has the tag `B` and the text `c3`."""
+
+    tag: str
+    text: str
+
+
 @dataclass
 class Node:
     line: int
@@ -48,10 +55,9 @@ class Node:
     """The text of the other ways to go on from this node."""
 
     @property
-    def moves(self) -> list[tuple[str, str]]:
-        """Each move's tag, and its text in small letters."""
+    def moves(self) -> list[TaggedMove]:
         tags = [name for name in self.properties if name in ("B", "W")]
-        return [(tag, text.strip().lower()) for tag in tags for text in self.properties[tag]]
+        return [TaggedMove(tag, text.strip().lower()) for tag in tags for text in self.properties[tag]]
 
 
 class Tree(NamedTuple):
