@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from sgfmill import sgf_grammar
 
 import hexanalog as ha
+from hexanalog.web.jobs import download
+from hexanalog.web.opening import opened
 
 from helpers import facts, graph_games, hex_games, positions, switching_games
 
@@ -167,3 +169,10 @@ def test_stones_that_are_added_keep_the_names_and_report_the_comments(cli):
     outcome = cli("export in.sgf white=e5")
     assert "PB[Ann]" in outcome.out
     assert "comments or variations" in outcome.err
+
+
+def test_the_page_downloads_a_record_with_its_names_and_result():
+    text = "(;FF[4]EV[null]PB[First]PW[Second]SZ[5]RE[B]SO[littlegolem.net];W[cc];B[bd];W[cd];B[resign])"
+    page = opened({"text": text})
+    saved = download({"kind": "record", "position": page["position"], "record": page["record"]})
+    assert b"PB[First]PW[Second]RE[B+Resign]" in saved[1]
