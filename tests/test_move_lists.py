@@ -125,6 +125,10 @@ def test_lines_that_could_each_be_a_game_are_not_joined(cli, games):
     assert "lines 1 and 2 could be two games" in outcome.err
 
 
+def test_a_finished_game_may_be_wrapped_over_lines():
+    assert listed("hex:5\nc1 a1 c2 a2 c3\na3 c4 a4 c5").winner == "black"
+
+
 @pytest.mark.parametrize(
     "moves",
     [

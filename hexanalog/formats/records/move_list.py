@@ -6,11 +6,19 @@ other is refused with its line.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
-from hexanalog.basics.errors import InputError, TooLargeError, UnrecognisedError, found_in, notify
+from hexanalog.basics.errors import (
+    InputError,
+    TooLargeError,
+    UnrecognisedError,
+    collecting_notices,
+    found_in,
+    notify,
+)
 from hexanalog.basics.phrases import quoted
 from hexanalog.formats.position_text import split_first, split_moves, split_setup, started_by
 from hexanalog.formats.records.list_headings import Line, Section, sections
@@ -116,17 +124,19 @@ def _games(game: Game, lines: Sequence[Line]) -> Iterator[list[_Row]]:
 
 
 def _record(game: Game, rows: Sequence[_Row]) -> Record:
-    _check_one_game(game, rows)
+    record = Record(game, [step for row in rows for step in row.steps])
+    _check_one_game(record, rows)
     numbers = [(row.line, number) for row in rows for number in row.numbers]
     for (_, earlier), (line, number) in pairwise([(0, 0), *numbers]):
         if number - earlier not in (0, 1, 2):
             notify(f"Line {line}: the number {number} is not read, since it is no move and counts none.")
             break
-    return Record(game, [step for row in rows for step in row.steps])
+    return record
 
 
-def _check_one_game(game: Game, rows: Sequence[_Row]) -> None:
+def _check_one_game(record: Record, rows: Sequence[_Row]) -> None:
     """A line of more than one round could be a whole game, unless its number shows that it goes on."""
+    game = record.game
     earlier = None
     moves_made = 0
     for row in rows:
@@ -134,12 +144,20 @@ def _check_one_game(game: Game, rows: Sequence[_Row]) -> None:
             next_move = moves_made + 1
             next_round = moves_made / game.period + 1
             if earlier and row.count not in (next_move, next_round):
+                if _is_won_by_its_last_move(record):  # it is one finished game, wrapped over some lines
+                    return
                 raise InputError(
                     f"lines {earlier.line} and {row.line} could be two games, or one. Put one game's moves "
                     f"on one line, or number them. For several games, start each with {quoted(game.name)}."
                 )
             earlier = row
         moves_made += len(row.moves)
+
+
+def _is_won_by_its_last_move(record: Record) -> bool:
+    with suppress(InputError), collecting_notices():
+        return record.replay().winner is not None
+    return False
 
 
 def _row(game: Game, line: Line) -> _Row:
