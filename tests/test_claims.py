@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import hexanalog as ha
-from hexanalog.experiments.claims import _pairing_wins_misere
+from hexanalog.experiments.misere_pairing import pairing_wins_misere
 from hexanalog.players.pairing import Pairing, _opponents_wins, holds
 
 import oracles
@@ -44,7 +44,7 @@ def test_none_needs_every_first_move_ruled_out(cli):
 
 
 def test_a_wrong_pairing_does_not_win_the_negative_game():
-    assert not _pairing_wins_misere(Pairing(ha.game("hex:3"), "found", "a1", (("b1", "c3"), ("c1", "a3"))))
+    assert not pairing_wins_misere(Pairing(ha.game("hex:3"), "found", "a1", (("b1", "c3"), ("c1", "a3"))))
 
 
 @needs_ngspice

@@ -143,7 +143,8 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool = Fals
         folder.parent.mkdir(parents=True, exist_ok=True)
         place = folder if folder.exists() else folder.parent
         with tempfile.TemporaryDirectory(prefix=_DRAFT, dir=place) as work:
-            new, old = Path(work, "new"), Path(work, "old")
+            new = Path(work, "new")
+            old = Path(work, "old")
             new.mkdir()
             old.mkdir()
             for name, data in files.items():

@@ -1,4 +1,8 @@
-"""A short digest of what a value holds, which is the same in every process. Pickles are not."""
+"""A short digest of what a value holds, which is the same in every process. Pickles are not.
+
+A match's result file keeps these, to know its players again. So a change to any digest stops stored matches
+from going on.
+"""
 
 import dataclasses
 import inspect
@@ -33,37 +37,67 @@ def fingerprint(value: object, without: object = None) -> str:
 
 
 def _parts(value: Any) -> Any:
+    """The values that together say what this one is."""
     if isinstance(value, Mapping):
         return value.items()
     if isinstance(value, list | tuple | Set):
         return value
     if isinstance(value, np.ndarray):
         return value.tolist() if value.dtype == object else [value.shape, sha256(value.tobytes()).digest()]
+    code = _parts_of_code(value)
+    return _parts_of_object(value) if code is None else code
+
+
+def _parts_of_code(value: Any) -> list[Any] | None:
+    """None if it is no code. A library's code is known by its name alone."""
     if isinstance(value, CodeType):
-        inner = [name for code in value.co_consts if isinstance(code, CodeType) for name in _parts(code)[0]]
-        return [[*value.co_names, *inner], value.co_code, value.co_consts]
+        return [_names_used(value), value.co_code, value.co_consts]
     if inspect.isfunction(value) and _is_the_users(value):
-        names = _parts(value.__code__)[0]
-        used = [value.__globals__.get(name) for name in names]
-        modules = [each for each in used if inspect.ismodule(each) and _is_the_users(each)]
-        used += [vars(module).get(name) for module in modules for name in names]
         cells = [cell.cell_contents for cell in value.__closure__ or () if "empty" not in repr(cell)]
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, used]
+        return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, _globals_used(value)]
     if inspect.isclass(value) and _is_the_users(value):
-        names = [name for name, each in vars(value).items() if name[:2] != "__" or inspect.isfunction(each)]
-        return [value.__name__, value.__bases__, {name: getattr(value, name) for name in names}]
+        return [value.__name__, value.__bases__, _members(value)]
     if inspect.isclass(value) or inspect.ismodule(value) or isinstance(value, FunctionType | np.ufunc):
         return [value.__name__]
     if inspect.ismethod(value):
         return [value.__func__, value.__self__]
-    if isinstance(value, property) or inspect.isfunction(getattr(value, "__wrapped__", None)):
-        return [value.fget if isinstance(value, property) else value.__wrapped__]
+    if isinstance(value, property):
+        return [value.fget]
+    if inspect.isfunction(getattr(value, "__wrapped__", None)):
+        return [value.__wrapped__]
+    return None
+
+
+def _names_used(code: CodeType) -> list[str]:
+    """With those of the functions inside it."""
+    names = list(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            names += _names_used(constant)
+    return names
+
+
+def _globals_used(function: FunctionType) -> list[Any]:
+    """With what the same names mean in the user's modules that it uses, as in `settings.depth`."""
+    names = _names_used(function.__code__)
+    used = [function.__globals__.get(name) for name in names]
+    modules = [each for each in used if inspect.ismodule(each) and _is_the_users(each)]
+    return used + [vars(module).get(name) for module in modules for name in names]
+
+
+def _members(kind: type) -> dict[str, Any]:
+    """Less Python's own bookkeeping, such as `__module__`."""
+    names = [name for name, each in vars(kind).items() if name[:2] != "__" or inspect.isfunction(each)]
+    return {name: getattr(kind, name) for name in names}
+
+
+def _parts_of_object(value: Any) -> list[Any]:
     if isinstance(getattr(value, "fingerprint", None), str):
         return [value.fingerprint]
     if dataclasses.is_dataclass(value):
         return [type(value), *(getattr(value, field.name, None) for field in dataclasses.fields(value))]
     try:
-        reduced = value.__reduce_ex__(4)
+        reduced = value.__reduce_ex__(4)  # what pickle would keep
     except Exception:  # a lock, a file or the like, which is no setting
         return []
     if isinstance(reduced, str):

@@ -73,10 +73,10 @@ def parse_share(value: float | str, what: str, most: float = 1.0) -> float:
         share = math.nan
     is_text = isinstance(value, str)
     if not 0 <= share <= most:
-        meant = f' For {share:g}%, give "{share:g}%" or {share / 100:g}.' if 0 < share <= 100 * most else ""
-        raise InputError(
-            f"{what} must be from 0% to {most:.0%}, not {quoted(value)}.{'' if is_text else meant}"
-        )
+        hint = ""
+        if not is_text and 0 < share <= 100 * most:
+            hint = f' For {share:g}%, give "{share:g}%" or {share / 100:g}.'
+        raise InputError(f"{what} must be from 0% to {most:.0%}, not {quoted(value)}.{hint}")
     if is_text and "%" not in str(value) and (0 < share < 0.01 or 100 * share == most):
         raise InputError(
             f"{what}: {quoted(value)} could be a share or a percentage. Write it with %, like 1%."

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 def split_command(command: str) -> list[str]:
     """On Windows a backslash belongs to a path, and only double quotation marks group words."""
     words = shlex.shlex(command, posix=True)
-    words.whitespace_split, words.commenters = True, ""
+    words.whitespace_split = True
+    words.commenters = ""
     if sys.platform == "win32":
-        words.escape, words.quotes = "", '"'
+        words.escape = ""
+        words.quotes = '"'
     return list(words)
 
 

@@ -20,10 +20,14 @@ class Share(NamedTuple):
         """Wilson's 95% interval, which stays sound near 0 and 1."""
         if not self.trials:
             return 0.0, 1.0
-        share, pull = self.value, _Z_95**2 / self.trials
+        share = self.value
+        pull = _Z_95**2 / self.trials  # towards a half
+        middle = share + pull / 2
         reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-        low, high = ((share + pull / 2 + sign * reach) / (1 + pull) for sign in (-1, 1))
-        return low if self.hits else 0.0, high if self.hits < self.trials else 1.0
+        # At the ends, rounding would leave it a hair short of 0 or 1.
+        low = (middle - reach) / (1 + pull) if self.hits else 0.0
+        high = (middle + reach) / (1 + pull) if self.hits < self.trials else 1.0
+        return low, high
 
     def __str__(self) -> str:
         return "{:.1%} ({:.1%} to {:.1%})".format(self.value, *self.interval)
@@ -37,9 +41,13 @@ class GroupedShare(Share):
 
     @classmethod
     def of(cls, groups: Sequence[tuple[int, int]]) -> Self:
-        """From the hits and the trials of each group. The groups are independent of each other."""
+        """From the hits and the trials of each group. The groups are independent of each other.
+
+        This is the design effect of cluster sampling: the groups' variance against the binomial one.
+        """
         found = cls(sum(hits for hits, _ in groups), sum(trials for _, trials in groups))
-        spread, sizes = found.value * (1 - found.value), sum(trials**2 for _, trials in groups)
+        spread = found.value * (1 - found.value)
+        sizes = sum(trials**2 for _, trials in groups)
         # At worst a group's trials all go alike. One such group is added, lest a few that agree seem certain.
         worst = spread * sizes / max(len(groups), 1)
         variance = sum((hits - found.value * trials) ** 2 for hits, trials in groups) + worst

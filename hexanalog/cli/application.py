@@ -42,6 +42,11 @@ from hexanalog.cli.streams import set_up_streams
 from hexanalog.cli.tank.commands import tank_command
 from hexanalog.tank.files import is_tank
 
+# Exit statuses.
+_BAD_INPUT = 2
+_FAILED = 3
+_INTERRUPTED = 130
+
 app = typer.Typer(
     cls=PlainGroup,
     add_completion=False,
@@ -72,7 +77,8 @@ def _registered(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def flat(**given: Any) -> None:
         handler = command
-        if is_tank((given.get("words") or [given.get("name", "")])[0]):
+        words = given.get("words") or [given.get("name", "")]
+        if is_tank(words[0]):
             changed = [
                 name for name, each in parameters.items() if given[name] not in (each.default, None, (), [])
             ]
@@ -120,6 +126,10 @@ def run(arguments: Sequence[str]) -> int:
         flags = {param.name: param.opts[0] for param in asked.params if param.opts[0][0] == "-"}
         print(f"{kind}: {printable(with_flags(message, flags))}", file=sys.stderr)
 
+    def fail(message: str, status: int) -> int:
+        say("Error", message)
+        return status
+
     warn = cache(partial(say, "Warning"))  # each distinct one is printed once
     with warnings.catch_warnings():
         warnings.simplefilter("always", Notice)
@@ -127,18 +137,15 @@ def run(arguments: Sequence[str]) -> int:
         try:
             return int(_commands()(list(arguments), prog_name="hexanalog", standalone_mode=False) or 0)
         except (InputError, SolverError) as error:
-            message, status = str(error), 2 if isinstance(error, InputError) else 3
+            return fail(str(error), _BAD_INPUT if isinstance(error, InputError) else _FAILED)
         except MemoryError:
-            message, status = "There is not enough memory for this board.", 3
+            return fail("There is not enough memory for this board.", _FAILED)
         except typer.TyperException as error:
-            message, status = error.format_message(), 2
+            return fail(error.format_message(), _BAD_INPUT)
         except typer.Abort as error:  # Typer's name for any EOFError, which is no Ctrl-C
-            message = f"A file or a stream ended too soon: {error.__cause__}."
-            status = 3
+            return fail(f"A file or a stream ended too soon: {error.__cause__}.", _FAILED)
         except KeyboardInterrupt:
-            return 130
-    say("Error", message)
-    return status
+            return _INTERRUPTED
 
 
 def main() -> NoReturn:
@@ -148,5 +155,5 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
-        status = 3
+        status = _FAILED
     sys.exit(status)

@@ -30,4 +30,7 @@ def claims(
         for claim in found:
             out.print(f"{claim.statement}: ", style="bold", end="")
             out.print(verdict_text(claim), style=f"bold {_STYLES[claim.verdict]}")
-            out.print(f"  {claim.evidence}" + f"\n  Witness: {claim.witness}" * bool(claim.witness) + "\n")
+            out.print(f"  {claim.evidence}")
+            if claim.witness:
+                out.print(f"  Witness: {claim.witness}")
+            out.print()

@@ -1,8 +1,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -12,12 +11,14 @@ from hexanalog.basics.phrases import printable
 from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import files_first, print_json
-from hexanalog.experiments.compare import choose_solvers
-from hexanalog.hardware.controller.port import read_port
+from hexanalog.experiments.compare import Comparison, choose_solvers
+from hexanalog.experiments.real import RealComparison
+from hexanalog.hardware.controller.port import State, read_port
+from hexanalog.hardware.real.switches import Switch
 from hexanalog.views import terminal
-from hexanalog.views.comparison import error_plot, show_comparison
+from hexanalog.views.comparison import show_comparison
 from hexanalog.views.pictures.picture import picture_kind
-from hexanalog.views.real import real_json, real_plot, show_real
+from hexanalog.views.real import real_json, show_real
 from hexanalog.views.report import comparison_json
 
 
@@ -52,7 +53,10 @@ def compare(
     """
     if deck and random:
         raise InputError("--deck gives the whole real side of one position, so it can't go with --random.")
-    chosen = chosen if kit_folder else chosen.for_deck(deck)
+    if port and (real.are_given or random or deck or readings):
+        raise InputError("--port gives the whole real side of one position, so give no other, nor --random.")
+    if not kit_folder:
+        chosen = chosen.for_deck(deck)
     position, perfect, kit = options.setting_up(where, chosen, kit_folder, "ideal")
     solvers = choose_solvers(perfect.machine.node_count, named_solvers(solver))
     kind = picture_kind(plot) if plot else ""
@@ -61,43 +65,62 @@ def compare(
 
     live = None
     if port:
-        if real.are_given or random or deck or readings:
-            raise InputError(
-                "--port gives the whole real side of one position, so give no other, nor --random."
-            )
         position, live = read_port(kit, port, position)
 
     def positions() -> Iterable[ha.Position]:
         return ha.random_positions(position, random, real.seed) if random else [position]
 
+    board = None
     against = None
-    machine = perfect.machine
     if real.are_given or kit or deck or readings:
         board = real.on(replace(perfect, solver="ngspice" if "ngspice" in solvers else solvers[0]), kit)
-        machine = board.machine
+        measured = live.volts if live else readings
         with terminal.progress("Reading the real parts") as progress:
-            measured = live.volts if live else readings
             against = ha.compare_real(
                 positions(), board, deck=deck, readings=measured, progress=progress, **vars(work)
             )
     compared = _with_progress(positions(), random) if random else [position]
-    comparison = ha.compare(compared, solvers, machine=machine, **vars(work))
-    chart = partial(real_plot, against) if against else partial(error_plot, comparison)
-    with files_first([(plot, chart(kind))] if plot else [], force=force):
+    comparison = ha.compare(compared, solvers, machine=(board or perfect).machine, **vars(work))
+
+    outcome = _Outcome(comparison, against, board.flaws.switch if board else None, live)
+    outputs = [(plot, ha.picture(against or comparison).to_bytes(kind))] if plot else []
+    with files_first(outputs, force=force):
         if as_json:
-            report = comparison_json(comparison) | ({"real": real_json(against)} if against else {})
-            print_json(report | ({"lamp": live.lamp} if live else {}))
+            print_json(outcome.report())
         else:
-            if not (against and comparison.agree):
-                show_comparison(terminal.console(), comparison, tables=tables or not random)
-            if against:
-                show_real(terminal.console(), against, tables=tables)
-                if board.flaws.switch and board.flaws.switch.note:
-                    terminal.console().print(board.flaws.switch.note)
-            if live and live.lamp:
-                terminal.console().print(f"The board lights {printable(live.lamp)}.")
-    if not comparison.agree or (against and not against.keeps_move):
+            outcome.show(tables=tables, is_one_position=not random)
+    if not outcome.is_good:
         raise typer.Exit(1)
+
+
+class _Outcome(NamedTuple):
+    solvers: Comparison
+    real: RealComparison | None
+    switch: Switch | None
+    live: State | None
+
+    @property
+    def is_good(self) -> bool:
+        return self.solvers.agree and (self.real is None or self.real.keeps_move)
+
+    def report(self) -> dict[str, Any]:
+        report = comparison_json(self.solvers)
+        if self.real:
+            report["real"] = real_json(self.real)
+        if self.live:
+            report["lamp"] = self.live.lamp
+        return report
+
+    def show(self, *, tables: bool, is_one_position: bool) -> None:
+        out = terminal.console()
+        if self.real is None or not self.solvers.agree:  # beside real parts, the solvers are only a check
+            show_comparison(out, self.solvers, tables=tables or is_one_position)
+        if self.real:
+            show_real(out, self.real, tables=tables)
+        if self.switch and self.switch.note:
+            out.print(self.switch.note)
+        if self.live and self.live.lamp:
+            out.print(f"The board lights {printable(self.live.lamp)}.")
 
 
 def named_solvers(given: list[str] | None) -> list[str] | None:

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -45,7 +45,7 @@ def diagnose(
     which.check_against(kit)
     if bool(readings) == bool(port):
         raise InputError("Give a file of READINGS, or else --port to read a kit's controller.")
-    if readings and (readings[1:] or readings[0].is_dir()):
+    if readings and (len(readings) > 1 or readings[0].is_dir()):
         raise typer.Exit(_diagnose_all(kit, readings, resolution, as_json=as_json))
     if readings:
         diagnosis = _diagnose_file(kit, readings[0], resolution, as_json=as_json)
@@ -78,12 +78,7 @@ def _diagnose_all(kit: Kit, given: list[Path], resolution: str | None, *, as_jso
     """A file that can't be read gets its own row, and stops no other. The result is the exit status."""
     if resolution is not None:
         parse_volts(resolution, "`resolution`")
-    listed = (
-        sorted(filter(Path.is_file, path.glob("[!.~]*"))) if path.is_dir() else [path] for path in given
-    )
-    files = [file for some in listed for file in some]
-    if not files:
-        raise InputError(f"{quoted(given[0], 200)} has no files.")
+    files = _files_in(given)
     found: dict[Path, Diagnosis | str] = {}
     with terminal.progress("Diagnosing") as progress:
         for file in files:
@@ -93,11 +88,27 @@ def _diagnose_all(kit: Kit, given: list[Path], resolution: str | None, *, as_jso
                 found[file] = str(error)
             progress(len(found), len(files))
     if as_json:
-        rows = (
-            {"verdict": "unread", "error": each} if isinstance(each, str) else diagnosis_json(kit, each)
-            for each in found.values()
-        )
-        print_json({"files": [{"file": str(file)} | row for file, row in zip(found, rows, strict=True)]})
+        print_json({"files": [{"file": str(file)} | _row_json(kit, each) for file, each in found.items()]})
     else:
         show_diagnoses(terminal.console(), kit, found)
-    return max(2 if isinstance(each, str) else bool(each.faults) for each in found.values())
+    return max(map(_status, found.values()))
+
+
+def _files_in(given: list[Path]) -> list[Path]:
+    """A folder stands for its files, less the hidden ones and a spreadsheet's lock files."""
+    files = []
+    for path in given:
+        files += sorted(filter(Path.is_file, path.glob("[!.~]*"))) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"{quoted(given[0], 200)} has no files.")
+    return files
+
+
+def _row_json(kit: Kit, found: Diagnosis | str) -> dict[str, Any]:
+    return {"verdict": "unread", "error": found} if isinstance(found, str) else diagnosis_json(kit, found)
+
+
+def _status(found: Diagnosis | str) -> int:
+    if isinstance(found, str):
+        return 2
+    return 1 if found.faults else 0

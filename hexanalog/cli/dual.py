@@ -31,7 +31,8 @@ def dual(
     Example: `hexanalog dual birdcage:3 -o dual.csv`
     """
     game = which.game()
-    other, self_dual = ha.dual(game, ohms=ohms), ha.is_self_dual(game)
+    other = ha.dual(game, ohms=ohms)
+    self_dual = ha.is_self_dual(game)
     if output == SCREEN and not as_json:
         print(write_edge_list(other.links), end="")
         return
@@ -53,5 +54,7 @@ def dual(
     out.print(f"Blocking a link in one game solidifies it in the other, so {other.first} starts in the dual.")
     if output:
         # An edge list holds neither who starts nor the standard resistor.
-        words = [f"graph:{output}", "--first", other.first, *(["--ohms", ohms] if ohms != "1" else [])]
+        words = [f"graph:{output}", "--first", other.first]
+        if ohms != "1":
+            words += ["--ohms", ohms]
         out.print(f"To see it: hexanalog inspect {printable(join_command(words))}", soft_wrap=True)

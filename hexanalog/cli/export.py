@@ -34,7 +34,8 @@ def export(
         show_contents(lambda: contents(listed_records(where.words or [])), output or kind, as_json=as_json)
         return
     position = where.position()
-    text = ha.to_record(position, kind := kind or kind_for(output, position.game))
+    kind = kind or kind_for(output, position.game)
+    text = ha.to_record(position, kind)
     notice_misnamed(output, kind)
     notice_losses(position, kind)
     deliver(text, output, position_json(position) | {"record": text} if as_json else None, force=force)
@@ -46,5 +47,6 @@ def show_contents(entries: Callable[[], list[dict[str, Any]]], destination: obje
     games = entries()
     if as_json:
         print_json({"games": games})
-    for entry in [] if as_json else games:
+        return
+    for entry in games:
         print("{number:>6}  {game:<9} {moves:>3} moves  {title}".format(**entry).rstrip())

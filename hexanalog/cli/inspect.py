@@ -1,3 +1,5 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +11,8 @@ from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import notice_misnamed, print_json, write_outputs
 from hexanalog.games.position import game_over
-from hexanalog.hardware.controller.port import read_port
+from hexanalog.hardware.controller.port import State, read_port
+from hexanalog.hardware.expectation import Probe
 from hexanalog.hardware.real.lamps import LampReading, from_lamps, run_edited_lamps
 from hexanalog.hardware.real.machine import Build
 from hexanalog.machines.edited import deck_simulation
@@ -20,8 +23,59 @@ from hexanalog.views.lamps import lamps_json, lamps_plot, lamps_text
 from hexanalog.views.pictures.picture import check_labels, check_picture_size, picture_kind
 from hexanalog.views.report import point_csv, reading_json
 
-_SHOW, _PICTURE = "What to show", "Picture"
+_SHOW = "What to show"
+_PICTURE = "Picture"
 _SLOW_SITES = 2_000
+
+
+@dataclass(frozen=True)
+class WhatToShow:
+    tables: Annotated[bool, flag("--tables", "Every node and branch.", _SHOW)] = False
+    equations: Annotated[bool, flag("--equations", "The nodal equations as a matrix.", _SHOW)] = False
+    latex: Annotated[bool, flag("--latex", "Only the nodal equations, as LaTeX.", _SHOW)] = False
+    hide_answer: Annotated[
+        bool, flag("--hide-answer", "The field without the move, for a class to find.", _SHOW)
+    ] = False
+    csv: Annotated[Path | None, option("FILE", "Write every node and branch.", _SHOW)] = None
+
+    @property
+    def needs_equations(self) -> bool:
+        return self.equations or self.latex
+
+
+@dataclass(frozen=True)
+class WhatToDraw:
+    plot: Annotated[Path | None, option("FILE", "Write a .svg, .png or .pdf.", _PICTURE)] = None
+    schematic: Annotated[bool, flag("--schematic", "Draw the circuit's parts.", _PICTURE)] = False
+    bare: Annotated[bool, flag("--bare", "No title or legend.", _PICTURE)] = False
+    grey: Annotated[bool, flag("--grey --gray", "In greys that print well.", _PICTURE)] = False
+    unsolved: Annotated[bool, flag("--unsolved", "Draw no answer, for an exercise.", _PICTURE)] = False
+    labels: Annotated[
+        str, option("KIND", "values, fractions, names or none.", _PICTURE, parser=str.lower)
+    ] = "values"
+
+    @property
+    def switches(self) -> dict[str, bool]:
+        return {"schematic": self.schematic, "bare": self.bare, "grey": self.grey, "unsolved": self.unsolved}
+
+    def check(self, game: ha.Game, solver: str, *, with_lamps: bool, hide_answer: bool) -> None:
+        """Before the work, which may be long."""
+        switched_on = [name for name, is_on in self.switches.items() if is_on]
+        if with_lamps and self.plot and not self.schematic and (hide_answer or switched_on):
+            raise InputError("The plot of the lamps has one style, which shows the move. Try --schematic.")
+        check_labels(self.labels, solver)
+        if self.plot:
+            picture_kind(self.plot)
+            check_picture_size(game, schematic=self.schematic)
+        elif switched_on:
+            raise InputError(f"--{switched_on[0]} needs --plot FILE.")
+
+    def drawn(self, reading: ha.Reading, kind: str, *, hide_answer: bool) -> bytes:
+        if isinstance(reading, LampReading) and not self.schematic:
+            return lamps_plot(reading, kind)
+        return ha.picture(reading, labels=self.labels, hide_answer=hide_answer, **self.switches).to_bytes(
+            kind
+        )
 
 
 def inspect(
@@ -29,25 +83,12 @@ def inspect(
     chosen: options.ChangedMachine,
     real: options.RealParts,
     selector: options.Lamps,
+    show: WhatToShow,
+    picture: WhatToDraw,
     solver: options.Solver = "auto",
     deck: Annotated[Path | None, option("FILE", "Run this edited deck in ngspice instead.")] = None,
     kit_folder: options.KitFolder = None,
     port: options.Port = None,
-    tables: Annotated[bool, flag("--tables", "Every node and branch.", _SHOW)] = False,
-    equations: Annotated[bool, flag("--equations", "The nodal equations as a matrix.", _SHOW)] = False,
-    latex: Annotated[bool, flag("--latex", "Only the nodal equations, as LaTeX.", _SHOW)] = False,
-    hide_answer: Annotated[
-        bool, flag("--hide-answer", "The field without the move, for a class to find.", _SHOW)
-    ] = False,
-    csv: Annotated[Path | None, option("FILE", "Write every node and branch.", _SHOW)] = None,
-    plot: Annotated[Path | None, option("FILE", "Write a .svg, .png or .pdf.", _PICTURE)] = None,
-    schematic: Annotated[bool, flag("--schematic", "Draw the circuit's parts.", _PICTURE)] = False,
-    bare: Annotated[bool, flag("--bare", "No title or legend.", _PICTURE)] = False,
-    grey: Annotated[bool, flag("--grey --gray", "In greys that print well.", _PICTURE)] = False,
-    unsolved: Annotated[bool, flag("--unsolved", "Draw no answer, for an exercise.", _PICTURE)] = False,
-    labels: Annotated[
-        str, option("KIND", "values, fractions, names or none.", _PICTURE, parser=str.lower)
-    ] = "values",
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
@@ -55,80 +96,127 @@ def inspect(
 
     Example: `hexanalog inspect hex:7 d4 c5 --plot field.svg`
     """
-    notice_misnamed(csv, "csv")
-    if kit_folder and (deck or schematic):
+    notice_misnamed(show.csv, "csv")
+    if kit_folder and (deck or picture.schematic):
         raise InputError(
             "--kit can't go with --deck or --schematic. The kit has a deck and a schematic of its own."
         )
     if deck:
-        _refuse_beside_deck(solver, chosen, equations or latex, real.are_given or bool(selector.offset))
-    solver = "ngspice" if deck else "exact" if (labels, solver) == ("fractions", "auto") else solver
+        _refuse_beside_deck(solver, chosen, show.needs_equations, real.are_given or bool(selector.offset))
+        solver = "ngspice"
+    elif solver == "auto" and picture.labels == "fractions":
+        solver = "exact"
     position, perfect, kit = options.setting_up(where, chosen.for_deck(deck), kit_folder, solver)
     live = None
     if port:
-        if real.are_given or selector.lamps or equations or latex or labels == "fractions":
+        if real.are_given or selector.lamps or show.needs_equations or picture.labels == "fractions":
             raise InputError(
                 "--port reads real parts, so it can't go with simulated ones, or with equations."
             )
         position, live = read_port(kit, port, position)
-    board, with_lamps = real.on(perfect, kit, selector.offset), selector.lamps and not position.winner
-    if selector.lamps and not with_lamps:
-        notify(f"{game_over(position)}, so there is no lamp to light.")
-    if (equations or latex) and board.flaws.non_linear:
-        raise InputError(f"The nodal equations are linear, so they can't hold {board.flaws.non_linear[0]}.")
-    style = {"bare": bare, "grey": grey, "unsolved": unsolved}
-    if with_lamps and plot and (hide_answer or any(style.values())) and not schematic:
-        raise InputError("The plot of the lamps has one style, which shows the move. Try --schematic.")
-    check_labels(labels, solver)
-    if plot:
-        picture_kind(plot)
-        check_picture_size(position.game, schematic=schematic)
-    elif styles := [name for name, is_on in {"schematic": schematic, **style}.items() if is_on]:
-        raise InputError(f"--{styles[0]} needs --plot FILE.")
-    if equations or latex:
-        check_equations_size(board.machine.node_count)
 
+    board = real.on(perfect, kit, selector.offset)
+    with_lamps = _has_lamp_to_light(position) if selector.lamps else False
+    picture.check(position.game, solver, with_lamps=with_lamps, hide_answer=show.hide_answer)
+    if show.needs_equations:
+        _check_has_equations(board)
     with terminal.progress("Solving", shown=with_lamps or len(position.game.site_names) > _SLOW_SITES):
         reading = live.reading(perfect, position) if live else _read(position, board, deck, with_lamps)
-    probes = ha.expected_readings(kit, position, perfect.solver) if kit else []
-    system = ha.equations(reading.circuit) if (equations or latex) and reading.point else None
-    if (equations or latex) and not system:
-        cause = f"{game_over(position)}. That shorts the supply, so there are no equations."
-        if not (equations or as_json):
-            raise InputError(cause)
-        notify(cause)
+    findings = _Findings(
+        board,
+        reading,
+        live,
+        probes=ha.expected_readings(kit, position, perfect.solver) if kit else [],
+        equations=_equations(reading, show, as_json=as_json),
+    )
 
-    outputs = [(csv, point_csv(reading.point, reading.machine))] if csv else []
-    if plot and isinstance(reading, LampReading) and not schematic:
-        outputs.append((plot, lamps_plot(reading, picture_kind(plot))))
-    elif plot:
-        drawn = ha.picture(reading, schematic=schematic, labels=labels, hide_answer=hide_answer, **style)
-        outputs.append((plot, drawn.to_bytes(picture_kind(plot))))
-    write_outputs(outputs, force=force)
-
+    write_outputs(_files(reading, show, picture), force=force)
     if as_json:
-        report = reading_json(reading) | ({"equations": _equations_json(system)} if system else {})
-        report |= {"lamps": lamps_json(reading)} if isinstance(reading, LampReading) else {}
-        report |= {"lamp": live.lamp} if live else {}
-        print_json(report | ({"probes": probes_json(probes)} if kit else {}))
-        return
-    out = terminal.console()
-    if kit:
-        show_probes(out, kit, position, probes, live and live.volts)
-    if equations or not latex:
-        terminal.show_reading(out, reading, tables=tables, show_answer=not hide_answer)
-        if board.flaws.words:
-            terminal.show_detail(out, "Parts", ", ".join(board.flaws.words))
-        if live and live.lamp and not hide_answer:
-            terminal.show_detail(out, "Lamp", f"the board lights {printable(live.lamp)}")
-        if board.infers_currents and not with_lamps:
-            terminal.show_detail(out, "Meter", "a current is a drop over the nominal resistance")
-        if isinstance(reading, LampReading) and not hide_answer:
-            terminal.show_detail(out, "Lamps", lamps_text(reading))
-    if system and equations:
-        print(f"\n{system}" + "\n" * latex)
-    if system and latex:
-        print(system.latex())
+        print_json(findings.report())
+    else:
+        findings.print(show)
+
+
+@dataclass(frozen=True)
+class _Findings:
+    board: Build
+    reading: ha.Reading
+    live: State | None
+    """What a kit's controller reads."""
+    probes: Sequence[Probe]
+    equations: Equations | None
+
+    def report(self) -> dict[str, Any]:
+        report = reading_json(self.reading)
+        if self.equations:
+            report["equations"] = _equations_json(self.equations)
+        if isinstance(self.reading, LampReading):
+            report["lamps"] = lamps_json(self.reading)
+        if self.live:
+            report["lamp"] = self.live.lamp
+        if self.board.kit:
+            report["probes"] = probes_json(self.probes)
+        return report
+
+    def print(self, show: WhatToShow) -> None:
+        out = terminal.console()
+        if self.board.kit:
+            show_probes(
+                out, self.board.kit, self.reading.position, self.probes, self.live and self.live.volts
+            )
+        if show.equations or not show.latex:
+            terminal.show_reading(out, self.reading, tables=show.tables, show_answer=not show.hide_answer)
+            for title, words in self._details(hide_answer=show.hide_answer):
+                terminal.show_detail(out, title, words)
+        if self.equations and show.equations:
+            print(f"\n{self.equations}", end="\n\n" if show.latex else "\n")
+        if self.equations and show.latex:
+            print(self.equations.latex())
+
+    def _details(self, *, hide_answer: bool) -> Iterator[tuple[str, str]]:
+        if self.board.flaws.words:
+            yield "Parts", ", ".join(self.board.flaws.words)
+        if self.live and self.live.lamp and not hide_answer:
+            yield "Lamp", f"the board lights {printable(self.live.lamp)}"
+        if isinstance(self.reading, LampReading):
+            if not hide_answer:
+                yield "Lamps", lamps_text(self.reading)
+        elif self.board.infers_currents:
+            yield "Meter", "a current is a drop over the nominal resistance"
+
+
+def _has_lamp_to_light(position: ha.Position) -> bool:
+    if position.winner:
+        notify(f"{game_over(position)}, so there is no lamp to light.")
+    return not position.winner
+
+
+def _check_has_equations(board: Build) -> None:
+    if board.flaws.non_linear:
+        raise InputError(f"The nodal equations are linear, so they can't hold {board.flaws.non_linear[0]}.")
+    check_equations_size(board.node_count)
+
+
+def _equations(reading: ha.Reading, show: WhatToShow, *, as_json: bool) -> Equations | None:
+    if not show.needs_equations:
+        return None
+    if reading.point:
+        return ha.equations(reading.circuit)
+    cause = f"{game_over(reading.position)}. That shorts the supply, so there are no equations."
+    if not (show.equations or as_json):  # nothing else would be printed
+        raise InputError(cause)
+    notify(cause)
+    return None
+
+
+def _files(reading: ha.Reading, show: WhatToShow, picture: WhatToDraw) -> list[tuple[Path, bytes]]:
+    files = []
+    if show.csv:
+        files.append((show.csv, point_csv(reading.point, reading.machine)))
+    if picture.plot:
+        drawn = picture.drawn(reading, picture_kind(picture.plot), hide_answer=show.hide_answer)
+        files.append((picture.plot, drawn))
+    return files
 
 
 def _read(position: ha.Position, board: Build, deck: Path | None, with_lamps: bool) -> ha.Reading:

@@ -25,8 +25,13 @@ from hexanalog.machines.values import Values
 from hexanalog.solvers.registry import batch_solver
 from hexanalog.views import terminal
 
-_RECORDS, _GRAPHS, PARTS, _WORK = "Records", "Switching games", "Parts", "Where the work runs"
+# The panels of a command's help.
+_RECORDS = "Records"
+_GRAPHS = "Switching games"
+_WORK = "Where the work runs"
+PARTS = "Parts"
 FLAWS = "Real parts"
+_NAMES_A_SOURCE = re.compile(r"[:/]|\.[a-z]{3,4}$|^-$")  # such as hex:5, a link, game.sgf or -
 
 
 def option(metavar: str, words: str, panel: str | None = None, *, name: str = "", **more: Any) -> Any:
@@ -118,14 +123,18 @@ class Where:
 
     def on_kit(self, kit: Kit) -> ha.Position:
         """A kit takes moves without a game before them."""
-        game, words, where = kit.position.game, self.words or [], self
-        names_a_source = words and re.search(r"[:/]|\.[a-z]{3,4}$|^-$", words[0])
+        game = kit.position.game
+        words = self.words or []
+        names_a_source = words and _NAMES_A_SOURCE.search(words[0])
         if not names_a_source or game.find_site(words[0]) is not None:
             return kit.position.play(*list(split_moves(game, words))[: self.at])
-        if isinstance(game, SwitchingGame) and ":" in words[0]:
+
+        where = self
+        if isinstance(game, SwitchingGame) and ":" in words[0]:  # what isn't said is as on the kit
             terminals = self.terminals or (game.terminals if words[0].lower().startswith("graph") else None)
             where = replace(self, first=starter(words, self.first) or game.first, terminals=terminals)
-        kit.changes(position := where.position())  # refuses a position that the kit can't reach
+        position = where.position()
+        kit.changes(position)  # refuses a position that the kit can't reach
         return position
 
 

@@ -7,9 +7,9 @@ from hexanalog.basics.phrases import listing, printable
 from hexanalog.cli import options
 from hexanalog.cli.options import option
 from hexanalog.cli.output import check_early, print_json, write_outputs
+from hexanalog.players.pairing import Pairing
 from hexanalog.views import terminal
-from hexanalog.views.pictures.pairing import draw_pairing
-from hexanalog.views.pictures.picture import ScenePicture, picture_kind
+from hexanalog.views.pictures.picture import picture_kind
 
 
 def pairing(
@@ -23,21 +23,28 @@ def pairing(
 
     Example: `hexanalog pairing hex:5 --plot pairs.svg`
     """
-    game, kind = which.game(), picture_kind(plot) if plot else ""
+    game = which.game()
+    kind = picture_kind(plot) if plot else ""
     if plot and not plot.exists():  # a file that is there may hold this very picture
         check_early(plot, force=force)
     with terminal.progress("Searching"):
         found = ha.pairing(game, seconds=seconds)
     if plot and found.first:
-        write_outputs([(plot, ScenePicture(draw_pairing(found)).to_bytes(kind))], force=force)
+        write_outputs([(plot, ha.picture(found).to_bytes(kind))], force=force)
     elif plot:
         notify("There is no pairing to draw.")
-    out, title = terminal.console(), printable(game.name)
     if as_json:
         facts = {"verdict": found.verdict, "first": found.first, "pairs": found.pairs}
         print_json({"game": game.name, **facts, "dummies": found.dummies, "reason": found.reason})
-    elif found.first:
-        verdict = f"{game.players[0]} has a pairing, and it wins every division of the pairs"
+    else:
+        _show(found)
+
+
+def _show(found: Pairing) -> None:
+    out = terminal.console()
+    title = printable(found.game.name)
+    if found.first:
+        verdict = f"{found.game.players[0]} has a pairing, and it wins every division of the pairs"
         out.print(f"{title}: {verdict}.", style="bold")
         out.print(f"First move: {printable(found.first)}")
         out.print(f"Pairs:      {listing(map('/'.join, found.pairs or ()), 99) or 'none'}")

@@ -99,5 +99,7 @@ def _show(out: Console, start: ha.Position, chosen: ha.Machine, flaws: Flaws, fo
     else:
         beyond = "Its losing move is beyond the solver's reach."
         out.print("It was lost from the start." if found.blame_is_complete else beyond)
-    whole = f" The strategy has {counted(len(found.strategy), 'position')}: see --json."
-    out.print(f"Replayed by: {', '.join(found.replayed_by)}.{whole * (found.ties == 'every')}")
+    replay = f"Replayed by: {', '.join(found.replayed_by)}."
+    if found.ties == "every":
+        replay += f" The strategy has {counted(len(found.strategy), 'position')}: see --json."
+    out.print(replay)

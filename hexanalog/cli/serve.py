@@ -12,7 +12,8 @@ from hexanalog.cli.options import flag, option
 from hexanalog.machines.files.writing import machine_text
 from hexanalog.machines.registry import is_built_in, open_machine
 
-_LOOPBACK, _USUAL_PORT = "127.0.0.1", 8052
+_LOOPBACK = "127.0.0.1"
+_USUAL_PORT = 8052
 
 
 def serve(

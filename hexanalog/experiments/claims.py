@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hexanalog.basics.arrays import Ints
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match.runner import match
+from hexanalog.experiments.misere_pairing import pairing_wins_misere
 from hexanalog.experiments.refute.refutation import refute
 from hexanalog.formats.position_text import game
 from hexanalog.games.base import Game
 from hexanalog.games.duality import is_self_dual
 from hexanalog.games.position import on_board
 from hexanalog.machines.read import read
-from hexanalog.players.pairing import Pairing, pairing
+from hexanalog.players.pairing import pairing
 from hexanalog.players.perfect import oracle_of, solve
 from hexanalog.players.small_solver import SmallSolver
 
@@ -56,9 +58,10 @@ def claims(*, quick: bool = False, progress: Progress | None = None) -> list[Cla
         >>> ha.claims(quick=True)[0].verdict  # doctest: +SKIP
         'holds'
     """
-    found, progress = [], checked_progress(progress)
-    for name, statement, test, *sizes in _CLAIMS:
-        found.append(Claim(name, statement, *test(sizes[quick])))
+    progress = checked_progress(progress)
+    found = []
+    for name, statement, test, full_size, quick_size in _CLAIMS:
+        found.append(Claim(name, statement, *test(quick_size if quick else full_size)))
         progress(len(found), len(_CLAIMS))
     return found
 
@@ -76,17 +79,31 @@ def _winner(board: Game) -> str:
     return oracle_of(board).winner(board.start(), math.inf)
 
 
+def _every_colouring(cells: int) -> Iterator[Ints]:
+    """Rows of 0 and 1, some at a time. They are the binary digits of all the numbers with so many."""
+    for start in range(0, 1 << cells, _FILLED_AT_ONCE):
+        numbers = np.arange(start, min(start + _FILLED_AT_ONCE, 1 << cells), dtype="<u4")
+        as_bytes = numbers.view(np.uint8).reshape(-1, 4)
+        yield np.unpackbits(as_bytes, axis=1, count=cells, bitorder="little").view(np.int8)
+
+
+def _winning_state(board: Game, stones: tuple[int, ...], mover: int) -> int:
+    """That of the stones of whoever wins with perfect play."""
+    position = on_board(board, np.array(stones), mover)
+    if position.winner:
+        return board.players.index(position.winner) + 1
+    return SmallSolver(position, 1, narrows=False).winner(position, math.inf)
+
+
 def _one_winner(family: str) -> Callable[[int], _Finding]:
     def witness_at(size: int) -> str | None:
         board = game(f"{family}:{size}")
-        count = len(board.sites)
-        for start in range(0, 1 << count, _FILLED_AT_ONCE):
-            codes = np.arange(start, min(start + _FILLED_AT_ONCE, 1 << count), dtype="<u4")
-            bits = np.unpackbits(codes.view(np.uint8).reshape(-1, 4), axis=1, count=count, bitorder="little")
-            white = bits.view(np.int8)
-            connected = (board.winners_on(1 - white) != 0).astype(int) + (board.winners_on(2 * white) != 0)
-            if len(odd := np.flatnonzero(connected != 1)):
-                return str(on_board(board, 1 + white[odd[0]], 0))
+        for is_white in _every_colouring(len(board.sites)):
+            black_connects = board.winners_on(1 - is_white) != 0
+            white_connects = board.winners_on(2 * is_white) != 0
+            both_or_neither = np.flatnonzero(black_connects == white_connects)
+            if len(both_or_neither):
+                return str(on_board(board, 1 + is_white[both_or_neither[0]], 0))
         return None
 
     evidence = "On every full board, exactly one player is connected."
@@ -98,11 +115,7 @@ def _extra_stone(largest: int) -> _Finding:
         board = game(f"hex:{size}")
         boards = list(product(range(3), repeat=size * size))
         for mover in (0, 1):
-            winners = {}
-            for stones in boards:
-                position = on_board(board, np.array(stones), mover)
-                ended = position.winner and board.players.index(position.winner) + 1
-                winners[stones] = ended or SmallSolver(position, 1, narrows=False).winner(position, math.inf)
+            winners = {stones: _winning_state(board, stones, mover) for stones in boards}
             for stones, cell in product(boards, range(size * size)):
                 with_extra = (*stones[:cell], winners[stones], *stones[cell + 1 :])
                 if not stones[cell] and winners[with_extra] != winners[stones]:
@@ -143,51 +156,18 @@ def _dualization(largest: int) -> _Finding:
     return _Finding("holds", "A pairing was found for each size.", largest)
 
 
-def _pairing_wins_misere(found: Pairing) -> bool:
-    """Play it out. The winner answers in the pairs, and leaves the first move's cell to the loser.
-
-    Dummies are paired too. On an even board one is left over: Black takes it, with the pairing transposed.
-    """
-    board = game(found.game.name.replace("hex", "misere"))
-    is_even = len(board.sites) % 2 == 0
-
-    def placed(name: str | None) -> int:
-        site = board.sites.index(str(name))
-        return (board.mirrored(site) or 0) if is_even else site
-
-    paired = [placed(name) for pair in found.pairs or () for name in pair]
-    shunned = placed(found.first)
-    order = [*paired, *(site for site in range(len(board.sites)) if site not in (*paired, shunned))]
-    partner = {site: order[index ^ 1] for index, site in enumerate(order[: len(order) // 2 * 2])}
-    own, start = 2 - is_even, np.zeros(len(board.sites), np.int8)
-    start[order[-1:] if is_even else []] = own
-    layer = {start.tobytes()}
-    while layer:
-        replies = set()
-        for stones in (np.frombuffer(data, np.int8) for data in layer):
-            for site in np.flatnonzero(stones == 0):
-                after = stones.copy()
-                after[site] = 3 - own
-                if board.winner_on(after):
-                    continue
-                free = [cell for cell in partner if not after[cell]]
-                urgent = [cell for cell in free if after[partner[cell]] == 3 - own]
-                whole = [cell for cell in free if not after[partner[cell]]]
-                after[(urgent or whole or free or [shunned])[0]] = own
-                if board.winner_on(after):
-                    return False
-                replies.add(after.tobytes())
-        layer = replies
-    return True
-
-
 def _pairing_remark(largest: int) -> _Finding:
     def witness_at(size: int) -> str | None:
-        return None if _pairing_wins_misere(pairing(game(f"hex:{size}"))) else f"misere:{size}"
+        return None if pairing_wins_misere(pairing(game(f"hex:{size}"))) else f"misere:{size}"
 
     evidence = "Used to force its cells on the opponent, each pairing wins against every defence."
     failure = "Here the pairing, used to force its cells on the opponent, fails."
     return _for_each_size(witness_at, evidence, failure, largest)
+
+
+def _starter_s_share(name: str, games: int) -> Share:
+    played = match(name, "mcts:1000", "mcts:1000", games=games).played
+    return Share(sum(each.winner == each.starter for each in played), games)
 
 
 def _triangle_advantage(largest: int) -> _Finding:
@@ -196,8 +176,8 @@ def _triangle_advantage(largest: int) -> _Finding:
     if found.verdict != "holds":
         return found
     games = 8 * largest**2
-    results = (match(name, "mcts:1000", "mcts:1000", games=games) for name in ("triangle:10", "hex:7"))
-    here, in_hex = (Share(sum(one.winner == one.starter for one in each.played), games) for each in results)
+    here = _starter_s_share("triangle:10", games)
+    in_hex = _starter_s_share("hex:7", games)
     evidence = (
         f"The first player wins up to size {largest}. Between equal tree searches the first wins "
         f"{here.value:.0%} on triangle:10, and {in_hex.value:.0%} on hex:7."
@@ -221,25 +201,25 @@ def _self_dual(largest: int) -> _Finding:
     graphs = [links for nodes in range(2, largest + 1) for links in _self_dual_games(nodes)]
     cages: Iterable[object] = (f"birdcage:{size}" for size in range(1, 13))
     for spec, first in product([*graphs, *cages], ("cut", "short")):
-        if _winner(board := game(spec, first=first)) != first:
+        board = game(spec, first=first)
+        if _winner(board) != first:
             return _Finding("refuted", "The second player wins here.", None, repr(board))
     evidence = f"It wins all {len(graphs)} such games on up to {largest} labelled nodes, and the cages to 12."
     return _Finding("holds", evidence, largest)
 
 
 def _fair_machine(size: int) -> _Finding:
-    openings = (game(f"hex:{side}").start() for side in range(3, size + 1))
-    errors = (
-        start for start in openings if read(start, "exact").move not in (solve(start).winning_moves or ())
-    )
-    weak, strong = (match(f"hex:{size}", "machine", b, games=200).share(0) for b in ("random", "mcts:1000"))
+    weak = match(f"hex:{size}", "machine", "random", games=200).share(0)
+    strong = match(f"hex:{size}", "machine", "mcts:1000", games=200).share(0)
     evidence = (
         f"On {size}×{size} it wins {weak.value:.0%} against random, and {strong.value:.0%} against mcts:1000."
     )
-    if (error := next(errors, None)) is None:
-        return _Finding("open", f"{evidence} No error was found.", size)
-    verdict = "holds" if strong.interval[0] > 0.5 else "open"
-    return _Finding(verdict, f"{evidence} Its opening on {error} loses a won game.", size)
+    for side in range(3, size + 1):
+        start = game(f"hex:{side}").start()
+        if read(start, "exact").move not in (solve(start).winning_moves or ()):
+            verdict = "holds" if strong.interval[0] > 0.5 else "open"
+            return _Finding(verdict, f"{evidence} Its opening on {start} loses a won game.", size)
+    return _Finding("open", f"{evidence} No error was found.", size)
 
 
 def _unbeaten_cage(size: int) -> _Finding:

@@ -1,7 +1,7 @@
 """The solvers side by side."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
@@ -127,41 +127,65 @@ def compare(
     else:
         settings = {"machine": chosen}
     read_all = partial(_read_all, names, settings)
-    errors: dict[tuple[str, str], list[Errors]] = {pair: [] for pair in combinations(names, 2)}
-    mismatches: list[Split] = []
-    near_ties: list[Split] = []
     every = chain([first], remaining)
-    count, worst, worst_share = 0, first, -1.0
+    blocks = iter(lambda: list(islice(every, _BLOCK)), [])
+    tally = _Tally(errors={pair: [] for pair in combinations(names, 2)}, worst=first)
     with Workers(jobs, scheduler) as workers:
-        blocks = iter(lambda: list(islice(every, _BLOCK)), [])
-        judged = chain.from_iterable(workers.map(partial(_judge, read_all), blocks))
-        for position, found, candidates, is_near in judged:
-            count += 1
-            for listed, error in zip(errors.values(), found, strict=True):
-                listed.append(error)
-            if (share := max(map(_share, found))) > worst_share:
-                worst, worst_share = position, share
-            if len(set(candidates.values())) > 1:
-                (near_ties if is_near else mismatches).append(Split(position, candidates))
-    return Comparison(names, count, errors, mismatches, near_ties, tuple(read_all(worst).values()))
+        for outcome in chain.from_iterable(workers.map(partial(_outcomes, read_all), blocks)):
+            tally.add(outcome)
+    worst = tuple(read_all(tally.worst).values())
+    return Comparison(names, tally.positions, tally.errors, tally.mismatches, tally.near_ties, worst)
+
+
+class _Outcome(NamedTuple):
+    """Of one position."""
+
+    position: Position
+    errors: list[Errors]
+    """For each pair of solvers."""
+    split: Split | None
+    is_near_tie: bool
+
+
+@dataclass
+class _Tally:
+    errors: dict[tuple[str, str], list[Errors]]
+    worst: Position
+    worst_share: float = -1.0
+    positions: int = 0
+    mismatches: list[Split] = field(default_factory=list)
+    near_ties: list[Split] = field(default_factory=list)
+
+    def add(self, outcome: _Outcome) -> None:
+        self.positions += 1
+        for listed, error in zip(self.errors.values(), outcome.errors, strict=True):
+            listed.append(error)
+        share = max(map(_share, outcome.errors))
+        if share > self.worst_share:
+            self.worst = outcome.position
+            self.worst_share = share
+        if outcome.split:
+            splits = self.near_ties if outcome.is_near_tie else self.mismatches
+            splits.append(outcome.split)
 
 
 def _read_all(solvers: Sequence[str], values: dict[str, Any], position: Position) -> dict[str, Reading]:
     return {name: read(position, name, **values) for name in solvers}
 
 
-def _judge(
+def _outcomes(
     read_all: Callable[[Position], dict[str, Reading]], positions: Sequence[Position]
-) -> list[tuple[Position, list[Errors], dict[str, tuple[str, ...]], bool]]:
-    """For each position: each pair's errors, each solver's candidates, and whether a split is a near tie."""
-    judged = []
+) -> list[_Outcome]:
+    outcomes = []
     for position in positions:
         readings = read_all(position)
-        candidates = {name: reading.candidates for name, reading in readings.items()}
         errors = [_errors(*pair) for pair in combinations(readings.values(), 2)]
-        is_near = len(set(candidates.values())) > 1 and _is_near_tie(readings)
-        judged.append((position, errors, candidates, is_near))
-    return judged
+        candidates = {name: reading.candidates for name, reading in readings.items()}
+        if len(set(candidates.values())) == 1:
+            outcomes.append(_Outcome(position, errors, split=None, is_near_tie=False))
+        else:
+            outcomes.append(_Outcome(position, errors, Split(position, candidates), _is_near_tie(readings)))
+    return outcomes
 
 
 def choose_solvers(node_count: int, wanted: Sequence[str] | None) -> tuple[str, ...]:
@@ -199,7 +223,8 @@ def point_errors(one: OperatingPoint, other: OperatingPoint) -> Errors:
 
 def _difference(one: Numbers, other: Numbers) -> float:
     """Infinite where only one side has a value."""
-    one, other = one.astype(np.float64), other.astype(np.float64)
+    one = one.astype(np.float64)
+    other = other.astype(np.float64)
     gaps = np.where(np.isnan(one) & np.isnan(other), 0.0, np.abs(one - other))
     return float(np.where(np.isnan(gaps), np.inf, gaps).max())
 

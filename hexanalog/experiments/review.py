@@ -31,6 +31,11 @@ class Turn(NamedTuple):
     def agrees(self) -> bool:
         return self.played in self.reading.candidates
 
+    @property
+    def takes_a_site(self) -> bool:
+        """Unlike a pass or a swap."""
+        return self.played in self.reading.signals
+
 
 @dataclass(frozen=True, repr=False)
 class Review(Drawable):
@@ -40,7 +45,7 @@ class Review(Drawable):
     def agreement(self, player: str) -> Share:
         """How many of the player's stones were among the machine's candidates."""
         mover = self.final.position.game.player_index(player)
-        own = [t for t in self.turns if t.reading.position.mover == mover and t.played in t.reading.signals]
+        own = [turn for turn in self.turns if turn.reading.position.mover == mover and turn.takes_a_site]
         return Share(sum(turn.agrees for turn in own), len(own))
 
     def __repr__(self) -> str:
@@ -81,8 +86,10 @@ def review(
     simulation = simulated(chosen, solver)
     if chosen.node_count * len(position.moves) > MAX_REVIEW_WORK:
         raise TooLargeError(f"Too large to review: moves times nodes may be {MAX_REVIEW_WORK:,}. Use `at`.")
-    readings, progress = [], checked_progress(progress)
+    progress = checked_progress(progress)
+    readings = []
     for before in position.history():
         readings.append(simulation.read(before))
         progress(len(readings), len(position.moves) + 1)
-    return Review(tuple(map(Turn, readings, position.moves, losing_moves(position, seconds))), readings[-1])
+    turns = map(Turn, readings, position.moves, losing_moves(position, seconds))
+    return Review(tuple(turns), final=readings[-1])

@@ -29,5 +29,6 @@ def random_positions(start: Position, count: int, seed: int = 0) -> Iterator[Pos
     for _ in range(count):
         sites = draw.sample(free, len(free))
         end = start.moves_until_end(sites)
-        length = draw.choices([end, max(end - 1, 0), draw.randrange(max(end, 1))], [1, 1, 8])[0]
+        anywhere = draw.randrange(max(end, 1))
+        (length,) = draw.choices([end, max(end - 1, 0), anywhere], weights=[1, 1, 8])
         yield start.play(*(start.game.site_names[site] for site in sites[:length]))

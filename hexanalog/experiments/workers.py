@@ -20,7 +20,8 @@ from hexanalog.experiments.cluster import Cluster, is_cluster_failure
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-MAX_JOBS, _RESUBMISSIONS = 256, 3
+MAX_JOBS = 256
+_RESUBMISSIONS = 3
 
 
 class Workers:
@@ -37,7 +38,8 @@ class Workers:
             from loky import ProcessPoolExecutor
 
             pool = ProcessPoolExecutor(self._jobs, initializer=_start_worker)
-            self._submit, self._close = pool.submit, partial(pool.shutdown, kill_workers=True)
+            self._submit = pool.submit
+            self._close = partial(pool.shutdown, kill_workers=True)
 
     def _use_cluster(self, cluster: Cluster) -> None:
         try:

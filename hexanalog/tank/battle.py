@@ -1,7 +1,7 @@
 """The referee's board, and what each player may know of it."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -47,7 +47,8 @@ class View:
 
     @property
     def moves_left(self) -> int:
-        return self.terrain.moves - (len(self.reports) - self.side) // 2
+        own_moves = (len(self.reports) - self.side) // 2
+        return self.terrain.moves - own_moves
 
     def __repr__(self) -> str:
         return f"<View of {PLAYERS[self.side]}: {counted(len(self.tanks), 'tank')} against {self.enemies}>"
@@ -89,7 +90,9 @@ class Battle:
         red, blue = (len(view.tanks) for view in self.views)
         if red and blue and len(self.moves) < 2 * self.terrain.moves:
             return None
-        return "draw" if red == blue else PLAYERS[blue > red]
+        if red == blue:
+            return "draw"
+        return "red" if red > blue else "blue"
 
     @property
     def to_play(self) -> str | None:
@@ -114,8 +117,12 @@ class Battle:
         side = self.mover
         check_orders(orders, self.terrain, self.views[side].tanks)
         tanks = [set(view.tanks) for view in self.views]
-        tanks[side] = tanks[side] - orders.keys() | set(orders.values())
-        announced = tuple(self._fights(tanks, sorted(orders.values())))
+        tanks[side] -= orders.keys()
+        tanks[side] |= set(orders.values())
+        coins = random.Random(f"tank {self.seed} {len(self.moves)}")
+        announced: tuple[Announcement, ...] = ()
+        for cell in sorted(orders.values()):
+            announced += tuple(self._fights(tanks, cell, coins))
         red, blue = (
             replace(view, reports=(*view.reports, Report(frozenset(tanks[view.side]), announced)))
             for view in self.views
@@ -128,24 +135,26 @@ class Battle:
         red, blue = (replace(view, reports=view.reports[: moves + 1]) for view in self.views)
         return replace(self, views=(red, blue), moves=self.moves[:moves])
 
-    def _fights(self, tanks: list[set[int]], arrivals: Iterable[int]) -> Iterator[Announcement]:
-        """Takes the losers out of `tanks`."""
-        side, terrain, coins = self.mover, self.terrain, None
-        for cell in arrivals:
-            around = () if cell in terrain.woods else terrain.around[cell]
-            near = [other for other in around if other in tanks[1 - side]]
-            if terrain.woods.intersection(near):
+    def _fights(self, tanks: list[set[int]], cell: int, coins: random.Random) -> list[Announcement]:
+        """Those of the mover's tank that has arrived in this cell. The losers are taken out of `tanks`."""
+        side = self.mover
+        woods = self.terrain.woods
+        enemies = tanks[1 - side]
+        # A tank in the woods neither sees its neighbours nor is seen.
+        near = [] if cell in woods else [other for other in self.terrain.around[cell] if other in enemies]
+        if woods.intersection(near):
+            tanks[side].remove(cell)
+            return [Announcement("ambush", side, cell, None)]
+
+        fights: list[Announcement] = []
+        for enemy in [cell, *near] if cell in enemies else near:
+            kind = "clash" if enemy == cell else "battle"
+            if coins.random() >= 0.5:
                 tanks[side].remove(cell)
-                yield Announcement("ambush", side, cell, None)
-                continue
-            for enemy in [cell] * (cell in tanks[1 - side]) + near:
-                coins = coins or random.Random(f"tank {self.seed} {len(self.moves)}")
-                loser = side ^ (coins.random() < 0.5)
-                lost_at, won_at = (cell, enemy) if loser == side else (enemy, cell)
-                tanks[loser].remove(lost_at)
-                yield Announcement("clash" if enemy == cell else "battle", loser, lost_at, won_at)
-                if loser == side:
-                    break
+                return [*fights, Announcement(kind, side, lost_at=cell, won_at=enemy)]
+            enemies.remove(enemy)
+            fights.append(Announcement(kind, 1 - side, lost_at=enemy, won_at=cell))
+        return fights
 
     def __repr__(self) -> str:
         red, blue = (len(view.tanks) for view in self.views)

@@ -1,22 +1,33 @@
-"""Where the enemy probably is: the expected number of its tanks in each cell, from one view alone."""
+"""Where the enemy probably is: the expected number of its tanks in each cell, from one view alone.
+
+It is a histogram filter. An enemy's move spreads the numbers by a Markov chain. Each report then rules some
+cells out and shows tanks in others, and the rest is scaled to the number of tanks that are left.
+"""
 
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats
+from hexanalog.basics.arrays import Floats, Mask
 from hexanalog.tank.battle import Report, View
 from hexanalog.tank.terrain import Terrain
 
 # How an enemy tank is taken to move: the weights of staying put, and of a step towards us, sideways or away.
-_STAYS_IN_OPEN, _STAYS_IN_WOODS, _TOWARDS, _SIDEWAYS, _AWAY = 1.0, 8.0, 3.0, 1.0, 0.7
+_STAYS_IN_OPEN = 1.0
+_STAYS_IN_WOODS = 8.0
+_TOWARDS = 3.0
+_SIDEWAYS = 1.0
+_AWAY = 0.7
+# No cell is ever thought impossible, so that a surprise can't leave the enemy nowhere.
 _DOUBT = 1e-6
 
 
 @lru_cache(maxsize=8)
 def touching(terrain: Terrain) -> Floats:
-    matrix = np.zeros((len(terrain.around),) * 2)
+    """The adjacency matrix, so `touching(terrain) @ values` sums the values around each cell."""
+    count = len(terrain.around)
+    matrix = np.zeros((count, count))
     for cell, others in enumerate(terrain.around):
         matrix[cell, list(others)] = 1
     return matrix
@@ -40,45 +51,63 @@ class Belief:
         self._expected = np.zeros(0)
 
     def of(self, view: View) -> Floats:
-        seen = self._seen
-        done = len(seen.reports) if seen else 0
-        if seen != replace(view, reports=view.reports[:done]):
-            done, self._expected = 1, np.zeros(len(view.terrain.around))
+        if self._seen and self._seen == replace(view, reports=view.reports[: len(self._seen.reports)]):
+            taken_in = len(self._seen.reports)
+        else:  # another battle, or an earlier stage of this one
+            taken_in = 1
+            self._expected = np.zeros(len(view.terrain.around))
             self._expected[list(view.terrain.back_line(1 - view.side))] = 1
-        for made in range(done, len(view.reports)):
+        for made in range(taken_in, len(view.reports)):
             self._expected = _updated(self._expected, view, made)
         self._seen = view
         return self._expected
 
 
 def _updated(expected: Floats, view: View, made: int) -> Floats:
-    terrain, report, near = view.terrain, view.reports[made], touching(view.terrain)
-    wooded, ours = terrain.wooded, tank_mask(terrain, report)
-    left = round(expected.sum()) - sum(heard.loser != view.side for heard in report.announced)
-    # Silence says much: any of these cells would have brought a fight.
-    if (made - 1) % 2 == view.side:
-        arrived = ours & ~tank_mask(terrain, view.reports[made - 1])
-        empty = near @ (arrived & ~wooded) > 0
-    else:
-        expected = expected @ enemy_step(terrain, view.side)
-        empty = ~wooded & (near @ ours > 0)
-    expected = np.where(empty | ours, 0.0, expected + _DOUBT)
+    """After the report of this move, counting from 1."""
+    report = view.reports[made]
+    destroyed = sum(heard.loser != view.side for heard in report.announced)
+    left = round(expected.sum()) - destroyed
+    is_own_move = (made - 1) % 2 == view.side
+    if not is_own_move:
+        expected = expected @ enemy_step(view.terrain, view.side)
+    expected = np.where(_known_empty(view, made, is_own_move=is_own_move), 0.0, expected + _DOUBT)
 
+    sighted = _take_in_fights(expected, view, report)
+    sighted *= min(1.0, left / max(sighted.sum(), _DOUBT))
+    unseen = expected * (1 - sighted)
+    unseen_tanks = max(left - sighted.sum(), 0)
+    return np.asarray(sighted + unseen * unseen_tanks / max(unseen.sum(), 1e-300))
+
+
+def _known_empty(view: View, made: int, *, is_own_move: bool) -> Mask:
+    """Silence says much: an enemy in any of these cells would have brought a fight."""
+    terrain = view.terrain
+    ours = tank_mask(terrain, view.reports[made])
+    if is_own_move:
+        arrived = ours & ~tank_mask(terrain, view.reports[made - 1])
+        in_sight = touching(terrain) @ (arrived & ~terrain.wooded) > 0
+    else:
+        in_sight = ~terrain.wooded & (touching(terrain) @ ours > 0)
+    return np.asarray(in_sight | ours)
+
+
+def _take_in_fights(expected: Floats, view: View, report: Report) -> Floats:
+    """For each cell, the chance that a fight showed a tank there. Wrecks are taken out of `expected`."""
     sighted = np.zeros(len(expected))
     for kind, loser, lost_at, won_at in report.announced:
         if loser != view.side:
-            sighted[lost_at] = expected[lost_at] = 0
+            sighted[lost_at] = 0
+            expected[lost_at] = 0
         elif kind == "ambush":
-            hides = near[lost_at] * wooded * (expected + _DOUBT)
-            sighted = np.maximum(sighted, hides / hides.sum())
+            hiding_places = touching(view.terrain)[lost_at] * view.terrain.wooded * (expected + _DOUBT)
+            sighted = np.maximum(sighted, hiding_places / hiding_places.sum())
         else:
             sighted[won_at] = 1
-    sighted *= min(1.0, left / max(sighted.sum(), _DOUBT))
-    rest = expected * (1 - sighted)
-    return np.asarray(sighted + rest * max(left - sighted.sum(), 0) / max(rest.sum(), 1e-300))
+    return sighted
 
 
-def tank_mask(terrain: Terrain, report: Report) -> np.ndarray:
+def tank_mask(terrain: Terrain, report: Report) -> Mask:
     mask = np.zeros(len(terrain.around), dtype=bool)
     mask[list(report.tanks)] = True
     return mask

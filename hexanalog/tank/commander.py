@@ -28,11 +28,16 @@ from hexanalog.tank.orders import Orders, orders_text
 from hexanalog.tank.terrain import PLAYERS, Terrain
 
 # Conductances, where a resistor between neighbours has 1.
-FEED, LEAK, DANGER, CROWD = 2.0, 0.02, 3.0, 0.2
+FEED = 2.0
+LEAK = 0.02
+DANGER = 3.0
+CROWD = 0.2
 # A tank leaves its wood if that is worth less than this share of the best free one.
 RESTLESS = 0.25
 # The greatest chance of being destroyed that a step may carry: when ahead, and otherwise.
-WARY, BOLD = 0.03, 0.25
+WARY = 0.03
+BOLD = 0.25
+# How many of the enemy's moves it looks ahead.
 HORIZON = 8
 # An open cell that one of our ambushes already covers is worth this much of one that none does.
 COVERED = 0.3
@@ -106,27 +111,36 @@ def commanded(view: View, belief: Floats, solver: str, ohms: float = 1.0, volts:
 
 
 def appraise(view: View, belief: Floats) -> Appraisal:
-    near, wooded = touching(view.terrain), view.terrain.wooded
+    near = touching(view.terrain)
+    wooded = view.terrain.wooded
     ours = tank_mask(view.terrain, view.reports[-1])
-    there = np.minimum(belief, 1)
-    danger = there / 2 + ~wooded * (near @ np.where(wooded, there, there / 2))
+    chance_of_enemy = np.minimum(belief, 1)
+    # A fight is lost half the time, but fire from the woods always kills. Only open cells can be fired on.
+    threat = np.where(wooded, chance_of_enemy, chance_of_enemy / 2)
+    danger = chance_of_enemy / 2 + ~wooded * (near @ threat)
+
     traffic = belief @ _future(view.terrain, view.side) * ~wooded
-    ambushes = near @ (ours & wooded)
-    # A tank's own wood doesn't count against itself.
-    own, other = (near @ (traffic * np.where(ambushes > least, COVERED, 1)) for least in (1, 0))
-    worth = np.where(ours, own, other)
-    worth *= wooded * (1 - there)
-    return Appraisal(ours, (worth / max(worth.max(), 1e-300)).round(6), danger.round(6))
+    our_ambushes = near @ (ours & wooded)
+    if_we_move_in = near @ (traffic * np.where(our_ambushes > 0, COVERED, 1))
+    if_we_stay = near @ (traffic * np.where(our_ambushes > 1, COVERED, 1))  # one of them is its own
+    worth = np.where(ours, if_we_stay, if_we_move_in)
+    worth *= wooded * (1 - chance_of_enemy)
+    worth /= max(worth.max(), 1e-300)
+    return Appraisal(ours, worth.round(6), danger.round(6))
 
 
 def compile_circuit(view: View, appraisal: Appraisal, ohms: float, volts: float) -> Circuit:
-    wiring, (ours, worth, danger) = _wiring(view.terrain.grid), appraisal
-    siemens = np.concatenate([FEED * worth * ~ours, LEAK + DANGER * danger + CROWD * ours])
-    value = wiring.value * np.where(wiring.is_source, volts, ohms)
+    wiring = _wiring(view.terrain.grid)
+    feeds = FEED * appraisal.worth * ~appraisal.ours
+    drains = LEAK + DANGER * appraisal.danger + CROWD * appraisal.ours
+    siemens = np.concatenate([feeds, drains])
+    feeds_and_drains = slice(-len(siemens), None)
+
     closed = np.ones(len(wiring.kind), dtype=bool)
-    closed[-len(siemens) :] = siemens >= _FAINTEST
+    closed[feeds_and_drains] = siemens >= _FAINTEST
+    value = wiring.value * np.where(wiring.is_source, volts, ohms)
     # To three decimals, which keeps the deck readable and the exact solver quick.
-    value[-len(siemens) :] = (1 / np.maximum(siemens, _FAINTEST)).round(3) * ohms
+    value[feeds_and_drains] = (1 / np.maximum(siemens, _FAINTEST)).round(3) * ohms
     heading = (
         f"tank, the commander of {PLAYERS[view.side]} at move {len(view.reports)}",
         "R_CELL_plus feeds a wood, and R_CELL_ground drains a cell.",
@@ -136,34 +150,43 @@ def compile_circuit(view: View, appraisal: Appraisal, ohms: float, volts: float)
 
 def climb(view: View, appraisal: Appraisal, field: Floats) -> Orders:
     """From the highest tank down, each steps to its highest neighbour that is free and safe enough."""
-    terrain, (ours, worth, danger) = view.terrain, appraisal
-    ahead = len(view.tanks) > view.enemies
-    best_free = worth[~ours].max(initial=0)
-    heights, safe = field.tolist(), (danger <= (WARY if ahead else BOLD)).tolist()
+    is_ahead = len(view.tanks) > view.enemies
+    is_safe = (appraisal.danger <= (WARY if is_ahead else BOLD)).tolist()
+    heights = field.tolist()
 
     def highest(cells: list[int]) -> int:
         top = max(heights[cell] for cell in cells)
         return next(cell for cell in cells if heights[cell] >= top - TIE_TOLERANCE)
 
     # Ties go by each side's own board order, so that both sides play alike.
-    order = -1 if view.side else 1
-    settled = {cell for cell in terrain.woods if ahead or worth[cell] >= RESTLESS * best_free}
-    waiting = sorted(view.tanks - settled)[::order]
-    taken, orders = set(view.tanks), {}
+    is_blue = view.side == 1
+    waiting = sorted(view.tanks - _woods_to_hold(view, appraisal, is_ahead=is_ahead), reverse=is_blue)
+    taken = set(view.tanks)
+    orders = {}
     while waiting:
-        waiting.remove(cell := highest(waiting))
-        steps = (other for other in terrain.around[cell][::order] if other not in taken and safe[other])
-        to = highest([cell, *steps])
+        cell = highest(waiting)
+        waiting.remove(cell)
+        around = sorted(view.terrain.around[cell], reverse=is_blue)
+        to = highest([cell, *(other for other in around if other not in taken and is_safe[other])])
         if to != cell:
-            taken ^= {cell, to}
+            taken.remove(cell)
+            taken.add(to)
             orders[cell] = to
     return orders
+
+
+def _woods_to_hold(view: View, appraisal: Appraisal, *, is_ahead: bool) -> frozenset[int]:
+    if is_ahead:
+        return view.terrain.woods
+    best_free = appraisal.worth[~appraisal.ours].max(initial=0)
+    return frozenset(cell for cell in view.terrain.woods if appraisal.worth[cell] >= RESTLESS * best_free)
 
 
 def distance_field(view: View, appraisal: Appraisal) -> Floats:
     """In place of the circuit, for comparison: minus the steps to the nearest free wood worth holding."""
     free = appraisal.worth * ~appraisal.ours
-    reached, field = (free > 0) & (free >= RESTLESS * free.max()), np.zeros(len(free))
+    reached = (free > 0) & (free >= RESTLESS * free.max())
+    field = np.zeros(len(free))
     while reached.any() and not reached.all():
         field -= ~reached
         reached = reached | (touching(view.terrain) @ reached > 0)
@@ -180,7 +203,9 @@ def _future(terrain: Terrain, side: int) -> Floats:
 @lru_cache(maxsize=4)
 def _wiring(grid: Hex) -> Wiring:
     sites = grid.site_names
-    cells, plus, ground = np.arange(len(sites)), len(sites), len(sites) + 1
+    cells = np.arange(len(sites))
+    plus = len(sites)
+    ground = plus + 1
     banks = [
         Bank(Kind.SOURCE, ("Vsupply",).__getitem__, [plus], ground, 1.0),
         Bank(Kind.RESISTOR, NamePattern("R_{}_{}", sites, grid.neighbours), *grid.neighbours, 1.0),

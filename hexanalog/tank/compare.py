@@ -27,12 +27,17 @@ class CommandComparison(NamedTuple):
 def compare_commands(
     views: Iterable[View], solvers: Sequence[str] | None, ohms: float, volts: float
 ) -> CommandComparison:
-    names, count, mismatches, worst = tuple(solvers or SOLVERS), 0, 0, Errors()
+    names = tuple(solvers or SOLVERS)
+    count = 0
+    mismatches = 0
+    worst = Errors()
     for view in views:
         commands = [command(view, name, ohms=ohms, volts=volts) for name in names]
         errors = (point_errors(one.point, other.point) for one, other in combinations(commands, 2))
         worst = greatest_errors([worst, *errors])
-        count, mismatches = count + 1, mismatches + (len({each.move for each in commands}) > 1)
+        count += 1
+        if len({each.move for each in commands}) > 1:
+            mismatches += 1
     agree = not mismatches and worst.are_rounding
     return CommandComparison(count, names, agree, *worst, mismatches)
 
@@ -43,8 +48,10 @@ def sampled_views(start: Battle, count: int, seed: int) -> Iterator[View]:
         raise InputError("--random needs a battle that can go on.")
     draw = random.Random(seed)
     for _ in range(count):
-        battle, players = start, [tank_player(draw.choice(TANK_PLAYERS), "ideal") for _ in range(2)]
+        battle = start
+        players = [tank_player(draw.choice(TANK_PLAYERS), "ideal") for _ in range(2)]
         for _ in range(draw.randrange(40)):
             after = battle.after(players[battle.mover](battle.views[battle.mover], draw))
-            battle = battle if after.winner else after
+            if not after.winner:
+                battle = after
         yield battle.views[battle.mover]

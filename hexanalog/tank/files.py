@@ -21,7 +21,8 @@ from hexanalog.tank.terrain import PLAYERS, Terrain, generated
 FORMAT_VERSION = 1
 _KIND = "hexanalog tank battle"
 _MAX_SAVED_BYTES = 50_000_000
-_NAMED = re.compile(r"(?i)\s*tank\s*(:|$)")
+_NAMED = re.compile(r"(?i)\s*tank\s*(:|$)")  # tank, or tank:SOMETHING
+_STARTS_WITH_NAME = re.compile(r"(?i)\s*tank(:|\s|$)")  # or that, followed by moves
 
 
 class MapChoice(NamedTuple):
@@ -38,7 +39,7 @@ class MapChoice(NamedTuple):
 
 def is_tank(word: object) -> bool:
     """Whether a position's first word names the tank game, a map or a saved battle."""
-    return _holds(str(word)) is not None or bool(re.match(r"(?i)\s*tank(:|\s|$)", str(word)))
+    return _holds(str(word)) is not None or bool(_STARTS_WITH_NAME.match(str(word)))
 
 
 def choose_map(spec: str) -> MapChoice:
@@ -104,7 +105,8 @@ def is_saved(source: str | Path) -> bool:
 def write_battle(fought: Battle, *, played_as: str | None = None) -> str:
     """With the map itself, since its file may change. `played_as` is the side at the keyboard."""
     stored = {"format": FORMAT_VERSION, "kind": _KIND, "game": fought.name, "seed": fought.seed}
-    stored |= {"as": played_as} if played_as else {}
+    if played_as:
+        stored["as"] = played_as
     return json.dumps(stored | {"map": write_map(fought.terrain), "moves": fought.moves}) + "\n"
 
 
@@ -132,19 +134,24 @@ def _only_record(path: Path) -> dict[str, Any]:
 
 def _holds(name: str) -> str | None:
     """`battle` or `map`, going by the start of the file."""
+    start = " ".join(_start_of_file(name).lower().split())
+    if f'"{_KIND}"' in start or f'"{HEADER}' in start:
+        is_match = '"position":' in start  # a match's results quote their map too
+        return None if is_match else "battle"
+    return "map" if HEADER in start else None
+
+
+def _start_of_file(name: str) -> str:
+    """Empty if there is no such file of text."""
     with suppress(OSError, InputError):
         if exists(name) and Path(name).expanduser().is_file():
             with Path(name).expanduser().open("rb") as file:
-                head = decode(file.read(MAX_MAP_BYTES), name, MAX_MAP_BYTES)
-            start = " ".join(head.lower().split())
-            # A match's results quote their map too, under "position".
-            if f'"{_KIND}"' in start or f'"{HEADER}' in start:
-                return None if '"position":' in start else "battle"
-            return "map" if HEADER in start else None
-    return None
+                return decode(file.read(MAX_MAP_BYTES), name, MAX_MAP_BYTES)
+    return ""
 
 
 def _saved_battles(path: Path) -> list[Callable[[], Battle]]:
+    """Each starts with a brace at the start of a line. Only the one that is asked for is read."""
     text = read_text(path, _MAX_SAVED_BYTES)
     starts = [found.end() - 1 for found in re.finditer(r"(?m)^[ \t]*\{", text)] or [0]
     check_game_count(len(starts))
@@ -155,7 +162,8 @@ def _saved(text: str, offset: int) -> Battle:
     with if_malformed("it is not a whole saved battle."):
         stored = json.JSONDecoder().raw_decode(text, offset)[0]
         check_format(stored["format"], FORMAT_VERSION)
-        terrain, seed = read_map(stored["map"]), whole_number(stored["seed"], "its seed", 0)
+        terrain = read_map(stored["map"])
+        seed = whole_number(stored["seed"], "its seed", 0)
         if not isinstance(stored["moves"], list):
             raise TypeError
         return Battle.opening(terrain, seed, str(stored["game"])).play(*stored["moves"])

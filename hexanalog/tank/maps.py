@@ -1,6 +1,7 @@
 """Maps as plain text: a line for each row, with a dot for open ground and W for woods."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,45 +11,57 @@ from hexanalog.games.hex import Hex
 from hexanalog.tank.terrain import DEFAULT_MOVES, TANKS, Terrain
 
 FORMAT_VERSION = 1
-MAX_SIDE, MIN_ROWS, MAX_MOVES, MAX_MAP_BYTES = 26, 3, 500, 100_000
+MAX_SIDE = 26
+MIN_ROWS = 3
+MAX_MOVES = 500
+MAX_MAP_BYTES = 100_000
 HEADER = "hexanalog tank map"
+# A spreadsheet leaves its separators at the end of these lines.
+_HEADER_LINE = re.compile(rf"{HEADER} ?(?P<version>\d{{1,9}})[,; ]*")
+_MOVES_LINE = re.compile(r"moves\W*?(?P<moves>-?\d{1,9})[,; ]*")
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    """In lower case, with single spaces."""
+
+    @property
+    def marks(self) -> str:
+        return re.sub("[ ,;]", "", self.text)
+
+    def fault(self, cause: str) -> InputError:
+        return InputError(f"line {self.number}: {cause}")
 
 
 def read_map(text: str) -> Terrain:
     """Messages start with the line's number."""
-    moves, rows = DEFAULT_MOVES, list[tuple[int, str]]()
-    lines = [(number, " ".join(line.lower().split())) for number, line in enumerate(text.split("\n"), 1)]
-    # What stands above the header is a title.
-    start = next((index for index, (_, line) in enumerate(lines) if line.startswith(HEADER)), 0)
-    for number, line in lines[start:]:
-        if rows and line.startswith(HEADER):
-            raise InputError(f"line {number}: a second map starts here. Keep one to a file.")
-        if not line.strip(",; ") or line.startswith("#"):
+    lines = _lines_below_title(text)
+    moves = DEFAULT_MOVES
+    rows: list[_Line] = []
+    for line in lines:
+        if rows and line.text.startswith(HEADER):
+            raise line.fault("a second map starts here. Keep one to a file.")
+        if not line.marks or line.text.startswith("#"):
             continue
-        if version := re.fullmatch(rf"{HEADER} ?(\d{{1,9}})[,; ]*", line):
-            check_format(int(version[1]), FORMAT_VERSION, f"line {number}: this map")
-        elif limit := re.fullmatch(r"moves\W*?(-?\d{1,9})[,; ]*", line):
-            if not 1 <= (moves := int(limit[1])) <= MAX_MOVES:
-                raise InputError(f"line {number}: moves must be from 1 to {MAX_MOVES}, not {moves}.")
-        elif line.startswith(("hexanalog", "moves")):
-            raise InputError(
-                f"line {number}: expected '{HEADER} {FORMAT_VERSION}' or 'moves N', not {quoted(line)}."
-            )
+        if header := _HEADER_LINE.fullmatch(line.text):
+            check_format(int(header["version"]), FORMAT_VERSION, f"line {line.number}: this map")
+        elif limit := _MOVES_LINE.fullmatch(line.text):
+            moves = int(limit["moves"])
+            if not 1 <= moves <= MAX_MOVES:
+                raise line.fault(f"moves must be from 1 to {MAX_MOVES}, not {moves}.")
         else:
-            rows.append((number, re.sub("[ ,;]", "", line)))
-            if unknown := re.search("[^.w]", rows[-1][1]):
-                raise InputError(
-                    f"line {number}: {quoted(unknown[0])} is no terrain. Write . for open and W for woods."
-                )
-    # The terminal draws woods as #, and a row that starts with one would vanish as a comment.
-    for number, line in lines[start:] if rows else ():
-        marks = re.sub("[ ,;]", "", line)
-        if re.fullmatch("#[#.w]*", marks) and marks.strip("#") and len(marks) == len(rows[0][1]):
-            raise InputError(f"line {number}: '#' is no terrain. Write . for open and W for woods.")
+            _check_marks(line)
+            rows.append(line)
+    if not rows:
+        raise InputError("it has no rows of . and W, so it is no map.")
+    columns = len(rows[0].marks)
+    _refuse_rows_that_look_like_comments(lines, columns)
     _check_shape(rows)
-    cells = "".join(row for _, row in rows)
-    woods = frozenset(cell for cell, mark in enumerate(cells) if mark == "w")
-    return Terrain(Hex(len(rows[0][1]), len(rows)), woods, moves)
+
+    marks = "".join(row.marks for row in rows)
+    woods = frozenset(cell for cell, mark in enumerate(marks) if mark == "w")
+    return Terrain(Hex(columns, len(rows)), woods, moves)
 
 
 def write_map(terrain: Terrain) -> str:
@@ -57,20 +70,42 @@ def write_map(terrain: Terrain) -> str:
     return "\n".join([f"{HEADER} {FORMAT_VERSION}", f"moves {terrain.moves}", *rows, ""])
 
 
-def _check_shape(rows: list[tuple[int, str]]) -> None:
-    if not rows:
-        raise InputError("it has no rows of . and W, so it is no map.")
-    widths = [len(row) for _, row in rows]
-    usual = max(widths[:MAX_SIDE], key=widths[:MAX_SIDE].count)
-    for index, (number, row) in enumerate(rows):
-        if max(len(row), index + 1) > MAX_SIDE:
-            raise TooLargeError(f"line {number}: the map is too large. The limit is {MAX_SIDE} cells a side.")
-        if index in (0, len(rows) - 1) and len(row) < TANKS:
-            cells = counted(len(row), "cell")
-            raise InputError(f"line {number}: this back line is too short, with {cells} for {TANKS} tanks.")
-        if len(row) != usual:
-            raise InputError(
-                f"line {number}: this row has {counted(len(row), 'cell')}, and the others have {usual}."
+def _lines_below_title(text: str) -> list[_Line]:
+    """What stands above the header is a title."""
+    lines = [_Line(number, " ".join(line.lower().split())) for number, line in enumerate(text.split("\n"), 1)]
+    for index, line in enumerate(lines):
+        if line.text.startswith(HEADER):
+            return lines[index:]
+    return lines
+
+
+def _check_marks(line: _Line) -> None:
+    if line.text.startswith(("hexanalog", "moves")):
+        raise line.fault(f"expected '{HEADER} {FORMAT_VERSION}' or 'moves N', not {quoted(line.text)}.")
+    if unknown := re.search("[^.w]", line.marks):
+        raise line.fault(f"{quoted(unknown[0])} is no terrain. Write . for open and W for woods.")
+
+
+def _refuse_rows_that_look_like_comments(lines: list[_Line], columns: int) -> None:
+    """The terminal draws woods as #, and a row that starts with one would vanish."""
+    for line in lines:
+        if len(line.marks) == columns and re.fullmatch("#+[.w][#.w]*", line.marks):
+            raise line.fault("'#' is no terrain. Write . for open and W for woods.")
+
+
+def _check_shape(rows: list[_Line]) -> None:
+    widths = [len(row.marks) for row in rows[:MAX_SIDE]]
+    usual = max(widths, key=widths.count)
+    for index, row in enumerate(rows):
+        width = len(row.marks)
+        if max(width, index + 1) > MAX_SIDE:
+            raise TooLargeError(
+                f"line {row.number}: the map is too large. The limit is {MAX_SIDE} cells a side."
             )
+        is_back_line = index in (0, len(rows) - 1)
+        if is_back_line and width < TANKS:
+            raise row.fault(f"this back line is too short, with {counted(width, 'cell')} for {TANKS} tanks.")
+        if width != usual:
+            raise row.fault(f"this row has {counted(width, 'cell')}, and the others have {usual}.")
     if len(rows) < MIN_ROWS:
-        raise InputError(f"line {rows[-1][0]}: a map needs at least {MIN_ROWS} rows.")
+        raise rows[-1].fault(f"a map needs at least {MIN_ROWS} rows.")

@@ -35,16 +35,17 @@ class BattleSeries:
         return list(map(self._fight, numbers))
 
     def _fight(self, number: int) -> Played:
-        battle, starter = self.opening(number), number % 2
-        sides = [
-            (tank_player(name, self.solver), random.Random(f"luck {battle.seed} {seat}"))
-            for seat, name in enumerate(self.players)
-        ]
-        while not battle.winner:
-            choose, luck = sides[battle.mover ^ starter]
-            battle = battle.after(choose(battle.views[battle.mover], luck))
-        winner = PLAYERS.index(battle.winner) ^ starter if battle.winner in PLAYERS else None
-        survivors = tuple(len(battle.views[seat ^ starter].tanks) for seat in (0, 1))
+        """A *seat* is 0 for player A and 1 for B. The starter's seat plays Red."""
+        battle = self.opening(number)
+        starter = number % 2
+        seat_of = {"red": starter, "blue": 1 - starter}
+        players = [tank_player(name, self.solver) for name in self.players]
+        luck = [random.Random(f"luck {battle.seed} {seat}") for seat in (0, 1)]
+        while side := battle.to_play:
+            seat = seat_of[side]
+            battle = battle.after(players[seat](battle.view(side), luck[seat]))
+        winner = seat_of.get(str(battle.winner))  # None in a draw
+        survivors = tuple(len(battle.view(side).tanks) for side in sorted(PLAYERS, key=seat_of.__getitem__))
         return Played(number + 1, starter, winner, battle.moves, survivors)
 
 
@@ -52,7 +53,7 @@ def battle_series(
     spec: str, players: tuple[str, str], seed: int, solver: str
 ) -> tuple[BattleSeries, dict[str, Any]]:
     for name in players:
-        tank_player(name, solver)
+        tank_player(name, solver)  # refuses an unknown name before any battle
     maps = choose_map(spec)
     origin = {"game": "tank", "map": maps.terrain and write_map(maps.terrain)}
     return BattleSeries(maps, players, seed, solver), origin

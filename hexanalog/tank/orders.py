@@ -16,46 +16,82 @@ _MAX_LENGTH = 2000
 _ARROWS = r"\->\u2010-\u2014\u2212\u2192"
 _CELL = r"[a-z]\d{1,3}(?!\d)"
 # A cell and the cell it goes to, or else one word.
-_WORD = re.compile(rf"({_CELL})(?:\s*(?:[{_ARROWS}]+|to\b)\s*)?({_CELL})|({_CELL}|[^\s,;:.{_ARROWS}]+)")
+_WORD = re.compile(
+    rf"""(?P<start>{_CELL}) (?: \s* (?:[{_ARROWS}]+ | to\b) \s* )? (?P<end>{_CELL})
+       | (?P<word>{_CELL} | [^\s,;:.{_ARROWS}]+)""",
+    re.VERBOSE,
+)
 
 # From each tank that moves to its new cell.
 Orders = Mapping[int, int]
 
 
 def parse_orders(text: str, terrain: Terrain, tanks: Collection[int]) -> Orders:
-    if len(text := str(text)) > _MAX_LENGTH:
+    text = str(text)
+    if len(text) > _MAX_LENGTH:
         raise InputError(f"the orders are longer than {_MAX_LENGTH} characters.")
-    pairs: list[tuple[int, int | None]] = []
-    named: list[int] = []
-    every, rest_go = False, None
-    words = _WORD.findall(text.lower())
-    for start, end, word in words:
-        if start:
-            pairs.append((_cell(start, terrain), _cell(end, terrain)))
-        elif word == "all":
-            every = True
-        elif word in DIRECTIONS or word in (HOLD, "pass"):
-            if word in DIRECTIONS and not (named or every):
-                raise InputError(f"say which tanks go {word}, as in c1 {word} or all {word}.")
-            if every and rest_go:
-                raise IllegalMoveError("all has two orders, and a tank moves one cell.")
-            pairs += [(cell, terrain.step(cell, word) if word in DIRECTIONS else cell) for cell in named]
-            named, every, rest_go = [], False, word if every else rest_go
-        else:
-            named.append(_cell(word, terrain))
-    if every or len(named) % 2 or not words:
-        raise InputError(f"the orders are incomplete. {HELP}")
-    pairs += zip(named[::2], named[1::2], strict=True)
+    said = _Said(terrain)
+    said.read(text)
+    steps = said.steps
+
     sites = terrain.grid.sites
-    if absent := [cell for cell, _ in pairs if cell not in tanks]:
-        raise IllegalMoveError(f"you have no tank at {sites[absent[0]]}.")
-    if rest_go in DIRECTIONS:
-        pairs += _all_that_can(terrain, tanks, rest_go, dict(pairs))
-    if twice := [cell for cell, count in Counter(cell for cell, _ in pairs).items() if count > 1]:
-        raise IllegalMoveError(f"{sites[twice[0]]} has two orders, and a tank moves one cell.")
-    if lost := [cell for cell, to in pairs if to is None]:
-        raise IllegalMoveError(f"a tank at {sites[lost[0]]} would leave the field.")
-    return {cell: to for cell, to in pairs if to is not None and to != cell}
+    for cell, _ in steps:
+        if cell not in tanks:
+            raise IllegalMoveError(f"you have no tank at {sites[cell]}.")
+    if said.order_for_the_rest in DIRECTIONS:
+        steps += _all_that_can(terrain, tanks, said.order_for_the_rest, dict(steps))
+    for cell, count in Counter(cell for cell, _ in steps).items():
+        if count > 1:
+            raise IllegalMoveError(f"{sites[cell]} has two orders, and a tank moves one cell.")
+
+    orders = {}
+    for cell, to in steps:
+        if to is None:
+            raise IllegalMoveError(f"a tank at {sites[cell]} would leave the field.")
+        if to != cell:
+            orders[cell] = to
+    return orders
+
+
+class _Said:
+    """The orders as they were typed, word by word."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain = terrain
+        self.steps: list[tuple[int, int | None]] = []
+        """A cell and where its tank goes, which is None off the field."""
+        self.order_for_the_rest = ""
+        # These wait for the direction that follows them.
+        self._named: list[int] = []
+        self._names_all = False
+
+    def read(self, text: str) -> None:
+        words = _WORD.findall(text.lower())
+        for start, end, word in words:
+            if start:
+                self.steps.append((_cell(start, self._terrain), _cell(end, self._terrain)))
+            elif word == "all":
+                self._names_all = True
+            elif word in DIRECTIONS or word in (HOLD, "pass"):
+                self._send(word)
+            else:
+                self._named.append(_cell(word, self._terrain))
+        if self._names_all or len(self._named) % 2 or not words:
+            raise InputError(f"the orders are incomplete. {HELP}")
+        # Cells with no direction after them go in pairs, as in `c1 c2 d1 d2`.
+        self.steps += zip(self._named[::2], self._named[1::2], strict=True)
+
+    def _send(self, order: str) -> None:
+        if order in DIRECTIONS and not (self._named or self._names_all):
+            raise InputError(f"say which tanks go {order}, as in c1 {order} or all {order}.")
+        if self._names_all:
+            if self.order_for_the_rest:
+                raise IllegalMoveError("all has two orders, and a tank moves one cell.")
+            self.order_for_the_rest = order
+        for cell in self._named:
+            self.steps.append((cell, self._terrain.step(cell, order) if order in DIRECTIONS else cell))
+        self._named = []
+        self._names_all = False
 
 
 def check_steps(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> None:
@@ -70,11 +106,10 @@ def check_steps(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> Non
 
 def check_orders(orders: Orders, terrain: Terrain, tanks: Collection[int]) -> None:
     check_steps(orders, terrain, tanks)
-    taken = {cell for cell in tanks if cell not in orders}
-    for to in orders.values():
-        if to in taken:
-            raise IllegalMoveError(f"two of your tanks would stand at {terrain.grid.sites[to]}.")
-        taken.add(to)
+    if colliding := _colliding(orders, tanks):
+        raise IllegalMoveError(
+            f"two of your tanks would stand at {terrain.grid.sites[orders[colliding[0]]]}."
+        )
 
 
 def orders_text(orders: Orders, terrain: Terrain) -> str:
@@ -85,14 +120,21 @@ def orders_text(orders: Orders, terrain: Terrain) -> str:
 def without_collisions(wishes: Mapping[int, int | None], tanks: Collection[int]) -> dict[int, int]:
     """The wishes less those that would put two tanks in a cell. Earlier wishes come first."""
     orders = {cell: to for cell, to in wishes.items() if to is not None and to != cell}
-    while True:
-        taken, refused = {cell for cell in tanks if cell not in orders}, []
-        for cell, to in orders.items():
-            refused += [cell] if to in taken else []
-            taken.add(to)
-        if not refused:
-            return orders
+    # A tank that is refused stays where it is, and may then be in the way of another.
+    while refused := _colliding(orders, tanks):
         orders = {cell: to for cell, to in orders.items() if cell not in refused}
+    return orders
+
+
+def _colliding(orders: Orders, tanks: Collection[int]) -> list[int]:
+    """The tanks that are sent to a cell where one stays, or where an earlier order sends one."""
+    taken = {cell for cell in tanks if cell not in orders}
+    colliding = []
+    for cell, to in orders.items():
+        if to in taken:
+            colliding.append(cell)
+        taken.add(to)
+    return colliding
 
 
 def _cell(word: str, terrain: Terrain) -> int:
@@ -104,5 +146,8 @@ def _cell(word: str, terrain: Terrain) -> int:
 def _all_that_can(
     terrain: Terrain, tanks: Collection[int], way: str, given: Mapping[int, int | None]
 ) -> list[tuple[int, int]]:
-    wishes = {**given, **{cell: terrain.step(cell, way) for cell in sorted(tanks) if cell not in given}}
+    """The steps of the tanks that have no order of their own, less those that would collide."""
+    wishes = dict(given)
+    for cell in sorted(tanks):
+        wishes.setdefault(cell, terrain.step(cell, way))
     return [(cell, to) for cell, to in without_collisions(wishes, tanks).items() if cell not in given]

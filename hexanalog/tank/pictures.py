@@ -16,21 +16,27 @@ from hexanalog.views.pictures.hex_field import CORNERS, cell_centre
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 
 _PITCH = 36
-_OPEN, _WOODED = "#f7f7f4", "#cfe3c8"
+_OPEN = "#f7f7f4"
+_WOODED = "#cfe3c8"
+_DIAGONAL = 0.707 + 0.707j
 
 _Key = tuple[list[Shape], str]
 
 
 def draw_battle(battle: Battle, ordered: Command | None = None, *, show_orders: bool = True) -> Scene:
-    ordered = None if battle.winner else ordered
+    if battle.winner:
+        ordered = None
     red, blue = battle.views
     apart = (battle.terrain.grid.columns + 2.2) * _PITCH
     scene = Scene(title=f"{shortened(battle.name, 40)} after {counted(len(battle.moves), 'move')}")
     boards = {"Red's board": [red], "The referee's board": [red, blue], "Blue's board": [blue]}
     for index, (name, views) in enumerate(boards.items()):
-        own = ordered if ordered and [view.side for view in views] == [ordered.view.side] else None
-        scene.add(Label(index * apart - 10 - 52j, name, 17, anchor="start", bold=True))
-        scene.add(*_board(views, own, index * apart, own.orders if own and show_orders else {}))
+        corner = index * apart
+        scene.add(Label(corner - 10 - 52j, name, 17, anchor="start", bold=True))
+        if ordered and [view.side for view in views] == [ordered.view.side]:
+            scene.add(*_board(views, ordered, corner, ordered.orders if show_orders else {}))
+        else:
+            scene.add(*_board(views, None, corner, {}))
     scene.add(Label(-10 - 118j, scene.title, 22, anchor="start", bold=True))
     scene.add(Label(-10 - 90j, standing(battle), 16, anchor="start"))
     _add_legend(scene, _keys(battle.views, ordered, show_orders=show_orders))
@@ -70,10 +76,11 @@ def _add_legend(scene: Scene, keys: Iterable[_Key]) -> None:
     at = complex(0, end.imag + 36)
     for shapes, words in keys:
         label = Label(max(Scene(shapes).bounds()[1].real, 14) + 10, words, 14, anchor="start")
-        if at.real and at.real + label.at.real + label.extent > end.real:
+        width = label.at.real + label.extent
+        if at.real and at.real + width > end.real:  # it starts a new line
             at = complex(0, at.imag + 40)
         scene.add(*(_shifted(shape, at) for shape in shapes), label._replace(at=at + label.at))
-        at += label.at.real + label.extent + 28
+        at += width + 28
 
 
 def _places(terrain: Terrain, corner: complex) -> list[complex]:
@@ -84,38 +91,65 @@ def _board(
     views: Sequence[View], ordered: Command | None, corner: complex, orders: Orders
 ) -> Iterator[Shape]:
     terrain = views[0].terrain
-    columns, rows = terrain.grid.columns, terrain.grid.rows
     places = _places(terrain, corner)
-    for cell, (at, wooded) in enumerate(zip(places, terrain.wooded.tolist(), strict=True)):
-        field = ordered and Scale(0, _highest(ordered)).colour(float(ordered.point.node_volts[cell]))
-        yield from _cell(at, field or (_WOODED if wooded else _OPEN), wooded=wooded)
-    yield from (Label(places[column] - 30j, column_name(column), 12, FAINT) for column in range(columns))
-    yield from (Label(places[row * columns] - 23, str(row + 1), 12, FAINT, "end") for row in range(rows))
+    yield from _ground(terrain, places, ordered)
+    yield from _coordinates(terrain, places)
     if ordered:
-        for at, expected in zip(places, ordered.belief.tolist(), strict=True):
-            if expected > 0.05:
-                radius, colour = 13 * min(expected, 1) ** 0.5, SIDES[1 - ordered.view.side]
-                yield Circle(at, radius, "none", colour, 1.6, dashed=expected > 0.2)
+        yield from _believed_enemies(places, ordered)
     for cell, to in orders.items():
-        tip = places[cell] + (places[to] - places[cell]) * 0.68
-        way = (tip - places[cell]) / abs(tip - places[cell])
-        yield Line([places[cell], tip], INK, 2.5)
-        yield Polygon([tip + 4 * way, tip + way * (-5 + 5j), tip + way * (-5 - 5j)], INK)
+        yield from _arrow(places[cell], places[to])
     for heard in recent(views[0]):
         yield from _wreck(places[heard.lost_at], SIDES[heard.loser])
-    yield from (_tank(places[cell], view.side) for view in views for cell in sorted(view.tanks))
+    for view in views:
+        for cell in sorted(view.tanks):
+            yield _tank(places[cell], view.side)
+
+
+def _ground(terrain: Terrain, places: Sequence[complex], ordered: Command | None) -> Iterator[Shape]:
+    for cell, at in enumerate(places):
+        wooded = cell in terrain.woods
+        if ordered:
+            fill = Scale(0, _highest(ordered)).colour(float(ordered.point.node_volts[cell]))
+        else:
+            fill = _WOODED if wooded else _OPEN
+        yield from _cell(at, fill, wooded=wooded)
+
+
+def _coordinates(terrain: Terrain, places: Sequence[complex]) -> Iterator[Shape]:
+    columns = terrain.grid.columns
+    for column in range(columns):
+        yield Label(places[column] - 30j, column_name(column), 12, FAINT)
+    for row in range(terrain.grid.rows):
+        yield Label(places[row * columns] - 23, str(row + 1), 12, FAINT, "end")
+
+
+def _believed_enemies(places: Sequence[complex], ordered: Command) -> Iterator[Shape]:
+    """A ring's area shows the chance of a tank."""
+    colour = SIDES[1 - ordered.view.side]
+    for at, expected in zip(places, ordered.belief.tolist(), strict=True):
+        if expected > 0.05:
+            yield Circle(at, 13 * min(expected, 1) ** 0.5, "none", colour, 1.6, dashed=expected > 0.2)
+
+
+def _arrow(start: complex, towards: complex) -> Iterator[Shape]:
+    tip = start + (towards - start) * 0.68
+    way = (tip - start) / abs(tip - start)
+    yield Line([start, tip], INK, 2.5)
+    yield Polygon([tip + 4 * way, tip + way * (-5 + 5j), tip + way * (-5 - 5j)], INK)
 
 
 def _highest(ordered: Command) -> float:
-    return float(f"{float(ordered.point.node_volts[: len(ordered.belief)].max()):.2g}") or 1.0
+    """The top of the scale: the highest cell's voltage, to two digits."""
+    volts = float(ordered.point.node_volts[: len(ordered.belief)].max())
+    return float(f"{volts:.2g}") or 1.0
 
 
 def _cell(at: complex, fill: str, *, wooded: bool) -> Iterator[Shape]:
     yield Polygon([at + corner * _PITCH for corner in CORNERS], fill, "#9aa0a8", 0.7)
     if wooded:  # hatched, as on Gamow's board
         for offset in (-12, -4, 4, 12):
-            middle = at + offset * (0.707 + 0.707j)
-            half = (0.707 - 0.707j) * (16.5 if abs(offset) < 10 else 11.5)
+            middle = at + offset * _DIAGONAL
+            half = _DIAGONAL.conjugate() * (16.5 if abs(offset) < 10 else 11.5)
             yield Line([middle - half, middle + half], WOODS, 1.3, round_ends=False)
 
 

@@ -55,18 +55,15 @@ def _advance(view: View, _luck: random.Random) -> Orders:
 
 def _wait_in_woods(view: View, luck: random.Random) -> Orders:
     """Each tank makes for the nearest wood that no other has, and stays."""
-    terrain, columns = view.terrain, view.terrain.grid.columns
-
-    def apart(one: int, other: int) -> int:
-        down, right = one // columns - other // columns, one % columns - other % columns
-        return max(abs(down), abs(right), abs(down + right))
-
+    terrain = view.terrain
+    apart = terrain.distance
     trips = sorted(
         (apart(cell, wood), luck.random(), cell, wood)
         for cell in sorted(view.tanks - terrain.woods)
         for wood in sorted(terrain.woods - view.tanks)
     )
-    wishes, claimed = dict[int, int](), set()
+    wishes: dict[int, int] = {}
+    claimed = set()
     for *_, cell, wood in trips:
         if cell not in wishes and wood not in claimed:
             claimed.add(wood)

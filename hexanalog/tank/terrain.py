@@ -24,8 +24,11 @@ class Terrain:
     @cached_property
     def around(self) -> tuple[tuple[int, ...], ...]:
         """Each cell's neighbours, in board order."""
-        steps = ({self.step(cell, way) for way in DIRECTIONS} for cell in range(len(self.grid.sites)))
-        return tuple(tuple(sorted(cell for cell in each if cell is not None)) for each in steps)
+        around = []
+        for cell in range(len(self.grid.sites)):
+            steps = [self.step(cell, way) for way in DIRECTIONS]
+            around.append(tuple(sorted(step for step in steps if step is not None)))
+        return tuple(around)
 
     @cached_property
     def wooded(self) -> np.ndarray:
@@ -33,22 +36,35 @@ class Terrain:
 
     def step(self, cell: int, direction: str) -> int | None:
         """None off the field."""
-        (row, column), (right, down) = divmod(cell, self.grid.columns), DIRECTIONS[direction]
+        row, column = divmod(cell, self.grid.columns)
+        right, down = DIRECTIONS[direction]
         inside = 0 <= column + right < self.grid.columns and 0 <= row + down < self.grid.rows
         return cell + right + down * self.grid.columns if inside else None
 
+    def distance(self, one: int, other: int) -> int:
+        """In steps."""
+        row, column = divmod(one, self.grid.columns)
+        other_row, other_column = divmod(other, self.grid.columns)
+        down = row - other_row
+        right = column - other_column
+        return max(abs(down), abs(right), abs(down + right))
+
     def back_line(self, side: int) -> frozenset[int]:
         """The middle of the line, if it is longer than the tanks need."""
-        red = range((spare := (self.grid.columns - TANKS) // 2), spare + TANKS)
+        spare = (self.grid.columns - TANKS) // 2
+        red = range(spare, spare + TANKS)
         return frozenset(len(self.grid.sites) - 1 - cell if side else cell for cell in red)
 
 
 def generated(seed: int) -> Terrain:
     """A 10×10 field with twenty wooded cells. A half turn leaves it the same, so it favours neither side."""
-    grid, draw, woods = Hex(TANKS, TANKS), random.Random(f"tank map {seed}"), set[int]()
-    bare, cells = Terrain(grid, frozenset()), range(TANKS, TANKS * (TANKS - 1))
+    grid = Hex(TANKS, TANKS)
+    around = Terrain(grid, frozenset()).around
+    cells = range(TANKS, TANKS * (TANKS - 1))  # all but the back lines
+    draw = random.Random(f"tank map {seed}")
+    woods: set[int] = set()
     while len(woods) < 2 * TANKS:
-        beside = sorted({other for cell in woods for other in bare.around[cell] if other in cells} - woods)
+        beside = sorted({other for cell in woods for other in around[cell] if other in cells} - woods)
         # Only `random` itself is the same in every Python.
         choices = beside if draw.random() < 0.4 and beside else cells
         cell = choices[int(draw.random() * len(choices))]

@@ -1,7 +1,7 @@
 """A player's board and the referee's words."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
@@ -21,48 +21,80 @@ def recent(view: View) -> list[Announcement]:
 
 def board_text(views: Sequence[View], command: Command | None = None, width: int = 200) -> Text:
     """One player's board, or with both views the referee's. Cells shrink if `width` needs it."""
-    terrain, marks = views[0].terrain, _marks(views)
-    columns, rows = terrain.grid.columns, terrain.grid.rows
-    roomy = 2 + 4 * columns + 2 * rows <= width
-    slant = 2 if roomy else 1
-    if 2 + slant * (2 * columns + rows) > width:
+    terrain = views[0].terrain
+    columns = terrain.grid.columns
+    rows = terrain.grid.rows
+    # Each row is indented by half a cell's width more than the one above.
+    slant = next((half for half in (2, 1) if 2 + half * (2 * columns + rows) <= width), None)
+    if slant is None:
         advice = "Widen it, or draw the board with --plot."
         return Text(f"The board is too wide for this terminal. {advice}", "dim")
-    volts = command.point.node_volts.astype(float) / command.circuit.full_scale_volts if command else None
-    letters = " " * (1 + 2 * slant) + (" " * (2 * slant - 1)).join(map(column_name, range(columns))) + "\n"
+    is_roomy = slant == 2
+
+    gap = " " * (2 * slant - 1)
+    letters = " " * (1 + 2 * slant) + gap.join(map(column_name, range(columns))) + "\n"
+    contents = _contents(views, command)
     text = Text(letters)
-    for cell, wooded in enumerate(terrain.wooded.tolist()):
-        row, column = divmod(cell, columns)
-        text.append(f"{' ' * slant * row}{row + 1:>{slant + 1}} " * (not column), "dim")
-        if cell in marks:
-            inside, style = f"{marks[cell][0]} ", f"bold {style_on(marks[cell][1])}"
-        elif volts is not None:
-            inside = f"{min(round(100 * volts[cell]), 99):02d}"
-            style = style_on(Scale(0, 1).colour(volts[cell]))
-        else:
-            inside, style = ("##", WOODS) if wooded else (". ", "dim")
-        if roomy:
-            text.append(" ["[wooded], WOODS).append(inside, style).append(" ]"[wooded], WOODS)
-        else:
-            text.append(inside[0], style).append(" #"[wooded], WOODS)
-        text.append("\n" * (column == columns - 1))
+    for row in range(rows):
+        text.append(f"{' ' * slant * row}{row + 1:>{slant + 1}} ", "dim")
+        for cell in range(row * columns, (row + 1) * columns):
+            text.append(_cell_text(contents[cell], is_wooded=cell in terrain.woods, is_roomy=is_roomy))
+        text.append("\n")
     # The columns slant, so the last rows are far from the letters above.
     text.append(" " * slant * (rows - 1) + letters)
-    key = "[ ] is woods" if roomy else "A cell that ends in # is woods"
-    key += ", x a wreck and ? an enemy last seen." if len(views) == 1 else " and x a wreck."
-    field = f"\nNumbers are {'%' if roomy else 'tenths'} of the supply." if command else ""
-    return text.append(f"{key} Columns run nw to se.{field}", "dim")
+    return text.append(_key(is_roomy=is_roomy, is_referee_s=len(views) > 1, has_field=bool(command)), "dim")
+
+
+class _Content(NamedTuple):
+    two_characters: str
+    style: str
+
+
+def _contents(views: Sequence[View], command: Command | None) -> list[_Content]:
+    """For each cell: its mark, or else its share of the supply, or else its ground."""
+    marks = _marks(views)
+    contents = []
+    for cell, is_wooded in enumerate(views[0].terrain.wooded.tolist()):
+        if cell in marks:
+            letter, colour = marks[cell]
+            contents.append(_Content(f"{letter} ", f"bold {style_on(colour)}"))
+        elif command:
+            share = float(command.point.node_volts[cell]) / command.circuit.full_scale_volts
+            contents.append(
+                _Content(f"{min(round(100 * share), 99):02d}", style_on(Scale(0, 1).colour(share)))
+            )
+        else:
+            contents.append(_Content("##", WOODS) if is_wooded else _Content(". ", "dim"))
+    return contents
+
+
+def _cell_text(content: _Content, *, is_wooded: bool, is_roomy: bool) -> Text:
+    if is_roomy:
+        left, right = "[]" if is_wooded else "  "
+        return Text.assemble((left, WOODS), content, (right, WOODS))
+    return Text.assemble((content.two_characters[0], content.style), ("#" if is_wooded else " ", WOODS))
+
+
+def _key(*, is_roomy: bool, is_referee_s: bool, has_field: bool) -> str:
+    key = "[ ] is woods" if is_roomy else "A cell that ends in # is woods"
+    key += " and x a wreck." if is_referee_s else ", x a wreck and ? an enemy last seen."
+    key += " Columns run nw to se."
+    if has_field:
+        key += f"\nNumbers are {'%' if is_roomy else 'tenths'} of the supply."
+    return key
 
 
 def _marks(views: Sequence[View]) -> dict[int, tuple[str, str]]:
+    """A letter and a colour, by cell."""
     marks = {}
     # In order, since a tank that wins one fight may lose the next.
     for heard in recent(views[0]):
         marks[heard.lost_at] = ("x", SIDES[heard.loser])
         if len(views) == 1 and heard.won_at is not None and heard.loser == views[0].side:
             marks[heard.won_at] = ("?", SIDES[1 - heard.loser])
-    tanks = ((cell, view.side) for view in views for cell in view.tanks)
-    return marks | {cell: (PLAYERS[side][0].upper(), SIDES[side]) for cell, side in tanks}
+    for view in views:
+        marks |= dict.fromkeys(view.tanks, (PLAYERS[view.side][0].upper(), SIDES[view.side]))
+    return marks
 
 
 def verdict(command: Command) -> str:
@@ -78,7 +110,8 @@ def announcements(view: View) -> Iterator[str]:
 
 
 def sentence(heard: Announcement, terrain: Terrain) -> str:
-    sites, loser = terrain.grid.sites, PLAYERS[heard.loser].capitalize()
+    sites = terrain.grid.sites
+    loser = PLAYERS[heard.loser].capitalize()
     if heard.won_at is None:
         return f"Ambush: {loser} loses a tank at {sites[heard.lost_at]}, to fire from the woods."
     winner = ", to one in the same cell" if heard.kind == "clash" else f", to one at {sites[heard.won_at]}"
@@ -120,7 +153,8 @@ def battle_json(battle: Battle) -> dict[str, Any]:
 
 
 def command_json(battle: Battle, command: Command) -> dict[str, Any]:
-    sites, move = battle.terrain.grid.sites, None if battle.winner else command.move
+    sites = battle.terrain.grid.sites
+    move = None if battle.winner else command.move
     voltages = {node: json_number(volts) for node, volts in command.voltages.items()}
     return battle_json(battle) | {
         "solver": command.point.solver,

@@ -29,7 +29,9 @@ from hexanalog.web import board, jobs, opening
 from hexanalog.web.tank import BattleStore
 
 # A file of 2 MB can double in JSON, which escapes its quotation marks and line ends.
-MAX_BODY_BYTES, MAX_WAITING_JOBS, JOB_SECONDS = 5_000_000, 8, 60
+MAX_BODY_BYTES = 5_000_000
+MAX_WAITING_JOBS = 8
+JOB_SECONDS = 60
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
@@ -49,22 +51,25 @@ class _LoopbackOnly:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers = Headers(scope=scope) if scope["type"] == "http" else None
-        host = headers.get("host", "").lower() if headers else ""
-        if headers is not None and not (
-            _LOOPBACK.fullmatch(host) and headers.get("origin", f"http://{host}").lower() == f"http://{host}"
-        ):
+        if scope["type"] == "http" and not _is_from_own_page(Headers(scope=scope)):
             refusal = PlainTextResponse("This server answers only its own page, on loopback.", 403)
             await refusal(scope, receive, send)
         else:
             await self._app(scope, receive, send)
 
 
+def _is_from_own_page(headers: Headers) -> bool:
+    host = headers.get("host", "").lower()
+    own_origin = f"http://{host}"
+    return bool(_LOOPBACK.fullmatch(host)) and headers.get("origin", own_origin).lower() == own_origin
+
+
 def create_app(machine: str = "", values: Values = NO_VALUES) -> Starlette:
     """`machine` is a name or a file's text. It and `values` serve requests that bring none."""
     defaults = {"machine": machine, "usual_values": asdict(values)}
     # The work holds Python's lock, so more threads would only take turns, and each would grow its own heap.
-    threads, processes = anyio.CapacityLimiter(3), anyio.CapacityLimiter(2)
+    threads = anyio.CapacityLimiter(3)
+    processes = anyio.CapacityLimiter(2)
     waiting = anyio.Semaphore(MAX_WAITING_JOBS)
 
     def quick(handler: Handler) -> Endpoint:
@@ -118,12 +123,13 @@ def _static_routes() -> list[Route]:
 
         return endpoint
 
-    files = resources.files("hexanalog.web").joinpath("static").iterdir()
-    return [
-        Route("/" + file.name.removeprefix("index.html"), serving(file.read_bytes(), _TYPES[suffix]))
-        for file in files
-        if (suffix := file.name.rpartition(".")[2]) in _TYPES
-    ]
+    routes = []
+    for file in resources.files("hexanalog.web").joinpath("static").iterdir():
+        _, _, suffix = file.name.rpartition(".")
+        if suffix in _TYPES:
+            path = "/" + file.name.removeprefix("index.html")
+            routes.append(Route(path, serving(file.read_bytes(), _TYPES[suffix])))
+    return routes
 
 
 async def _body(request: Request) -> bytes:
@@ -149,8 +155,11 @@ def _handled(handler: Handler, body: bytes, defaults: dict[str, Any]) -> tuple[i
         with barring_files(), collecting_notices() as notices:
             result = handler(defaults | request)
     except (InputError, SolverError) as error:
-        return 400 if isinstance(error, InputError) else 500, _encoded({"error": printable(str(error))})
-    return 200, result if isinstance(result, jobs.Download) else _encoded(result | {"notices": notices})
+        status = 400 if isinstance(error, InputError) else 500
+        return status, _encoded({"error": printable(str(error))})
+    if isinstance(result, jobs.Download):
+        return 200, result
+    return 200, _encoded(result | {"notices": notices})
 
 
 def _encoded(answer: dict[str, Any]) -> bytes:

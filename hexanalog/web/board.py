@@ -29,30 +29,47 @@ from hexanalog.views.probes import probe_texts
 from hexanalog.web.positions import address, after_action, board_of, located, machines_for
 from hexanalog.web.requests import Request, field, pictured
 
+# For some of the page's boxes, the picture's layer that is on while the box is not ticked.
+_WHEN_UNTICKED = {"field": "plain", "sheets": "alone"}
+
 
 def view(request: Request) -> dict[str, Any]:
     whole, shown = located(request)
-    game, board = shown.game, board_of(request, shown.game)
+    board = board_of(request, shown.game)
     played = board.read(shown) if field(request, "action", str, "") == "machine" else None
     if changed := after_action(request, shown, played.move if played else None):
         whole = shown = changed
-    reading, machine = board.read(shown), board.machine
+    reading = board.read(shown)
     subject, as_schematic = subject_for(request, reading, "bare", "last")
-    scene = draw(subject, schematic=as_schematic, machine=machine)
-    offered = {
-        "sheets": has_sheets(subject) and not as_schematic,
-        "schematic": _has_schematic(reading),
-        "equipotentials": not as_schematic and machine.has_standard_meters,
-        "currents": isinstance(game, CellGame) and not as_schematic and machine.has_standard_meters,
+    scene = draw(subject, schematic=as_schematic, machine=board.machine)
+    has_numbers = field(request, "numbers", bool, True)
+    return {
+        **_about_game(whole, shown),
+        **_about_machine(board, reading),
+        **_about_reading(board, reading, tells=not subject.hide_answer, has_numbers=has_numbers),
+        "played": wording.answer(played, "The machine played") if played and played.move else "",
+        "layers": _layers_on_offer(subject, reading, as_schematic=as_schematic),
+        "scale": _scale(reading, as_schematic=as_schematic),
+        **pictured(scene, probe_texts(reading, scene.spots), request),
     }
-    by_signal = isinstance(game, CellGame) and not as_schematic
-    scale = Scale(*(reading.signal_range if by_signal else reading.voltage_range))
-    unit = machine.meters.unit if by_signal else "V"
-    tells, has_numbers = not subject.hide_answer, field(request, "numbers", bool, True)
-    if board.flaws.each_alone:
-        comparison = _beside_ideal(board, reading, tells)
-    else:
-        comparison = _comparison(board, reading, tells) if has_numbers else {"verdict": "", "rows": []}
+
+
+def subject_for(request: Request, reading: Reading, *more_layers: str) -> tuple[Subject, bool]:
+    """What the page's boxes ask to see, and whether as a schematic."""
+    position = reading.position
+    ticked = field(request, "show", list, ["field", "values", "answer"])
+    layers = frozenset(name for name in (*ticked, *more_layers) if isinstance(name, str))
+    layers |= {layer for box, layer in _WHEN_UNTICKED.items() if box not in layers}
+    labels = "names" if isinstance(position.game, SwitchingGame) else "none"
+    if "values" in layers:
+        labels = "values"
+    hide_answer = "answer" not in layers and not position.winner
+    subject = Subject(position, reading, labels, hide_answer, layers=layers)
+    return subject, "schematic" in layers and _has_schematic(reading)
+
+
+def _about_game(whole: Position, shown: Position) -> dict[str, Any]:
+    game = shown.game
     return {
         "position": address(whole),
         "at": len(shown.moves),
@@ -62,50 +79,63 @@ def view(request: Request) -> dict[str, Any]:
         "either_starts": isinstance(game, SwitchingGame),
         "to_play": shown.to_play,
         "winner": shown.winner,
-        "move": reading.move,
+        "state": wording.state(shown),
         "goals": rules.goals(game),
         "rules": rules.rules(game),
-        "colours": rules.colours(reading),
-        "why": rules.why(reading) if reading.move else "",
-        "machines": machines_for(game),
-        "built_in": machine.built_in,
-        "machine": machine.name,
-        "historical": machine.historical,
-        "promise": _promise_text(board, shown),
-        "ohms": si(machine.ohms, "Ω"),
-        "volts": si(machine.volts, "V"),
-        "layers": [name for name, is_offered in offered.items() if is_offered],
-        "state": wording.state(shown),
-        "played": wording.answer(played, "The machine played") if played and played.move else "",
-        "answer": wording.answer(reading, "The machine picks") if tells else "",
-        "has_lamps": _has_lamps(board, reading),
-        "rails": _rails(board),
-        "details": [
-            *(wording.details(reading) if tells and has_numbers else ()),
-            ("Supply", wording.supply(reading) or "shorted"),
-        ],
-        "scale": {
-            "low": si(scale.low, unit),
-            "high": si(scale.high, unit),
-            "colours": [scale.colour(v) for v in np.linspace(*scale, 9)],
-        },
-        "comparison": comparison,
-        "deck": board.to_spice(shown) if reading.point and has_numbers else "",
-        **pictured(scene, probe_texts(reading, scene.spots), request),
     }
 
 
-def subject_for(request: Request, reading: Reading, *more_layers: str) -> tuple[Subject, bool]:
-    """What the page's boxes ask to see, and whether as a schematic."""
-    position, ticked = reading.position, field(request, "show", list, ["field", "values", "answer"])
-    layers = frozenset(name for name in (*ticked, *more_layers) if isinstance(name, str))
-    layers |= {name for name, box in (("plain", "field"), ("alone", "sheets")) if box not in layers}
-    plain_labels = "names" if isinstance(position.game, SwitchingGame) else "none"
-    labels = "values" if "values" in layers else plain_labels
-    subject = Subject(
-        position, reading, labels, "answer" not in layers and not position.winner, layers=layers
-    )
-    return subject, "schematic" in layers and _has_schematic(reading)
+def _about_machine(board: Build, reading: Reading) -> dict[str, Any]:
+    machine = board.machine
+    return {
+        "machines": machines_for(machine.game),
+        "built_in": machine.built_in,
+        "machine": machine.name,
+        "historical": machine.historical,
+        "promise": _promise_text(board, reading.position),
+        "ohms": si(machine.ohms, "Ω"),
+        "volts": si(machine.volts, "V"),
+        "has_lamps": _has_lamps(board, reading),
+        "rails": _rails(board),
+    }
+
+
+def _about_reading(board: Build, reading: Reading, *, tells: bool, has_numbers: bool) -> dict[str, Any]:
+    """Without `tells`, nothing that is shown gives the move away."""
+    details = list(wording.details(reading)) if tells and has_numbers else []
+    comparison: dict[str, Any] = {"verdict": "", "rows": []}
+    if board.flaws.each_alone:
+        comparison = _beside_ideal(board, reading, tells)
+    elif has_numbers:
+        comparison = _comparison(board, reading, tells)
+    return {
+        "move": reading.move,
+        "colours": rules.colours(reading),
+        "why": rules.why(reading) if reading.move else "",
+        "answer": wording.answer(reading, "The machine picks") if tells else "",
+        "details": [*details, ("Supply", wording.supply(reading) or "shorted")],
+        "comparison": comparison,
+        "deck": board.to_spice(reading.position) if reading.point and has_numbers else "",
+    }
+
+
+def _layers_on_offer(subject: Subject, reading: Reading, *, as_schematic: bool) -> list[str]:
+    shows_voltages = not as_schematic and reading.machine.has_standard_meters
+    offered = {
+        "sheets": has_sheets(subject) and not as_schematic,
+        "schematic": _has_schematic(reading),
+        "equipotentials": shows_voltages,
+        "currents": shows_voltages and isinstance(reading.position.game, CellGame),
+    }
+    return [name for name, is_offered in offered.items() if is_offered]
+
+
+def _scale(reading: Reading, *, as_schematic: bool) -> dict[str, Any]:
+    by_signal = isinstance(reading.position.game, CellGame) and not as_schematic
+    scale = Scale(*(reading.signal_range if by_signal else reading.voltage_range))
+    unit = reading.machine.meters.unit if by_signal else "V"
+    colours = [scale.colour(value) for value in np.linspace(*scale, 9)]
+    return {"low": si(scale.low, unit), "high": si(scale.high, unit), "colours": colours}
 
 
 def _promise_text(board: Build, position: Position) -> str:

@@ -86,13 +86,13 @@ def beaten(_request: Request) -> dict[str, Any]:
 def download(request: Request) -> Download:
     whole, position = located(request)
     stem = re.sub(r"\W+", "-", position.game.name, flags=re.ASCII)[:40]
-    machine = (board := board_of(request, position.game)).machine
+    board = board_of(request, position.game)
     match field(request, "kind", str, ""):
         case "deck":
             return Download(f"{stem}.cir", board.to_spice(position).encode())
         case "picture":
             subject, as_schematic = subject_for(request, board.read(position))
-            scene = draw(subject, schematic=as_schematic, machine=machine)
+            scene = draw(subject, schematic=as_schematic, machine=board.machine)
             return Download(f"{stem}.svg", scene.to_svg().encode())
         case "machine":
             return Download(
@@ -101,7 +101,8 @@ def download(request: Request) -> Download:
         case "record":
             if source := field(request, "record", str, ""):
                 whole = replace(whole, annotations=records_in(source, None)[0]().replay().annotations)
-            kind, name = kind_for(None, whole.game), _own_machine(request, position.game).name
+            kind = kind_for(None, whole.game)
+            name = _own_machine(request, position.game).name
             return Download(f"{stem}.{kind}", write_record(whole, kind, name).encode())
         case "kit":
             return Download(f"{stem}-kit.zip", _zipped_kit(_own_machine(request, position.game)))

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -24,13 +25,16 @@ from hexanalog.formats.records.loading import decode_record, records_in
 from hexanalog.formats.records.record import Record
 from hexanalog.formats.records.writing import to_record
 from hexanalog.formats.xml_text import XML_START, decode_xml
+from hexanalog.games.graph import Link
 from hexanalog.machines.files.entries import KIND
 from hexanalog.machines.read import read
 from hexanalog.web.positions import address, bounded, check_graph_size, opened_machine, parsed, values_of
 from hexanalog.web.requests import Request, field
 from hexanalog.web.tank import refuse_battle
 
-MAX_CHARACTERS, MAX_LISTED_GAMES = 2_000_000, 500
+MAX_CHARACTERS = 2_000_000
+MAX_LISTED_GAMES = 500
+_MACHINE_ENTRY = re.compile(rf'"{KIND}"|["“„](branches|meters|parts|selector)["”“]\s*:')
 _MOVES = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")
 _NAME_THE_GAME = "Name the game first, as in: hex:11 a1 b2."
 
@@ -48,14 +52,9 @@ def opened(request: Request) -> dict[str, Any]:
     """The position, and what else the text offers: other `games`, or `nodes` to be the terminals."""
     text = re.sub(r"\r\n?", "\n", field(request, "text", str, "").removeprefix("\ufeff")).rstrip()
     _refuse_other_kinds(text)
-    if re.search(rf'"{KIND}"|["“„](branches|meters|parts|selector)["”“]\s*:', text):
-        with found_in("Can't open that machine"):
-            machine = opened_machine(text, None, values_of(request).ohms)
-            start = bounded(machine.game.start())
-            read(start, "ideal", machine=machine)  # the page keeps it, so it must work
-            return {"machine": text, "position": address(start)}
-    is_one_phrase = "\n" not in text.lstrip() and not text.lstrip().startswith(("(", "[", "{"))
-    if is_one_phrase and not re.fullmatch(r"\s*\S*#\S+", text) and not field(request, "is_file", bool, False):
+    if _MACHINE_ENTRY.search(text):
+        return _machine(text, request)
+    if _is_typed_position(text.lstrip()) and not field(request, "is_file", bool, False):
         if _MOVES.match(text.strip()):
             raise InputError(f"Those moves could be on any board. {_NAME_THE_GAME}")
         return {"position": address(parsed(text.strip()))}
@@ -67,6 +66,19 @@ def opened(request: Request) -> dict[str, Any]:
         if not (isinstance(error, UnrecognisedError) or _is_alpha_beta_graph(text)):
             raise InputError(f"Can't open that: {error}") from None
     return _graph(text, None)
+
+
+def _machine(text: str, request: Request) -> dict[str, Any]:
+    with found_in("Can't open that machine"):
+        machine = opened_machine(text, None, values_of(request).ohms)
+        start = bounded(machine.game.start())
+        read(start, "ideal", machine=machine)  # the page keeps it, so it must work
+    return {"machine": text, "position": address(start)}
+
+
+def _is_typed_position(text: str) -> bool:
+    """One line that is no SGF, no JSON and no link."""
+    return not ("\n" in text or text.startswith(("(", "[", "{")) or re.fullmatch(r"\S*#\S+", text))
 
 
 def _is_alpha_beta_graph(text: str) -> bool:
@@ -108,7 +120,17 @@ def _game(record: Record) -> dict[str, Any]:
 
 
 def _label(number: int, game: str, moves: int, title: str) -> str:
-    return f"{number}. {game}, {counted(moves, 'move')}" + f": {title[:80]}" * bool(title)
+    label = f"{number}. {game}, {counted(moves, 'move')}"
+    return f"{label}: {title[:80]}" if title else label
+
+
+def _node_names(links: Sequence[Link], labels: Mapping[str, str]) -> list[str]:
+    """Their labels if each has its own, unless the ids already name the terminals."""
+    nodes = list(dict.fromkeys(node for link in links for node in (link.tail, link.head)))
+    distinct_labels = {labels.get(node) for node in nodes} - {None, ""}
+    if len(distinct_labels) == len(nodes) and not {"alpha", "beta"} <= set(nodes):
+        return [labels[node] for node in nodes]
+    return nodes
 
 
 def _graph(text: str, terminals: list[str] | None, first: str = "cut") -> dict[str, Any]:
@@ -117,17 +139,14 @@ def _graph(text: str, terminals: list[str] | None, first: str = "cut") -> dict[s
             links, _, labels, _ = read_graph(text)
     except InputError as error:
         raise InputError(f"That is no record that hexanalog knows. Nor is it a graph: {error}") from None
-    ends = [node for link in links for node in link[:2]]
-    nodes = list(dict.fromkeys(ends))
-    are_labelled = len({labels.get(node) for node in nodes} - {None, ""}) == len(nodes)
-    if are_labelled and not {"alpha", "beta"} <= set(nodes):
-        nodes = [labels[node] for node in nodes]
-    is_named = {"alpha", "beta"} <= {node.casefold() for node in nodes}
-    if not (terminals or is_named) and len(nodes) == len(ends):  # no two links meet
+    nodes = _node_names(links, labels)
+    lacks_terminals = not terminals and not {"alpha", "beta"} <= {node.casefold() for node in nodes}
+    no_two_links_meet = len(nodes) == 2 * len(links)
+    if lacks_terminals and no_two_links_meet:
         advice = f" {_NAME_THE_GAME}" if _MOVES.search(text) else ""
         raise InputError(f"That is no record that hexanalog knows, and no graph.{advice}")
     check_graph_size(len(nodes), len(links))
-    if not (terminals or is_named):
+    if lacks_terminals:
         return {"nodes": nodes, "fault": "That reads as a graph. Choose its two terminals."}
     if terminals and len(terminals) != 2:
         raise InputError("A graph has two terminals.")

@@ -24,9 +24,13 @@ from hexanalog.machines.values import Values
 from hexanalog.web.requests import Request, field
 from hexanalog.web.tank import refuse_battle
 
-MAX_SITES, MAX_GRAPH_NODES, MAX_GRAPH_LINKS, MAX_MOVES, MAX_TEXT = 700, 40, 150, 1_500, 30_000
+MAX_SITES = 700
+MAX_GRAPH_NODES = 40
+MAX_GRAPH_LINKS = 150
+MAX_MOVES = 1_500
+MAX_TEXT = 30_000
 MAX_MACHINE_NODES = 2_500
-_SIZE = re.compile(r"(?i)\b(?!graph)[a-z]+:\s*(\d+)(?:\s*[x×]\s*(\d+))?")
+_SIZE = re.compile(r"(?i)\b(?!graph)[a-z]+:\s*(\d+)(?:\s*[x×]\s*(\d+))?")  # such as hex:7 or hex:8x5
 
 
 def parsed(text: str) -> Position:
@@ -57,7 +61,9 @@ def located(request: Request) -> tuple[Position, Position]:
     """The whole game, and the position in it that the page shows."""
     whole = parsed(field(request, "position", str, "hex:7"))
     at = field(request, "at", int, len(whole.moves))
-    return whole, whole if at >= len(whole.moves) else whole.origin.play(*whole.moves[: max(at, 0)])
+    if at >= len(whole.moves):
+        return whole, whole
+    return whole, whole.origin.play(*whole.moves[: max(at, 0)])
 
 
 def values_of(request: Request) -> Values:

@@ -31,7 +31,8 @@ class BattleStore:
         self._lock = threading.Lock()
 
     def answer(self, request: Request) -> dict[str, Any]:
-        action, typed = field(request, "action", str, ""), field(request, "orders", str, "")
+        action = field(request, "action", str, "")
+        typed = field(request, "orders", str, "")
         with self._lock:
             key = self._begin(request) if action == "new" else field(request, "battle", str, "")
             if key not in self._battles:
@@ -39,13 +40,15 @@ class BattleStore:
             battle, side = self._battles[key]
             if action == "give":
                 orders = parse_orders(typed or "hold", battle.terrain, battle.views[side].tanks)
-                battle, typed = battle.after(orders), ""
+                battle = battle.after(orders)
+                typed = ""
             if battle.to_play == PLAYERS[1 - side]:
                 battle = battle.after(command(battle.views[1 - side]).orders)
             self._battles[key] = battle, side
             self._battles.move_to_end(key)
         view = battle.views[side]
-        typed = command(view).move if action == "advise" else typed
+        if action == "advise":
+            typed = command(view).move
         state = {"state": tank_text.standing(battle), "over": bool(battle.winner), "winner": battle.winner}
         return {"battle": key, **state, **_shown(view, typed, request)}
 
@@ -60,7 +63,8 @@ class BattleStore:
 
 
 def _shown(view: View, typed: str, request: Request) -> dict[str, Any]:
-    terrain, sites = view.terrain, view.terrain.grid.sites
+    terrain = view.terrain
+    sites = terrain.grid.sites
     orders = parse_orders(typed or "hold", terrain, view.tanks)
     check_steps(orders, terrain, view.tanks)
     ordered = command(view) if field(request, "field", bool, False) and view.tanks else None
@@ -69,7 +73,9 @@ def _shown(view: View, typed: str, request: Request) -> dict[str, Any]:
 
     def probe(spot: Spot) -> str:
         cell = sites.index(spot.name)
-        facts = ["woods" if cell in terrain.woods else "open", *["your tank"] * (cell in view.tanks)]
+        facts = ["woods" if cell in terrain.woods else "open"]
+        if cell in view.tanks:
+            facts.append("your tank")
         if ordered:
             volts = float(ordered.point.node_volts[cell])
             facts.append(f"{volts:.3f} V, {ordered.belief[cell]:.2f} enemies expected")

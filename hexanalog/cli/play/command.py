@@ -2,6 +2,8 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated
 
+from rich.console import Console
+
 import hexanalog as ha
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError
 from hexanalog.basics.phrases import printable, quoted
@@ -46,15 +48,8 @@ def play(
     Example: `hexanalog play hex:7 --as white --swap --save game.sgf`
     """
     position, provider, kit = options.setting_up(where, chosen, kit_folder, solver)
-    game, out = position.game, terminal.console(stderr=as_json)
-    if side and side.lower() not in game.players:
-        raise InputError(f"--as must be {' or '.join(game.players)}, not {quoted(side)}.")
-    if swap and len(game.site_names) > MAX_SWAP_SITES:
-        raise TooLargeError(
-            f"{printable(game.name)} is too large for --swap: the limit is {MAX_SWAP_SITES} sites."
-        )
-    if swap and port:
-        raise InputError("The controller counts moves to tell whose turn it is, so it can't take --swap.")
+    _check_options(position.game, side, swap=swap, has_port=bool(port))
+    out = terminal.console(stderr=as_json)
     given = {"--solver": None if solver == "auto" else solver, "--kit": kit_folder, "--port": port}
     flags = [word for name, value in given.items() if value for word in (name, str(value))]
     flags += chosen.as_flags()
@@ -79,13 +74,33 @@ def play(
             session.rescue()
             raise
         finally:
-            if not (now := session.position).winner and now.moves:
-                again = [*_game_words(session, kit), "--as", session.human, *flags]
-                again += ["--swap"] * (swap and len(now.moves) < 2)
-                out.print(f"\nTo go on: hexanalog play {printable(join_command(again))}", soft_wrap=True)
+            _say_how_to_go_on(out, session, kit, flags, swap=swap)
     if as_json:
         facts = {"machine": provider.machine.name, "human": session.human, "solver": provider.solver}
         print_json(position_json(session.position) | facts)
+
+
+def _check_options(game: ha.Game, side: str | None, *, swap: bool, has_port: bool) -> None:
+    if side and side.lower() not in game.players:
+        raise InputError(f"--as must be {' or '.join(game.players)}, not {quoted(side)}.")
+    if swap and len(game.site_names) > MAX_SWAP_SITES:
+        raise TooLargeError(
+            f"{printable(game.name)} is too large for --swap: the limit is {MAX_SWAP_SITES} sites."
+        )
+    if swap and has_port:
+        raise InputError("The controller counts moves to tell whose turn it is, so it can't take --swap.")
+
+
+def _say_how_to_go_on(
+    out: Console, session: Session, kit: Kit | None, flags: list[str], *, swap: bool
+) -> None:
+    position = session.position
+    if position.winner or not position.moves:
+        return
+    words = [*_game_words(session, kit), "--as", session.human, *flags]
+    if swap and len(position.moves) < 2:
+        words.append("--swap")
+    out.print(f"\nTo go on: hexanalog play {printable(join_command(words))}", soft_wrap=True)
 
 
 def _usual_side(machine: ha.Machine, position: ha.Position) -> str:

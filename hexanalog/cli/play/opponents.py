@@ -28,7 +28,8 @@ _METER_HELP = (
 
 class Opponent:
     def __init__(self, provider: VoltageProvider) -> None:
-        self.read, self.machine = provider.read, provider.machine
+        self.read = provider.read
+        self.machine = provider.machine
 
     def follow(self, position: ha.Position) -> None:
         """The game has come to this position."""
@@ -47,7 +48,9 @@ class Opponent:
 class KitOpponent(Opponent):
     def __init__(self, provider: VoltageProvider, kit: Kit, out: Console) -> None:
         super().__init__(provider)
-        self._kit, self._solver, self._out = kit, provider.solver, out
+        self._kit = kit
+        self._solver = provider.solver
+        self._out = out
         self._wired = kit.changes(kit.position)
         self._explained = False
         self._earlier_readings: list[tuple[float, float]] = []
@@ -78,7 +81,17 @@ class KitOpponent(Opponent):
             if self._kit.controller:
                 self._out.print(stopping_the_nano(self._kit), style="dim")
             self._explained = True
-        typed: list[float | None] = []  # None takes the expected value
+        typed = self._ask_for_readings(probes)
+        level = self._supply_level(probes, typed)
+        self._earlier_readings += _beside_expected(probes, typed)
+        return {
+            probe.node: _nominal(probe) * level if volts is None else volts
+            for probe, volts in zip(probes, typed, strict=True)
+        }
+
+    def _ask_for_readings(self, probes: list[Probe]) -> list[float | None]:
+        """One for each probe. None takes the expected value."""
+        typed: list[float | None] = []
         while waiting := probes[len(typed) :]:
             probe = waiting[0]
             expect = _nominal(probe) * self._supply_level(probes, typed)
@@ -96,12 +109,7 @@ class KitOpponent(Opponent):
                     values = self._readings(line, waiting)
                     typed += values
                     self._warn_of_strays(waiting, values, self._supply_level(probes, typed))
-        level = self._supply_level(probes, typed)
-        self._earlier_readings += _beside_expected(probes, typed)
-        return {
-            probe.node: _nominal(probe) * level if volts is None else volts
-            for probe, volts in zip(probes, typed, strict=True)
-        }
+        return typed
 
     def _supply_level(self, probes: list[Probe], typed: list[float | None]) -> float:
         """The real supply is seldom the nominal one, so every expected value is scaled by this."""
@@ -170,7 +178,8 @@ class LiveOpponent(KitOpponent):
 
     def reply(self, position: ha.Position) -> tuple[str, str]:
         state, move = self._watch(position, until=[position])
-        if (move := move or state.lamp) is None:
+        move = move or state.lamp
+        if move is None:
             raise SolverError("The board lights no lamp. Run `hexanalog diagnose` with --port.")
         return self._announce(position, move, "its lamp")
 
@@ -190,7 +199,8 @@ class LiveOpponent(KitOpponent):
             if move or any(not differences(each, state) for each in until):
                 self._warn_once(report)
                 return state, move
-            if (wrong := differences(position, state)) not in ("", said):
+            wrong = differences(position, state)
+            if wrong and wrong != said:
                 self._out.print(f"Waiting, since on the board {wrong}.", style="dim")
             said = wrong
 

@@ -24,10 +24,13 @@ class Session:
     def __init__(
         self, position: ha.Position, human: str, opponent: Opponent, out: Console, *, field: bool, swap: bool
     ) -> None:
-        self.position, self.human = position, human
+        self.position = position
+        self.human = human
         self.file: Path | None = None
-        self._opponent, self._out = opponent, out
-        self._field, self._swap = field, swap
+        self._opponent = opponent
+        self._out = out
+        self._field = field
+        self._swap = swap
         self._before_own_moves: list[tuple[ha.Position, str]] = []
         self._saved = b""
 
@@ -50,16 +53,22 @@ class Session:
         path = path.expanduser()
         kind = kind_for(path, self.position.game)
         data = write_record(self.position, kind, self._opponent.machine.name).encode()
-        with suppress(OSError):
-            force = force or (
-                path.read_bytes() == self._saved if path == self.file else leads_to(path, self.position, kind)
-            )
+        force = force or self._loses_nothing_in(path, kind)
         if not force and path != self.file and path.is_file() and path.read_bytes() not in (b"", data):
             raise occupied(path)
         write_atomically(path, data, force=force, precious=True)
         if path != self.file:
             notice_losses(self.position, kind)
-        self.file, self._saved = path, data
+        self.file = path
+        self._saved = data
+
+    def _loses_nothing_in(self, path: Path, kind: str) -> bool:
+        """Whether the file holds just what was last saved there, or an earlier stage of this game."""
+        with suppress(OSError):
+            if path == self.file:
+                return path.read_bytes() == self._saved
+            return leads_to(path, self.position, kind)
+        return False
 
     def rescue(self) -> None:
         """After Ctrl-C or a pulled cable: save the game, under a new name if it has none."""
@@ -71,8 +80,10 @@ class Session:
 
     def _obey(self, line: str) -> bool:
         """False to end the game. A link named like a command comes first; `/undo` is always the command."""
-        is_site = self.position.game.find_site(line) is not None
-        command, _, argument = ("" if is_site else line.removeprefix("/") or "help").partition(" ")
+        if self.position.game.find_site(line) is not None:
+            self._move(line)
+            return True
+        command, _, argument = (line.removeprefix("/") or "help").partition(" ")
         match command.lower():
             case "quit" | "q" | "exit" | "resign":
                 return False
@@ -89,7 +100,8 @@ class Session:
             case "hint":
                 self._out.print(f"In your place: {wording.answer(self._opponent.read(self.position))}")
             case "save":
-                if not (name := argument.strip().strip("\"'") or self.file):
+                name = argument.strip().strip("\"'") or self.file
+                if not name:
                     raise InputError(f"Name a file, as in: save game.{kind_for(None, self.position.game)}")
                 self.save_to(Path(name))
                 self._out.print(f"Saved in {printable(str(name))}, and kept up to date from now on.")
@@ -104,10 +116,10 @@ class Session:
             raise InputError(f"{quoted(line)} is not one move. {HELP}")
         move = moves[0]
         if game.find_site(move) is None and (special := SPECIAL_MOVES.get(move.lower())):
-            if special == PASS or not self._swap:
-                raise InputError(
-                    "You can't pass." if special == PASS else "To allow the swap, start with --swap."
-                )
+            if special == PASS:
+                raise InputError("You can't pass.")
+            if not self._swap:
+                raise InputError("To allow the swap, start with --swap.")
             move = swap_rule.swap_move(game) if move.lower() == "swap" else special
         before = self.position, self.human
         self._advance(move)
@@ -127,12 +139,14 @@ class Session:
         return self._swap and has_opened and position.origin == position.game.start()
 
     def _reply(self) -> tuple[str, str]:
-        position, game = self.position, self.position.game
+        position = self.position
+        game = position.game
         if self._swap and position == game.start():
             move = swap_rule.fair_opening(game)
             return move, f"The machine opens at {printable(move)}, since you may swap."
         if self._swap_is_open and swap_rule.wants_swap(position):
-            return (move := swap_rule.swap_move(game)), f"The machine takes your move over, by {move}."
+            move = swap_rule.swap_move(game)
+            return move, f"The machine takes your move over, by {move}."
         return self._opponent.reply(position)
 
     def _answer_and_show(self) -> None:

@@ -53,8 +53,9 @@ def tank_command(name: str, changed: Iterable[str]) -> Callable[..., None]:
             f"{name} needs a board game, but it is a tank battle, which has hidden information and chance. "
             f"Only {', '.join(by_name)} take it."
         )
-    for option in (each for each in changed if each not in flat_parameters(by_name[name])):
-        raise InputError(f"`{option}` does not apply to the tank game.")
+    for option in changed:
+        if option not in flat_parameters(by_name[name]):
+            raise InputError(f"`{option}` does not apply to the tank game.")
     return by_name[name]
 
 
@@ -73,7 +74,8 @@ def inspect(
     as_json: bool,
     force: bool,
 ) -> None:
-    battle, kind = which.battle(), picture_kind(plot) if plot else ""
+    battle = which.battle()
+    kind = picture_kind(plot) if plot else ""
     notice_misnamed(csv, "csv")
     ordered = ha.command(battle.views[battle.mover], solver, **values.arguments)
     outputs = [(csv, point_csv(ordered.point))] if csv else []
@@ -89,8 +91,10 @@ def inspect(
         f"{printable(battle.name)} after {counted(len(battle.moves), 'move')}  "
         f"(solver: {ordered.point.solver}; a machine of our own design)\n"
     )
-    views, field = (battle.views, None) if battle.winner else ((ordered.view,), ordered)
-    out.print(tank_text.board_text(views, field, out.width))
+    if battle.winner:
+        out.print(tank_text.board_text(battle.views, width=out.width))
+    else:
+        out.print(tank_text.board_text([ordered.view], ordered, out.width))
     out.print()
     if tables:
         terminal.show_point(out, ordered.point)
@@ -152,7 +156,8 @@ def compare(
 
 
 def review(which: WhichBattle, plot: Path | None, animate: Path | None, as_json: bool, force: bool) -> None:
-    battle, kind = which.battle(), picture_kind(plot) if plot else ""
+    battle = which.battle()
+    kind = picture_kind(plot) if plot else ""
 
     def drawn(stage: Battle, *, show_orders: bool = False) -> Scene:
         return draw_battle(stage, ha.command(stage.views[stage.mover], "ideal"), show_orders=show_orders)

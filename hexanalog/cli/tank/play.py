@@ -54,7 +54,7 @@ def play(
         with suppress(EOFError):
             session.run()
     finally:
-        session.part()
+        session.say_goodbye()
     if as_json:
         report = tank_text.battle_json(session.battle)
         # Until it is over, only what both players know.
@@ -64,7 +64,11 @@ def play(
 
 class _BattleSession:
     def __init__(self, battle: Battle, side: str, solver: str, out: Console, *, field: bool) -> None:
-        self.battle, self._side, self._solver, self._out, self._field = battle, side, solver, out, field
+        self.battle = battle
+        self._side = side
+        self._solver = solver
+        self._out = out
+        self._field = field
         self._file: Path | None = None
         self._saved = b""
 
@@ -92,9 +96,10 @@ class _BattleSession:
         if not (force or present in (b"", self._saved) or leads_to(path, self.battle)):
             raise occupied(path)
         write_atomically(path, data, force=True, precious=True)
-        self._file, self._saved = path, data
+        self._file = path
+        self._saved = data
 
-    def part(self) -> None:
+    def say_goodbye(self) -> None:
         """The moves are secret, so an unfinished battle goes to a file and not to the screen."""
         if self.battle.winner:
             if self._file:
@@ -120,7 +125,8 @@ class _BattleSession:
         return ha.command(self.battle.views[self.battle.mover], self._solver)
 
     def _human_move(self) -> None:
-        view, player = self.battle.views[self.battle.mover], PLAYERS[self.battle.mover]
+        player = PLAYERS[self.battle.mover]
+        view = self.battle.view(player)
         if self._side == "both":
             self._clear()
             # Announcements are public, and the player who has just moved wants to hear them too.

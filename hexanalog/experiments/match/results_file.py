@@ -38,7 +38,8 @@ class ResultsFile:
         path = path.expanduser()
         self._path = path
         self._sites = {site: site for site in game.sites} if game else None  # so that games share strings
-        self._name, self.games = quoted(path, 200), list[Played]()
+        self._name = quoted(path, 200)
+        self.games: list[Played] = []
         header = json.dumps({"format": FORMAT_VERSION, "kind": RESULTS_KIND, **settings})
         check_writable(path, b"", force=True)
         if is_device(path):
@@ -89,24 +90,32 @@ class ResultsFile:
 
     def _read(self, reader: BinaryIO, wanted: Mapping[str, Any]) -> None:
         line = reader.readline(_LONGEST_LINE)
-        stored = _parsed(line)
+        self._check_header(_parsed(line), wanted)
+        self._read_games(reader, ends_line=line.endswith(b"\n"))
+
+    def _check_header(self, stored: dict[str, Any], wanted: Mapping[str, Any]) -> None:
         if stored.get("kind") != RESULTS_KIND or not isinstance(stored.get("format"), int):
             raise InputError(f"{self._name} is not a match's result file. Choose another name.")
         check_format(stored["format"], FORMAT_VERSION, self._name)
-        if "fingerprints" in wanted and "fingerprints" not in stored:
-            # A file without them has only standard machines, and knows a Python player by its class alone.
-            standard = [name and "standard" for name in wanted["machines"]]
-            stored |= {"machines": standard, "fingerprints": wanted["fingerprints"]}
-            if standard == wanted["machines"] and any(wanted["fingerprints"]):
-                notify(f"{self._name} doesn't hold its players' settings, so they are taken to be the same.")
-        stored.setdefault("values", wanted.get("values"))  # an older file has them in its players' names
+        self._fill_in_format_1(stored, wanted)
         for key, value in wanted.items():
             if key != "format" and stored.get(key) != value:
                 was = quoted(json.dumps(stored.get(key)))
                 why = _DIFFERENCES.get(key, f"its {key} is {was}, not {quoted(json.dumps(value))}")
                 raise InputError(f"{self._name} is from other settings: {why}.")
+
+    def _fill_in_format_1(self, stored: dict[str, Any], wanted: Mapping[str, Any]) -> None:
+        """The entries that a file of that format may lack."""
+        stored.setdefault("values", wanted.get("values"))  # they are in its players' names
+        if "fingerprints" in wanted and "fingerprints" not in stored:
+            # Such a file has only standard machines, and knows a Python player by its class alone.
+            standard = [name and "standard" for name in wanted["machines"]]
+            stored |= {"machines": standard, "fingerprints": wanted["fingerprints"]}
+            if standard == wanted["machines"] and any(wanted["fingerprints"]):
+                notify(f"{self._name} doesn't hold its players' settings, so they are taken to be the same.")
+
+    def _read_games(self, reader: BinaryIO, *, ends_line: bool) -> None:
         end = reader.tell()
-        ends_line = line.endswith(b"\n")
         number = 1
         while line := reader.readline(_LONGEST_LINE):
             number += 1
@@ -122,7 +131,10 @@ class ResultsFile:
             self._write_line("")
 
     def _next_game(self, stored: Mapping[str, Any]) -> Played | None:
-        number, starter, moves = len(self.games) + 1, len(self.games) % 2, stored.get("moves")
+        """None unless this is a whole game, and the one that comes next."""
+        number = len(self.games) + 1
+        starter = len(self.games) % 2
+        moves = stored.get("moves")
         winner = stored.get("winner", "")
         is_next = (stored.get("number"), stored.get("starter")) == (number, starter)
         has_ended = winner is None or (type(winner) is int and winner in (0, 1))

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -25,13 +25,15 @@ from hexanalog.games.base import Game
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.read import MachineOrBuild, machine_or_build
 from hexanalog.machines.values import Values
-from hexanalog.players.base import PlayerFaultError
+from hexanalog.players.base import Player, PlayerFaultError
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES
 from hexanalog.solvers.registry import batch_solver
 
 MAX_GAMES = 2_000_000
-_BLOCK_SITES, _OTHER_BLOCK = 25_000, 4
+# How much is played in one block: so many sites' worth of batched games, or so many battles.
+_BLOCK_SITES = 25_000
+_BLOCK_BATTLES = 4
 # From the players' names, the seed and the solver: a series, and what a result file should say of its start.
 SeriesMaker = Callable[[tuple[str, str], int, str], tuple[Series, dict[str, Any]]]
 
@@ -84,15 +86,20 @@ class Match(Drawable):
         whole_number(seat, "seat", 0, 1)
         whole_number(starter or 0, "starter", 0, 1)
         games = [game for game in self.played if starter in (None, game.starter)]
-        # Two games share each opening or map. Players without chance play an opening the same way each time.
-        is_paired, groups = self.settings.get("opening") != 0, defaultdict[object, list[bool]](list)
+        groups = defaultdict[object, list[bool]](list)
         for game in games:
-            pair = (game.number - 1) // 2 if is_paired else game.number
-            group = pair if self.fixed_opening is None else game.moves[: self.fixed_opening]
-            groups[group].append(game.winner == seat)
+            groups[self._group_of(game)].append(game.winner == seat)
         if len(groups) == len(games):
             return Share(sum(game.winner == seat for game in games), len(games))
         return GroupedShare.of([(sum(wins), len(wins)) for wins in groups.values()])
+
+    def _group_of(self, game: Played) -> object:
+        """Games in one group may go alike, so they don't count as independent."""
+        if self.fixed_opening is not None:  # players without chance play an opening the same way each time
+            return game.moves[: self.fixed_opening]
+        if self.settings.get("opening") != 0:  # two games share each opening or map
+            return (game.number - 1) // 2
+        return game.number
 
     @property
     def repeats(self) -> int:
@@ -111,7 +118,9 @@ class Match(Drawable):
         return self.series.opening(index).play(*self.played[index].moves)
 
     def __repr__(self) -> str:
-        return f"<Match: {self.players[0]} {self.wins[0]}, {self.players[1]} {self.wins[1]}>"
+        a, b = self.players
+        a_wins, b_wins = self.wins
+        return f"<Match: {a} {a_wins}, {b} {b_wins}>"
 
 
 class MatchStoppedError(SolverError):
@@ -180,59 +189,93 @@ def match(
     """
     whole_number(games, "`games`", 1, MAX_GAMES)
     whole_number(seed, "`seed`", 0)
-    asked_solver = solver
-    solver = batch_solver(asked_solver, 0)
+    batch_solver(solver, 0)  # refuses an unknown name
     progress = checked_progress(progress)
     run = partial(_run, games=games, out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     values = Values.parse(ohms, volts, supply)
     if callable(start):
-        if values.are_given:
-            raise InputError("The tank game's commander plays the same on any `ohms`, `volts` or `supply`.")
-        if opening or machine:
-            raise InputError(f"`{'opening' if opening else 'machine'}` applies only to games without chance.")
-        names = str(a).strip(), str(b).strip()
-        other, origin = start(names, seed, solver)
-        settings = {"position": origin, "players": names, "seed": seed, "solver": solver}
-        return run(Match(other, names, solver, (), settings), _OTHER_BLOCK)
+        _refuse_beside_chance(values, opening, machine)
+        return run(_match_of_battles(start, (str(a).strip(), str(b).strip()), seed, solver), _BLOCK_BATTLES)
 
-    start = position(start) if isinstance(start, str) else start
+    start = _starting_position(start)
+    if opening is not None:
+        whole_number(opening, "`opening`", 0)
+    entrants = _entrants((a, b), start.game, machine, values, out)
+    series = BoardSeries(
+        start, entrants, seed, opening, solver, move_seconds, keeps_players=not scheduler, forfeit=forfeit
+    )
+    with identified(entrants, is_stored=bool(out)) as identities:
+        try:
+            players = series.open_players()
+            are_batched = all(player.batched for player in players)
+            block_size = max(_BLOCK_SITES // len(start.game.sites), 1) if are_batched else 1
+            return run(_match_on_board(series, players, identities), block_size)
+        finally:
+            close_players()
+
+
+def _refuse_beside_chance(values: Values, opening: int | None, machine: object) -> None:
+    if values.are_given:
+        raise InputError("The tank game's commander plays the same on any `ohms`, `volts` or `supply`.")
+    if opening or machine:
+        raise InputError(f"`{'opening' if opening else 'machine'}` applies only to games without chance.")
+
+
+def _match_of_battles(make_series: SeriesMaker, names: tuple[str, str], seed: int, solver: str) -> Match:
+    """With no games played yet."""
+    solver = batch_solver(solver, 0)
+    series, origin = make_series(names, seed, solver)
+    return Match(
+        series, names, solver, (), {"position": origin, "players": names, "seed": seed, "solver": solver}
+    )
+
+
+def _starting_position(given: Game | Position | str) -> Position:
+    start = position(given) if isinstance(given, str) else given
     start = start.start() if isinstance(start, Game) else replace(checked_position(start), annotations=None)
     if start.winner:
         raise InputError(f"A match needs a game that can go on, but {start.winner} has won.")
     if len(start.game.site_names) > MAX_BATCH_NODES:
         raise too_large(start.game.name, f"matches go up to {MAX_BATCH_NODES:,} sites")
-    opening = opening if opening is None else whole_number(opening, "`opening`", 0)
-    entrants = tuple(Entrant.of(given, start.game, machine, values) for given in (a, b))
-    if out and stored_format(Path(out)) == 1:
-        entrants = tuple(entrant._replace(match_format=1) for entrant in entrants)
-    first, second = entrants
+    return start
+
+
+def _entrants(
+    choices: Sequence[PlayerChoice],
+    game: Game,
+    machine: MachineOrBuild | None,
+    values: Values,
+    out: str | os.PathLike[str] | None,
+) -> tuple[Entrant, ...]:
+    entrants = tuple(Entrant.of(choice, game, machine, values) for choice in choices)
     if not any(entrant.is_the_default for entrant in entrants):
-        machine_or_build(start.game, machine, values)  # a mistyped name is refused, though nobody plays it
-    series = BoardSeries(
-        start,
-        entrants,
-        seed,
-        opening,
-        asked_solver,
-        move_seconds,
-        keeps_players=not scheduler,
-        forfeit=forfeit,
-    )
-    with identified(entrants, is_stored=bool(out)) as identities:
-        try:
-            players = series.open_players()
-            if opening is None and any(player.uses_chance for player in players):
-                series = replace(series, random_moves=0)
-            is_fixed = opening is not None and not any(player.uses_chance for player in players)
-            fixed = min(opening or 0, len(start.legal_moves) // 2) if is_fixed else None
-            names = first.name, second.name
-            settings = {"position": position_to_json(start), "players": names, "seed": seed, "solver": solver}
-            settings |= {"opening": series.random_moves, **identities}
-            are_batched = all(player.batched for player in players)
-            size = max(_BLOCK_SITES // len(start.game.sites), 1) if are_batched else 1
-            return run(Match(series, names, solvers_of(players) or solver, (), settings, fixed), size)
-        finally:
-            close_players()
+        machine_or_build(game, machine, values)  # a mistyped name is refused, though nobody plays it
+    if out and stored_format(Path(out)) == 1:
+        return tuple(entrant._replace(match_format=1) for entrant in entrants)
+    return entrants
+
+
+def _match_on_board(series: BoardSeries, players: Sequence[Player], identities: dict[str, Any]) -> Match:
+    """With no games played yet."""
+    uses_chance = any(player.uses_chance for player in players)
+    fixed_opening = None
+    if series.random_moves is None and uses_chance:
+        series = replace(series, random_moves=0)
+    elif series.random_moves is not None and not uses_chance:
+        fixed_opening = series.opening_length(0)
+
+    first, second = series.players
+    names = first.name, second.name
+    solver = batch_solver(series.solver, 0)
+    settings = {
+        "position": position_to_json(series.start),
+        "players": names,
+        "seed": series.seed,
+        "solver": solver,
+        "opening": series.random_moves,
+        **identities,
+    }
+    return Match(series, names, solvers_of(players) or solver, (), settings, fixed_opening)
 
 
 def results_file(path: Path, match: Match) -> ResultsFile:
@@ -258,7 +301,8 @@ def _run(
     with _keeping_games(so_far), ExitStack() as stack:
         workers = stack.enter_context(Workers(jobs, scheduler))
         file = stack.enter_context(closing(results_file(Path(out), empty))) if out else None
-        played += file.games[:games] if file else []
+        if file:
+            played += file.games[:games]
         blocks = (range(games)[at : at + block_size] for at in range(len(played), games, block_size))
         try:
             for block in workers.map(empty.series.play, blocks):

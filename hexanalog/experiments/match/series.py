@@ -16,6 +16,7 @@ from hexanalog.players.base import RESIGN, Player, PlayerFaultError
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 
 _open = threading.local()
+_NOT_CHOSEN = RESIGN - 1
 _ILLEGAL_MOVE = "A player made an illegal move."
 
 
@@ -95,46 +96,30 @@ class BoardSeries:
                 close_players()
 
     def _play(self, numbers: range) -> list[Played]:
-        game, players, count = self.game, self.open_players(), len(numbers)
-        for each in players:
-            each.new_game()
-        free = np.flatnonzero(self.start.board == FREE).tolist()
-        boards, moves = np.tile(self.start.board, (count, 1)), np.full((count, len(free)), -1)
-        for row, number in enumerate(numbers):
-            forced = self._random_opening(free, number // 2)
-            moves[row, : len(forced)] = forced
-        chances = np.array([np.random.default_rng([self.seed, each]).random(len(free)) for each in numbers])
-        starters, lengths, winners = np.array(numbers) % 2, np.zeros(count, int), np.zeros(count, np.int8)
-        faults: dict[int, str] = {}
-
-        for made in range(len(free)):
-            turn, going = self.start.turn + made, np.flatnonzero(winners == 0)
-            if not len(going):
+        players = self.open_players()
+        for player in players:
+            player.new_game()
+        block = self._new_block(numbers)
+        for made in range(block.moves.shape[1]):
+            if block.winners.all():
                 break
-            mover = game.mover(turn)
-            for seat, each in enumerate(players):
-                rows = going[(starters[going] ^ mover ^ self.start.mover == seat) & (moves[going, made] < 0)]
+            turn = self.start.turn + made
+            for seat, player in enumerate(players):
+                rows = block.waiting_for(seat, self.game.mover(turn), made)
                 if len(rows):
-                    choice = self._choice(each, boards[rows], turn, chances[rows, made])
-                    moves[rows, made] = choice.moves
-                    for index, fault in choice.faults.items():
-                        faults[numbers[rows[index]]] = fault
-            resigned = moves[going, made] == RESIGN
-            winners[going[resigned]], going = 2 - mover, going[~resigned]
-            sites = moves[going, made]
-            boards[going, sites] = mover + 1
-            lengths[going] += 1
-            winners[going] = game.winners_on(boards[going])
+                    choice = self._choice(player, block.boards[rows], turn, block.chances[rows, made])
+                    block.record(rows, made, choice)
+            block.make_moves(self.game.mover(turn), made)
+        return block.played()
 
-        seats = ((winners - 1) ^ self.start.mover ^ starters).tolist()
-        names = (
-            tuple(game.sites[site] for site in row[:end])
-            for row, end in zip(moves.tolist(), lengths, strict=True)
-        )
-        return [
-            Played(number + 1, number % 2, seat if state else None, played, forfeit=faults.get(number))
-            for number, seat, state, played in zip(numbers, seats, winners, names, strict=True)
-        ]
+    def _new_block(self, numbers: range) -> "_Block":
+        free = np.flatnonzero(self.start.board == FREE).tolist()
+        chances = np.array([np.random.default_rng([self.seed, each]).random(len(free)) for each in numbers])
+        block = _Block(self.start, numbers, chances)
+        for row, number in enumerate(numbers):
+            opening = self._random_opening(free, number // 2)
+            block.moves[row, : len(opening)] = opening
+        return block
 
     def _choice(self, player: Player, boards: Ints, turn: int, chances: Floats) -> _Choice:
         try:
@@ -171,16 +156,69 @@ class BoardSeries:
     def _random_opening(self, free: list[int], pair: int) -> list[int]:
         """Two games share each opening, one for each starter. None comes again until all have."""
         length, place = self._length_and_place(len(free), pair)
-        total, draw = math.perm(len(free), length), random.Random(self.seed)
+        total = math.perm(len(free), length)
+        draw = random.Random(self.seed)
         # A stride near the golden section, and prime to the total, scatters through all the openings.
         stride = total * 618 // 1000 + draw.randrange(total // 20 + 1)
         while math.gcd(stride, total) != 1:
             stride += 1
-        code, remaining, sites = (draw.randrange(total) + stride * place) % total, list(free), []
+        # The opening's number is its Lehmer code: each digit picks one of the sites that remain.
+        code = (draw.randrange(total) + stride * place) % total
+        remaining = list(free)
+        sites = []
         for _ in range(length):
             code, index = divmod(code, len(remaining))
             sites.append(remaining.pop(index))
         return sites
+
+
+class _Block:
+    """Some games in step, with a row of each array for each."""
+
+    def __init__(self, start: Position, numbers: range, chances: Floats) -> None:
+        self._start = start
+        self._numbers = numbers
+        self._starters = np.array(numbers) % 2
+        self._lengths = np.zeros(len(numbers), int)
+        self._faults: dict[int, str] = {}
+        self.chances = chances
+        self.boards = np.tile(start.board, (len(numbers), 1))
+        self.moves: Ints = np.full(chances.shape, _NOT_CHOSEN)
+        self.winners = np.zeros(len(numbers), np.int8)
+        """As the state of the winner's sites, or 0 while the game goes on."""
+
+    def waiting_for(self, seat: int, mover: int, made: int) -> Ints:
+        """The games in which player A (0) or B (1) is to choose this move."""
+        has_the_move = self._seats_of(mover) == seat
+        return np.flatnonzero((self.winners == 0) & has_the_move & (self.moves[:, made] == _NOT_CHOSEN))
+
+    def record(self, rows: Ints, made: int, choice: _Choice) -> None:
+        self.moves[rows, made] = choice.moves
+        for index, fault in choice.faults.items():
+            self._faults[int(rows[index])] = fault
+
+    def make_moves(self, mover: int, made: int) -> None:
+        has_resigned = (self.winners == 0) & (self.moves[:, made] == RESIGN)
+        self.winners[has_resigned] = 2 - mover
+        going = np.flatnonzero(self.winners == 0)
+        self.boards[going, self.moves[going, made]] = mover + 1
+        self._lengths[going] += 1
+        self.winners[going] = self._start.game.winners_on(self.boards[going])
+
+    def played(self) -> list[Played]:
+        sites = self._start.game.sites
+        winning_seats = self._seats_of(self.winners - 1).tolist()
+        games = []
+        for row, moves in enumerate(self.moves.tolist()):
+            number = self._numbers[row]
+            names = tuple(sites[site] for site in moves[: self._lengths[row]])
+            winner = winning_seats[row] if self.winners[row] else None
+            games.append(Played(number + 1, number % 2, winner, names, forfeit=self._faults.get(row)))
+        return games
+
+    def _seats_of(self, player: int | Ints) -> Ints:
+        """In each game, whether A (0) or B (1) has this side."""
+        return np.asarray(np.where(player == self._start.mover, self._starters, 1 - self._starters))
 
 
 def _illegal_rows(boards: Ints, moves: Ints) -> list[int]:
@@ -194,4 +232,5 @@ def _illegal_rows(boards: Ints, moves: Ints) -> list[int]:
 def close_players() -> None:
     for each in getattr(_open, "players", ()):
         each.close()
-    _open.players, _open.series = [], None
+    _open.players = []
+    _open.series = None

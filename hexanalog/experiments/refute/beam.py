@@ -19,11 +19,16 @@ from hexanalog.machines.machine import Machine
 from hexanalog.machines.selectors.base import Batch
 from hexanalog.machines.standard import standard_machine
 
-BEATEN, UNKNOWN, UNBEATEN = 1, 0, -1
+# In order of how good they are for the machine's opponent.
+BEATEN = 1
+UNKNOWN = 0
+UNBEATEN = -1
 # Few enough that the deadline is heard even where boards are read singly, and that signals take little room.
-_CHUNK, _CHUNK_VALUES = 2_000, 250_000
+_CHUNK = 2_000
+_CHUNK_VALUES = 250_000
 # For each move in a layer, beside its board.
-_KEPT_BYTES, _WORKING_BYTES = 10, 70
+_KEPT_BYTES = 10
+_WORKING_BYTES = 70
 
 
 class Layer(NamedTuple):
@@ -46,37 +51,72 @@ def search(
 
     Raises TimeoutError past the deadline, and MemoryError if it would need more than `room` bytes.
     """
-    game, machine = start.game, start.mover
-    boards, layers = start.board[None].copy(), list[Layer]()
+    layers = _expand(chosen, start, ties, width, deadline, room)
+    _back_up(layers, start, ties)
+    return layers
+
+
+def _expand(
+    chosen: Machine | BuiltMachine, start: Position, ties: str, width: int, deadline: float, room: int
+) -> list[Layer]:
+    """Layer after layer, with a verdict only where the game is over."""
+    game = start.game
+    boards = start.board[None].copy()
+    layers: list[Layer] = []
     while True:
-        mover, winners = start.mover_after(len(layers)), game.winners_on(boards)
-        ends = np.where(winners == machine + 1, UNBEATEN, BEATEN)
-        verdicts: Ints = np.where(winners, ends, UNKNOWN).astype(np.int8)
-        going = np.flatnonzero(winners == 0)
+        mover = start.mover_after(len(layers))
+        verdicts = _verdicts_of_ends(game, boards, start.mover)
+        going = np.flatnonzero(verdicts == UNKNOWN)
+        # Unless it must be beaten however its ties fall, one lost game is enough.
         if not len(going) or (ties != "every" and (verdicts == BEATEN).any()):
-            layers.append(Layer(verdicts, *[np.zeros(0, np.int32)] * 3))
-            break
-        if mover != machine and len(going) > width:
-            outlook = _outlook(game, boards[going], mover, deadline)
-            going = np.sort(going[np.argsort(outlook * (1 - 2 * machine), kind="stable")[:width]])
-        if mover == machine:
+            no_moves = np.zeros(0, np.int32)
+            return [*layers, Layer(verdicts, no_moves, no_moves, no_moves)]
+
+        if mover == start.mover:
             allowed = _machine_moves(chosen, boards[going], mover, ties, deadline)
         else:
+            going = going[_worst_for_machine(game, boards[going], mover, width, deadline)]
             allowed = boards[going] == FREE
-        # The width doesn't bound this, since each of the machine's ties multiplies a layer.
-        room -= verdicts.nbytes + _KEPT_BYTES * (count := int(np.count_nonzero(allowed)))
-        if boards.nbytes + allowed.nbytes + count * (3 * boards.shape[1] + _WORKING_BYTES) > room:
-            raise MemoryError
+        room = _room_left(room, boards, allowed)
         rows, sites = np.nonzero(allowed)
         boards, children = distinct_boards(moved(boards[going], allowed, mover + 1))
         layers.append(Layer(verdicts, going[rows].astype(np.int32), sites.astype(np.int16), children))
 
+
+def _back_up(layers: list[Layer], start: Position, ties: str) -> None:
+    """Minimax, from the last layer back. The opponent picks how ties fall too, except under `every`."""
     for made in reversed(range(len(layers) - 1)):
-        verdicts, parents, _, children = layers[made]
-        nodes, firsts = np.unique(parents, return_index=True)
-        choose = np.minimum if ties == "every" and start.mover_after(made) == machine else np.maximum
-        verdicts[nodes] = choose.reduceat(layers[made + 1].verdicts[children], firsts)
-    return layers
+        layer = layers[made]
+        nodes, first_moves = np.unique(layer.parents, return_index=True)
+        machine_chooses = ties == "every" and start.mover_after(made) == start.mover
+        best = np.minimum if machine_chooses else np.maximum
+        layer.verdicts[nodes] = best.reduceat(layers[made + 1].verdicts[layer.children], first_moves)
+
+
+def _verdicts_of_ends(game: Game, boards: Ints, machine_side: int) -> Ints:
+    winners = game.winners_on(boards)
+    verdicts = np.where(winners == machine_side + 1, UNBEATEN, BEATEN).astype(np.int8)
+    verdicts[winners == 0] = UNKNOWN
+    return verdicts
+
+
+def _worst_for_machine(game: Game, boards: Ints, opponent: int, width: int, deadline: float) -> Ints:
+    """The rows of at most so many boards, in their order."""
+    if len(boards) <= width:
+        return np.arange(len(boards))
+    for_first_player = _outlook(game, boards, opponent, deadline)
+    for_machine = for_first_player if opponent == 1 else -for_first_player
+    return np.sort(np.argsort(for_machine, kind="stable")[:width])
+
+
+def _room_left(room: int, boards: Ints, allowed: Mask) -> int:
+    """After keeping this layer. The width doesn't bound a layer, since the machine's ties multiply it."""
+    moves = int(np.count_nonzero(allowed))
+    room -= len(boards) + _KEPT_BYTES * moves
+    working = boards.nbytes + allowed.nbytes + moves * (3 * boards.shape[1] + _WORKING_BYTES)
+    if working > room:
+        raise MemoryError
+    return room
 
 
 def _readings(machine: Machine | BuiltMachine, boards: Ints, mover: int, deadline: float) -> Iterator[Batch]:
@@ -95,14 +135,17 @@ def _readings(machine: Machine | BuiltMachine, boards: Ints, mover: int, deadlin
 def _machine_moves(
     machine: Machine | BuiltMachine, boards: Ints, mover: int, ties: str, deadline: float
 ) -> Mask:
-    batches, sites = _readings(machine, boards, mover, deadline), np.arange(boards.shape[1])
-    marked = (batch.move[:, None] == sites if ties == "first" else batch.candidates for batch in batches)
-    return np.concatenate(list(marked))
+    sites = np.arange(boards.shape[1])
+    marked = []
+    for batch in _readings(machine, boards, mover, deadline):
+        marked.append(batch.move[:, None] == sites if ties == "first" else batch.candidates)
+    return np.concatenate(marked)
 
 
 def _outlook(game: Game, boards: Ints, mover: int, deadline: float) -> Floats:
     """By the standard machine, whichever one plays, since only its signals are known to measure that."""
-    batches = _readings(judge := standard_machine(game), boards, mover, deadline)
+    judge = standard_machine(game)
+    batches = _readings(judge, boards, mover, deadline)
     # Rounded, so that the beam doesn't depend on a processor's last digit.
     return np.concatenate([judge.selector.outlook(batch.signals, batch.move) for batch in batches]).round(9)
 
@@ -117,6 +160,7 @@ def moved(boards: Ints, moves: Mask, state: int) -> Ints:
 
 def distinct_boards(boards: Ints) -> tuple[Ints, Ints]:
     """The distinct boards, and each given board's place among them."""
+    # Packed into a few 64-bit words, boards sort far faster than they would as rows.
     bits = np.hstack([np.packbits(boards == state, axis=1) for state in (1, 2)])
     words = np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
     order = np.lexsort(words.T)

@@ -1,6 +1,6 @@
 """Can the machine be beaten when it moves first?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -12,12 +12,14 @@ from hexanalog.games.position import Position, check_unfinished, checked_positio
 from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import MachineOrBuild, machine_or_build, read
+from hexanalog.machines.reading import Reading
 from hexanalog.players.perfect import DEFAULT_MEGABYTES, losing_moves
 from hexanalog.solvers.registry import choose_solver
 
 TIES = ("first", "some", "every")
 MAX_REFUTE_SITES = 1_000
-_FIRST_WIDTH, _GROWTH = 8, 4
+_FIRST_WIDTH = 8
+_GROWTH = 4
 _BLAME_SECONDS = 20.0
 
 Moves = tuple[str, ...]
@@ -72,20 +74,18 @@ def refute(
         'beaten'
     """
     start = start.start() if isinstance(start, Game) else checked_position(start)
-    sites, deadline = len(start.game.site_names), deadline_in(seconds)
+    sites = len(start.game.site_names)
+    deadline = deadline_in(seconds)
     one_of(ties, TIES, "`ties`")
     check_unfinished(start)
     chosen = machine_or_build(start.game, machine)
     if max(sites, chosen.node_count) > MAX_REFUTE_SITES:
         raise too_large(start.game.name, f"refute goes up to {MAX_REFUTE_SITES:,} sites")
-    # A layer holds a few copies of each successor's board, and every layer keeps its moves.
     room = whole_number(megabytes, "`megabytes`", 1, 10**6) * 10**6
-    widest = max(room // (sites * (8 * sites + 100)), 1)
-    widths = [min(_FIRST_WIDTH, widest)]
-    while widths[-1] < widest:
-        widths.append(min(widths[-1] * _GROWTH, widest))
+    widths = _beam_widths(sites, room)
+    progress = checked_progress(progress)
 
-    searched, progress = 0, checked_progress(progress)
+    searched = 0
     with suppress(TimeoutError, MemoryError):
         for step, width in enumerate(widths):
             progress(step, len(widths))
@@ -95,8 +95,17 @@ def refute(
                 return Refutation("unbeaten", ties, searched)
             if layers[0].verdicts[0] == BEATEN:
                 return _proved(chosen, start, ties, layers, searched, min(seconds, _BLAME_SECONDS))
-            del layers
+            del layers  # before a wider search needs the memory
     return Refutation("unknown", ties, searched)
+
+
+def _beam_widths(sites: int, room: int) -> list[int]:
+    """Ever wider. A layer holds a few copies of each successor's board, and every layer keeps its moves."""
+    widest = max(room // (sites * (8 * sites + 100)), 1)
+    widths = [min(_FIRST_WIDTH, widest)]
+    while widths[-1] < widest:
+        widths.append(min(widths[-1] * _GROWTH, widest))
+    return widths
 
 
 def _replaying_solvers(chosen: Machine | BuiltMachine) -> tuple[str, ...]:
@@ -115,37 +124,62 @@ def _proved(
     searched: int,
     seconds: float,
 ) -> Refutation:
-    """Walk the proof under the rules, and read each of the machine's moves again with the other solvers."""
-    game, machine = start.game, start.to_play
+    """The search's result, once the rules and the other solvers have borne it out."""
     solvers = _replaying_solvers(chosen)
     strategy: dict[Moves, str] = {}
-    ends, seen, waiting = [], set(), [(start, 0)]
+    ends = []
+    for position, followed in _walk_proof(start, ties, layers):
+        if position.winner == start.to_play:
+            raise SolverError("The search's proof has a game that the machine wins.")
+        if position.winner:
+            ends.append(position)
+        elif position.to_play == start.to_play:
+            for solver in solvers:
+                _check_machine_s_moves(read(position, solver, machine=chosen), followed, ties)
+        else:
+            strategy[position.moves] = followed[0]
+    losing_move, blame_is_complete = _blame(start, ends[0], seconds)
+    return Refutation("beaten", ties, searched, ends[0], strategy, losing_move, blame_is_complete, solvers)
+
+
+def _walk_proof(start: Position, ties: str, layers: Sequence[Layer]) -> Iterator[tuple[Position, Moves]]:
+    """Each distinct position of the proof, depth first, with the moves that it follows from there."""
+    sites = start.game.sites
+    seen = set()
+    waiting = [(start, 0)]  # positions, with their places in their layers
     while waiting:
         position, node = waiting.pop()
         made = len(position.moves) - len(start.moves)
         if (made, node) in seen:
             continue
         seen.add((made, node))
-        if position.winner:
-            ends.append(position)
-            continue
-        steps = layers[made].moves_from(node)
-        moves = {game.sites[site]: to for site, to in steps if layers[made + 1].verdicts[to] == BEATEN}
-        followed = tuple(moves)[: None if ties == "every" and position.to_play == machine else 1]
-        if position.to_play != machine:
-            strategy[position.moves] = followed[0]
-        for solver in solvers if position.to_play == machine else ():
-            candidates = read(position, solver, machine=chosen).candidates
-            expected = candidates[: 1 if ties == "first" else None]
-            if not (followed[0] in candidates if ties == "some" else followed == expected):
-                raise SolverError(
-                    f"The search and the {solver} solver differ on the machine's move in {position}."
-                )
-        waiting += [(position.play(move), moves[move]) for move in reversed(followed)]
-    if any(end.winner == machine for end in ends):
-        raise SolverError("The search's proof has a game that the machine wins.")
+        children = {}
+        if not position.winner:
+            steps = layers[made].moves_from(node)
+            children = {sites[site]: to for site, to in steps if layers[made + 1].verdicts[to] == BEATEN}
+        follows_all = ties == "every" and position.to_play == start.to_play
+        followed = tuple(children) if follows_all else tuple(children)[:1]
+        yield position, followed
+        waiting += [(position.play(move), children[move]) for move in reversed(followed)]
 
-    judged = list(zip(ends[0].history(), losing_moves(ends[0], seconds), strict=False))[len(start.moves) :]
-    blamed = (len(before.moves) + 1 for before, losing in judged if losing and before.to_play == machine)
-    complete = all(losing is not None for _, losing in judged)
-    return Refutation("beaten", ties, searched, ends[0], strategy, next(blamed, None), complete, solvers)
+
+def _check_machine_s_moves(reading: Reading, followed: Moves, ties: str) -> None:
+    agrees = {
+        "first": followed == reading.candidates[:1],
+        "some": followed[0] in reading.candidates,
+        "every": followed == reading.candidates,
+    }
+    if not agrees[ties]:
+        raise SolverError(
+            f"The search and the {reading.solver} solver differ on the machine's move in {reading.position}."
+        )
+
+
+def _blame(start: Position, end: Position, seconds: float) -> tuple[int | None, bool]:
+    """The number of the machine's first losing move, and whether perfect play could judge every move."""
+    judged = list(zip(end.history(), losing_moves(end, seconds), strict=False))[len(start.moves) :]
+    is_complete = all(is_losing is not None for _, is_losing in judged)
+    for before, is_losing in judged:
+        if is_losing and before.to_play == start.to_play:
+            return len(before.moves) + 1, is_complete
+    return None, is_complete
