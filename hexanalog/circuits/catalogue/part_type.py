@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple
 
 
@@ -12,6 +12,7 @@ class Role(Enum):
     PASSIVE = "passive"
     INPUT = "input"
     OUTPUT = "output"
+    BIDIRECTIONAL = "bidirectional"
     POWER_IN = "power_in"
     POWER_OUT = "power_out"
 
@@ -19,6 +20,34 @@ class Role(Enum):
 class Pin(NamedTuple):
     name: str
     role: Role = Role.PASSIVE
+    printed: str | None = None
+    """What is printed beside it on the part, if that is not its name."""
+
+
+class Conduction(Enum):
+    """How a steady current passes through a part with two leads."""
+
+    NONE = auto()
+    BY_VALUE = auto()
+    """As through a resistor."""
+    FREELY = auto()
+    ONE_WAY = auto()
+    """From its first pin to its second, with nothing to limit it."""
+
+
+class Pole(NamedTuple):
+    """One section of a switch, by the names of its pins. The lever joins `common` to one throw, or to none."""
+
+    common: str
+    throws: tuple[str, ...]
+
+
+class Package(NamedTuple):
+    """A body with two rows of pins, in pitches of 2.54 mm."""
+
+    rows_apart: int
+    overhang: int = 0
+    """How far it reaches beyond the pins at each end."""
 
 
 class Rails(NamedTuple):
@@ -51,6 +80,7 @@ class Ratings:
 
     volts: float | None = None
     amps: float | None = None
+    """For a chip, at any one output."""
     watts: float | None = None
 
 
@@ -69,7 +99,49 @@ class PartType:
     source: str
     """Where these facts come from, and which of them could not be checked."""
 
+    prefix: str = "U"
+    """The letters with which its references start."""
+    marking: str | None = None
+    """A few letters for drawings, if not its name in capitals."""
+    unit: str | None = None
+    """That of a part's value, if it has one."""
+    note: str = ""
+    """What someone who buys it should know."""
 
-def pins(names: str) -> tuple[Pin, ...]:
-    """Passive pins, from names that spaces part."""
-    return tuple(Pin(name) for name in names.split())
+    conduction: Conduction = Conduction.NONE
+    own_amps: float = 0.0
+    """The most that a chip draws for itself."""
+    poles: tuple[Pole, ...] = ()
+    """A switch's."""
+
+    package: Package | None = None
+    """A chip's."""
+    is_reversible: bool = False
+    """Whether its two leads may change places."""
+    pads: tuple[int, ...] | None = None
+    """The footprint's pad for each pin, if they don't count up from 1."""
+
+    @property
+    def pin_names(self) -> list[str]:
+        return [pin.name for pin in self.pins]
+
+    @property
+    def pad_numbers(self) -> Sequence[int]:
+        return self.pads or range(1, len(self.pins) + 1)
+
+    @property
+    def short_name(self) -> str:
+        return self.marking or self.name.upper()
+
+
+def pins(names: str, **roles: str) -> tuple[Pin, ...]:
+    """Pins from names that spaces part. Each is passive unless it is listed under another role.
+
+    Examples:
+        >>> [pin.role.value for pin in pins("A Y NC", input="A", output="Y")]
+        ['input', 'output', 'passive']
+    """
+    role_of = {name: Role(role) for role, listed in roles.items() for name in listed.split()}
+    if unknown := set(role_of).difference(names.split()):
+        raise ValueError(f"There is a role for {min(unknown)}, which is not among the pins.")
+    return tuple(Pin(name, role_of.get(name, Role.PASSIVE)) for name in names.split())
