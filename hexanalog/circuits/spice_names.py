@@ -27,14 +27,25 @@ def spice_names(wiring: Wiring) -> SpiceNames:
     if (known := _known.get(wiring.names)) is not None:
         return known
     ours = [f"n_{node}" for node in wiring.nodes]
-    nodes = safe_spellings(name for node, name in enumerate(ours) if node != wiring.ground)
-    nodes[ours[wiring.ground]] = "0"
+    nodes = _node_spellings(ours, wiring.ground)
     branches = safe_spellings(wiring.names)
     renamed = {spelling: name[2:] for name, spelling in nodes.items() if spelling != name}
     renamed |= {spelling: name for name, spelling in branches.items() if spelling != name}
     known = SpiceNames([nodes[name] for name in ours], [branches[name] for name in wiring.names], renamed)
     _known[wiring.names] = known
     return known
+
+
+def node_nets(nodes: Iterable[str], ground: int) -> list[str]:
+    """What a deck calls each of these nodes."""
+    ours = [f"n_{node}" for node in nodes]
+    spellings = _node_spellings(ours, ground)
+    return [spellings[name] for name in ours]
+
+
+def _node_spellings(ours: list[str], ground: int) -> dict[str, str]:
+    spellings = safe_spellings(name for node, name in enumerate(ours) if node != ground)
+    return spellings | {ours[ground]: "0"}
 
 
 def safe_spellings(names: Iterable[str]) -> dict[str, str]:

@@ -41,6 +41,19 @@ class Branch(NamedTuple):
     value: float
     when: tuple[Condition, ...] = ()
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.tail, self.head
+
+    @property
+    def site(self) -> int | None:
+        """The first on which it hangs."""
+        return self.when[0].site if self.when else None
+
+    def is_closed_in(self, state: int) -> bool:
+        """Whether it is closed while all its sites are in this state."""
+        return all(states >> state & 1 for _, states in self.when)
+
 
 @dataclass(frozen=True)
 class NamePattern:

@@ -5,10 +5,10 @@ import hexanalog as ha
 from hexanalog.basics.files import check_folder
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.basics.quantities import si
+from hexanalog.circuits.catalogue.basic import USB_SUPPLY
 from hexanalog.cli import options
 from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import print_json
-from hexanalog.hardware.controller.design import USB_AMPS
 from hexanalog.solvers.registry import choose_solver
 from hexanalog.views import terminal, wording
 from hexanalog.views.kit.instructions import summary
@@ -60,9 +60,11 @@ def build(
     )
     console.print(f"The holes make the machine's circuit, with both moves at every site (solver: {solver}).")
     if added := facts.get("controller"):
+        usb_amps = USB_SUPPLY.ratings.amps
+        assert usb_amps
         console.print(
             f"The controller has {counted(added['channels'], 'channel')} and "
             f"{counted(added['lamps'], 'lamp')}, and each reaches its own site. "
-            f"With them the kit draws at most {si(added['usb_current'], 'A')} of USB's {si(USB_AMPS, 'A')}."
+            f"With them the kit draws at most {si(added['usb_current'], 'A')} of USB's {si(usb_amps, 'A')}."
         )
     console.print(f"Start with {printable(str(out / 'guide.html'))}")

@@ -5,15 +5,18 @@ from dataclasses import replace
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, too_large
 from hexanalog.basics.phrases import listing, printable, quoted
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_share, parse_watts, si
+from hexanalog.circuits.electrical_check import electrical_faults
+from hexanalog.circuits.netlist import Netlist
+from hexanalog.circuits.wiring import Branch, Kind
 from hexanalog.games.position import FREE, Position, check_unfinished, checked_position
 from hexanalog.hardware.bench import Bench, protected
 from hexanalog.hardware.checker import flaws, solved_flaws
 from hexanalog.hardware.commissioning import choose_positions
-from hexanalog.hardware.controller.design import controller_for
+from hexanalog.hardware.controller.design import Controller, add_controller
 from hexanalog.hardware.controller.firmware import firmware_id
-from hexanalog.hardware.controller.layout import lay_out_with
+from hexanalog.hardware.controller.limits import controller_for
 from hexanalog.hardware.kit import Kit, changed
-from hexanalog.hardware.layout.wires import lay_out
+from hexanalog.hardware.layout.whole import lay_out
 from hexanalog.hardware.network import METER_OHMS
 from hexanalog.hardware.resistors import nearest_sold, series_of
 from hexanalog.hardware.usual_values import at_kit_values
@@ -21,7 +24,8 @@ from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.values import Values
 
-MAX_KIT_SITES, MAX_KIT_RESISTORS = 400, 2_500
+MAX_KIT_SITES = 400
+MAX_KIT_RESISTORS = 2_500
 MAX_TOLERANCE = 0.2
 
 
@@ -62,22 +66,16 @@ def build(
     chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts, supply))
     check_kit_size(chosen)
     check_unfinished(position, ". A kit needs a game that can go on")
-    share, rating = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE), parse_watts(watts, "`watts`")
+    share = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE)
+    rating = parse_watts(watts, "`watts`")
     bench = Bench(at_kit_values(chosen, parts))
     check_buildable(bench)
     bench = protected(bench, share, rating)
     added = None if controller is None else controller_for(controller, bench, position)
-    _advise(bench)
 
-    layout = lay_out_with(added) if added else lay_out(bench.netlist, position.game)
-    made = [(site, player) for player, sites in position.stones.items() for site in sites]
-    *built, supply_part = layout.parts
-    built = changed(built, (change for move in made for change in layout.moves[move]))
-    free = set(position.legal_moves)
-    moves = {move: changes for move, changes in layout.moves.items() if move[0] in free}
-    kit = Kit(position, bench, share, rating, (*built, supply_part), moves, layout.probes)
-    kit = replace(kit, changed_parts={name: parse_ohms(value) for name, value in (parts or {}).items()})
-    kit = replace(kit, controller=added, devices=layout.devices)
+    kit = kit_of(position, bench, design(bench, added), share, rating)
+    changed_parts = {name: parse_ohms(value) for name, value in (parts or {}).items()}
+    kit = replace(kit, controller=added, changed_parts=changed_parts)
     kit = replace(kit, commissioning=choose_positions(kit))
     if added:
         kit = replace(kit, firmware_id=firmware_id(kit))
@@ -85,6 +83,48 @@ def build(
     if flaw := next(flaws(kit), None) or next(solved_flaws(kit, kit.stages.values(), solver), None):
         raise SolverError(f"The layout failed its own check: {flaw}.")
     return kit
+
+
+def design(bench: Bench, controller: Controller | None) -> Netlist:
+    """All that a kit has, whether it is being built or opened."""
+    netlist = bench.netlist
+    if controller:
+        netlist = add_controller(netlist, controller)
+    return netlist
+
+
+def kit_of(position: Position, bench: Bench, netlist: Netlist, tolerance: float, watts: float) -> Kit:
+    """The netlist on breadboards, with this position's moves made. It must pass the electrical check."""
+    _check_electrically(netlist, tolerance, watts)
+    _advise(netlist)
+    layout = lay_out(netlist, position.game)
+    made = [(site, player) for player, sites in position.stones.items() for site in sites]
+    built = changed(layout.parts, (change for move in made for change in layout.moves.get(move, ())))
+    free = set(position.legal_moves)
+    return Kit(
+        position,
+        bench,
+        netlist,
+        tolerance,
+        watts,
+        parts=(*built, layout.supply),
+        moves={(site, player): changes for (site, player), changes in layout.moves.items() if site in free},
+        probes=layout.probes,
+        devices=layout.devices,
+    )
+
+
+def _check_electrically(netlist: Netlist, tolerance: float, watts: float) -> None:
+    faults = electrical_faults(netlist, tolerance=tolerance, resistor_watts=watts)
+    for fault in faults:
+        if fault.times_rating is None:
+            raise InputError(fault.words)
+        if not fault.part.throws:
+            raise InputError(f"{fault.words} Raise `ohms` or lower `supply`.")
+    if faults:
+        notify(
+            f"{faults[0].words} The breadboard needs no switches, but the schematic's must be stronger ones."
+        )
 
 
 def check_kit_size(machine: Machine) -> None:
@@ -95,24 +135,28 @@ def check_kit_size(machine: Machine) -> None:
 def check_buildable(bench: Bench) -> None:
     """A kit has one supply, and a move on it plugs wires in and pulls resistors out."""
     netlist = bench.netlist
-    for part in netlist.components:
-        if part.kind == "supply" and part != netlist.supply:
-            why = f"node {printable(netlist.nodes[part.pins[0]])} needs a second supply, and a kit has one"
-        elif len(part.when) > 1:
-            why = f"{printable(part.name)} hangs on several sites, which takes switches, and a kit has none"
-        elif part.kind == "wire" and part.is_in(FREE):
-            why = f"the short {printable(part.name)} is in before any move, and a kit has no holes for it"
-        elif part.kind == "resistor" and not part.is_in(FREE):
-            why = f"a move would put {printable(part.name)} in, and on a kit it can only take resistors out"
-        else:
-            continue
-        raise InputError(f"No kit can be built for the machine {quoted(bench.machine.name)}: {why}.")
-    if not 0 < len(netlist.of_kind("resistor")) <= MAX_KIT_RESISTORS:
+    for branch in netlist.branches:
+        if why := _why_not_by_hand(netlist, branch):
+            raise InputError(f"No kit can be built for the machine {quoted(bench.machine.name)}: {why}.")
+    if not 0 < len(netlist.branches_of(Kind.RESISTOR)) <= MAX_KIT_RESISTORS:
         raise TooLargeError(f"A kit has from 1 to {MAX_KIT_RESISTORS:,} resistors.")
 
 
-def _advise(bench: Bench) -> None:
-    values = sorted({part.value for part in bench.netlist.of_kind("resistor")})
+def _why_not_by_hand(netlist: Netlist, branch: Branch) -> str | None:
+    name = printable(branch.name)
+    if branch.kind == Kind.SOURCE and branch.name != netlist.supply.name:
+        return f"node {printable(netlist.nodes[branch.tail])} needs a second supply, and a kit has one"
+    if len(branch.when) > 1:
+        return f"{name} hangs on several sites, which takes switches, and a kit has none"
+    if branch.kind == Kind.SHORT and branch.is_closed_in(FREE):
+        return f"the short {name} is in before any move, and a kit has no holes for it"
+    if branch.kind == Kind.RESISTOR and not branch.is_closed_in(FREE):
+        return f"a move would put {name} in, and on a kit it can only take resistors out"
+    return None
+
+
+def _advise(netlist: Netlist) -> None:
+    values = sorted({resistor.value for resistor in netlist.branches_of(Kind.RESISTOR)})
     if unsold := [ohms for ohms in values if not series_of(ohms)]:
         swaps = (f"{si(ohms, 'Ω')} (try {si(nearest_sold(ohms), 'Ω')})" for ohms in unsold)
         notify(f"No common series of resistors has {listing(swaps)}.")

@@ -1,6 +1,7 @@
 """What a meter should show on a kit."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from hexanalog.basics.arrays import Floats, Number
 from hexanalog.basics.errors import expect
 from hexanalog.games.position import Position
 from hexanalog.hardware.breadboard import Hole
-from hexanalog.hardware.kit import Kit, Part
+from hexanalog.hardware.kit import PLACED_KINDS, Kit, PlacedPart
 from hexanalog.hardware.network import Network
 from hexanalog.solvers.registry import operating_point
 
@@ -29,9 +30,13 @@ class Probe(NamedTuple):
 
 def node_network(kit: Kit, position: Position) -> Network:
     """The kit with each node shrunk to its probe's strip. It is far quicker to solve than every strip."""
-    probes, in_place = list(kit.probes.values()), kit.netlist.in_place(position.board)
+    probes = list(kit.probes.values())
+    in_place = compress(kit.netlist.branches, kit.netlist.wiring.closed_by(position.board).tolist())
     parts = [
-        Part(name, kind, value, probes[one], probes[other]) for name, kind, value, (one, other), _ in in_place
+        PlacedPart(
+            branch.name, PLACED_KINDS[branch.kind], branch.value, probes[branch.tail], probes[branch.head]
+        )
+        for branch in in_place
     ]
     return Network(parts, probes, kit.supply)
 

@@ -8,16 +8,25 @@ from hexanalog.basics.cached import cached_property
 from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import counted, printable
+from hexanalog.circuits.catalogue.basic import RESISTOR
+from hexanalog.circuits.loads import Loads
 from hexanalog.circuits.netlist import Netlist
+from hexanalog.circuits.part import Part
+from hexanalog.circuits.wiring import Kind
 from hexanalog.games.position import Position, checked_position
 from hexanalog.hardware.bench import Bench
 from hexanalog.hardware.breadboard import Hole
+from hexanalog.hardware.by_hand import HandWiring
 from hexanalog.hardware.controller.design import Controller
+from hexanalog.hardware.packages import pin_holes
 from hexanalog.machines.machine import Machine
 
+# What the network's parts are called in the kit's files. A device goes by the name of its type.
+PLACED_KINDS: dict[int, str] = {Kind.RESISTOR: "resistor", Kind.SHORT: "wire", Kind.SOURCE: "supply"}
 
-class Part(NamedTuple):
-    """`kind` is `resistor`, `wire`, `supply` or a controller's part.
+
+class PlacedPart(NamedTuple):
+    """A part in its holes. `kind` is `resistor`, `wire`, `supply` or the name of a device's type.
 
     `start` is a supply's plus lead, a lamp's long lead or a chip's first pin, and `end` a chip's last pin.
     """
@@ -33,11 +42,16 @@ class Part(NamedTuple):
         return self.start, self.end
 
 
+def kind_and_ohms(device: Part) -> tuple[str, float]:
+    """As its PlacedPart has them."""
+    return device.type.name, device.number if device.type == RESISTOR else 0.0
+
+
 class Change(NamedTuple):
     """A step of a move: `add` a wire, or `remove` a part."""
 
     action: str
-    part: Part
+    part: PlacedPart
 
 
 # For a site and a player.
@@ -51,9 +65,11 @@ class Kit(Drawable):
     position: Position
     """The position that the board is in as built."""
     bench: Bench
+    netlist: Netlist
+    """The bench's, with any devices."""
     tolerance: float
     watts: float
-    parts: tuple[Part, ...]
+    parts: tuple[PlacedPart, ...]
     """In the order of assembly."""
     moves: Moves
     probes: Mapping[str, Hole]
@@ -61,8 +77,8 @@ class Kit(Drawable):
     commissioning: tuple[tuple[str, ...], ...] = ()
     """Moves that between them put a current through every part."""
     controller: Controller | None = None
-    devices: tuple[Part, ...] = ()
-    """The controller's parts, except for its wires, which are among `parts`."""
+    devices: tuple[PlacedPart, ...] = ()
+    """The netlist's chips, lamps and the like. The wires to them are among `parts`."""
     firmware_id: str = ""
     """What this kit's firmware calls itself on the serial port."""
     changed_parts: Mapping[str, float] = field(default_factory=dict)
@@ -72,9 +88,18 @@ class Kit(Drawable):
     def machine(self) -> Machine:
         return self.bench.machine
 
+    @cached_property
+    def by_hand(self) -> HandWiring:
+        return HandWiring(self.netlist)
+
+    @cached_property
+    def loads(self) -> Loads:
+        return Loads(self.netlist, self.tolerance)
+
     @property
-    def netlist(self) -> Netlist:
-        return self.bench.netlist
+    def most_watts(self) -> float:
+        """That any game can put into a resistor."""
+        return max(map(self.loads.watts, self.netlist.of_type(RESISTOR)))
 
     @property
     def supply(self) -> float:
@@ -86,21 +111,21 @@ class Kit(Drawable):
         return max(hole.board for part in parts for hole in part.holes)
 
     @cached_property
-    def steps(self) -> tuple[Part, ...]:
-        """Every part, with the controller's after the network's resistors."""
+    def steps(self) -> tuple[PlacedPart, ...]:
+        """Every part, with the devices after the network's resistors."""
         last = max((at for at, part in enumerate(self.parts) if part.kind == "resistor"), default=-1) + 1
         return (*self.parts[:last], *self.devices, *self.parts[last:])
 
     @property
-    def move_wires(self) -> list[tuple[str, Part]]:
+    def move_wires(self) -> list[tuple[str, PlacedPart]]:
         """Each wire that a move puts in, with its site."""
         steps = ((site, change) for (site, _), changes in self.moves.items() for change in changes)
         return [(site, part) for site, (action, part) in steps if action == "add"]
 
-    @property
+    @cached_property
     def link_wires(self) -> set[str]:
         """Those that a move pulls out, so that the controller can sense it."""
-        return {link.wire for link in self.controller.links} if self.controller else set()
+        return {wire.name for wire in self.by_hand.link_wires}
 
     @property
     def stages(self) -> dict[tuple[str, ...], Position]:
@@ -110,9 +135,13 @@ class Kit(Drawable):
     def on_supply(self, supply: float) -> Self:
         """The same parts in the same holes, on so many volts."""
         bench = replace(self.bench, machine=self.machine.with_values(supply=supply))
-        return replace(self, bench=bench, controller=self.controller and Controller(bench))
+        netlist = self.netlist.with_changed([replace(self.netlist.supply, value=bench.supply)])
+        return replace(self, bench=bench, netlist=netlist, controller=self.controller and Controller(bench))
 
-    def of_kind(self, kind: str) -> list[Part]:
+    def pin_holes(self, device: PlacedPart) -> dict[str, Hole]:
+        return pin_holes(self.netlist.devices[device.name].type, device.start, device.end)
+
+    def of_kind(self, kind: str) -> list[PlacedPart]:
         return [part for part in self.parts if part.kind == kind]
 
     def changes(self, position: Position) -> list[Change]:
@@ -133,7 +162,7 @@ class Kit(Drawable):
         """Those that follow the position in which it is built."""
         return position.moves[len(self.position.moves) :]
 
-    def parts_in(self, position: Position) -> list[Part]:
+    def parts_in(self, position: Position) -> list[PlacedPart]:
         return changed(self.parts, self.changes(position))
 
     def __repr__(self) -> str:
@@ -141,7 +170,7 @@ class Kit(Drawable):
         return f"<Kit for {self.position}: {counts} on {counted(self.boards, 'board')}>"
 
 
-def changed(parts: Iterable[Part], changes: Iterable[Change]) -> list[Part]:
+def changed(parts: Iterable[PlacedPart], changes: Iterable[Change]) -> list[PlacedPart]:
     steps = list(changes)
     removed = {part.name for action, part in steps if action == "remove"}
     added = [part for action, part in steps if action == "add"]

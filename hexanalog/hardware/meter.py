@@ -71,7 +71,7 @@ def nodes_to_read(bench: Bench, position: Position) -> list[str]:
     same = _joined(bench.circuit(position))
     wanted = (node for node, name in enumerate(netlist.nodes) if name in names and not floating[node])
     needed = dict.fromkeys(same[node] for node in wanted)
-    return [netlist.nodes[node] for node in needed if node not in netlist.supply.pins]
+    return [netlist.nodes[node] for node in needed if node not in (netlist.plus, netlist.minus)]
 
 
 def _joined(circuit: Circuit) -> list[int]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats
 from hexanalog.hardware.breadboard import Hole, Strip
-from hexanalog.hardware.kit import Part
+from hexanalog.hardware.kit import PlacedPart
 
 METER_OHMS = 1e7
 # A faint leak from each strip and a faint resistance in each wire keep the matrix regular. The leak also
@@ -34,7 +34,7 @@ NO_EDIT = (Term(), Term())
 
 
 class Network:
-    def __init__(self, parts: Sequence[Part], probes: Sequence[Hole], supply: float) -> None:
+    def __init__(self, parts: Sequence[PlacedPart], probes: Sequence[Hole], supply: float) -> None:
         ground = next(part.end.strip for part in parts if part.kind == "supply")
         holes = (*probes, *(hole for part in parts for hole in part.holes))
         strips = [strip for strip in dict.fromkeys(hole.strip for hole in holes) if strip != ground]
@@ -84,17 +84,17 @@ class Network:
             columns.append((self._inverse[self._probed, start] - self._inverse[self._probed, end]) * amps)
         return np.array(columns).T
 
-    def opened(self, part: Part) -> Edit:
+    def opened(self, part: PlacedPart) -> Edit:
         if part.name in self._resistors:
             return Term(*self._leads[part.name], -part.ohms / self._unit), Term()
         return (Term(self._wires[part.name], -1, 0.0), Term()) if part.name in self._wires else NO_EDIT
 
-    def scaled(self, part: Part, factor: float) -> Edit:
+    def scaled(self, part: PlacedPart, factor: float) -> Edit:
         if part.name not in self._resistors:
             return NO_EDIT
         return Term(*self._leads[part.name], part.ohms / self._unit / (1 / factor - 1)), Term()
 
-    def moved(self, part: Part, staying: Hole, to: Strip) -> Edit:
+    def moved(self, part: PlacedPart, staying: Hole, to: Strip) -> Edit:
         gone, _ = self.opened(part)
         if gone == Term() or to not in self._index:
             return gone, Term()
@@ -123,5 +123,5 @@ class Network:
         )
         return np.asarray(-(one + other))
 
-    def _ends(self, part: Part) -> tuple[int, int]:
+    def _ends(self, part: PlacedPart) -> tuple[int, int]:
         return self._index[part.start.strip], self._index[part.end.strip]

@@ -17,7 +17,7 @@ MULTIPLEXER = PartType(
     footprint=_DIP_16,
     ratings=Ratings(volts=10, amps=0.025),
     source="Philips's datasheet of the 74HC4051, December 1990. The pins are as in KiCad's library.",
-    # A CD4051B's channel may have 1,050 Ω, and this one's 180 Ω. The controller allows 580 Ω for two in series.
+    # A CD4051B's channel may have 1,050 Ω, and this one's 180 Ω. Two in series must stay under 580 Ω.
     note="a 74HCT4051 will do, but not a CD4051B: its resistance is too high for moves to be sensed",
     own_amps=0.2e-3,
     package=DIP,
@@ -44,7 +44,8 @@ SHIFT_REGISTER = PartType(
 
 # The pins that are passive may all be left open: the board itself joins its two GNDs, and pulls RESET up.
 _NANO_PINS = pins(
-    "TX RX RESET GND D2 D3 D4 D5 D6 D7 D8 D9 D10 D11 D12 D13 3V3 AREF A0 A1 A2 A3 A4 A5 A6 A7 5V RESET2 GND2 VIN",
+    "TX RX RESET GND D2 D3 D4 D5 D6 D7 D8 D9 D10 D11 D12 "
+    "D13 3V3 AREF A0 A1 A2 A3 A4 A5 A6 A7 5V RESET2 GND2 VIN",
     bidirectional="TX RX D2 D3 D4 D5 D6 D7 D8 D9 D10 D11 D12 D13 A0 A1 A2 A3 A4 A5",
     power_in="5V GND2",
 )
@@ -57,8 +58,8 @@ NANO = PartType(
     symbol="MCU_Module:Arduino_Nano_v3.x",
     footprint="Module:Arduino_Nano",
     ratings=Ratings(volts=5.5, amps=0.04),
-    source="The pins are as in KiCad's library, and the ratings are the ATmega328P's. Its own current was not "
-    "checked: Arduino gives 19 mA, and this allows for a copy with a hungrier USB chip.",
+    source="The pins are as in KiCad's library, and the ratings are the ATmega328P's. Its own current "
+    "was not checked: Arduino gives 19 mA, and this allows for a copy with a hungrier USB chip.",
     marking="Nano",
     own_amps=0.05,
     package=Package(rows_apart=6, overhang=1),

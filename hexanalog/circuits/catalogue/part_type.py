@@ -36,7 +36,7 @@ class Conduction(Enum):
 
 
 class Pole(NamedTuple):
-    """One section of a switch, by the names of its pins. The lever joins `common` to one throw, or to none."""
+    """One section of a switch, by its pins' names. The lever joins `common` to one throw, or to none."""
 
     common: str
     throws: tuple[str, ...]

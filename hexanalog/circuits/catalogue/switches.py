@@ -42,7 +42,7 @@ TWO_POLE_TOGGLE = replace(
         "X",
         "on_off_on_twice",
         (
-            "* Two on-off-on poles on one lever. throw is 1 for pins 1 and 4, 3 for pins 3 and 6, or 0 for off.",
+            "* Two poles on one lever. throw is 1 for pins 1 and 4, 3 for pins 3 and 6, or 0 for off.",
             f".subckt on_off_on_twice p1 p2 p3 p4 p5 p6 {_PARAMETERS}",
             "R1 p2 p1 {throw == 1 ? ohms : 1e14}",
             "R3 p2 p3 {throw == 3 ? ohms : 1e14}",

@@ -8,12 +8,14 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.fingerprint import fingerprint
+from hexanalog.circuits.wiring import Kind
 from hexanalog.games.hex import Hex
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.hardware.controller.design import CONVERTER_VOLTS, NANO_PINS, Controller, link_gains
+from hexanalog.hardware.controller.design import CONVERTER_VOLTS, NANO_PINS, Controller
 from hexanalog.hardware.controller.sensing import READING_ERROR_VOLTS, conductance_tolerance
 from hexanalog.hardware.expectation import expected_readings
 from hexanalog.hardware.kit import Kit
+from hexanalog.machines.meters import CURRENT
 
 SKETCH, TABLES = "firmware/firmware.ino", "firmware/kit.h"
 # The converter takes 0.11 ms, and two rounds of the board must fit well into half a second.
@@ -76,7 +78,7 @@ def _circuit_tables(kit: Kit) -> Iterator[str]:
     assert kit.controller
     netlist = kit.netlist
     switched = [link.resistor for link in kit.controller.links]
-    fixed = [part for part in netlist.of_kind("resistor") if part not in switched]
+    fixed = [part for part in netlist.branches_of(Kind.RESISTOR) if not part.when]
     resistors = [*switched, *fixed]
     least_ohms = min(part.value for part in resistors)
     yield "\n// The circuit, for checking the readings against it."
@@ -85,7 +87,7 @@ def _circuit_tables(kit: Kit) -> Iterator[str]:
     yield f"const byte RESISTORS = {len(resistors)};"
     yield f"const float TOLERANCE = {conductance_tolerance(kit):.6g};"
     yield f"const float READING_ERROR = {READING_ERROR_VOLTS};  // in the volts between two nodes"
-    ends = _pairs(*np.array([part.pins for part in resistors]).T)
+    ends = _pairs(*np.array([part.ends for part in resistors]).T)
     yield from _array("Each resistor's two nodes.", "byte RESISTOR_ENDS[][2] PROGMEM", ends)
     conductances = (f"{least_ohms / part.value:.6g}" for part in resistors)
     yield from _array(
@@ -105,11 +107,19 @@ def _link_tables(controller: Controller) -> Iterator[str]:
     alpha, beta = game.terminal_nodes
     yield f"\nconst byte CUT = {game.state_of('cut')}, SHORT = {game.state_of('short')};"
     yield f"const byte ALPHA = {alpha}, BETA = {beta};  // the terminals' nodes"
-    ends = _pairs(*np.array([link.resistor.pins for link in controller.links]).T)
+    ends = _pairs(*np.array([link.resistor.ends for link in controller.links]).T)
     comment = "Each link's nodes: the one at its wire, and the one at its resistor."
     yield from _array(comment, "byte ENDS[][2]", ends)
-    gains = (f"{gain:.6g}" for gain in link_gains(controller))
+    gains = (f"{gain:.6g}" for gain in _link_gains(controller))
     yield from _array("A link's signal is its drop in volts times this.", "float GAINS[]", gains)
+
+
+def _link_gains(controller: Controller) -> list[float]:
+    """What each link's drop is multiplied by to give its signal, with the greatest as 1."""
+    meters = controller.bench.machine.meters
+    ohms = [link.resistor.value for link in controller.links]
+    gains = meters.weights[0] / np.where(meters.quantity == CURRENT, ohms, 1)
+    return list((gains / gains.max()).tolist())
 
 
 def _pairs(*columns: Ints) -> Iterator[str]:

@@ -56,7 +56,7 @@ def possible_swaps(kit: Kit) -> Iterator[Swap]:
         return
     # A free link's tap is wired to its first node, so the taps of two links from one node are one point.
     group = kit.bench.circuit(kit.position).shorted_groups
-    first_node = {site: links[site].resistor.pins[0] for site in free}
+    first_node = {site: links[site].resistor.tail for site in free}
     for one, other in combinations(free, 2):
         if group[first_node[one]] == group[first_node[other]]:
             yield Swap(one, other, of_sites=True, of_nodes=False)
@@ -89,7 +89,7 @@ class CurrentLaw:
     def _drops(self, sensed: Sensed) -> Floats:
         """Along each branch. A rail that isn't read is taken to be as it should."""
         volts = np.zeros(len(self._netlist.nodes))
-        volts[self._netlist.plus] = self._netlist.supply.value
+        volts[self._netlist.plus] = self._netlist.supply.number
         volts[: len(sensed.volts)] = sensed.volts
         return np.asarray(volts[self._wiring.tail] - volts[self._wiring.head])
 
@@ -107,5 +107,5 @@ class CurrentLaw:
         inflow = np.bincount(heads, amps, count) - np.bincount(tails, amps, count)
         allowed = np.bincount(heads, doubt, count) + np.bincount(tails, doubt, count)
         imbalances = np.divide(np.abs(inflow), allowed, out=np.zeros(count), where=allowed > 0)
-        imbalances[group[list(self._netlist.supply.pins)]] = 0
+        imbalances[group[[self._netlist.plus, self._netlist.minus]]] = 0
         return np.asarray(imbalances[group])

@@ -13,7 +13,7 @@ from hexanalog.hardware.controller.sensing import (
     Swap,
     possible_swaps,
 )
-from hexanalog.hardware.kit import Kit, Part
+from hexanalog.hardware.kit import Kit, PlacedPart
 
 # In the current law's allowances. A slighter misfit might vanish by chance when two close readings swap.
 _CLEAR_MISFIT = 2.0
@@ -78,10 +78,10 @@ def swapped_names(kit: Kit, swap: Swap) -> tuple[str, str]:
     return names[swap.one], names[swap.other]
 
 
-def solid_wire(kit: Kit, link: str) -> Part | None:
+def solid_wire(kit: Kit, link: str) -> PlacedPart | None:
     """Short's wire across this link. There is none if the kit is built with the link cut."""
     site = kit.position.game.sites.index(link)
-    names = [wire.name for wire in kit.netlist.of_kind("wire") if wire.site == site]
+    names = [wire.name for wire in kit.by_hand.move_wires if wire.site == site]
     wires = [*kit.of_kind("wire"), *(wire for _, wire in kit.move_wires)]
     return next((wire for wire in wires if wire.name in names), None)
 
@@ -91,10 +91,10 @@ def _unequal_links(kit: Kit, sensed: Sensed) -> list[str]:
     if not isinstance(game, SwitchingGame):
         return []
     unequal = []
-    for wire in kit.netlist.of_kind("wire"):
+    for wire in kit.by_hand.move_wires:
         assert wire.site is not None
-        one, other = (sensed.volts[node] for node in wire.pins)
-        if wire.is_in(sensed.board[wire.site]) and abs(one - other) > READING_ERROR_VOLTS:
+        one, other = (sensed.volts[node] for node in wire.ends)
+        if wire.is_closed_in(sensed.board[wire.site]) and abs(one - other) > READING_ERROR_VOLTS:
             unequal.append(game.sites[wire.site])
     return unequal
 

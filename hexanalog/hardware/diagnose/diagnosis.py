@@ -22,7 +22,7 @@ from hexanalog.basics.quantities import Quantity, parse_volts, si
 from hexanalog.games.position import Position
 from hexanalog.hardware.diagnose.faults import Suspect, other_values, suspects
 from hexanalog.hardware.diagnose.readings import Readings, read_file, readings_from_mapping
-from hexanalog.hardware.kit import Kit, Part
+from hexanalog.hardware.kit import Kit, PlacedPart
 from hexanalog.hardware.meter import BenchSimulation, kit_reading
 from hexanalog.hardware.network import Network
 from hexanalog.hardware.supply import NANO_USUAL_VOLTS, NANO_WEAK_VOLTS, supply_levels
@@ -282,7 +282,7 @@ def _supply_fault(kit: Kit, level: float) -> Fault:
     return Fault(part.name, "supply", _holes(part), 1.0, gives)
 
 
-def _holes(part: Part) -> tuple[str, str]:
+def _holes(part: PlacedPart) -> tuple[str, str]:
     return str(part.start), str(part.end)
 
 

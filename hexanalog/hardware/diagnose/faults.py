@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hexanalog.basics.quantities import si
 from hexanalog.hardware.breadboard import COLUMNS, Hole, Strip
-from hexanalog.hardware.kit import Part
+from hexanalog.hardware.kit import PlacedPart
 from hexanalog.hardware.network import Edit, Network
 from hexanalog.hardware.resistors import values_near
 
@@ -18,7 +18,7 @@ _COARSE = (1.15, 1.5, 2.2, 4.7, 25.0)
 class Suspect(NamedTuple):
     """`rarity` is minus the logarithm of its odds before any reading. It orders faults that look alike."""
 
-    part: Part
+    part: PlacedPart
     kind: str
     rarity: float
     factor: float = 1.0
@@ -42,7 +42,7 @@ class Suspect(NamedTuple):
         return "it is missing or open, or has a lead in an empty strip"
 
 
-def suspects(parts: Sequence[Part], strips_in_use: set[Strip]) -> Iterator[Suspect]:
+def suspects(parts: Sequence[PlacedPart], strips_in_use: set[Strip]) -> Iterator[Suspect]:
     for part in parts:
         if part.kind == "resistor":
             yield Suspect(part, "open", 0.0)
@@ -60,7 +60,7 @@ def suspects(parts: Sequence[Part], strips_in_use: set[Strip]) -> Iterator[Suspe
                     yield Suspect(part, "wrong_strip", 2.0, 1.0, staying, hole)
 
 
-def other_values(part: Part, tolerance: float) -> Iterator[Suspect]:
+def other_values(part: PlacedPart, tolerance: float) -> Iterator[Suspect]:
     """Every E24 value within a factor of 30, less those that the tolerance covers."""
     values = {*values_near(part.ohms / 10, "E24"), *values_near(part.ohms * 10, "E24")}
     for factor in sorted(value / part.ohms for value in values):

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.quantities import Quantity
+from hexanalog.circuits.catalogue.chips import MULTIPLEXER
 from hexanalog.formats.position_text import join_moves
 from hexanalog.games.position import Position
 from hexanalog.hardware.breadboard import Hole
-from hexanalog.hardware.controller.design import Net
-from hexanalog.hardware.controller.devices import MODELS, MULTIPLEXER, pin_holes
 from hexanalog.hardware.controller.port import RESOLUTION_VOLTS, LiveBoard, SelfTest, State, differences
 from hexanalog.hardware.controller.sensing import Swap
 from hexanalog.hardware.controller.trouble import Trouble, solid_wire, swapped_names
@@ -75,24 +74,18 @@ def _sensing_diagnosis(kit: Kit, state: State) -> Diagnosis:
 def _swap_fault(kit: Kit, swap: Swap) -> Fault:
     """Its holes are those of the two multiplexer pins."""
     assert kit.controller
-    nets: list[Net] = [swap.one, swap.other]
-    if not swap.of_nodes:
-        nets = [kit.controller.links[site].tap for site in (swap.one, swap.other)]
-    chip, one_hole = _channel(kit, nets[0])
-    _, other_hole = _channel(kit, nets[1])
+    channels = kit.controller.banks["site" if swap.of_sites else "node"]
+    chip, one_hole = _channel(kit, channels[swap.one])
+    _, other_hole = _channel(kit, channels[swap.other])
     one, other = swapped_names(kit, swap)
     description = f"the wires beside these two pins, from {one} and {other}, are in each other's place"
     return Fault(chip, "swapped", (str(one_hole), str(other_hole)), 1.0, description)
 
 
-def _channel(kit: Kit, net: Net) -> tuple[str, Hole]:
+def _channel(kit: Kit, net: str) -> tuple[str, Hole]:
     """The multiplexer that reads this net, and its pin's hole."""
-    assert kit.controller
-    for chip in kit.devices:
-        if chip.kind != MULTIPLEXER:
-            continue
-        nets = kit.controller.devices[chip.name].nets
-        for pin, hole in zip(MODELS[MULTIPLEXER].pins, pin_holes(chip.kind, *chip.holes), strict=True):
-            if pin.startswith("Y") and nets.get(pin) == net:
-                return chip.name, hole
+    for chip, pin, _ in kit.netlist.terminals[net]:
+        if chip.type == MULTIPLEXER and pin.startswith("Y"):
+            placed = next(device for device in kit.devices if device.name == chip.name)
+            return chip.name, kit.pin_holes(placed)[pin]
     raise AssertionError("every net that is sensed has a channel")

@@ -13,8 +13,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from hexanalog.circuits.netlist import Netlist
+from hexanalog.circuits.wiring import Branch, Kind
 from hexanalog.games.coordinates import parse_point
+from hexanalog.hardware.by_hand import HandWiring
 
 
 class Join(NamedTuple):
@@ -48,12 +49,13 @@ class Run(NamedTuple):
 class _Unplaced:
     """The resistors that no run has taken, by their two nodes."""
 
-    def __init__(self, netlist: Netlist) -> None:
+    def __init__(self, branches: Sequence[Branch]) -> None:
         self.between: dict[int, dict[int, list[int]]] = defaultdict(dict)
-        for branch, (_, kind, _, (tail, head), _) in enumerate(netlist.components):
-            if kind == "resistor":
-                self.between[head][tail] = self.between[tail].setdefault(head, [])
-                self.between[tail][head].append(branch)
+        for index, branch in enumerate(branches):
+            if branch.kind == Kind.RESISTOR:
+                both_ways = self.between[branch.tail].setdefault(branch.head, [])
+                self.between[branch.head][branch.tail] = both_ways
+                both_ways.append(index)
 
     def neighbours(self, node: int) -> list[int]:
         return sorted(other for other, branches in self.between[node].items() if branches)
@@ -68,12 +70,13 @@ class _Unplaced:
             self.between[run.nodes[earlier]][run.nodes[later]].insert(0, branch)
 
 
-def thread(netlist: Netlist, longest: int) -> list[Run]:
+def thread(by_hand: HandWiring, longest: int) -> list[Run]:
     """A run for each two rows of a board, then runs of at most `longest` strips for what is left."""
-    unplaced = _Unplaced(netlist)
-    runs = [run for nodes in _row_pairs(netlist) for run in _along(nodes, unplaced)]
+    netlist = by_hand.netlist
+    unplaced = _Unplaced(by_hand.branches)
+    runs = [run for nodes in _row_pairs(netlist.nodes) for run in _along(nodes, unplaced)]
     # The supply's nodes go first, so that they lie beside the top rails.
-    for node in dict.fromkeys([netlist.minus, netlist.plus, *range(len(netlist.nodes))]):
+    for node in dict.fromkeys([netlist.minus, netlist.plus, *range(len(by_hand.nets))]):
         while neighbours := unplaced.neighbours(node):
             starts = [(node, neighbours[0]), (neighbours[0], node)]
             trials = []
@@ -85,10 +88,10 @@ def thread(netlist: Netlist, longest: int) -> list[Run]:
     return runs
 
 
-def _row_pairs(netlist: Netlist) -> Iterator[list[int]]:
+def _row_pairs(names: Sequence[str]) -> Iterator[list[int]]:
     """Nodes with names like `a1` lie on a grid. Each two rows of them, column by column."""
     rows: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    for node, name in enumerate(netlist.nodes):
+    for node, name in enumerate(names):
         if point := parse_point(name):
             rows[point[1]].append((*point, node))
     for upper, lower in pairwise(sorted(rows)):

@@ -1,6 +1,7 @@
-"""A netlist on breadboards: resistors, the wires between a node's strips, and the holes kept free.
+"""A network on breadboards: resistors, the wires between a node's strips, and the holes kept free.
 
-No resistor goes into a rail, since makers set their rails at different distances from the strips.
+No resistor goes into a rail, since makers set their rails at different distances from the strips. Here a tap
+counts as a node.
 """
 
 from collections import defaultdict
@@ -8,121 +9,177 @@ from collections.abc import Iterator, Sequence
 from itertools import count, product
 from typing import NamedTuple
 
-from hexanalog.circuits.netlist import Component, Netlist
-from hexanalog.circuits.wiring import STATES
+from hexanalog.circuits.wiring import Branch
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE
 from hexanalog.hardware.breadboard import BOTTOM, COLUMNS, TOP, Hole, Strip, holes_under
-from hexanalog.hardware.kit import Change, Moves, Part
+from hexanalog.hardware.by_hand import HandWiring
+from hexanalog.hardware.kit import Change, Moves, PlacedPart
 from hexanalog.hardware.layout.placement import Lead, place
 from hexanalog.hardware.layout.rails import Rail
 from hexanalog.hardware.layout.runs import thread
 
-# A hole kept free for a move: the site, the node, and a count, since one move may need several there.
-Socket = tuple[int | None, int, int]
+# Each resistor's, by its place among the branches.
+Leads = dict[int, tuple[Lead, Lead]]
 
 
-class Layout(NamedTuple):
-    parts: tuple[Part, ...]
+class NetworkLayout(NamedTuple):
+    feeds: list[tuple[Hole, Hole]]
+    """The wires that join the rails."""
+    resistors: list[PlacedPart]
+    wires: list[tuple[Hole, Hole]]
+    link_wires: list[PlacedPart]
+    supply_holes: tuple[Hole, Hole]
     moves: Moves
     probes: dict[str, Hole]
-    kept: tuple[Hole, ...] = ()
-    devices: tuple[Part, ...] = ()
+    device_holes: dict[str, Hole]
+    """A free hole on each net that a device needs, except on the rails."""
 
 
-def lay_out(netlist: Netlist, game: Game, kept: Sequence[int] = ()) -> Layout:
-    """The best of a few regular layouts: on the fewest boards, then with the fewest wires.
+class _Socket(NamedTuple):
+    """A hole that is kept free on a node."""
 
-    It keeps one more hole free on each node in `kept`.
-    """
+    node: int
+    site: int | None = None
+    """The one whose moves need it, if it is for a move's wire."""
+    number: int = 0
+    """It tells apart those that are otherwise alike."""
+
+
+def lay_out_network(by_hand: HandWiring, game: Game) -> NetworkLayout:
+    """The best of a few regular layouts: on the fewest boards, then with the fewest wires."""
     placements = [
         place(runs, spacing, cut_freely=cut_freely)
-        for runs in (thread(netlist, longest) for longest in (2, 3, 2 * COLUMNS))
+        for runs in (thread(by_hand, longest) for longest in (2, 3, 2 * COLUMNS))
         for cut_freely, spacing in product((False, True), (2, 1))
     ]
     fewest = min(map(_board_count, placements))
-    tight = [
-        leads
-        for at, leads in enumerate(placements)
-        if _board_count(leads) == fewest and leads not in placements[:at]
-    ]
-    layouts = (_WirePlanner(netlist, leads).layout(game, kept) for leads in tight)
-    return min(layouts, key=lambda layout: len(layout.parts))
+    tight: list[Leads] = []
+    for leads in placements:
+        if _board_count(leads) == fewest and leads not in tight:
+            tight.append(leads)
+    planners = (_WirePlanner(by_hand, leads) for leads in tight)
+    return min(planners, key=lambda planner: planner.wire_count).layout(game)
 
 
-def _board_count(leads: dict[int, tuple[Lead, Lead]]) -> int:
+def _board_count(leads: Leads) -> int:
     return max(one.hole.board for one, _ in leads.values())
 
 
 class _WirePlanner:
-    def __init__(self, netlist: Netlist, leads: dict[int, tuple[Lead, Lead]]) -> None:
-        self._netlist, self._leads = netlist, leads
+    """Making one chooses the holes of every wire, probe and socket, around resistors that are placed."""
+
+    def __init__(self, by_hand: HandWiring, leads: Leads) -> None:
+        self._by_hand = by_hand
+        self._netlist = by_hand.netlist
+        self._leads = leads
         self._boards = _board_count(leads)
         self._blocked = {lead.hole for pair in leads.values() for lead in pair}
         self._free: dict[Strip, list[Hole]] = {}
         self._strips: dict[int, list[Strip]] = defaultdict(list)
-        for node, hole in (lead for pair in leads.values() for lead in pair):
-            if hole.strip not in self._free:
-                self._claim(node, hole.strip)
-        for one, other in leads.values():
-            self._blocked.update(holes_under(one.hole, other.hole))
-        self._wires: list[tuple[Hole, Hole]] = []
-        self._sockets: dict[Socket, Hole] = {}
-        self._probes: dict[int, Hole] = {}
+        self._resistor_strips: dict[tuple[int | None, int], Strip] = {}
+        self._claim_resistors_strips()
 
-    def layout(self, game: Game, kept: Sequence[int]) -> Layout:
-        netlist, shorts = self._netlist, _sockets(self._netlist)
-        wanted: dict[int, dict[Socket, Socket]] = defaultdict(dict)
-        for one, other in shorts.values():
-            wanted[one[1]][one], wanted[other[1]][other] = other, one
-        extra: list[Socket] = [(-1, node, index) for index, node in enumerate(kept)]
-        for socket in extra:
-            wanted[socket[1]][socket] = socket
-        signs = {netlist.plus: "+", netlist.minus: "-"}
-        for node in range(len(netlist.nodes)):
-            if node not in signs:
-                self._wire_node(node, list(wanted[node]))
-        rails = {
-            node: Rail(sign, len(self._strips[node]) + len(wanted[node])) for node, sign in signs.items()
+        self._move_sockets = _move_sockets(by_hand.move_wires)
+        self._device_sockets = _device_sockets(by_hand)
+        self._link_sockets = {
+            wire: _Socket(wire.tail, number=number) for number, wire in enumerate(by_hand.link_wires, start=1)
         }
-        for node, rail in rails.items():
-            self._probes[node] = rail.take(rail.supply_hole)
-            for strip in self._strips[node]:
-                self._wires.append((hole := self._free[strip].pop(0), rail.take(hole)))
-            for socket, other in wanted[node].items():
-                self._sockets[socket] = rail.take(self._sockets.get(other, rail.supply_hole))
+        self._wires: list[tuple[Hole, Hole]] = []
+        self._holes: dict[_Socket, Hole] = {}
+        self._probes: dict[int, Hole] = {}
+        self._rails = self._wire_nodes()
+        self._feeds = [wire for rail in self._rails for wire in rail.feeds()]
 
-        feeds = [wire for rail in rails.values() for wire in rail.feeds()]
-        in_order = [*sorted(feeds), *sorted(self._wires, key=lambda wire: (wire[0].board, wire[0].column))]
-        wires = [Part(f"W{number}", "wire", 0.0, *ends) for number, ends in enumerate(in_order, start=1)]
-        resistors = sorted(map(self._resistor, self._leads), key=_along_the_board)
-        supply = Part(netlist.supply.name, "supply", 0.0, *(rail.supply_hole for rail in rails.values()))
-        parts = (*wires[: len(feeds)], *resistors, *wires[len(feeds) :], supply)
-        probes = {netlist.nodes[node]: self._probes[node] for node in sorted(self._probes)}
-        return Layout(parts, self._moves(game, shorts), probes, tuple(self._sockets[each] for each in extra))
+    @property
+    def wire_count(self) -> int:
+        return len(self._feeds) + len(self._wires)
 
-    def _wire_node(self, node: int, sockets: list[Socket]) -> None:
-        strips, free = self._strips[node], self._free
+    def layout(self, game: Game) -> NetworkLayout:
+        by_hand = self._by_hand
+        placed = {by_hand.branches[index]: self._resistor(index) for index in self._leads}
+        resistors = sorted(placed.values(), key=_along_the_board)
+        for wire, (start, end) in self._move_sockets.items():
+            placed[wire] = PlacedPart(wire.name, "wire", 0.0, self._holes[start], self._holes[end])
+        for wire, socket in self._link_sockets.items():
+            # A tap needs no probe, so that hole takes the link's wire.
+            placed[wire] = PlacedPart(wire.name, "wire", 0.0, self._holes[socket], self._probes[wire.head])
+        plus, minus = self._rails
+        return NetworkLayout(
+            feeds=self._feeds,
+            resistors=resistors,
+            wires=sorted(self._wires, key=lambda wire: (wire[0].board, wire[0].column)),
+            link_wires=[placed[wire] for wire in by_hand.link_wires],
+            supply_holes=(plus.supply_hole, minus.supply_hole),
+            moves=_moves(game, by_hand.branches, placed),
+            probes={name: self._probes[node] for node, name in enumerate(self._netlist.nodes)},
+            device_holes={net: self._holes[socket] for net, socket in self._device_sockets.items()},
+        )
+
+    def _claim_resistors_strips(self) -> None:
+        for index, pair in self._leads.items():
+            for node, hole in pair:
+                if hole.strip not in self._free:
+                    self._claim(node, hole.strip)
+                self._resistor_strips.setdefault((self._by_hand.branches[index].site, node), hole.strip)
+        for one, other in self._leads.values():
+            self._blocked.update(holes_under(one.hole, other.hole))
+
+    def _wire_nodes(self) -> list[Rail]:
+        """Gives the plus rails and the minus rails."""
+        # Each socket, with the one at the other end of its wire if that is known.
+        partners: dict[int, dict[_Socket, _Socket]] = defaultdict(dict)
+        for one, other in self._move_sockets.values():
+            partners[one.node][one] = other
+            partners[other.node][other] = one
+        for socket in (*self._device_sockets.values(), *self._link_sockets.values()):
+            partners[socket.node][socket] = socket
+
+        signs = {self._netlist.plus: "+", self._netlist.minus: "-"}
+        for node in range(len(self._by_hand.nets)):
+            if node not in signs:
+                self._wire_node(node, list(partners[node]))
+        return [self._wire_rail(node, sign, partners[node]) for node, sign in signs.items()]
+
+    def _wire_rail(self, node: int, sign: str, partners: dict[_Socket, _Socket]) -> Rail:
+        rail = Rail(sign, len(self._strips[node]) + len(partners))
+        self._probes[node] = rail.take(rail.supply_hole)
+        for strip in self._strips[node]:
+            hole = self._free[strip].pop(0)
+            self._wires.append((hole, rail.take(hole)))
+        for socket, partner in partners.items():
+            self._holes[socket] = rail.take(self._holes.get(partner, rail.supply_hole))
+        return rail
+
+    def _wire_node(self, node: int, sockets: list[_Socket]) -> None:
+        strips = self._strips[node]
         spare = None
-        while sum(len(free[strip]) for strip in strips) < 2 * (len(strips) - 1) + len(sockets) + 1:
+        # Each wire between two strips takes two holes, and the probe takes one.
+        while sum(len(self._free[strip]) for strip in strips) < 2 * (len(strips) - 1) + len(sockets) + 1:
             spare = self._spare_strip(strips[0].holes[0] if strips else Hole(1, "a", 1))
             self._claim(node, spare)
-        home = spare or next((strip for strip in strips if len(free[strip]) > 2), strips[0])
-
-        def keep_free(near: Strip) -> Hole:
-            roomy = (strip for strip in strips if len(free[strip]) > (len(strips) > 1))
-            return free[min(roomy, key=lambda strip: _apart(strip, near))].pop(0)
-
         # A probe on a spare strip shows whether the wire to that strip is sound.
-        self._probes[node] = keep_free(home)
+        home = spare or next((strip for strip in strips if len(self._free[strip]) > 2), strips[0])
+        self._probes[node] = self._keep_free(strips, near=home)
         for socket in sockets:
-            self._sockets[socket] = keep_free(self._beside_link(socket) or home)
+            near = home
+            if socket.site is not None:
+                near = self._resistor_strips.get((socket.site, node), home)
+            self._holes[socket] = self._keep_free(strips, near)
+        self._join(strips)
 
-        joined, *others = sorted(strips, key=lambda strip: -len(free[strip]))
-        tree = [joined]
+    def _keep_free(self, strips: Sequence[Strip], near: Strip) -> Hole:
+        kept_for_wire = 1 if len(strips) > 1 else 0
+        roomy = (strip for strip in strips if len(self._free[strip]) > kept_for_wire)
+        return self._free[min(roomy, key=lambda strip: _apart(strip, near))].pop(0)
+
+    def _join(self, strips: Sequence[Strip]) -> None:
+        """In a tree, which grows from the strip with the most room."""
+        root, *others = sorted(strips, key=lambda strip: -len(self._free[strip]))
+        tree = [root]
         for strip in others:
-            nearest = min((old for old in tree if free[old]), key=lambda old: _apart(old, strip))
-            ends = free[nearest].pop(0), free[strip].pop(0)
+            nearest = min((old for old in tree if self._free[old]), key=lambda old: _apart(old, strip))
+            ends = self._free[nearest].pop(0), self._free[strip].pop(0)
             one, other = sorted(ends, key=lambda hole: (hole.board, hole.column))
             self._wires.append((one, other))
             tree.append(strip)
@@ -136,9 +193,10 @@ class _WirePlanner:
 
     def _spare_strip(self, near: Hole) -> Strip:
         for board in self._boards_from(near.board):
-            unused = (Strip(board, rows, column + 1) for column in range(COLUMNS) for rows in (TOP, BOTTOM))
+            strips = (Strip(board, rows, column + 1) for column in range(COLUMNS) for rows in (TOP, BOTTOM))
+            unused = [strip for strip in strips if strip not in self._free]
             for strip in sorted(unused, key=lambda strip: _apart(strip, near.strip)):
-                if strip not in self._free and len(self._open_holes(strip)) > 2:
+                if len(self._open_holes(strip)) > 2:
                     return strip
         raise AssertionError("there is always another board")
 
@@ -146,45 +204,42 @@ class _WirePlanner:
         yield from sorted(range(1, self._boards + 1), key=lambda other: abs(other - board))
         yield from count(self._boards + 1)
 
-    def _beside_link(self, socket: Socket) -> Strip | None:
-        site, node, _ = socket
-        parts = self._netlist.components
-        switched = (leads for index, leads in self._leads.items() if parts[index].site == site)
-        return next((lead.hole.strip for pair in switched for lead in pair if lead.node == node), None)
-
-    def _resistor(self, index: int) -> Part:
-        name, kind, ohms, (tail, _), _ = self._netlist.components[index]
-        start, end = sorted(self._leads[index], key=lambda lead: lead.node != tail)
-        return Part(name, kind, ohms, start.hole, end.hole)
-
-    def _moves(self, game: Game, shorts: dict[int, tuple[Socket, Socket]]) -> Moves:
-        moves: dict[tuple[str, str], tuple[Change, ...]] = defaultdict(tuple)
-        for (index, part), state in product(enumerate(self._netlist.components), range(1, STATES)):
-            if part.site is None or part.is_in(FREE) == part.is_in(state):
-                continue
-            if index in shorts:
-                holes = (self._sockets[end] for end in shorts[index])
-                change = Change("add", Part(part.name, "wire", 0.0, *holes))
-            else:
-                change = Change("remove", self._resistor(index))
-            moves[game.sites[part.site], game.players[state - 1]] += (change,)
-        return {move: moves[move] for move in product(game.sites, game.players) if move in moves}
+    def _resistor(self, index: int) -> PlacedPart:
+        branch = self._by_hand.branches[index]
+        start, end = sorted(self._leads[index], key=lambda lead: lead.node != branch.tail)
+        return PlacedPart(branch.name, "resistor", branch.value, start.hole, end.hole)
 
 
-def _sockets(netlist: Netlist) -> dict[int, tuple[Socket, Socket]]:
+def _move_sockets(wires: Sequence[Branch]) -> dict[Branch, tuple[_Socket, _Socket]]:
     """The two for each wire of a move. A site's wires share one if they are never in together."""
-    in_use: dict[Socket, int] = defaultdict(int)
+    states_in_use: dict[_Socket, int] = defaultdict(int)
 
-    def free_socket(wire: Component, node: int) -> Socket:
+    def free_socket(wire: Branch, node: int) -> _Socket:
         states = wire.when[0].states
-        socket = next(each for each in ((wire.site, node, n) for n in count()) if not in_use[each] & states)
-        in_use[socket] |= states
+        sockets = (_Socket(node, wire.site, number) for number in count())
+        socket = next(socket for socket in sockets if not states_in_use[socket] & states)
+        states_in_use[socket] |= states
         return socket
 
-    wires = ((index, part) for index, part in enumerate(netlist.components) if part.kind == "wire")
-    return {
-        index: (free_socket(wire, wire.pins[0]), free_socket(wire, wire.pins[1])) for index, wire in wires
-    }
+    return {wire: (free_socket(wire, wire.tail), free_socket(wire, wire.head)) for wire in wires}
+
+
+def _device_sockets(by_hand: HandWiring) -> dict[str, _Socket]:
+    needed = by_hand.nets_with_devices.difference(by_hand.netlist.rails)
+    return {net: _Socket(node) for node, net in enumerate(by_hand.nets) if net in needed}
+
+
+def _moves(game: Game, branches: Sequence[Branch], placed: dict[Branch, PlacedPart]) -> Moves:
+    """In the branches' order. So a link's wire, which a controller takes for the move, comes out last."""
+    moves: dict[tuple[str, str], tuple[Change, ...]] = defaultdict(tuple)
+    for branch in branches:
+        if branch.site is None:
+            continue
+        for state, player in enumerate(game.players, start=1):
+            if branch.is_closed_in(state) != branch.is_closed_in(FREE):
+                action = "add" if branch.is_closed_in(state) else "remove"
+                moves[game.sites[branch.site], player] += (Change(action, placed[branch]),)
+    return {move: moves[move] for move in product(game.sites, game.players) if move in moves}
 
 
 def _apart(one: Strip, other: Strip) -> float:
@@ -192,5 +247,5 @@ def _apart(one: Strip, other: Strip) -> float:
     return abs(start - end)
 
 
-def _along_the_board(part: Part) -> tuple[int, int, float]:
+def _along_the_board(part: PlacedPart) -> tuple[int, int, float]:
     return part.start.board, part.start.column + part.end.column, part.start.place.imag

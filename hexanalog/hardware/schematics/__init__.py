@@ -1,1 +1,1 @@
-"""A kit with switches in place of jumpers, drawn once and written for KiCad and for CircuitJS."""
+"""A netlist drawn once, on a sheet, and written for KiCad and for CircuitJS."""

@@ -1,85 +1,121 @@
-"""A sheet for CircuitJS, Paul Falstad's simulator in the browser, as a file and as a link."""
+"""A netlist's network for CircuitJS, Paul Falstad's simulator in the browser.
 
+Each line is an element: its type, its two points, its flags, and then its values.
+"""
+
+import math
 import re
 from collections.abc import Iterator
+from statistics import median
 
-from hexanalog.circuits.spice_names import spice_names
-from hexanalog.hardware.schematics.sheet import LENGTH, Sheet
+import numpy as np
 
-_PAGE = "https://www.falstad.com/circuit/circuitjs.html"
-_PIXELS = 16
-_PLAIN = "[A-Za-z0-9_-]{1,30}"
-_CENTRE_OFF, _OFF = 1, 2
-_LINK_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+-"
+from hexanalog.basics.errors import InputError
+from hexanalog.circuits.catalogue.basic import RESISTOR
+from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.netlist import Netlist
+from hexanalog.circuits.network_parts import netlist_of
+from hexanalog.games.position import Position
+from hexanalog.hardware.schematics.arrangement import draw_sheet
+from hexanalog.hardware.schematics.sheet import DOWN, LEFT, RIGHT, UP, Sheet, Symbol
+from hexanalog.hardware.schematics.symbols import REACH
+
+_PIXELS_IN_A_STEP = 16
+_LONGEST_NAME = 30
+_UNSAFE_LETTER = re.compile("[^A-Za-z0-9_-]")
+# A switch's flag, and its third position.
+_HAS_CENTRE_OFF = 1
+_OFF = 2
+# A loop of shorts stops the simulator, so each short that may be in one has this share of the least resistor.
+_TRACE = 1e-7
+# At this current, the dots that show it move well at this setting of their speed. Its scale is logarithmic.
+_DOT_SPEED = 50
+_DOT_AMPS = 5e-4
+_DOT_STEPS_IN_E = 3.5
 
 
-def circuitjs_text(sheet: Sheet) -> str:
-    wiring, volts = sheet.netlist.wiring, sheet.netlist.supply.value
-    spelled = spice_names(wiring).nodes
-    spellings = zip(wiring.nodes, spelled, strict=True)
-    names = [name if re.fullmatch(_PLAIN, name) else spelling for name, spelling in spellings]
-    if len(set(names)) < len(names):
-        names = spelled
-    # A loop of closed switches stops the simulator, so each bypass has a trace of resistance.
-    trace = float(f"{wiring.value[wiring.is_resistor].min() * 1e-7:.3g}")
+def circuitjs_text(circuit: Circuit, position: Position) -> str:
+    """A linear circuit of a machine, with its own rails and values. Its switches stand as in the position."""
+    wiring = circuit.wiring
+    if not np.array_equal(circuit.closed, wiring.closed_by(position.board)):
+        raise InputError(f"The circuit's switches don't stand as they do in {position}.")
+    values = circuit.value.tolist()
+    branches = [branch._replace(value=value) for branch, value in zip(wiring.branches(), values, strict=True)]
+    netlist = netlist_of(list(wiring.nodes), wiring.ground, branches, position.game.sites)
+    return netlist_for_circuitjs(netlist, position)
 
-    def element(kind: str, start: complex, end: complex, values: str) -> str:
-        points = (round(axis * _PIXELS) for point in (start, end) for axis in (point.real, point.imag))
-        return f"{kind} {' '.join(map(str, points))} {values}"
 
-    supply = sheet.supply
+def netlist_for_circuitjs(netlist: Netlist, position: Position) -> str:
+    """The devices are left out, since CircuitJS could not run their program."""
+    sheet = draw_sheet(netlist.without_devices(), position)
+    ohms = [resistor.number for resistor in sheet.netlist.of_type(RESISTOR) if resistor.value] or [1.0]
+    trace_ohms = float(f"{min(ohms) * _TRACE:.3g}")
     lines = [
-        f"$ 1 0.000005 10.2 50 {volts!r} 50 5e-11",
-        element("R", supply.start, supply.start - 2j, f"0 0 40 {volts!r} 0 0 0.5"),
-        element("g", supply.end, supply.end + 1j, "0 0"),
-        *(element("w", *ends, "0") for ends in sheet.wires),
-        *(element("r", *ends, f"0 {trace!r}") for ends in sheet.bypasses),
+        _settings(max(map(abs, netlist.rails.values())), median(ohms)),
+        *(line for symbol in sheet.symbols for line in _elements(sheet, symbol, trace_ohms)),
+        *(_element("w", start, end, "0") for start, end in sheet.wires),
+        *(_element("r", start, end, f"0 {trace_ohms!r}") for start, end in sheet.bypasses),
+        *_labels(sheet),
+        *_captions(sheet),
     ]
-    for part in sheet.resistors:
-        lines.append(element("r", part.start, part.end, f"0 {float(wiring.value[part.branch])!r}"))
-    for _, start, way, thrown in sheet.switches:
-        setting = f"{_CENTRE_OFF} {_OFF if thrown is None else thrown} false 0 2"
-        lines.append(element("S", start, start + LENGTH * way, setting))
-    joints = {point for ends in sheet.wires for point in ends}
-    for node, at, way in sheet.tags:
-        aside = -1 - 1j if at in joints and way == 1 else way
-        lines.append(element("207", at, at + 2 * aside, f"4 {names[node]}"))
-    for site, start, way, _ in sheet.switches:
-        if (name := sheet.game.sites[site]) not in sheet.netlist.nodes:  # a cell has its node's label
-            caption = re.sub("[^A-Za-z0-9_-]", "_", name[:30])
-            at = start + 2 * way + (1.5 if way.imag else -1 - 1.5j)
-            lines.append(element("x", at, at + 1, f"4 18 {caption}"))
     return "\n".join([*lines, ""])
 
 
-def circuitjs_link(text: str) -> str:
-    bits = "".join(format(value, f"0{width}b")[::-1] for value, width in _lz_codes(text))
-    bits += "0" * (6 - len(bits) % 6)
-    letters = (_LINK_ALPHABET[int(bits[at : at + 6], 2)] for at in range(0, len(bits), 6))
-    return f"{_PAGE}?ctz={''.join(letters)}"
+def _settings(volts: float, usual_ohms: float) -> str:
+    """The volts give the range of the colours."""
+    slower = round(_DOT_STEPS_IN_E * math.log(volts / usual_ohms / _DOT_AMPS))
+    dot_speed = min(max(_DOT_SPEED - slower, 1), 100)
+    return f"$ 1 0.000005 10.2 {dot_speed} {volts!r} 50 5e-11"
 
 
-def _lz_codes(text: str) -> Iterator[tuple[int, int]]:
-    """LZString's codes for ASCII text, with their widths: LZW, with each letter spelled out at first use."""
-    spell, end = 0, 2
-    codes = {text[0]: end + 1}
-    spelled: set[str] = set()
-    start, known = 0, end  # the greatest code that the reader has
-    while start < len(text):
-        stop = start + 1
-        while stop < len(text) and text[start : stop + 1] in codes:
-            stop += 1
-        phrase = text[start:stop]
-        if len(phrase) > 1 or phrase in spelled:
-            yield codes[phrase], known.bit_length()
-        else:
-            yield spell, known.bit_length()
-            yield ord(phrase), 8
-            spelled.add(phrase)
-            known += 1
-        known += 1
-        # The reader numbers a new letter before the phrase that it ends.
-        for entry in (text[stop : stop + 1], text[start : stop + 1]):
-            codes.setdefault(entry, end + 1 + len(codes))
-        start = stop
-    yield end, known.bit_length()
+def _elements(sheet: Sheet, symbol: Symbol, trace_ohms: float) -> Iterator[str]:
+    part = symbol.part
+    start = symbol.centre - REACH * symbol.way
+    end = symbol.centre + REACH * symbol.way
+    if part.is_supply:
+        yield _element("R", start, start + 2 * UP, f"0 0 40 {part.number!r} 0 0 0.5")
+        yield _element("g", end, end + DOWN, "0 0")
+    elif part.throws:
+        thrown = sheet.thrown(part)
+        # Poles with one number move together, unless that is 0.
+        lever = part.throws[0].when.site + 1 if len(part.type.poles) > 1 else 0
+        yield _element(
+            "S", start, end, f"{_HAS_CENTRE_OFF} {_OFF if thrown is None else thrown} false {lever} 2"
+        )
+    else:
+        yield _element("r", start, end, f"0 {part.value or trace_ohms!r}")
+
+
+def _labels(sheet: Sheet) -> Iterator[str]:
+    names = _net_names(sheet.netlist)
+    joints = {point for wire in sheet.wires for point in wire}
+    for net, at, way, is_minor in sheet.labels:
+        if is_minor:
+            continue
+        if at in joints and way == RIGHT:  # a wire may leave that way
+            way = UP + LEFT
+        yield _element("207", at, at + 2 * way, f"4 {names[net]}")
+
+
+def _net_names(netlist: Netlist) -> dict[str, str]:
+    """A node goes by its own name, if that is plain and can't be taken for another net's."""
+    names = {}
+    for net in netlist.terminals:
+        name = netlist.name_of(net)
+        is_plain = len(name) <= _LONGEST_NAME and not _UNSAFE_LETTER.search(name)
+        names[net] = name if is_plain and name not in netlist.terminals else net
+    return names
+
+
+def _captions(sheet: Sheet) -> Iterator[str]:
+    """Each switch's site, unless it is a cell, whose node has a label already."""
+    nodes = set(sheet.netlist.nodes)
+    for part, centre, way, unit in sheet.symbols:
+        if part.site is not None and part.site not in nodes and unit == 0:
+            at = centre + (1.5 * RIGHT if way.imag else LEFT + 1.5 * UP)
+            yield _element("x", at, at + RIGHT, f"4 18 {_UNSAFE_LETTER.sub('_', part.site[:_LONGEST_NAME])}")
+
+
+def _element(kind: str, start: complex, end: complex, rest: str) -> str:
+    pixels = (round(axis * _PIXELS_IN_A_STEP) for axis in (start.real, start.imag, end.real, end.imag))
+    return f"{kind} {' '.join(map(str, pixels))} {rest}"

@@ -1,184 +1,179 @@
-"""A sheet as a KiCad project that passes the electrical rules and simulates."""
+"""A netlist as a KiCad project that passes the electrical rules, and whose network simulates."""
 
 import json
-import re
 import uuid
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import chain, count
+from collections.abc import Iterator
+from itertools import count
 
 from hexanalog.basics.quantities import si
-from hexanalog.circuits.spice_names import spice_names
-from hexanalog.hardware.controller.design import Controller, Device, Net
-from hexanalog.hardware.controller.devices import CAPACITOR, MODELS, NANO
-from hexanalog.hardware.schematics.kicad_library import (
-    FOOTPRINTS,
-    GRID_MM,
-    LIBRARY,
-    SWITCH_MODEL,
-    VERSION,
-    library_files,
-    pin_numbers,
-    pin_places,
-    symbols,
-    text_style,
-)
-from hexanalog.hardware.schematics.sheet import LENGTH, Placed, Sheet
+from hexanalog.circuits.catalogue.basic import USB_SUPPLY
+from hexanalog.circuits.catalogue.part_type import Rails
+from hexanalog.circuits.netlist import GROUND, Netlist
+from hexanalog.circuits.part import Part
+from hexanalog.games.position import Position
+from hexanalog.hardware.schematics.arrangement import draw_sheet
+from hexanalog.hardware.schematics.kicad_library import LIBRARY, SWITCH_MODELS, library_files, symbols
+from hexanalog.hardware.schematics.kicad_text import GRID_MM, field, millimetres, string, text_style
+from hexanalog.hardware.schematics.sheet import DOWN, LEFT, RIGHT, UP, Label, Sheet, Symbol
+from hexanalog.hardware.schematics.symbols import drawing_of
 
 PROJECT = "machine"
-_ANGLES: dict[complex, int] = {1: 0, -1j: 90, -1: 180, 1j: 270}
-_MARGIN, _TITLE_BLOCK = 18 + 14j, 14j
-_COLUMN = 32 + 110j
+_VERSION = 20230121  # KiCad 7's format, which later versions read
+_ANGLES: dict[complex, int] = {RIGHT: 0, UP: 90, LEFT: 180, DOWN: 270}
+# In steps of the grid.
+_MARGIN = 18 + 14j
+_TITLE_BLOCK = 14j
+_FIRST_NOTE = 8 + 5j
+_LEAST_WIDTH_MM = 200
+# A kit's readings are those of perfect switches, and KiCad's simulation is to give the same.
+_CLOSED_OHMS = 1e-3
 
 
-def kicad_files(sheet: Sheet, controller: Controller | None) -> dict[str, str]:
-    project = json.dumps({"meta": {"filename": f"{PROJECT}.kicad_pro", "version": 1}}, indent=2) + "\n"
-    writer = _Writer(sheet, controller)
-    own = {f"{PROJECT}.kicad_sch": writer.text(), f"{PROJECT}.kicad_pro": project}
-    return own | library_files(writer.kinds)
-
-
-def _place_devices(controller: Controller, corner: complex) -> Iterator[tuple[Device, complex]]:
-    """Each one's centre, in columns: the chips, and then the parts with two leads."""
-    at = corner
-    for device in controller.devices.values():
-        height = len(MODELS[device.kind].pins) // 2 + 4
-        if (at - corner).imag + height > _COLUMN.imag:
-            at = complex(at.real + _COLUMN.real, corner.imag)
-        yield device, at + height // 2 * 1j
-        at += height * 1j
+def kicad_files(netlist: Netlist, position: Position) -> dict[str, str]:
+    """The switches stand as in the position."""
+    types = list({part.type.name: part.type for part in netlist.parts}.values())
+    schematic = _Writer(draw_sheet(netlist, position)).text(symbols(types, f"{LIBRARY}:"))
+    project = {"meta": {"filename": f"{PROJECT}.kicad_pro", "version": 1}}
+    return {
+        f"{PROJECT}.kicad_sch": schematic,
+        f"{PROJECT}.kicad_pro": json.dumps(project, indent=2) + "\n",
+        **library_files(types, Rails(min(netlist.rails.values()), max(netlist.rails.values()))),
+    }
 
 
 class _Writer:
-    def __init__(self, sheet: Sheet, controller: Controller | None) -> None:
-        self._sheet, self._wiring, self._controller = sheet, sheet.netlist.wiring, controller
-        points = [tag.at for tag in sheet.tags]
-        beside = complex(max(p.real for p in points) + _COLUMN.real, min(p.imag for p in points))
-        self._devices = list(_place_devices(controller, beside)) if controller else []
-        self.kinds = list(dict.fromkeys(device.kind for device, _ in self._devices if not device.ohms))
-        points += [at for _, at in self._devices]
-        self._corner = complex(min(p.real for p in points), min(p.imag for p in points)) - _MARGIN
-        far = complex(max(p.real for p in points), max(p.imag for p in points)) + _MARGIN + _TITLE_BLOCK
-        self._size = (far - self._corner) * GRID_MM
-        # The same kit gives the same bytes.
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        points = [*(label.at for label in sheet.labels), *sheet.open_pins]
+        xs = [point.real for point in points]
+        ys = [point.imag for point in points]
+        self._top_left = complex(min(xs), min(ys)) - _MARGIN
+        self._bottom_right = complex(max(xs), max(ys)) + _MARGIN + _TITLE_BLOCK
+        # The same netlist gives the same bytes.
         self._ids = (uuid.uuid5(uuid.NAMESPACE_OID, f"hexanalog {number}") for number in count())
-        self._root = next(self._ids)
-        self._spelled = spice_names(self._wiring).nodes
+        self._root_id = next(self._ids)
 
-    def text(self) -> str:
+    def text(self, library: str) -> str:
+        size = (self._bottom_right - self._top_left) * GRID_MM
+        title = string(self._sheet.position.game.name)
         lines = [
-            f'(kicad_sch (version {VERSION}) (generator "hexanalog") (uuid "{self._root}")',
-            f'(paper "User" {max(self._size.real, 200):.2f} {self._size.imag:.2f})',
-            f"(title_block (title {_string(self._sheet.game.name)}) "
-            '(comment 1 "Verified in simulation only"))',
-            f"(lib_symbols\n{symbols(f'{LIBRARY}:', self.kinds)})",
-            *self._connections(),
-            *self._parts(),
-            *(self._controller_parts(self._controller) if self._controller else ()),
-            '(text "Each switch is on-off-on, with gold contacts.\\n'
-            'To simulate a move, set its throw to 1, 0 (off) or 3." '
-            f"(at {self._mm(self._corner + 8 + 7j)} 0) {text_style('left', size=2)} {self._id()})",
-            f'(text ".op" (at {self._mm(self._corner + 8 + 9j)} 0) {text_style("left")} {self._id()})',
+            f'(kicad_sch (version {_VERSION}) (generator "hexanalog") (uuid "{self._root_id}")',
+            f'(paper "User" {max(size.real, _LEAST_WIDTH_MM):.2f} {size.imag:.2f})',
+            f'(title_block (title {title}) (comment 1 "Verified in simulation only"))',
+            f"(lib_symbols\n{library})",
+            *self._wires(),
+            *map(self._label, self._sheet.labels),
+            *(f"(no_connect (at {self._place(at)}) {self._id()})" for at in self._sheet.open_pins),
+            *map(self._symbol, self._sheet.symbols),
+            *self._notes(),
             '(sheet_instances (path "/" (page "1")))',
         ]
         return "\n  ".join(lines) + "\n)\n"
 
-    def _connections(self) -> Iterator[str]:
-        sheet = self._sheet
-        wires = sheet.wires + sheet.bypasses
+    def _wires(self) -> Iterator[str]:
+        wires = self._sheet.wires + self._sheet.bypasses
         for start, end in wires:
-            points = f"(pts (xy {self._mm(start)}) (xy {self._mm(end)}))"
+            points = f"(pts (xy {self._place(start)}) (xy {self._place(end)}))"
             yield f"(wire {points} (stroke (width 0) (type default)) {self._id()})"
-        for point, meeting in Counter(chain(*wires)).items():
+        for point, meeting in Counter(point for wire in wires for point in wire).items():
             if meeting > 2:
-                yield f"(junction (at {self._mm(point)}) (diameter 0) (color 0 0 0 0) {self._id()})"
-        yield from (self._label(*tag, 1.8) for tag in sheet.tags)
+                yield f"(junction (at {self._place(point)}) (diameter 0) (color 0 0 0 0) {self._id()})"
 
-    def _label(self, net: Net, at: complex, way: complex, size: float = 1.27) -> str:
-        place, side = f"(at {self._mm(at)} {_ANGLES[way]})", "left" if way == 1 else "right"
-        if net == self._wiring.ground:
+    def _label(self, label: Label) -> str:
+        place = f"(at {self._place(label.at)} {_ANGLES[label.way]})"
+        side = "left" if label.way == RIGHT else "right"
+        if label.net == GROUND:
             return f'(global_label "GND" (shape passive) {place} {text_style(side)} {self._id()})'
-        name = net if isinstance(net, str) else self._spelled[net]
-        return f'(label "{name}" {place} {text_style(f"{side} bottom", size=size)} {self._id()})'
+        style = text_style(f"{side} bottom", size=1 if label.is_minor else 1.5)
+        return f"(label {string(label.net)} {place} {style} {self._id()})"
 
-    def _controller_parts(self, controller: Controller) -> Iterator[str]:
-        """They are joined by labels, and left out of the simulation."""
-        drawn = {self._wiring.names[part.branch]: part for part in self._sheet.resistors}
-        for link in controller.links:
-            yield self._label(link.tap, drawn[link.resistor.name].start, -1, 1)
-        for (name, kind, nets, label, ohms), centre in self._devices:
-            for pin, place in zip(MODELS[kind].pins, pin_places(kind), strict=True):
-                if pin in nets:
-                    yield self._label(nets[pin], centre + place, 1 if place.real > 0 else -1)
-                else:
-                    yield f"(no_connect (at {self._mm(centre + place)}) {self._id()})"
-            usual = {CAPACITOR: "100nF", NANO: "Nano"}.get(kind, kind.upper())
-            value = _marking(ohms) if ohms else label or usual
-            part = Placed(0, centre - LENGTH / 2, 1)
-            yield self._symbol("R" if ohms else kind, name, value, part, {"Sim.Enable": "0"})
-        notes = ["V1 stands for the Nano's 5 V pin. Fit no other supply."]
-        notes += [
-            "Cut must also part a link's resistor from its far node, so a real switch needs a second "
-            "pole for that."
-        ] * bool(controller.links)
-        at = self._mm(self._corner + 8 + 5j)
-        yield f'(text "{" ".join(notes)}" (at {at} 0) {text_style("left", size=2)} {self._id()})'
-
-    def _parts(self) -> Iterator[str]:
-        sheet, wiring, volts = self._sheet, self._wiring, self._sheet.netlist.supply.value
-        supply = {"Sim.Device": "V", "Sim.Type": "DC", "Sim.Pins": "1=+ 2=-", "Sim.Params": f"dc={volts!r}"}
-        yield self._symbol("Supply", "V1", f"{volts:g}V", sheet.supply, supply)
-        for number, part in enumerate(sorted(sheet.resistors), start=1):
-            ohms = float(wiring.value[part.branch])
-            model = {"Sim.Device": "R", "Sim.Pins": "1=+ 2=-", "Sim.Params": f"r={ohms!r}"}
-            yield self._symbol(
-                "R", f"R{number}", _marking(ohms), part, {"Part": wiring.names[part.branch]} | model
-            )
-        switches = sorted(sheet.switches, key=lambda switch: switch.site)
-        for number, (site, start, way, thrown) in enumerate(switches, start=1):
-            fields = {
-                "Sim.Library": SWITCH_MODEL,
-                "Sim.Name": "on_off_on",
-                "Sim.Device": "SUBCKT",
-                "Sim.Pins": "1=one 2=common 3=three",
-                "Sim.Params": f"throw={0 if thrown is None else 1 + 2 * thrown}",
-            }
-            placed = Placed(site, start, way)
-            yield self._symbol("Switch", f"SW{number}", sheet.game.sites[site], placed, fields)
-
-    def _symbol(self, kind: str, reference: str, value: str, part: Placed, hidden: Mapping[str, str]) -> str:
-        centre, upright = part.start + part.way * LENGTH / 2, bool(part.way.imag)
-        numbers = pin_numbers(kind) if kind in MODELS else range(1, 4 if kind == "Switch" else 3)
-        reach = 1.3 if kind == "R" else len(numbers) // 4 + 1.7
-        # A field turns with its symbol, so one on an upright symbol is turned back.
-        beside = centre + (reach + 1.2 - 0.4j if upright else -1j * (reach + 0.7))
-        shown = {"Reference": (reference, beside), "Value": (value, beside + 0.8j)}
-        fields = [
-            f'(property "{name}" {_string(text)} (at {self._mm(at)} {90 * upright}) {text_style()})'
-            for name, (text, at) in shown.items()
-        ] + [
-            f'(property "{name}" {_string(text)} (at {self._mm(centre)} 0) {text_style(hidden=True)})'
-            for name, text in ({"Footprint": FOOTPRINTS[kind]} | dict(hidden)).items()
+    def _symbol(self, symbol: Symbol) -> str:
+        part = symbol.part
+        unit = f"(unit {symbol.unit + 1})"
+        place = f"(at {self._place(symbol.centre)} {_ANGLES[symbol.way]})"
+        on_board = "yes" if part.type.footprint else "no"
+        pad_of = dict(zip(part.type.pin_names, part.type.pad_numbers, strict=True))
+        instance = f'(path "/{self._root_id}" (reference {string(str(part.reference))}) {unit})'
+        lines = [
+            f"(symbol (lib_id {string(f'{LIBRARY}:{part.type.name}')}) {place} {unit}",
+            f"(in_bom yes) (on_board {on_board}) {self._id()}",
+            *self._shown_fields(symbol),
+            *self._hidden_fields(symbol),
+            *(f'(pin "{pad_of[pin]}" {self._id()})' for pin in symbol.pins),
+            f'(instances (project "{PROJECT}" {instance})))',
         ]
-        pins = [f'(pin "{pin}" {self._id()})' for pin in numbers]
-        head = f'(symbol (lib_id "{LIBRARY}:{kind}") (at {self._mm(centre)} {_ANGLES[part.way]}) (unit 1)'
-        head += f" (in_bom yes) (on_board yes) {self._id()}"
-        path = f'(path "/{self._root}" (reference "{reference}") (unit 1))'
-        return "\n    ".join([head, *fields, *pins, f'(instances (project "{PROJECT}" {path})))'])
+        return "\n    ".join(lines)
 
-    def _mm(self, point: complex) -> str:
-        shifted = (point - self._corner) * GRID_MM
-        return f"{shifted.real:.3f} {shifted.imag:.3f}"
+    def _shown_fields(self, symbol: Symbol) -> Iterator[str]:
+        """Above a level symbol, and to the right of an upright one."""
+        clear = drawing_of(symbol.part.type).half_height
+        is_upright = symbol.way in (UP, DOWN)
+        at = symbol.centre + ((clear + 2) * RIGHT + 0.4 * UP if is_upright else (clear + 1.5) * UP)
+        angle = 90 if is_upright else 0  # a field turns with its symbol, so this turns it back
+        yield field("Reference", str(symbol.part.reference), f"{self._place(at)} {angle}", text_style())
+        yield field(
+            "Value", _value_text(symbol.part), f"{self._place(at + 0.8 * DOWN)} {angle}", text_style()
+        )
+
+    def _hidden_fields(self, symbol: Symbol) -> Iterator[str]:
+        part = symbol.part
+        fields = {"Footprint": part.type.footprint, "Part": part.name}
+        if part.site is not None:
+            fields["Site"] = part.site
+        fields |= _simulation_fields(self._sheet, part)
+        for name, text in fields.items():
+            yield field(name, text, f"{self._place(symbol.centre)} 0", text_style(hidden=True))
+
+    def _notes(self) -> Iterator[str]:
+        """The last is the analysis, which KiCad passes on to SPICE."""
+        supply = self._sheet.netlist.supply
+        notes = [
+            "Each switch is on-off-on, with gold contacts.",
+            "To simulate a move, set its throw to 1, 0 (off) or 3.",
+        ]
+        if supply.type == USB_SUPPLY:
+            notes.append(f"{supply.reference} is the Nano's USB cable. Fit no other supply.")
+        for line, note in enumerate([*notes, ".op"]):
+            at = self._place(self._top_left + _FIRST_NOTE + 1.5 * line * DOWN)
+            yield f"(text {string(note)} (at {at} 0) {text_style('left', size=2)} {self._id()})"
+
+    def _place(self, point: complex) -> str:
+        return millimetres(point - self._top_left)
 
     def _id(self) -> str:
         return f'(uuid "{next(self._ids)}")'
 
 
-def _marking(ohms: float) -> str:
-    return re.sub("[ Ω]", "", si(ohms, ""))
+def _value_text(part: Part) -> str:
+    """Such as `10k`, `100nF`, `74HC595`, or the name of a switch's site."""
+    if part.label is not None:
+        return part.label
+    if part.type.unit is None:
+        return part.type.short_name
+    return si(part.number, part.type.unit).replace(" ", "").removesuffix("Ω")
 
 
-def _string(text: str) -> str:
-    """KiCad takes ${x} for a variable and ~{x} for markup, so braces go, with all that needs an escape."""
-    plain = "".join(char if char.isprintable() else " " for char in text)
-    return '"' + plain.translate(str.maketrans({"{": "(", "}": ")", "\\": "/", '"': "'"})) + '"'
+def _simulation_fields(sheet: Sheet, part: Part) -> dict[str, str]:
+    """Only the network is simulated."""
+    model = part.type.model
+    if not (part.is_in_network and model):
+        return {"Sim.Enable": "0"}
+    if part.throws:
+        thrown = sheet.thrown(part)
+        throw = "0" if thrown is None else part.type.poles[0].throws[thrown]
+        return {
+            "Sim.Library": SWITCH_MODELS,
+            "Sim.Name": model.name,
+            "Sim.Device": "SUBCKT",
+            "Sim.Pins": " ".join(f"{pad}=p{pad}" for pad in part.type.pad_numbers),
+            "Sim.Params": f"throw={throw} ohms={_CLOSED_OHMS}",
+        }
+    if part.is_supply:
+        return {
+            "Sim.Device": "V",
+            "Sim.Type": "DC",
+            "Sim.Pins": "1=+ 2=-",
+            "Sim.Params": f"dc={part.value!r}",
+        }
+    return {"Sim.Device": "R", "Sim.Pins": "1=+ 2=-", "Sim.Params": f"r={part.value or _CLOSED_OHMS!r}"}

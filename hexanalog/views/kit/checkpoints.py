@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from hexanalog.circuits.catalogue.chips import NANO
 from hexanalog.hardware.breadboard import Hole, Strip
-from hexanalog.hardware.controller.devices import MODELS, NANO, covered_holes, pin_holes
-from hexanalog.hardware.kit import Kit, Part
+from hexanalog.hardware.kit import Kit, PlacedPart
+from hexanalog.hardware.packages import covered_holes
 
 
 class NanoHoles(NamedTuple):
@@ -16,7 +17,7 @@ class NanoHoles(NamedTuple):
     reset: Hole
 
 
-def joined_stretches(feeds: Sequence[Part]) -> list[list[Hole]]:
+def joined_stretches(feeds: Sequence[PlacedPart]) -> list[list[Hole]]:
     """For each set of stretches of rail that these wires join, a hole in each that they leave free."""
     import networkx as nx
 
@@ -33,8 +34,8 @@ def rail_holes(kit: Kit) -> tuple[Hole, Hole]:
 
 
 def nano_holes(kit: Kit) -> NanoHoles:
-    nano = next(part for part in kit.devices if part.kind == NANO)
-    pins = dict(zip(MODELS[NANO].pins, pin_holes(NANO, *nano.holes), strict=True))
+    nano = next(part for part in kit.devices if part.kind == NANO.name)
+    pins = kit.pin_holes(nano)
     taken = {*pins.values(), *covered_holes(NANO, nano.start)}
     taken.update(hole for part in kit.steps for hole in part.holes)
     return NanoHoles(*(_free_hole(pins[pin].strip, taken) for pin in ("5V", "GND2", "RESET2")))

@@ -9,9 +9,10 @@ from hexanalog.hardware import kit_files
 from hexanalog.hardware.commissioning import checks_for
 from hexanalog.hardware.controller.firmware import firmware_files
 from hexanalog.hardware.kit import Kit
-from hexanalog.hardware.schematics.circuitjs import circuitjs_link, circuitjs_text
+from hexanalog.hardware.parts_list import parts_csv
+from hexanalog.hardware.schematics.circuitjs import netlist_for_circuitjs
+from hexanalog.hardware.schematics.circuitjs_link import circuitjs_link
 from hexanalog.hardware.schematics.kicad import kicad_files
-from hexanalog.hardware.schematics.sheet import draw_sheet
 from hexanalog.machines.files.writing import machine_text
 from hexanalog.views.kit.guide import guide_html
 
@@ -36,19 +37,18 @@ def save_kit(
     """
     expect(kit, Kit, "a kit, such as ha.build(position)")
     checks = checks_for(kit, solver)
-    sheet = draw_sheet(kit.netlist, kit.position)
-    circuitjs = circuitjs_text(sheet)
+    circuitjs = netlist_for_circuitjs(kit.netlist, kit.position)
     link = circuitjs_link(circuitjs)
     texts = {
         "guide.html": guide_html(kit, checks, link),
-        "parts.csv": kit_files.parts_csv(kit),
+        "parts.csv": parts_csv(kit),
         "wiring.csv": kit_files.wiring_csv(kit),
         "moves.csv": kit_files.moves_csv(kit),
         "probes.csv": kit_files.probes_csv({check.moves: check.probes for check in checks}),
         "machine.cir": kit.bench.circuit(kit.position).to_spice(),
         "circuitjs.txt": circuitjs,
         "circuitjs.url": f"[InternetShortcut]\nURL={link}\n",
-        **kicad_files(sheet, kit.controller),
+        **kicad_files(kit.netlist, kit.position),
         **(firmware_files(kit) if kit.controller else {}),
         kit_files.MACHINE_FILE: machine_text(kit.machine),
         kit_files.MANIFEST: kit_files.manifest(kit),  # last, since it is what makes a folder a kit

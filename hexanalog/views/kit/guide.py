@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import percent, si
+from hexanalog.circuits.wiring import Kind
 from hexanalog.formats.position_text import join_moves
 from hexanalog.games.hex import Hex
 from hexanalog.games.switching import SwitchingGame
-from hexanalog.hardware.checker import strip_nodes, strip_signals
 from hexanalog.hardware.commissioning import Check, hidden_resistors
+from hexanalog.hardware.controller.design import usb_budget
 from hexanalog.hardware.kit import Kit
-from hexanalog.hardware.kit_files import FORMAT_VERSION, resistor_counts
+from hexanalog.hardware.kit_files import FORMAT_VERSION
 from hexanalog.hardware.meter import nodes_to_read
 from hexanalog.hardware.network import METER_OHMS
+from hexanalog.hardware.strips import strip_nodes, strip_signals
 from hexanalog.hardware.supply import NANO_WEAK_VOLTS, supply_levels
 from hexanalog.machines.meters import DROP
 from hexanalog.machines.promise import PROVED_TOLERANCE, promise, resolution_needed
@@ -69,10 +71,10 @@ def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
         links=_links(kit),
         to_read=nodes_to_read(bench, kit.position),
         picture=notebook_svg(kit.position),
-        ohms_differ=len(resistor_counts(kit)) > 1,
+        ohms_differ=len({part.ohms for part in kit.steps if part.kind == "resistor"}) > 1,
         band_colours=BAND_COLOURS,
         shopping=list(shopping_list(kit)),
-        stress=bench.stress(kit.tolerance),
+        usb_budget=usb_budget(kit.netlist, kit.loads) if kit.controller else None,
         feeds=steps[:feeds],
         stretches=joined_stretches(kit.parts[:feeds]),
         rails=rail_holes(kit),
@@ -155,12 +157,11 @@ def _links(kit: Kit) -> dict[str, list[str]]:
     """Each free link's two nodes."""
     if not (isinstance(kit.position.game, SwitchingGame) and kit.machine.has_standard_branches):
         return {}
-    netlist, sites = kit.netlist, kit.position.game.sites
-    return {
-        sites[part.when[0].site]: [netlist.nodes[pin] for pin in part.pins]
-        for part in netlist.of_kind("resistor")
-        if part.when and not kit.position.board[part.when[0].site]
-    }
+    links = {}
+    for resistor in kit.netlist.branches_of(Kind.RESISTOR):
+        if resistor.site is not None and not kit.position.board[resistor.site]:
+            links[kit.position.game.sites[resistor.site]] = [kit.netlist.nodes[end] for end in resistor.ends]
+    return links
 
 
 @cache

@@ -35,14 +35,15 @@ def undoing(change: Change) -> str:
 
 
 def summary(kit: Kit) -> dict[str, Any]:
-    stress = kit.bench.stress(kit.tolerance)
-    added = (controller := kit.controller) and {
-        "channels": len(controller.measured) + len(controller.links),
-        "lamps": len(controller.lamp_names),
-        "usb_current": sum(controller.budget(kit.tolerance).values()),
-        "firmware_id": kit.firmware_id,
-    }
-    return ({"controller": added} if added else {}) | {
+    facts: dict[str, Any] = {}
+    if kit.controller:
+        facts["controller"] = {
+            "channels": sum(map(len, kit.controller.banks.values())),
+            "lamps": len(kit.controller.lamp_names),
+            "usb_current": kit.loads.amps(kit.netlist.supply),
+            "firmware_id": kit.firmware_id,
+        }
+    return facts | {
         "machine": kit.machine.name,
         "boards": kit.boards,
         "resistors": len(kit.of_kind("resistor")),
@@ -51,8 +52,8 @@ def summary(kit: Kit) -> dict[str, Any]:
         "series_ohms": kit.bench.series_ohms,
         "supply": kit.supply,
         "tolerance": kit.tolerance,
-        "max_watts": stress.watts,
-        "max_supply_current": stress.supply_amps,
+        "max_watts": kit.most_watts,
+        "max_supply_current": kit.loads.network_amps,
         "commissioning": kit.commissioning,
     }
 

@@ -1,8 +1,11 @@
 """A kit's breadboards, as a builder sees them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from hexanalog.basics.phrases import printable
+from hexanalog.circuits.catalogue.basic import LED, USB_SUPPLY
+from hexanalog.circuits.catalogue.chips import NANO
+from hexanalog.circuits.part import Part
 from hexanalog.hardware.breadboard import (
     BODY_LENGTH,
     BODY_WIDTH,
@@ -14,15 +17,17 @@ from hexanalog.hardware.breadboard import (
     Hole,
     Strip,
 )
-from hexanalog.hardware.checker import strip_nodes
-from hexanalog.hardware.controller.devices import CAPACITOR, LED, MODELS, NANO, PRINTED, pin_holes
-from hexanalog.hardware.kit import Kit, Part
+from hexanalog.hardware.kit import Kit, PlacedPart
 from hexanalog.hardware.resistors import colour_bands
+from hexanalog.hardware.strips import strip_nodes
 from hexanalog.views.colours import ANSWER, FAINT, INK, PAPER
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, rectangle
 
 PITCH = 16
-PLUS, MINUS, PROBE, MOVE = "#d55e00", "#0060b0", ANSWER, "#007a58"
+PLUS = "#d55e00"
+MINUS = "#0060b0"
+PROBE = ANSWER
+MOVE = "#007a58"
 BAND_COLOURS = {
     "black": "#111111",
     "brown": "#7b4a20",
@@ -37,8 +42,6 @@ BAND_COLOURS = {
     "gold": "#c9a227",
     "silver": "#c4c4c4",
 }
-_SHADE = "#e3e0d2"
-_SUPPLY_SHADES = {"+": "#fbd9c3", "−": "#cfe3f5"}
 _WIRE_COLOURS = ("#007a58", "#8a3fc9", "#a87400", "#37474f", "#0090a8")
 
 
@@ -49,48 +52,22 @@ def draw_boards(kit: Kit, boards: list[int] | None = None, *, wires: bool = True
     for board in shown:
         scene.add(*_blank_board(board))
     nodes = strip_nodes(kit)
-    signs = {kit.bench.wiring.nodes[kit.netlist.plus]: "+", kit.bench.wiring.nodes[kit.netlist.minus]: "−"}
-    labels = []
-    for strip, node in nodes.items():
-        if strip.board in shown and strip.rows not in RAIL_Y:
-            outer = _at(strip.holes[0])
-            scene.add(_shading(strip, _SUPPLY_SHADES.get(signs.get(node, ""), _SHADE)))
-            text = signs.get(node) or _tag(node)
-            # Long names on neighbouring strips take turns.
-            beside = (strip._replace(column=strip.column + step) for step in (-1, 1))
-            crowded = len(text) > 1 and strip.column % 2 and any(other in nodes for other in beside)
-            away = (1.7 if crowded else 1.0) * PITCH * (-1j if strip.rows == TOP else 1j)
-            labels.append(Label(outer + away, text, 10.5 if len(text) < 3 else 9, INK, bold=True))
-    for strip in _unnamed_strips(kit, nodes):
-        if strip.board in shown:
-            scene.add(_shading(strip, _SHADE))
+    netlist = kit.netlist
+    signs = {netlist.nodes[netlist.plus]: "+", netlist.nodes[netlist.minus]: "−"}
+    strips = [strip for strip in nodes if strip.board in shown and strip.rows not in RAIL_Y]
+    scene.add(*(_shading(strip, signs.get(nodes[strip])) for strip in strips))
+    scene.add(*(_shading(strip, None) for strip in _unnamed_strips(kit, nodes) if strip.board in shown))
     for board in shown:
         scene.add(*(Circle(_at(hole), 1.9, "#8f9298") for hole in _holes(board)))
-    for part in kit.of_kind("resistor"):
-        if part.start.board in shown:
-            scene.add(*_resistor(part, kit.tolerance, faded=wires and boards is not None))
-    for part in kit.devices:
-        if part.start.board in shown and kit.controller and part.kind == "resistor":
-            scene.add(*_resistor(part, kit.tolerance, faded=False))
-        elif part.start.board in shown and kit.controller:
-            scene.add(*_device(part, kit.controller.devices[part.name].label))
-    kept = sorted({hole for _, wire in kit.move_wires for hole in wire.holes if hole.board in shown})
-    scene.add(*(Polygon(rectangle(_at(hole), 9, 9), "none", MOVE, 1.6) for hole in kept))
-    probed = (hole for hole in kit.probes.values() if hole.board in shown)
-    scene.add(*(Circle(_at(hole), 5, "none", PROBE, 1.8) for hole in probed))
+    scene.add(*_parts(kit, shown, faded=wires and boards is not None))
+    scene.add(*_kept_holes(kit, shown))
     if wires:
-        drawn: list[Shape] = []
-        for index, part in enumerate(kit.of_kind("wire")):
-            sign = signs.get(nodes.get(part.start.strip, ""), "")
-            colour = {"+": PLUS, "−": MINUS}.get(sign, _WIRE_COLOURS[index % len(_WIRE_COLOURS)])
-            drawn += _wire(part, shown, colour)
-        scene.add(*sorted(drawn, key=lambda shape: not isinstance(shape, Line)))  # no wire hides an end
-        for hole, colour in zip(kit.of_kind("supply")[0][3:], (PLUS, MINUS), strict=True):
-            if hole.board in shown and not kit.controller:
-                at, text = _at(hole), f"{kit.supply:g} V" if colour == PLUS else "0 V"
-                scene.add(Line([at, at - 3.6 * PITCH], colour, 3.5), Circle(at, 3.5, colour))
-                labels.append(Label(at - 3.8 * PITCH, text, 11, colour, "end", bold=True))
-    scene.add(*labels)
+        sign_at = {strip: signs[node] for strip, node in nodes.items() if node in signs}
+        scene.add(*_wires(kit, shown, sign_at))
+        scene.add(*_supply_leads(kit, shown))
+    scene.add(
+        *(_strip_label(strip, signs.get(nodes[strip]) or _tag(nodes[strip]), nodes) for strip in strips)
+    )
     return scene
 
 
@@ -100,9 +77,60 @@ def _unnamed_strips(kit: Kit, named: Collection[Strip]) -> list[Strip]:
     return sorted(strip for strip in strips if strip not in named and strip.rows not in RAIL_Y)
 
 
-def _shading(strip: Strip, colour: str) -> Polygon:
-    middle = _at(strip.holes[2])
-    return Polygon(rectangle(middle, PITCH * 0.8, PITCH * 4.8), colour)
+def _shading(strip: Strip, sign: str | None) -> Shape:
+    colours = {"+": "#fbd9c3", "−": "#cfe3f5", None: "#e3e0d2"}
+    return Polygon(rectangle(_at(strip.holes[2]), PITCH * 0.8, PITCH * 4.8), colours[sign])
+
+
+def _strip_label(strip: Strip, text: str, in_use: Collection[Strip]) -> Shape:
+    # Long names on neighbouring strips take turns.
+    beside = (strip._replace(column=strip.column + step) for step in (-1, 1))
+    is_crowded = len(text) > 1 and strip.column % 2 and any(other in in_use for other in beside)
+    away = (1.7 if is_crowded else 1.0) * PITCH * (-1j if strip.rows == TOP else 1j)
+    return Label(_at(strip.holes[0]) + away, text, 10.5 if len(text) < 3 else 9, INK, bold=True)
+
+
+def _parts(kit: Kit, shown: list[int], *, faded: bool) -> Iterator[Shape]:
+    """Only the network's resistors are ever faded."""
+    for part in kit.of_kind("resistor"):
+        if part.start.board in shown:
+            yield from _resistor(part, kit.tolerance, faded=faded)
+    for part in kit.devices:
+        if part.start.board not in shown:
+            continue
+        if part.kind == "resistor":
+            yield from _resistor(part, kit.tolerance, faded=False)
+        else:
+            yield from _device(kit.netlist.devices[part.name], list(map(_at, kit.pin_holes(part).values())))
+
+
+def _kept_holes(kit: Kit, shown: list[int]) -> Iterator[Shape]:
+    for hole in sorted({hole for _, wire in kit.move_wires for hole in wire.holes}):
+        if hole.board in shown:
+            yield Polygon(rectangle(_at(hole), 9, 9), "none", MOVE, 1.6)
+    for hole in kit.probes.values():
+        if hole.board in shown:
+            yield Circle(_at(hole), 5, "none", PROBE, 1.8)
+
+
+def _wires(kit: Kit, shown: list[int], sign_at: Mapping[Strip, str]) -> list[Shape]:
+    shapes: list[Shape] = []
+    for index, wire in enumerate(kit.of_kind("wire")):
+        colours = {"+": PLUS, "−": MINUS, None: _WIRE_COLOURS[index % len(_WIRE_COLOURS)]}
+        shapes += _wire(wire, shown, colours[sign_at.get(wire.start.strip)])
+    return sorted(shapes, key=lambda shape: not isinstance(shape, Line))  # no wire hides an end
+
+
+def _supply_leads(kit: Kit, shown: list[int]) -> Iterator[Shape]:
+    if kit.netlist.supply.type == USB_SUPPLY:
+        return
+    supply = kit.of_kind("supply")[0]
+    for hole, colour, volts in ((supply.start, PLUS, kit.supply), (supply.end, MINUS, 0)):
+        if hole.board in shown:
+            at = _at(hole)
+            yield Line([at, at - 3.6 * PITCH], colour, 3.5)
+            yield Circle(at, 3.5, colour)
+            yield Label(at - 3.8 * PITCH, f"{volts:g} V", 11, colour, "end", bold=True)
 
 
 def _tag(node: str) -> str:
@@ -139,7 +167,7 @@ def _blank_board(board: int) -> Iterator[Shape]:
         yield Label(_at(Hole(board, "T+", column)) - 0.8j * PITCH, str(column), 8.5, FAINT)
 
 
-def _resistor(part: Part, tolerance: float, *, faded: bool) -> Iterator[Shape]:
+def _resistor(part: PlacedPart, tolerance: float, *, faded: bool) -> Iterator[Shape]:
     start, end = _at(part.start), _at(part.end)
     way, middle = (end - start) / abs(end - start) * PITCH, (start + end) / 2
     yield Line([start, end], "#b4b6ba" if faded else "#55595f", 1.5)
@@ -152,36 +180,53 @@ def _resistor(part: Part, tolerance: float, *, faded: bool) -> Iterator[Shape]:
         yield from (Circle(lead, 2.4, INK) for lead in (start, end))
 
 
-def _device(part: Part, label: str) -> Iterator[Shape]:
-    name, kind, _, start, end = part
-    pins = list(map(_at, pin_holes(kind, start, end)))
+def _device(device: Part, pins: list[complex]) -> Iterator[Shape]:
     middle = sum(pins) / len(pins)
-    if kind == LED:
-        yield Line(pins, "#55595f", 1.5)
-        yield from (Circle(pin, 2.4, INK) for pin in pins)
-        yield Polygon(rectangle(middle, 0.78 * PITCH, 1.7 * PITCH), "#e5484d", "#8f1d21", 0.7)
-        letters = printable(label)[-3:] if len(label) < 4 or not label.istitle() else label[:1]
-        for index, letter in enumerate(letters):
-            yield Label(middle + 8j * (index - (len(letters) - 1) / 2), letter, 8.5, PAPER, bold=True)
-    elif kind == CAPACITOR:
-        yield Circle(middle, 0.5 * PITCH, "#e8b04a", "#7d6b45", 0.7)
-        yield Label(middle, name, 6.5, INK, bold=True)
-    elif kind == NANO:
-        yield Polygon(rectangle(middle, 17 * PITCH, 6.9 * PITCH), "#1b5e8c")
-        yield Polygon(rectangle(middle + 7.6 * PITCH, 3.2 * PITCH, 3 * PITCH), "#c4c4c4", "#55595f")
-        yield Label(middle + 7.6 * PITCH, "USB", 11, INK, bold=True)
-        yield Label(middle - PITCH, f"{name} Nano", 14, PAPER, bold=True)
-        for pin, text in zip(pins, MODELS[kind].pins, strict=True):
-            inward = 0.75j * PITCH * (1 if pin.imag < middle.imag else -1)
-            yield from (Circle(pin, 3.4, "#e8d9a0"), Label(pin + inward, PRINTED.get(text, text), 6, PAPER))
-    else:
-        yield from (Polygon(rectangle(pin, 6, 9), "#9a9da3") for pin in pins)
-        yield Polygon(rectangle(middle, 7.8 * PITCH, 2.5 * PITCH), "#23262d")
-        yield Circle(middle - 3.9 * PITCH, 5, "#e6e4da")
-        yield Label(middle, f"{name} {kind.upper()}", 11, PAPER, bold=True)
+    if device.type == LED:
+        return _lamp(device.label or device.name, pins, middle)
+    if device.type == NANO:
+        return _nano(device, pins, middle)
+    if device.type.package:
+        return _chip(device, pins, middle)
+    return _disc(device.name, middle)
 
 
-def _wire(part: Part, shown: list[int], colour: str) -> Iterator[Shape]:
+def _lamp(label: str, pins: list[complex], middle: complex) -> Iterator[Shape]:
+    yield Line(pins, "#55595f", 1.5)
+    yield from (Circle(pin, 2.4, INK) for pin in pins)
+    yield Polygon(rectangle(middle, 0.78 * PITCH, 1.7 * PITCH), "#e5484d", "#8f1d21", 0.7)
+    is_word = len(label) > 3 and label.istitle()  # as a player's name is
+    letters = label[:1] if is_word else printable(label)[-3:]
+    for index, letter in enumerate(letters):
+        yield Label(middle + 8j * (index - (len(letters) - 1) / 2), letter, 8.5, PAPER, bold=True)
+
+
+def _nano(nano: Part, pins: list[complex], middle: complex) -> Iterator[Shape]:
+    yield Polygon(rectangle(middle, 17 * PITCH, 6.9 * PITCH), "#1b5e8c")
+    yield Polygon(rectangle(middle + 7.6 * PITCH, 3.2 * PITCH, 3 * PITCH), "#c4c4c4", "#55595f")
+    yield Label(middle + 7.6 * PITCH, "USB", 11, INK, bold=True)
+    yield Label(middle - PITCH, f"{nano.name} {nano.type.short_name}", 14, PAPER, bold=True)
+    for at, pin in zip(pins, nano.type.pins, strict=True):
+        inward = 0.75j * PITCH * (1 if at.imag < middle.imag else -1)
+        yield Circle(at, 3.4, "#e8d9a0")
+        yield Label(at + inward, pin.printed or pin.name, 6, PAPER)
+
+
+def _chip(chip: Part, pins: list[complex], middle: complex) -> Iterator[Shape]:
+    length = (len(pins) / 2 - 0.2) * PITCH
+    width = pins[0].imag - pins[-1].imag - PITCH / 2
+    yield from (Polygon(rectangle(pin, 6, 9), "#9a9da3") for pin in pins)
+    yield Polygon(rectangle(middle, length, width), "#23262d")
+    yield Circle(middle - length / 2, 5, "#e6e4da")  # its notch
+    yield Label(middle, f"{chip.name} {chip.type.short_name}", 11, PAPER, bold=True)
+
+
+def _disc(name: str, middle: complex) -> Iterator[Shape]:
+    yield Circle(middle, 0.5 * PITCH, "#e8b04a", "#7d6b45", 0.7)
+    yield Label(middle, name, 6.5, INK, bold=True)
+
+
+def _wire(part: PlacedPart, shown: list[int], colour: str) -> Iterator[Shape]:
     """An arc, or a numbered plug if its other end is on a board that isn't shown."""
     ends = [_at(hole) for hole in part.holes if hole.board in shown]
     if len(ends) == 1:
