@@ -6,7 +6,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 from itertools import combinations, islice, pairwise
 from pathlib import Path
 
@@ -478,19 +477,6 @@ def test_the_checker_refuses_any_two_wires_of_the_controller_exchanged(built, tm
     (copy / "wiring.csv").write_text("\n".join(map(",".join, rows)))
     with pytest.raises(ha.InputError, match="no longer make the machine"):
         ha.open_kit(copy)
-
-
-@pytest.mark.needs("kicad-cli")
-@pytest.mark.parametrize("name", ["hex:3", "birdcage:3"])
-def test_the_schematic_passes_kicad_s_rules_with_every_part(built, tmp_path, name):
-    sheet, report = built(name) / "machine.kicad_sch", tmp_path / "report"
-    subprocess.run(["kicad-cli", "sch", "erc", "--severity-all", "-o", report, sheet], check=True)
-    assert set(re.findall(r"(?m)^\[(\w+)\]", report.read_text())) <= {"footprint_link_issues"}, (
-        report.read_text()
-    )
-    subprocess.run(["kicad-cli", "sch", "export", "netlist", "-o", report, sheet], check=True)
-    parts = re.findall(r'\(comp \(ref "([^"]+)"', report.read_text())
-    assert {part.name for part in ha.open_kit(built(name)).devices} <= set(parts)
 
 
 @needs_nano

@@ -3,6 +3,9 @@
 A current through a part comes from a rail or an output, and goes to another. Take any island of nets that
 holds neither. All that reaches a part from that island has entered it through the paths across its shore, so
 the part has at least their parallel resistance in series with it. The same holds for what leaves.
+
+What passes inside a chip, as through a multiplexer, is not followed. So a resistor that is not one of the
+network's is taken to have the whole supply across it.
 """
 
 import math
@@ -99,6 +102,9 @@ class Loads:
         small = _Islands(paths, driven, joined_by=[path for path in paths if not path.ohms])
         large = _Islands(paths, driven, joined_by=paths)
         for path in paths:
+            if path.ohms and not path.part.is_in_network:
+                yield path, self.volts / path.ohms
+                continue
             before = max(small.ohms_before(path), large.ohms_before(path))
             after = max(small.ohms_after(path), large.ohms_after(path))
             ohms = before + path.ohms + after

@@ -73,7 +73,14 @@ class Netlist:
     @cached_property
     def devices(self) -> dict[str, Part]:
         """The parts that the solvers don't know, such as chips and lamps, by their names."""
-        return {part.name: part for part in self.parts if not part.is_in_network}
+        devices = {}
+        for part in self.parts:
+            if part.is_in_network:
+                continue
+            if part.name in devices:
+                raise ValueError(f"Two devices are named {part.name}.")
+            devices[part.name] = part
+        return devices
 
     @cached_property
     def supplies(self) -> list[Part]:

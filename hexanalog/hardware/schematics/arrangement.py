@@ -13,21 +13,27 @@ from hexanalog.games.coordinates import parse_point
 from hexanalog.games.graph import GraphGame
 from hexanalog.games.position import Position
 from hexanalog.hardware.schematics.sheet import DOWN, LEFT, RIGHT, UP, Label, Sheet, Symbol
-from hexanalog.hardware.schematics.strand_drawing import draw_between, draw_fork, draw_part, length_of
+from hexanalog.hardware.schematics.strand_drawing import (
+    LINK_LENGTH,
+    draw_between,
+    draw_fork,
+    draw_part,
+    length_of,
+)
 from hexanalog.hardware.schematics.strands import Strand, strands_of
 from hexanalog.hardware.schematics.symbols import REACH, drawing_of, unit_count
 
 _TOP = -14
 _FIRST_SUPPLY = complex(-26, _TOP + REACH)
 _SUPPLY_PITCH = 12
-# From a node to the next on the board.
-_CELL_WIDTH = 22
-_LEAST_CELL_HEIGHT = 16
+# From a node to the next on the board, beyond the length of a link. The width leaves room for text.
+_CELL_MARGIN = 12 + 6j
 # A cell's switch lies below it and to the right.
 _TO_FORK = 4 + 4j
 # The wire on each side of a strand that is not between two nodes of the board.
 _LEAD = 2
-_LOOSE_PITCH = 38 + 8j
+_LOOSE_PITCH = 40 + 8j
+_TO_LOOSE_STRANDS = 24
 _LOOSE_ROWS = 20
 _DEVICE_COLUMN_WIDTH = 32
 _LEAST_DEVICE_COLUMN_HEIGHT = 110
@@ -52,8 +58,8 @@ class _Board:
 
     def __init__(self, sheet: Sheet, strands: Sequence[Strand]) -> None:
         self._sheet = sheet
-        longest = max(map(length_of, strands), default=0)
-        self._cell = complex(_CELL_WIDTH, max(_LEAST_CELL_HEIGHT, longest + 3 * _LEAD))
+        longest = max([LINK_LENGTH, *map(length_of, strands)])
+        self._cell = complex(longest, longest) + _CELL_MARGIN
         self._places = _node_places(sheet, self._cell)
         self._occupied = set(self._places.values())
         self._ways_taken: dict[complex, set[complex]] = defaultdict(set)
@@ -96,7 +102,7 @@ class _Board:
             step = complex(way.real * self._cell.real, way.imag * self._cell.imag)
             if at + step not in self._occupied and self._take_way(at, step):
                 self._take_way(at + 2 * step, -step)  # a node across a gap in the board would meet it
-                tip = at + way * max(length_of(strand) + 2 * _LEAD, 10)
+                tip = at + way * max(length_of(strand) + 2 * _LEAD, LINK_LENGTH)
                 draw_between(self._sheet, strand, *((at, tip) if starts_on_board else (tip, at)))
                 self._sheet.labels.append(Label(far, tip, LEFT if way == LEFT else RIGHT))
                 return True
@@ -132,7 +138,7 @@ def _node_places(sheet: Sheet, cell: complex) -> dict[str, complex]:
 
 
 def _draw_loose(sheet: Sheet, strands: Sequence[Strand]) -> None:
-    left = _right_edge(sheet) + 24
+    left = _right_edge(sheet) + _TO_LOOSE_STRANDS
     for index, strand in enumerate(strands):
         column, row = divmod(index, _LOOSE_ROWS)
         start = complex(left + column * _LOOSE_PITCH.real, _TOP + row * _LOOSE_PITCH.imag)
@@ -140,7 +146,7 @@ def _draw_loose(sheet: Sheet, strands: Sequence[Strand]) -> None:
         if strand.forks:
             draw_fork(sheet, strand, start)
         else:
-            end = start + max(length_of(strand), 10) + 2 * _LEAD
+            end = start + max(length_of(strand), LINK_LENGTH) + 2 * _LEAD
             draw_between(sheet, strand, start, end)
             sheet.labels.append(Label(strand.end, end, RIGHT))
 

@@ -22,9 +22,9 @@ PROJECT = "machine"
 _VERSION = 20230121  # KiCad 7's format, which later versions read
 _ANGLES: dict[complex, int] = {RIGHT: 0, UP: 90, LEFT: 180, DOWN: 270}
 # In steps of the grid.
-_MARGIN = 18 + 14j
+_MARGIN = 18 + 16j
 _TITLE_BLOCK = 14j
-_FIRST_NOTE = 8 + 5j
+_FIRST_NOTE = 8 + 7j
 _LEAST_WIDTH_MM = 200
 # A kit's readings are those of perfect switches, and KiCad's simulation is to give the same.
 _CLOSED_OHMS = 1e-3

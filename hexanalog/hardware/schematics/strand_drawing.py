@@ -14,7 +14,7 @@ from hexanalog.hardware.schematics.strands import Arm, Strand
 from hexanalog.hardware.schematics.symbols import REACH
 
 _PART_LENGTH = 2 * REACH
-_LINK_LENGTH = 10
+LINK_LENGTH = 10
 _SECOND_POLE_LENGTH = 6
 
 
@@ -22,7 +22,7 @@ def length_of(strand: Strand) -> int:
     """The least room between its two ends."""
     if strand.switch is None:
         return _PART_LENGTH
-    return _LINK_LENGTH + (_SECOND_POLE_LENGTH if strand.arms[0].has_second_pole else 0)
+    return LINK_LENGTH + (_SECOND_POLE_LENGTH if strand.arms[0].has_second_pole else 0)
 
 
 def draw_between(sheet: Sheet, strand: Strand, start: complex, end: complex) -> None:
@@ -73,8 +73,8 @@ def _draw_link(sheet: Sheet, switch: Part, arms: tuple[Arm, ...], start: complex
             sheet.bypasses.append((throw + way, at))
         if arm.has_second_pole:
             at = _draw_second_pole(sheet, switch, at, way)
-        before_end = throw + (end - start) - (_PART_LENGTH + 1) * way
-        sheet.run_wire(at, before_end, end)
+        aside = throw - (start + _PART_LENGTH * way)
+        sheet.run_wire(at, end - way + aside, end)
 
 
 def _draw_first_pole(sheet: Sheet, switch: Part, start: complex, way: complex) -> list[complex]:

@@ -11,6 +11,7 @@ from hexanalog.circuits.catalogue.part_type import PartType
 # From a unit's centre to the ends of its pins.
 REACH = 2
 _CHIP_REACH = 6
+_PIN_PITCH = 1.5
 
 
 class Circle(NamedTuple):
@@ -75,6 +76,6 @@ def pin_places(part_type: PartType, unit: int = 0) -> dict[str, complex]:
         return {first: REACH - 1j, common: -REACH, second: REACH + 1j}
     reach = _CHIP_REACH if is_box(part_type) else REACH
     rows = (len(part_type.pins) + 1) // 2
-    heights = [row - rows // 2 for row in range(rows)]
+    heights = [(row - rows // 2) * _PIN_PITCH for row in range(rows)]
     places = [complex(-reach, y) for y in heights] + [complex(reach, y) for y in reversed(heights)]
     return dict(zip(part_type.pin_names, places, strict=False))
