@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from hexanalog.basics.cached import cached_property
+
 
 class Role(Enum):
     """What a pin does to its net. The values are KiCad's words."""
@@ -121,9 +123,9 @@ class PartType:
     pads: tuple[int, ...] | None = None
     """The footprint's pad for each pin, if they don't count up from 1."""
 
-    @property
-    def pin_names(self) -> list[str]:
-        return [pin.name for pin in self.pins]
+    @cached_property
+    def pin_names(self) -> tuple[str, ...]:
+        return tuple(pin.name for pin in self.pins)
 
     @property
     def pad_numbers(self) -> Sequence[int]:
