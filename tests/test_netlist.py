@@ -22,7 +22,7 @@ from hexanalog.circuits.network_parts import netlist_of
 from hexanalog.circuits.part import Part
 from hexanalog.circuits.wiring import Branch, Condition, Kind
 from hexanalog.hardware.build import kit_of
-from hexanalog.hardware.checker import flaws
+from hexanalog.hardware.checker import flaws, solved_flaws
 from hexanalog.hardware.parts_list import parts_csv
 from hexanalog.hardware.schematics.kicad import kicad_files
 from hexanalog.views.kit.shopping import shopping_list
@@ -324,3 +324,15 @@ def test_the_checker_catches_a_link_s_wire_that_a_move_leaves_in():
     kit, _ = stock("birdcage:2", "nano")
     moves = {**kit.moves, ("b2", "short"): kit.moves["b2", "short"][:-1]}
     assert "for short at b2, L_b2" in next(flaws(replace(kit, moves=moves)))
+
+
+def test_a_lamp_across_a_link_s_resistor_gets_a_wire_that_either_move_pulls_out():
+    kit, _ = stock("birdcage:2")
+    lit = with_netlist(kit, kit.netlist.with_parts([Part("D_b2", LED, named(kit.netlist, "R_b2").nets)]))
+    steps = {
+        player: [(action, part.name) for action, part in lit.moves["b2", player]]
+        for player in ("cut", "short")
+    }
+    assert steps == {"cut": [("remove", "L_b2")], "short": [("add", "V_b2"), ("remove", "L_b2")]}
+    assert list(flaws(lit)) == []
+    assert list(solved_flaws(lit, [kit.position.play("b2"), kit.position.play("a1", "b2")], "ideal")) == []

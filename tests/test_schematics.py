@@ -13,6 +13,7 @@ from lzstring import LZString
 
 import hexanalog as ha
 from hexanalog.basics.names import Names
+from hexanalog.circuits.catalogue.non_linear import BULB
 from hexanalog.circuits.wiring import Branch, Kind, Wiring
 from hexanalog.hardware.schematics.circuitjs import circuitjs_text
 
@@ -313,6 +314,12 @@ def test_circuitjs_keeps_apart_nodes_whose_names_look_like_nets():
     position = chain_through(["tap_1", "n_x", "x y", "x_y", "n_x_y", "0"]).start()
     solved = circuitjs_volts(circuitjs_text(ha.circuit(position), position))
     assert sorted(solved.values()) == pytest.approx([step / 7 for step in range(8)], abs=1e-5)
+
+
+def test_circuitjs_refuses_a_part_that_it_would_leave_out():
+    position = ha.position("birdcage:2")
+    with pytest.raises(ha.InputError, match="CircuitJS can't take a bulb"):
+        circuitjs_text(replace(ha.circuit(position), in_series={1: (BULB,)}), position)
 
 
 def test_circuitjs_refuses_a_circuit_in_another_position():

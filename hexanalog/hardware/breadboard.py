@@ -15,13 +15,16 @@ COLUMNS = 63
 RAIL_HOLES = 50
 HALF_RAIL = 25
 # Each strip's rows, from the board's edge to the channel.
-TOP, BOTTOM = "abcde", "jihgf"
+TOP = "abcde"
+BOTTOM = "jihgf"
 ROW_Y = dict(zip("abcdefghij", (0, 1, 2, 3, 4, 7, 8, 9, 10, 11), strict=True))
 RAIL_Y = {"T+": -4, "T-": -3, "B+": 14, "B-": 15}
 BOARD_PITCH = 22  # from a board to the one below it
 
-SHORTEST_SPAN, LONGEST_SPAN = 3, 8
-BODY_LENGTH, BODY_WIDTH = 6.3 / 2.54, 2.5 / 2.54
+SHORTEST_SPAN = 3
+LONGEST_SPAN = 8
+BODY_LENGTH = 6.3 / 2.54
+BODY_WIDTH = 2.5 / 2.54
 # A hole this close to a resistor's body or leads can't take a wire.
 _CLEARANCE = 0.6
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, too_large
 from hexanalog.basics.phrases import listing, printable, quoted
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_share, parse_watts, si
-from hexanalog.circuits.electrical_check import electrical_faults
+from hexanalog.circuits.catalogue.basic import RESISTOR
+from hexanalog.circuits.electrical_check import ElectricalFault, electrical_faults
 from hexanalog.circuits.netlist import Netlist
 from hexanalog.circuits.wiring import Branch, Kind
 from hexanalog.games.position import FREE, Position, check_unfinished, checked_position
@@ -117,14 +118,20 @@ def kit_of(position: Position, bench: Bench, netlist: Netlist, tolerance: float,
 def _check_electrically(netlist: Netlist, tolerance: float, watts: float) -> None:
     faults = electrical_faults(netlist, tolerance=tolerance, resistor_watts=watts)
     for fault in faults:
-        if fault.times_rating is None:
-            raise InputError(fault.words)
         if not fault.part.throws:
-            raise InputError(f"{fault.words} Raise `ohms` or lower `supply`.")
+            raise InputError(fault.words + _remedy(fault))
     if faults:
         notify(
             f"{faults[0].words} The breadboard needs no switches, but the schematic's must be stronger ones."
         )
+
+
+def _remedy(fault: ElectricalFault) -> str:
+    if fault.times_rating is None:
+        return ""
+    if fault.part.is_in_network:
+        return " Raise `ohms` or lower `supply`."
+    return " Raise `watts`." if fault.part.type == RESISTOR else ""
 
 
 def check_kit_size(machine: Machine) -> None:

@@ -17,7 +17,8 @@ from hexanalog.machines.reading import Reading
 _TRIALS = 48
 _MOST_POSITIONS = 8
 # In widths of the tolerance band. From 2, a fault leaves the band whatever the other parts do.
-_SHOWS, _SHOWS_WELL = 2.0, 8.0
+_SHOWS = 2.0
+_SHOWS_WELL = 8.0
 # In the current law's allowances. A swap is named from 2, and a sound board's own errors may take 1 off.
 _SWAP_SHOWS = 3.0
 

@@ -220,7 +220,8 @@ def _moves(text: str, parts: Sequence[PlacedPart], known: Mapping[str, str], ben
     built = {part.name: part for part in parts}
     moves: dict[tuple[str, str], tuple[Change, ...]] = defaultdict(tuple)
     for record in _records(text, _MOVES):
-        name, action = _named(known, record["part"]), record["action"].lower()
+        name = _named(known, record["part"])
+        action = record["action"].lower()
         if action != "add" and not (action == "remove" and name in built):
             raise InputError(f"{record['line']}: a move must add a wire, or remove a part of wiring.csv.")
         part = built[name] if action == "remove" else PlacedPart(name, "wire", 0.0, *_holes(record))

@@ -44,21 +44,12 @@ class Network:
         wires = [part for part in parts if part.kind != "resistor"]
         self._wires = {part.name: len(strips) + number for number, part in enumerate(wires)}
         ohms = [part.ohms for part in self._resistors.values()] or [1.0]
-        self._unit, self._wire_ohms = max(ohms), _FAINT * min(ohms) / max(ohms)
+        self._unit = max(ohms)
+        self._wire_ohms = _FAINT * min(ohms) / max(ohms)
 
-        size = len(strips) + len(wires) + 1  # the last is ground, which is struck out
-        matrix, fed = np.zeros((size, size)), np.zeros(size)
-        matrix[np.diag_indices(len(strips))] = _FAINT
-        for part in parts:
-            start, end = self._ends(part)
-            if part.kind == "resistor":
-                siemens = np.array([1, 1, -1, -1]) * (self._unit / part.ohms)
-                np.add.at(matrix, ([start, end, start, end], [start, end, end, start]), siemens)
-            else:
-                wire = self._wires[part.name]
-                np.add.at(matrix, ([start, wire, end, wire], [wire, start, wire, end]), [1, 1, -1, -1])
-                matrix[wire, wire] = -self._wire_ohms
-                fed[wire] = supply * (part.kind == "supply")
+        matrix = self._matrix(parts, len(strips))
+        fed = np.zeros(len(matrix))
+        fed[[self._wires[part.name] for part in wires if part.kind == "supply"]] = supply
         self._inverse = np.zeros_like(matrix)
         self._inverse[:-1, :-1] = np.linalg.inv(matrix[:-1, :-1])
         self._solution = self._inverse @ fed
@@ -104,10 +95,13 @@ class Network:
     def effects(self, edits: Sequence[Edit]) -> Floats:
         """How each edit changes each probe's voltage."""
         table = np.fromiter(chain.from_iterable(chain.from_iterable(edits)), float).reshape(-1, 2, 3)
-        ones, others, inverse = table[..., 0].astype(int), table[..., 1].astype(int), self._inverse
+        ones = table[..., 0].astype(int)
+        others = table[..., 1].astype(int)
+        inverse = self._inverse
 
         def coupling(row: int, column: int) -> Floats:
-            (a, b), (c, d) = (ones[:, row], others[:, row]), (ones[:, column], others[:, column])
+            (a, b) = (ones[:, row], others[:, row])
+            (c, d) = (ones[:, column], others[:, column])
             return np.asarray(inverse[a, c] - inverse[a, d] - inverse[b, c] + inverse[b, d])
 
         first, second = (coupling(term, term) + table[:, term, 2] for term in (0, 1))
@@ -122,6 +116,22 @@ class Network:
             for term, strength in enumerate(strengths)
         )
         return np.asarray(-(one + other))
+
+    def _matrix(self, parts: Sequence[PlacedPart], strip_count: int) -> Floats:
+        """Its last row and column are ground's, which are to be struck out."""
+        size = max(self._wires.values()) + 2
+        matrix = np.zeros((size, size))
+        matrix[np.diag_indices(strip_count)] = _FAINT
+        for part in parts:
+            start, end = self._ends(part)
+            if part.kind == "resistor":
+                siemens = np.array([1, 1, -1, -1]) * (self._unit / part.ohms)
+                np.add.at(matrix, ([start, end, start, end], [start, end, end, start]), siemens)
+            else:
+                wire = self._wires[part.name]
+                np.add.at(matrix, ([start, wire, end, wire], [wire, start, wire, end]), [1, 1, -1, -1])
+                matrix[wire, wire] = -self._wire_ohms
+        return matrix
 
     def _ends(self, part: PlacedPart) -> tuple[int, int]:
         return self._index[part.start.strip], self._index[part.end.strip]

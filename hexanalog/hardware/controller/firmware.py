@@ -17,9 +17,11 @@ from hexanalog.hardware.expectation import expected_readings
 from hexanalog.hardware.kit import Kit
 from hexanalog.machines.meters import CURRENT
 
-SKETCH, TABLES = "firmware/firmware.ino", "firmware/kit.h"
+SKETCH = "firmware/firmware.ino"
+TABLES = "firmware/kit.h"
 # The converter takes 0.11 ms, and two rounds of the board must fit well into half a second.
-_SAMPLES_IN_A_ROUND, _MOST_SAMPLES = 1100, 64
+_SAMPLES_IN_A_ROUND = 1100
+_MOST_SAMPLES = 64
 
 
 def firmware_files(kit: Kit) -> dict[str, str]:
@@ -43,7 +45,8 @@ def firmware_id(kit: Kit) -> str:
 def _tables(kit: Kit) -> Iterator[str]:
     """Only numbers go in, so no name of a user's can become code."""
     assert kit.controller
-    controller, game = kit.controller, kit.position.game
+    controller = kit.controller
+    game = kit.position.game
     yield f"#define GAME_IS_HEX {int(isinstance(game, Hex))}"
     yield f"const byte SITES = {len(game.sites)};"
     yield f"const byte NODES = {len(controller.measured)};  // whose voltages are read"

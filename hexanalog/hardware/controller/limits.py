@@ -53,7 +53,8 @@ def controller_for(name: str, bench: Bench, position: Position) -> Controller:
 
 
 def _reads_own_sites(bench: Bench) -> bool:
-    meters, wiring = bench.machine.meters, bench.machine.wiring
+    meters = bench.machine.meters
+    wiring = bench.machine.wiring
     sites = np.arange(len(bench.machine.game.sites))
     if not isinstance(bench.machine.game, SwitchingGame):
         return meters.plain == VOLTAGE and np.array_equal(meters.at, sites)

@@ -24,9 +24,11 @@ from hexanalog.machines.reading import Reading
 if TYPE_CHECKING:
     from serial import Serial
 
-PROTOCOL, BAUD = "1", 115_200
+PROTOCOL = "1"
+BAUD = 115_200
 # Opening the port restarts a Nano, and its bootloader then listens for up to two seconds.
-PATIENCE_SECONDS, _ASK_AGAIN_SECONDS = 8.0, 1.0
+PATIENCE_SECONDS = 8.0
+_ASK_AGAIN_SECONDS = 1.0
 # The ATmega328P's converter is typically within two of its steps of 4.9 mV.
 RESOLUTION_VOLTS = 0.01
 _LONGEST_LINE = 2_000
@@ -59,7 +61,8 @@ class LiveBoard:
     line: "Serial"
 
     def state(self) -> State:
-        sites, nodes = self.controller.game.sites, self.controller.measured
+        sites = self.controller.game.sites
+        nodes = self.controller.measured
         with self._answer("read", "board") as fields:
             board = tuple("012".index(digit) for _, digit in zip(sites, fields["board"], strict=True))
             volts = dict(zip(nodes, map(float, fields["volts"].split(",")), strict=True))
@@ -91,7 +94,8 @@ class LiveBoard:
             if wrong := differences(expected, state):
                 raise InputError(f"The board is not in the position {expected}: {wrong}.")
             return expected
-        built, game = self.kit.position, self.controller.game
+        built = self.kit.position
+        game = self.controller.game
         made = list(zip(game.sites, state.board, built.board.tolist(), strict=True))
         waiting = [[site for site, now, was in made if now == player != was] for player in (1, 2)]
         has_changed = any(was not in (FREE, now) for _, now, was in made)
@@ -117,7 +121,8 @@ class LiveBoard:
 
     def _ask(self, command: str, field: str) -> dict[str, str]:
         """A garbled line is asked for again, until patience runs out."""
-        garbled, deadline = b"", time.monotonic() + PATIENCE_SECONDS
+        garbled = b""
+        deadline = time.monotonic() + PATIENCE_SECONDS
         try:
             self.line.reset_input_buffer()
             while time.monotonic() < deadline:

@@ -6,7 +6,10 @@ from itertools import count
 from hexanalog.hardware.breadboard import HALF_RAIL, Hole, Strip
 
 # From the board above, to the board below, to the bottom rail, and across the split.
-_FEED_IN, _FEED_ON, _FEED_BOTTOM, _SPLIT = 1, 2, 3, HALF_RAIL
+_FEED_IN = 1
+_FEED_ON = 2
+_FEED_BOTTOM = 3
+_SPLIT = HALF_RAIL
 _RESERVED = {_FEED_IN, _FEED_ON, _FEED_BOTTOM, _SPLIT, _SPLIT + 1}
 # A rail with so few wires isn't worth a second stretch, which would cost a wire of its own.
 _FEW = 12

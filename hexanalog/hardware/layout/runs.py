@@ -100,14 +100,16 @@ def _row_pairs(names: Sequence[str]) -> Iterator[list[int]]:
 
 def _along(nodes: Sequence[int], unplaced: _Unplaced) -> Iterator[Run]:
     """The resistors that fit this sequence, in runs that break wherever none goes on."""
-    start, joins = 0, []
+    start = 0
+    joins = []
     for later in range(len(nodes)):
         joins += unplaced.take(nodes, later)
         if later == len(nodes) - 1 or (later % 2 and not _goes_on(nodes, later, unplaced)):
             if joins:
                 own = [Join(one - start, other - start, branch) for one, other, branch in joins]
                 yield Run(nodes[start : later + 1], own)
-            start, joins = later + 1, []
+            start = later + 1
+            joins = []
 
 
 def _goes_on(nodes: Sequence[int], last: int, unplaced: _Unplaced) -> bool:

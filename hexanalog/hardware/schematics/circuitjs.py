@@ -36,6 +36,7 @@ _DOT_STEPS_IN_E = 3.5
 
 def circuitjs_text(circuit: Circuit, position: Position) -> str:
     """A linear circuit of a machine, with its own rails and values. Its switches stand as in the position."""
+    circuit.check_linear("CircuitJS")
     wiring = circuit.wiring
     if not np.array_equal(circuit.closed, wiring.closed_by(position.board)):
         raise InputError(f"The circuit's switches don't stand as they do in {position}.")

@@ -37,18 +37,19 @@ _LEAST_OHMS_BESIDE_CONTACTS = 100
 
 
 def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
-    bench, game = kit.bench, kit.position.game
+    bench = kit.bench
+    game = kit.position.game
     steps = [{"step": step, "part": part} for step, part in enumerate(kit.steps, start=1)]
     feeds = next(index for index, part in enumerate(kit.parts) if part.kind != "wire")
     nodes = strip_signals(kit) | strip_nodes(kit)
 
     def on_board(board: int, kind: str) -> list[dict[str, Any]]:
-        found = (
-            pair
-            for pair in zip(steps[feeds:], kit.steps[feeds:], strict=True)
-            if pair[1].start.board == board
-        )
-        return [step for step, part in found if ("device" if part in kit.devices else part.kind) == kind]
+        found = []
+        for step, part in zip(steps[feeds:], kit.steps[feeds:], strict=True):
+            its_kind = "device" if part.name in kit.netlist.devices else part.kind
+            if (part.start.board, its_kind) == (board, kind):
+                found.append(step)
+        return found
 
     boards = [
         {

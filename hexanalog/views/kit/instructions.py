@@ -175,7 +175,8 @@ def show_diagnoses(out: Console, kit: Kit, found: Mapping[Path, Diagnosis | str]
     def row(diagnosis: Diagnosis | str) -> list[str]:
         if isinstance(diagnosis, str):
             return ["unread", "see below", "", ""]
-        advice, probe = "", diagnosis.next_probe
+        advice = ""
+        probe = diagnosis.next_probe
         if diagnosis.reread:
             advice = f"read {diagnosis.reread[0]} again; else "
         if diagnosis.faults:

@@ -168,8 +168,10 @@ def _blank_board(board: int) -> Iterator[Shape]:
 
 
 def _resistor(part: PlacedPart, tolerance: float, *, faded: bool) -> Iterator[Shape]:
-    start, end = _at(part.start), _at(part.end)
-    way, middle = (end - start) / abs(end - start) * PITCH, (start + end) / 2
+    start = _at(part.start)
+    end = _at(part.end)
+    way = (end - start) / abs(end - start) * PITCH
+    middle = (start + end) / 2
     yield Line([start, end], "#b4b6ba" if faded else "#55595f", 1.5)
     body = [middle + way * corner for corner in rectangle(0, BODY_LENGTH * 0.85, BODY_WIDTH * 0.68)]
     yield Polygon(body, "#eee6d6" if faded else "#dfc79b", "#c9c2b2" if faded else "#7d6b45", 0.7)
