@@ -111,7 +111,3 @@ WEAKEST_STAGE = PartType(
     ),
     source=_SOURCE,
 )
-# TEMPORARY
-RESISTOR = PartType(name="r", description="r", pins=pins("1 2"), model=Model("R"), source="")
-CAPACITOR = PartType(name="c", description="r", pins=pins("1 2"), model=Model("C"), source="")
-SUPPLY = PartType(name="v", description="r", pins=pins("1 2"), model=Model("V"), source="")

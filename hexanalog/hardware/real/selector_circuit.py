@@ -18,14 +18,12 @@ import numpy as np
 from hexanalog.basics.arrays import Floats
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import printable
+from hexanalog.circuits.catalogue.basic import CAPACITOR, RESISTOR, SUPPLY
 from hexanalog.circuits.catalogue.relays import (
     AMPLIFIER,
-    CAPACITOR,
     CONTACT,
     CURRENT_AMPLIFIER,
     GREATEST_STAGE,
-    RESISTOR,
-    SUPPLY,
     TOUCH,
     WEAKEST_STAGE,
 )
