@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, one_of
 from hexanalog.circuits.deck import check_deck_size
 from hexanalog.cli import options
 from hexanalog.cli.options import option
@@ -17,7 +17,7 @@ def netlist(
     real: options.RealParts,
     selector: options.Lamps,
     output: Annotated[Path | None, options.output("Write the deck here, and not to the screen.")] = None,
-    dialect: Annotated[str, option("NAME", "ngspice or gnucap.", parser=str.lower)] = "ngspice",
+    dialect: Annotated[str, option("NAME", "ngspice, gnucap or circuitjs.", parser=str.lower)] = "ngspice",
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
@@ -25,14 +25,20 @@ def netlist(
 
     Example: `hexanalog netlist birdcage:2 -o bridge.cir`, then `ngspice -b bridge.cir`
     """
-    notice_misnamed(output, "deck")
+    one_of(dialect, ("ngspice", "gnucap", "circuitjs"), "`dialect`")
+    if dialect == "circuitjs" and selector.lamps:
+        raise InputError("The lamps are written for ngspice alone, not for circuitjs.")
+    notice_misnamed(output, "circuitjs" if dialect == "circuitjs" else "deck")
     position = where.position()
     machine = chosen.for_game(position.game)
     check_deck_size(machine.node_count)
     if machine.shorts_supply(position) and not (real.switch or real.contact):
         raise InputError(f"{game_over(position)}. That shorts the supply, so there is no deck.")
     # No solver runs here, so ngspice need not be installed.
-    perfect = Simulation(machine, "ngspice")
-    deck = real.on(perfect, None, selector.offset).to_spice(position, lamps=selector.lamps, dialect=dialect)
+    build = real.on(Simulation(machine, "ngspice"), None, selector.offset)
+    if dialect == "circuitjs":
+        deck = build.to_circuitjs(position)
+    else:
+        deck = build.to_spice(position, lamps=selector.lamps, dialect=dialect)
     report = position_json(position) | {"machine": machine.name, "deck": deck} if as_json else None
     deliver(deck, output, report, force=force)

@@ -14,6 +14,7 @@ from hexanalog.basics.phrases import printable, quoted
 from hexanalog.views.report import json_pieces
 
 _KINDS = {
+    "circuitjs": ("a circuit for CircuitJS", ".txt"),
     "csv": ("CSV", ".csv"),
     "deck": ("a SPICE deck", ".cir"),
     "edges": ("an edge list", ".csv"),

@@ -27,6 +27,7 @@ from hexanalog.hardware.real.flaws import Flaws
 from hexanalog.hardware.real.kernel import BuildKernel
 from hexanalog.hardware.real.lamps import LampReading, from_lamps, run_lamps
 from hexanalog.hardware.real.selector_circuit import check_lamps, deck_with_lamps
+from hexanalog.hardware.schematics.circuitjs import circuitjs_text
 from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.machine import Machine, Parts, check_same_game
 from hexanalog.machines.read import Simulation
@@ -135,6 +136,11 @@ class Build(BuiltMachine):
         offsets = self.flaws.offsets(len(position.board))
         board = self.wired(position)
         return deck_with_lamps(self.machine, position, board, self.standard_ohms, offsets, dialect)
+
+    def to_circuitjs(self, position: Position) -> str:
+        """The same circuit as text for CircuitJS, with a switch for each site."""
+        check_same_game(self.game, checked_position(position).game, "The machine")
+        return circuitjs_text(self.on_the_bench(position), position)
 
     def on_the_bench(self, position: Position) -> Circuit:
         """The circuit to export. A meter is on one node at a time, so it is on the first to be read."""

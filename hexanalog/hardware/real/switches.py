@@ -1,14 +1,15 @@
 """The switches that a build may have: any resistance, or a part of the catalogue."""
 
-import math
 import re
 from typing import NamedTuple
 
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import Quantity, optional_ohms, si
+from hexanalog.circuits.catalogue.basic import JUMPER
 from hexanalog.circuits.catalogue.non_linear import CMOS_SWITCH
 from hexanalog.circuits.catalogue.part_type import PartType
+from hexanalog.circuits.catalogue.switches import TOGGLE
 
 
 class Switch(NamedTuple):
@@ -23,15 +24,19 @@ class Switch(NamedTuple):
     """What someone who buys the part should know."""
 
 
+def _closed_ohms(part_type: PartType) -> float:
+    assert part_type.model is not None
+    return part_type.model.ohms
+
+
 _CMOS_NOTE = (
     "The 4066's model is a typical chip. On 5 V its datasheet allows seven times as much resistance: "
     "2.5 kΩ midway between the rails, where the model has 350 Ω. From 10 V up it allows three times as much."
 )
-_TOGGLE_NOTE = "The toggles have gold contacts. Silver ones are made for 0.1 A and more."
 CMOS = Switch("4066", non_linear_part=CMOS_SWITCH, also_cuts=True, note=_CMOS_NOTE)
 SWITCHES = {
-    "wire": Switch("wire", round(17.24e-9 * 0.1 / (math.pi * 0.322e-3**2), 4)),
-    "toggle": Switch("toggle", 0.02, also_cuts=True, note=_TOGGLE_NOTE),
+    "wire": Switch("wire", _closed_ohms(JUMPER)),
+    "toggle": Switch("toggle", _closed_ohms(TOGGLE), also_cuts=True, note=TOGGLE.note),
     **dict.fromkeys(("4066", "cmos", "hef4066", "hef4066b"), CMOS),
 }
 _STARTS_AS_A_NUMBER = re.compile(r"[-+.,]*\d")
