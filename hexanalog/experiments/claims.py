@@ -210,7 +210,7 @@ def _self_dual(largest: int) -> _Finding:
 
 def _fair_machine(size: int) -> _Finding:
     weak = match(f"hex:{size}", "machine", "random", games=200).share(0)
-    strong = match(f"hex:{size}", "machine", "mcts:1000", games=200).share(0)
+    strong = match(f"hex:{size}", "machine", "mcts:1000", games=1000 if size >= 7 else 200).share(0)
     evidence = (
         f"On {size}×{size} it wins {weak.value:.0%} against random, and {strong.value:.0%} against mcts:1000."
     )

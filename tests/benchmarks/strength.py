@@ -47,7 +47,9 @@ def matches(games):
     opponents = {spec: spec for spec in ("random", "mcts:100", "mcts:1000", "mcts:10000")}
     opponents |= {f"OpenSpiel's MCTS, {count}": OpenSpielSearch(count) for count in (100, 1000, 10_000)}
     for name, opponent in opponents.items():
-        result = ha.match(ha.game("hex:7"), "machine", opponent, games=games, seed=1)
+        # Against mcts:1000 these are the games that `hexanalog claims` plays, so that there is one figure.
+        sample = {"games": 1000, "seed": 0} if name == "mcts:1000" else {"games": games, "seed": 1}
+        result = ha.match(ha.game("hex:7"), "machine", opponent, **sample)
         print(
             f"against {name}: {result.share(0)}",
             flush=True,
