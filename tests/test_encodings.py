@@ -1,5 +1,6 @@
 """A file's text is the same in every encoding that people's programs save."""
 
+import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,3 +106,10 @@ def test_xml_is_read_in_the_encoding_that_it_names(tmp_path, encoding, name):
     text = f'<?xml version="1.0" encoding="{encoding}"?>\n<graphml><graph>{edges}</graph></graphml>'
     (tmp_path / "g.graphml").write_bytes(text.encode(encoding))
     assert name in ha.game(f"graph:{tmp_path}/g.graphml").nodes
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "ISO-8859-1"])
+def test_gexf_is_decoded_only_once(tmp_path, encoding):
+    graph = "\n".join(nx.generate_gexf(nx.path_graph(["alpha", "X", "beta"]))).replace('"X"', '"Köln"')
+    (tmp_path / "g.gexf").write_text(f'<?xml version="1.0" encoding="{encoding}"?>\n{graph}', encoding)
+    assert ha.game(f"graph:{tmp_path}/g.gexf").sites == ("alpha-Köln", "Köln-beta")

@@ -1,4 +1,7 @@
+import json
+import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -152,3 +155,15 @@ def test_a_sound_board_passes_with_a_warning_of_what_is_unread(tmp_path, part):
 def test_titles_times_and_notes_do_not_stand_in_the_way_of_a_fault(tmp_path):
     text = "Ann's board, 3 May\ntime,node,volts,notes\n12:00:01,plus,5,\n12:00:09,b2,1.5,lower than a1\n"
     assert diagnosed(tmp_path, text).verdict == "fault"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only text in a file's name")
+def test_a_class_s_files_are_reported_whatever_their_names(cli):
+    Path("class").mkdir()
+    Path("class", os.fsdecode(b"Ren\xe9.csv")).write_text("node,volts\nb2,2.5\n")
+    Path("class", os.fsdecode(b"Zo\xeb.csv")).write_text("dear diary\n")
+    files = json.loads(cli("diagnose", stock("hex:3")[1].folder, "class", "--json").out)["files"]
+    assert {each["file"]: each["verdict"] for each in files} == {
+        "class/Ren?.csv": "ok",
+        "class/Zo?.csv": "unread",
+    }

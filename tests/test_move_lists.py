@@ -125,6 +125,14 @@ def test_lines_that_could_each_be_a_game_are_not_joined(cli, games):
     assert "lines 1 and 2 could be two games" in outcome.err
 
 
+@pytest.mark.parametrize(
+    "games", ["c3 b2\na1 e5 b4 d2", "c3 b2 d2\na1 e5", "c1 d1 c2 d2\na1 b1 a2 b2 a3 b3 a4 b4 a5"]
+)
+def test_neither_a_short_game_nor_a_finished_one_is_joined_to_another(games):
+    with pytest.raises(ha.InputError, match="lines 3 and 4 could be two games"):
+        listed(f"hex:5\n{games}")
+
+
 def test_a_finished_game_may_be_wrapped_over_lines():
     assert listed("hex:5\nc1 a1 c2 a2 c3\na3 c4 a4 c5").winner == "black"
 

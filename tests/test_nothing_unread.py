@@ -2,6 +2,7 @@
 
 import io
 import json
+import textwrap
 import warnings
 
 import networkx as nx
@@ -101,6 +102,11 @@ GRAPHS = {
 @pytest.mark.parametrize("kind", GRAPHS)
 def test_another_tool_s_graph_is_read_in_silence(kind):
     assert heard(links, GRAPHS[kind]) == (BRIDGE, "")
+
+
+@pytest.mark.parametrize("kind", ["Pajek", "symmetric matrix", "GML", "node-link JSON"])
+def test_a_format_is_known_after_blank_space(kind):
+    assert heard(links, "\n" + textwrap.indent(GRAPHS[kind], "  ")) == (BRIDGE, "")
 
 
 @pytest.mark.parametrize("counts", ["4 5", "4 4 5"])
@@ -237,6 +243,18 @@ def test_a_point_among_decimal_commas_may_part_thousands(separator):
         links("1;2;4,7\n2;4;2.200\n".replace(";", separator))
 
 
+@pytest.mark.parametrize("separator", [";", "\t", " ", "|"])
+def test_a_padded_point_beside_a_whole_number_may_part_thousands(separator):
+    with pytest.raises(ha.InputError, match=r"line 2: the point in '4.700'"):
+        links("1;2;220\n2;4;4.700\n".replace(";", separator))
+
+
+@pytest.mark.parametrize("separator", ["\t", " ", ","])
+def test_three_decimals_that_are_all_needed_are_decimals(separator):
+    text = "1;2;220\n2;4;1.125\n".replace(";", separator)
+    assert heard(links, text) == ([("1", "2", 220), ("2", "4", 1.125)], "")
+
+
 @pytest.mark.parametrize("separator", [";", "\t", " ", ","])
 def test_a_point_among_decimal_points_is_one_too(separator):
     text = "1;2;4.7\n2;4;2.200\n".replace(";", separator)
@@ -267,7 +285,8 @@ def test_a_bad_cell_in_a_log_s_first_row_is_named(volts):
         ("0,1,2\n0,4,5\n" + lines("{},{},{}"), "numbers the columns"),
         (lines('"{n}" {} {}'), "counts the rows"),
         ("Source,Target,Label\n" + lines("{},{},{k}k"), "looks like a resistance"),
-        ("from\tto\tohms\n1\t2\t4.700\n2\t4\t220\n", "4.700 on line 2"),
+        ("from\tto\tohms\n1\t2\t4.700\n2\t4\t2.200\n", "4.700 on line 2"),
+        ("Source,Target,Label\n" + lines("{},{},{}"), "looks like a resistance"),
         ("from,to,ohms,name\n1,2,4,7\n2,4,220\n", "line 2, 4,7"),
         ("from to ohms name\n1 2 4 700\n2 4 220\n", "line 2, 4 700"),
         ("Board 2\n" + lines("{} {} {}"), "Line 1 is read as a link from 'Board'"),

@@ -190,6 +190,27 @@ class TestFormat1:
         path = written(tmp_path, {"game": CAGE.name, "parts": {"R_c3": value}})
         assert ohms_of(ha.machine(CAGE, path, ohms="1k"))["R_c3"] == expected
 
+    @pytest.mark.parametrize("more", [{}, {"volts": 5}])
+    @pytest.mark.parametrize("value", [100, 4700, "4700"])
+    def test_a_large_plain_number_could_be_ohms(self, tmp_path, value, more):
+        path = written(tmp_path, {"game": CAGE.name, "parts": {"R_c3": value}} | more)
+        with pytest.raises(ha.InputError, match="R_c3 could be ohms, or a multiple"):
+            ha.machine(CAGE, path, ohms="10k")
+
+    @pytest.mark.parametrize(
+        ("more", "ohms", "expected"),
+        [({"format": 1}, "1k", 4.7e6), ({"ohms": "1k"}, "1k", 4700), ({}, 1, 4700)],
+    )
+    def test_a_large_plain_number_is_read_once_its_meaning_is_clear(self, tmp_path, more, ohms, expected):
+        path = written(tmp_path, {"game": CAGE.name, "parts": {"R_c3": 4700}} | more)
+        assert ohms_of(ha.machine(CAGE, path, ohms=ohms))["R_c3"] == expected
+
+    @pytest.mark.filterwarnings("ignore:A multimeter will load")
+    def test_a_large_plain_number_is_not_scaled_for_a_kit_in_silence(self, tmp_path):
+        path = written(tmp_path, {"game": CAGE.name, "parts": {"R_c3": 100}})
+        with pytest.warns(ha.Notice, match="R_c3 is read as a multiple"):
+            ha.build(CAGE.start(), machine=path)
+
     def test_fixed_values_alone_stay_in_a_reading_and_in_a_kit(self, tmp_path):
         game = ha.game("birdcage:2")
         path = written(tmp_path, {"game": game.name, "parts": {f"R_{link}": "2k2" for link in game.sites}})

@@ -5,7 +5,7 @@ import typer
 
 import hexanalog as ha
 from hexanalog.basics.errors import InputError
-from hexanalog.basics.phrases import quoted
+from hexanalog.basics.phrases import quoted, storable
 from hexanalog.basics.quantities import parse_volts
 from hexanalog.cli import options
 from hexanalog.cli.options import option
@@ -88,7 +88,8 @@ def _diagnose_all(kit: Kit, given: list[Path], resolution: str | None, *, as_jso
                 found[file] = str(error)
             progress(len(found), len(files))
     if as_json:
-        print_json({"files": [{"file": str(file)} | _row_json(kit, each) for file, each in found.items()]})
+        rows = [{"file": storable(str(file))} | _row_json(kit, each) for file, each in found.items()]
+        print_json({"files": rows})
     else:
         show_diagnoses(terminal.console(), kit, found)
     return max(map(_status, found.values()))

@@ -18,14 +18,13 @@ from hexanalog.games.graph import Link, check_link_count
 
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*(#|%(?!%)|//).*\n")
 _HEAD_LENGTH = 10_000
-_SUFFIXES_NOT_READ = {".sif": "Cytoscape's SIF"}
 _NOT_READ = {
-    "Graphviz's DOT": r"(?i)\A\s*(strict\s+)?(di)?graph\s*(\w+|\"[^\"\n]*\")?\s*\{",
+    "Graphviz's DOT": r"(?i)\A(strict\s+)?(di)?graph\s*(\w+|\"[^\"\n]*\")?\s*\{",
     "DIMACS": r"(?m)^p\s+(edge|edges|col|sp|max|min|tw)\s+\d+\s+\d+\s*$",
-    "UCINET's DL": r"(?i)\A\s*dl\s+n\s*=",
-    "GDF": r"(?i)\A\s*nodedef>",
-    "Tulip's TLP": r"\A\s*\(tlp\b",
-    "Mermaid": r"\A\s*(graph|flowchart)\s+(TD|TB|BT|LR|RL)\s*;?\n",
+    "UCINET's DL": r"(?i)\Adl\s+n\s*=",
+    "GDF": r"(?i)\Anodedef>",
+    "Tulip's TLP": r"\A\(tlp\b",
+    "Mermaid": r"\A(graph|flowchart)\s+(TD|TB|BT|LR|RL)\s*;?\n",
     "a SPICE deck": r"(?im)^\.(end|op)\s*\Z",
     "a dense Matrix Market matrix": r"\A%%MatrixMarket\s+matrix\s+array",
 }
@@ -46,7 +45,7 @@ class _Dialect(NamedTuple):
 
 def read_any_dialect(text: str, suffix: str) -> Graph | None:
     """The graph, or None if the text is in no format that has a name, and so should be an edge list."""
-    head = _COMMENT_LINE.sub("", text)[:_HEAD_LENGTH]
+    head = _COMMENT_LINE.sub("", text).lstrip()[:_HEAD_LENGTH]
     _refuse_formats_not_read(text, head, suffix)
     for dialect in _DIALECTS:
         if not dialect.fits(head, suffix):
@@ -71,8 +70,8 @@ def _refuse_formats_not_read(text: str, head: str, suffix: str) -> None:
             "Give the two sets different names, such as L1 and R1, and take that line out."
         )
     names = [name for name, signature in _NOT_READ.items() if re.search(signature, head)]
-    if suffix in _SUFFIXES_NOT_READ:
-        names.append(_SUFFIXES_NOT_READ[suffix])
+    if suffix == ".sif":
+        names.append("Cytoscape's SIF")
     if names:
         raise InputError(f"this is {names[0]}, which is not read. Save it as an edge list, GraphML or GML.")
 
@@ -132,7 +131,7 @@ def _pajek(text: str) -> Graph:
     edges = []
     for line in text.split("\n"):
         words = line.split()
-        if not words or line.startswith("%"):
+        if not words or words[0].startswith("%"):
             continue
         if words[0].startswith("*"):
             section = words[0].lower()
@@ -158,7 +157,9 @@ def _pajek(text: str) -> Graph:
 
 def _gexf(text: str) -> Graph:
     refuse_entities(text)
-    return from_networkx(_networkx().read_gexf(io.StringIO(text.strip())))
+    # The text is decoded already, and networkx would decode it again as the declaration says.
+    undeclared = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
+    return from_networkx(_networkx().read_gexf(io.StringIO(undeclared)))
 
 
 def _leda(text: str) -> Graph:
@@ -236,11 +237,11 @@ def _lists_nodes_first(text: str) -> bool:
 
 _DIALECTS = (
     _Dialect("GEXF", _gexf, r"<gexf\b"),
-    _Dialect("GraphML", read_graphml, r"\A\s*<(\?xml|!|(\w+:)?graphml)"),
+    _Dialect("GraphML", read_graphml, r"\A<(\?xml|!|(\w+:)?graphml)"),
     _Dialect("GML", _gml, r"(?m)^\s*graph\s*\["),
-    _Dialect("Pajek", _pajek, r"(?im)^\*vertices\s+\d"),
-    _Dialect("LEDA", _leda, r"\A\s*LEDA\.GRAPH"),
-    _Dialect("node-link JSON", _node_link, r'\A\s*\{\s*"'),
+    _Dialect("Pajek", _pajek, r"(?im)^[ \t]*\*vertices\s+\d"),
+    _Dialect("LEDA", _leda, r"\ALEDA\.GRAPH"),
+    _Dialect("node-link JSON", _node_link, r'\A\{\s*"'),
     _Dialect("Matrix Market", _matrix_market, r"\A%%MatrixMarket"),
     _Dialect("an adjacency list", _adjacency_list, suffixes=(".adjlist",)),
     _Dialect("graph6", _graph6, r"\A>>(graph|sparse)6<<", (".g6", ".s6")),

@@ -88,8 +88,9 @@ def link_from_attributes(
         notify(f"These data of the links are not read: {listing(unread)}. The known ones are ohms and name.")
     if designators and not values:
         notify("A cell such as R1 is taken for a part's name, and not for a resistance. Write 0.1 for that.")
-    for title in names:
-        if attribute_key(title) == "label" and _VALUE_WITH_UNIT.fullmatch(str(given[title])):
+    labels = [str(given[title]) for title in names if attribute_key(title) == "label"]
+    for label in labels:
+        if _VALUE_WITH_UNIT.fullmatch(label) or (_PLAIN_NUMBER.fullmatch(label) and not values):
             notify("A link's label is its name, though it looks like a resistance. Give resistances as ohms.")
 
     ohms = None

@@ -201,18 +201,20 @@ def counts_rows(cells: Sequence[str]) -> bool:
 def check_thousands(values: Sequence[tuple[str, str]], separator: str) -> None:
     """Where decimals take a comma, `4.700` is 4700. Each value comes after the words that say where it is."""
     doubtful = [(where, value) for where, value in values if _MAYBE_THOUSANDS.match(value)]
-    others = [value for _, value in values if not _MAYBE_THOUSANDS.match(value)]
+    others = [value for _, value in values if value and not _MAYBE_THOUSANDS.match(value)]
     has_decimal_comma = any(re.search(r"\d,\d+(?![\d.])", value) for value in others)
     has_decimal_point = any(re.search(r"\.\d", value) for value in others)
-    if has_decimal_point and not has_decimal_comma:
+    if not has_decimal_comma and (has_decimal_point or separator == ","):
         return
     for where, value in doubtful:
-        if has_decimal_comma or separator == ";":
+        # A program that pads its decimals with zeros pads every value, so `4.700` can't stand beside `220`.
+        is_padded = bool(re.search(r"\.\d\d0", value))
+        if has_decimal_comma or separator == ";" or (is_padded and others):
             raise InputError(
                 f"{where}: the point in {quoted(value)} could mark decimals or thousands. "
                 "Leave it out for thousands, or write more or fewer than three decimals."
             )
-        if separator != "," and re.search(r"\.\d\d0", value):
+        if is_padded:
             notify(f"The value {value} on {where} is read with a decimal point. For thousands, leave it out.")
             return
 

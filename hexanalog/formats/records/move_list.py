@@ -135,26 +135,36 @@ def _record(game: Game, rows: Sequence[_Row]) -> Record:
 
 
 def _check_one_game(record: Record, rows: Sequence[_Row]) -> None:
-    """A line of more than one round could be a whole game, unless its number shows that it goes on."""
+    """Refuse lines that could each be a game. One game has a round or less on each line, or numbers them."""
     game = record.game
-    earlier = None
+    several = [row for row in rows if len(row.moves) > 1]
+    if len(several) < 2 or all(len(row.moves) <= game.period for row in several):
+        return
+    unnumbered = [row for row in _not_numbered_on(game, rows) if row is not several[0] and len(row.moves) > 1]
+    if unnumbered and not _is_one_finished_game(record, several[-1]):
+        raise InputError(
+            f"lines {several[0].line} and {unnumbered[0].line} could be two games, or one. Put one game's "
+            f"moves on one line, or number them. For several games, start each with {quoted(game.name)}."
+        )
+
+
+def _not_numbered_on(game: Game, rows: Sequence[_Row]) -> Iterator[_Row]:
+    """The rows that start with neither the next move's number nor the next round's."""
     moves_made = 0
     for row in rows:
-        if len(row.moves) > game.period:
-            next_move = moves_made + 1
-            next_round = moves_made / game.period + 1
-            if earlier and row.count not in (next_move, next_round):
-                if _is_won_by_its_last_move(record):  # it is one finished game, wrapped over some lines
-                    return
-                raise InputError(
-                    f"lines {earlier.line} and {row.line} could be two games, or one. Put one game's moves "
-                    f"on one line, or number them. For several games, start each with {quoted(game.name)}."
-                )
-            earlier = row
+        next_move = moves_made + 1
+        next_round = moves_made / game.period + 1
+        if row.count not in (next_move, next_round):
+            yield row
         moves_made += len(row.moves)
 
 
-def _is_won_by_its_last_move(record: Record) -> bool:
+def _is_one_finished_game(record: Record, last: _Row) -> bool:
+    """Whether the last line wins, and needs the lines above it to do so."""
+    return _is_won(record) and not _is_won(Record(record.game, last.steps))
+
+
+def _is_won(record: Record) -> bool:
     with suppress(InputError), collecting_notices():
         return record.replay().winner is not None
     return False

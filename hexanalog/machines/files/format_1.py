@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from hexanalog.basics.arrays import Mask
-from hexanalog.basics.errors import InputError
+from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import listing
 from hexanalog.circuits.circuit import find_resistor
 from hexanalog.games.graph import GraphGame
@@ -21,6 +21,27 @@ from hexanalog.machines.machine import Machine
 
 # Anything but the characters of a plain number, such as the k of 4k7.
 _MARK = re.compile(r"[^\d\s.,eE+-]")
+# From here on, a plain number is more likely to be meant as ohms than as a multiple.
+_LEAST_DOUBTFUL_MULTIPLE = 100
+
+
+def check_multiples(literal: Machine, stored: Entries, ohms: float | None) -> None:
+    """In a typed file with neither `format` nor `ohms`, a plain `4700` could be ohms or a multiple."""
+    wiring = literal.wiring
+    is_scaled = wiring.is_resistor & ~_fixed_resistors(literal, stored)
+    doubtful = np.flatnonzero(is_scaled & (wiring.value >= _LEAST_DOUBTFUL_MULTIPLE))
+    if ohms == 1 or not doubtful.size:
+        return
+    names = listing(wiring.names.take(doubtful), limit=3)
+    advice = 'For ohms, add the standard resistor to the file, as in "ohms": "10k".'
+    if "volts" not in stored:  # which format 1 doesn't have
+        advice += ' For multiples, add "format": 1.'
+    if ohms is not None:
+        raise InputError(
+            f"the value of {names} could be ohms, or a multiple of the standard resistor. {advice}"
+        )
+    # The two agree at 1 Ω, but a kit or a real part may yet choose another standard resistor.
+    notify(f"The value of {names} is read as a multiple of the standard resistor. {advice}")
 
 
 def migrated(literal: Machine, stored: Entries, ohms: float | None) -> Machine:

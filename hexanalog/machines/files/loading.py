@@ -14,7 +14,7 @@ from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.design import Design
 from hexanalog.machines.files.branches import read_wiring
 from hexanalog.machines.files.entries import FORMAT_VERSION, KIND, Entries, entry, known_entries, parse_json
-from hexanalog.machines.files.format_1 import migrated
+from hexanalog.machines.files.format_1 import check_multiples, migrated
 from hexanalog.machines.files.terms import read_meters
 from hexanalog.machines.machine import CHANGED_NAME, STANDARD_NAME, Machine, check_same_game
 from hexanalog.machines.selectors.base import Selector
@@ -48,6 +48,8 @@ def machine_from_text(
         raise too_large(game.name, f"the limit is {most_sites:,} sites")
     standard = standard_machine(game).at(_read_values(stored))
     machine = _read_machine(stored, standard)
+    if "format" not in stored and "ohms" not in stored:
+        check_multiples(machine, stored, ohms)
     if _format_of(stored) == 1:
         machine = migrated(machine, stored, ohms)
     else:
