@@ -141,6 +141,7 @@ def test_a_finished_game_may_be_wrapped_over_lines():
     "moves",
     [
         "c3 b2\nd2 c4\na1 e5\nb4",
+        "c3 b2 d2 c4 a1 e5\nb4 resign",
         "1. c3 2. b2 3. d2\n4. c4 5. a1 6. e5\n7. b4",
         "1. c3 b2 2. d2 c4\n3. a1 e5 4. b4",
         "A Friday game\nAnn against Bo\nc3 b2 d2 c4 a1 e5\nb4",

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexanalog.basics.errors import notify
-from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, UNIT_KEYS, attribute_key
-from hexanalog.formats.table import SPACES, Row, Table, split_cells
+from hexanalog.formats.link_attributes import NAME_KEYS, OHMS_KEYS, attribute_key
+from hexanalog.formats.table import SPACES, UNIT_KEYS, Row, Table, split_cells
 
 ATTRIBUTE_KEYS = (*OHMS_KEYS, *NAME_KEYS, *UNIT_KEYS)
 NUMBER = re.compile(r"[+\-−]?([.,]?\d|nan$|inf$|infinity$)", re.IGNORECASE)
@@ -33,63 +33,90 @@ class Header(NamedTuple):
 def find_header(table: Table) -> Header | None:
     if not table.rows:
         return None
-    mentions = Counter(cell for cells in {tuple(row.cells) for row in table.rows} for cell in set(cells))
-    rows = _with_implied_header(table, mentions)
+    recurring = _recurring_cells(table.rows)
+    rows = _with_implied_header(table, recurring)
     for index, row in enumerate(rows):
-        ends = _places_of_ends(row, mentions)
+        ends = _places_of_ends(row, recurring)
         is_last = index + 1 == len(rows)
         if ends and not (is_last and len(row.filled) == 2):  # `source target` alone is a link
+            # A file that was pasted together from pieces repeats its header.
             below = [each for each in rows[index + 1 :] if each.cells != row.cells]
             return Header(row, *ends, above=rows[:index], below=_without_row_names(row, below))
     return None
 
 
-def _places_of_ends(row: Row, mentions: Counter[str]) -> tuple[int, int] | None:
-    """None unless the row is a header, and not a link between nodes that are named like columns."""
+def _recurring_cells(rows: Sequence[Row]) -> set[str]:
+    """Those that stand in different rows, as a node does and a title doesn't."""
+    different_rows = {tuple(row.cells) for row in rows}
+    counts = Counter(cell for cells in different_rows for cell in set(cells))
+    return {cell for cell, count in counts.items() if count > 1}
+
+
+def _places_of_ends(row: Row, recurring: set[str]) -> tuple[int, int] | None:
+    """The columns of the two nodes, if this row is a header."""
     if any(map(_ONLY_NUMBER.fullmatch, row.cells)):
         return None
     keys = [attribute_key(cell) for cell in row.cells]
-    tails = [place for place, key in enumerate(keys) if _TAILS.fullmatch(key)]
-    heads = [place for place, key in enumerate(keys) if _HEADS.fullmatch(key)]
+    has_attribute = any(key in ATTRIBUTE_KEYS and key != "r" for key in keys)  # a node may be called r
     others = [place for place, key in enumerate(keys) if key and key not in ATTRIBUTE_KEYS]
-    used_elsewhere = {keys[place] for place in others if mentions[row.cells[place]] > 1}
-    has_attribute = any(key in ATTRIBUTE_KEYS and key != "r" for key in keys)
+    like_nodes = {keys[place] for place in others if row.cells[place] in recurring}
+
+    tails = [place for place in others if _TAILS.fullmatch(keys[place])]
+    heads = [place for place in others if _HEADS.fullmatch(keys[place])]
     if tails and heads:
-        is_link = len(used_elsewhere) > 1 or not used_elsewhere.isdisjoint({"u", "v"})
-        return None if is_link and not has_attribute else (tails[0], heads[0])
-    if has_attribute and len(others) == 2 and not used_elsewhere:  # as in `von;nach;Ohm`
+        # `source target` is a link if both are nodes elsewhere. `u v` is one if either is.
+        is_link = len(like_nodes) > 1 or "u" in like_nodes or "v" in like_nodes
+        if has_attribute or not is_link:
+            return tails[0], heads[0]
+    elif has_attribute and len(others) == 2 and not like_nodes:  # as in `von;nach;Ohm`
         return others[0], others[1]
     return None
 
 
-def _with_implied_header(table: Table, mentions: Counter[str]) -> list[Row]:
+def _with_implied_header(table: Table, recurring: set[str]) -> list[Row]:
+    """The table's rows, with a header spelt out where a program's habits imply one."""
     first, *rest = table.rows
-    if _places_of_ends(first, mentions):
+    if _places_of_ends(first, recurring):
         return table.rows
+    if header := _header_in_comment(table, recurring):
+        return [header, *table.rows]
+    if all(_is_spice_resistor(row, recurring) for row in table.rows):
+        return [Row(0, ["name", *_USUAL_TITLES]), *table.rows]
+    if _has_numbered_columns(table):
+        titles = [_USUAL_TITLES[int(cell)] if cell else "" for cell in first.cells]
+        return [Row(first.line, titles), *rest]
+    return table.rows
 
-    # NumPy writes its header as a comment.
+
+def _header_in_comment(table: Table, recurring: set[str]) -> Row | None:
+    """NumPy writes `# from,to,ohms` right above the rows."""
+    first = table.rows[0]
     for comment in table.comments:
         if comment.line == first.line - 1:
             header = Row(comment.line, split_cells(comment.text.lstrip("#% "), table.separator))
-            if len(header.cells) == len(first.cells) and _places_of_ends(header, mentions):
-                return [header, *table.rows]
+            if len(header.cells) == len(first.cells) and _places_of_ends(header, recurring):
+                return header
+    return None
 
-    # SPICE puts the part first: `R1 a b 100`.
-    parts = {
-        row.cells[0] for row in table.rows if len(row.cells) == 4 and re.match(r"[Rr][\d_]", row.cells[0])
-    }
-    if len(parts) == len(table.rows) and all(mentions[part] == 1 for part in parts):
-        return [Row(0, ["name", *_USUAL_TITLES]), *table.rows]
 
-    # pandas numbers the columns that have no titles.
-    if rest and table.separator != SPACES and first.filled in (["0", "1"], ["0", "1", "2"]):
-        has_index = not first.cells[0] and bool(rest[0].cells[0])
-        if has_index or all({"0", "1"}.isdisjoint(row.cells[:2]) for row in rest):
-            titles = [cell and _USUAL_TITLES[int(cell)] for cell in first.cells]
-            return [Row(first.line, titles), *rest]
-        if len(first.filled) == 3:
-            notify(f"Line {first.line} is read as a link of 2 Ω. If it numbers the columns, take it out.")
-    return table.rows
+def _is_spice_resistor(row: Row, recurring: set[str]) -> bool:
+    """As in `R1 a b 100`, where R1 is no node."""
+    part = row.cells[0]
+    return len(row.cells) == 4 and bool(re.match(r"[Rr][\d_]", part)) and part not in recurring
+
+
+def _has_numbered_columns(table: Table) -> bool:
+    """pandas writes `0,1,2` over columns that have no titles. That could also be a link of 2 Ω."""
+    first, *rest = table.rows
+    if not rest or table.separator == SPACES or first.filled not in (["0", "1"], ["0", "1", "2"]):
+        return False
+    has_index_column = not first.cells[0] and bool(rest[0].cells[0])
+    are_nodes = any(cell in ("0", "1") for row in rest for cell in row.cells[:2])
+    if has_index_column or not are_nodes:
+        return True
+    if len(first.filled) == 3:
+        notify(f"Line {first.line} is read as a link of 2 Ω. If it numbers the columns, take it out.")
+    return False
 
 
 def _without_row_names(header: Row, rows: Sequence[Row]) -> list[Row]:

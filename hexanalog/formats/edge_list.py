@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from hexanalog.basics.errors import InputError, notify
@@ -45,6 +46,7 @@ MAKE_IT_PLAIN = (
 _ATTRIBUTE_DICT = re.compile(r"[\s,;](\{.*\})\s*$")
 _NUMPY_NUMBER = re.compile(r"\b(?:np|numpy)\.(?:float\d+|u?int\d+|str_)\(([^()\n]*)\)")  # np.float64(2.5)
 _GRID_NODE = re.compile(r"(?<!\S)\(-?\d+(?:, -?\d+)+\)(?!\S)")  # networkx's (0, 1)
+_COUNTS = re.compile(r"(?P<nodes>\d{1,9})( (?P=nodes))? (?P<links>\d{1,9})")
 _ARROWS = ("-", "--", "->", "<->", "–", "—")
 _MOST_CELLS = 4
 
@@ -81,7 +83,10 @@ def read_edge_list(text: str) -> Graph:
 
     links = [_link(each, dicts.get(each.row.line, {})) for each in found]
     lines = [each.row.line for each in found]
-    return Graph(links, labels=_labels(above, links, table.separator), lines=lines)
+    nodes = linked_nodes(links)
+    labels = _labels(above, nodes, table.separator)
+    pass_over(above, lambda row: row.filled[0] not in labels and _could_be_link(row, nodes))
+    return Graph(links, labels=labels, lines=lines)
 
 
 def write_edge_list(links: Iterable[Link]) -> str:
@@ -103,30 +108,36 @@ def _without_python(text: str) -> tuple[str, dict[int, dict[Any, Any]]]:
 
 
 def _under_header(header: Header, separator: str) -> list[_LinkRow]:
-    attributes: dict[str, int] = {}
+    attributes = _attribute_places(header, separator)
+    columns = Columns(
+        header.row, {"tail": header.tail, "head": header.head} | attributes, header.below, DRAWING_KEYS
+    )
+    found = []
+    for row in header.below:
+        given = columns.cells_of(row)
+        found.append(_LinkRow(row, given.pop("tail"), given.pop("head"), given))
+    return found
+
+
+def _attribute_places(header: Header, separator: str) -> dict[str, int]:
+    """The columns of resistances and names by their titles. One that holds only units is `unit`."""
+    places: dict[str, int] = {}
     for place, title in enumerate(header.row.cells):
         if place in (header.tail, header.head):
             continue
         cells = {row.cell(place) for row in header.below} - {""}
         key = attribute_key(title)
         if cells and key not in NAME_KEYS and all(map(_is_unit_or_prefix, cells)):
-            attributes.setdefault("unit", place)
-        elif separator == SPACES and not cells and unit_prefix(title):
+            places.setdefault("unit", place)
+        elif separator == SPACES and not cells and unit_prefix(title):  # `R kOhm` was meant as one title
             raise InputError(
                 f"{header.row.where}: nothing stands under {quoted(title)}. Write a title as one word."
             )
         elif key in ATTRIBUTE_KEYS:
-            attributes.setdefault(title, place)
+            places.setdefault(title, place)
         if key in OHMS_KEYS and separator in (",", SPACES):
             _notice_split_number(header.below, place, separator)
-
-    places = {"tail": header.tail, "head": header.head} | attributes
-    columns = Columns(header.row, places, header.below, DRAWING_KEYS)
-    found = []
-    for row in header.below:
-        given = columns.cells_of(row)
-        found.append(_LinkRow(row, given.pop("tail"), given.pop("head"), given))
-    return found
+    return places
 
 
 def _is_unit_or_prefix(cell: str) -> bool:
@@ -144,51 +155,62 @@ def _notice_split_number(rows: Sequence[Row], place: int, separator: str) -> Non
 def _split_off_title(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """With no header, the links start at the first row that is neither one cell nor a sentence."""
     mentions = Counter(cell for row in rows for cell in row.filled)
-    for index, row in enumerate(rows):
+
+    def is_title(row: Row) -> bool:
         words = row.filled
-        stands_alone = all(mentions[word] == 1 and word not in _ARROWS for word in words[:2])
-        is_sentence = stands_alone and len(words) >= _MOST_CELLS and not NUMBER.match(words[2])
-        if not (len(words) == 1 or is_sentence) or row is rows[-1]:
-            return rows[:index], rows[index:]
-    return [], []
+        if len(words) < _MOST_CELLS:
+            return len(words) == 1
+        starts_like_a_link = any(mentions[word] > 1 or word in _ARROWS for word in words[:2])
+        return not (starts_like_a_link or NUMBER.match(words[2]))
+
+    titles = list(takewhile(is_title, rows[:-1]))
+    return titles, rows[len(titles) :]
 
 
 def _without_counts(rows: list[Row]) -> list[Row]:
     """A first line such as `4 5` or `4 4 5` may give the numbers of nodes and of links."""
-    if len(rows) < 2 or not re.fullmatch(r"(\d{1,9})( \1)? \d{1,9}", " ".join(rows[0].filled)):
+    counts = _COUNTS.fullmatch(" ".join(rows[0].filled)) if len(rows) > 1 else None
+    if not counts:
         return rows
     first, *links = rows
-    node_count = int(first.filled[0])
-    link_count = int(first.filled[-1])
+    node_count = int(counts["nodes"])
+    link_count = int(counts["links"])
     nodes = {cell for row in links for cell in row.filled[:2]}
     if link_count == len(links) and node_count >= len(nodes):
         notify(f"Line {first.line} is read as the counts of nodes and links. If it is a link, add a header.")
         return links
-    if node_count == len(nodes) and (abs(link_count - len(links)) < 3 or str(link_count) not in nodes):
+    could_be_miscounted = abs(link_count - len(links)) < 3 or counts["links"] not in nodes
+    if node_count == len(nodes) and could_be_miscounted:
         notify(f"Line {first.line} is read as a link, since it doesn't fit as counts of nodes and links.")
     return rows
 
 
 def _by_place(rows: Sequence[Row]) -> list[_LinkRow]:
-    """`node node [ohms] [name]`, where the resistance is the cell that starts as a number."""
+    """`node node [ohms] [name]`, perhaps with an arrow between the nodes."""
     # A spreadsheet may leave whole columns empty, and so do tabs that line the cells up.
     places = sorted({place for row in rows for place, cell in enumerate(row.cells) if cell})
     found = []
     for row in rows:
-        tail, head, *others = [*map(row.cell, places), "", ""]
+        tail, head, *others = [*map(row.cell, places), "", ""]  # a missing node is refused later
         rest = [cell for cell in others if cell]
         if head in _ARROWS and rest:
             head = rest.pop(0)
-        attributes = {}
-        for cell in rest:
-            if "ohms" in attributes and _is_unit_or_prefix(cell):
-                attributes["unit"] = cell
-            else:
-                attributes["ohms" if NUMBER.match(cell) else "name"] = cell
-        if len(attributes) < len(rest):
-            raise InputError(f"{row.where}: can't tell what {listing(rest)} stand for. {MAKE_IT_PLAIN}")
-        found.append(_LinkRow(row, tail, head, attributes))
+        found.append(_LinkRow(row, tail, head, _untitled_attributes(rest, row.where)))
     return found
+
+
+def _untitled_attributes(cells: Sequence[str], where: str) -> dict[str, str]:
+    """At most one resistance, one unit after it, and one name."""
+    attributes: dict[str, str] = {}
+    for cell in cells:
+        if "ohms" in attributes and _is_unit_or_prefix(cell):
+            kind = "unit"
+        else:
+            kind = "ohms" if NUMBER.match(cell) else "name"
+        if kind in attributes:
+            raise InputError(f"{where}: can't tell what {listing(cells)} stand for. {MAKE_IT_PLAIN}")
+        attributes[kind] = cell
+    return attributes
 
 
 def _check_names(found: Sequence[_LinkRow]) -> None:
@@ -230,22 +252,21 @@ def _link(found: _LinkRow, more: dict[Any, Any]) -> Link:
     return link_from_attributes(tail, head, more | attributes, row.where)
 
 
-def _labels(above: Sequence[Row], links: Sequence[Link], separator: str) -> dict[str, str]:
-    """The nodes' labels, if a table of all the nodes stands above the links. The rest there is a title."""
-    nodes = linked_nodes(links)
+def _labels(above: Sequence[Row], nodes: set[str], separator: str) -> dict[str, str]:
+    """The nodes' labels, if a table of all the nodes stands above the links."""
     labels = {}
     for row in above:
         node, *rest = row.filled
         label = " ".join(rest if separator == SPACES else rest[:1])
-        if node in nodes and (label == node or nodes.isdisjoint(rest[:1])):
+        is_link = label != node and not nodes.isdisjoint(rest[:1])
+        if node in nodes and not is_link:
             labels[node] = label
-    if labels.keys() != nodes:
-        labels = {}
+    return labels if labels.keys() == nodes else {}
 
-    def could_be_link(row: Row) -> bool:
-        words = words_of(" ".join(row.filled))
-        starts_with_node = len(words) <= _MOST_CELLS and not nodes.isdisjoint(words[:1])
-        return row.filled[0] not in labels and (starts_with_node or not nodes.isdisjoint(row.filled[:2]))
 
-    pass_over(above, could_be_link)
-    return labels
+def _could_be_link(title: Row, nodes: set[str]) -> bool:
+    """Either as it was split, or if it is parted in another way than the rest."""
+    if not nodes.isdisjoint(title.filled[:2]):
+        return True
+    words = words_of(" ".join(title.filled))
+    return len(words) <= _MOST_CELLS and not nodes.isdisjoint(words[:1])

@@ -73,10 +73,11 @@ def _with_whole_numbers(graph: Graph) -> Graph:
     nodes = linked_nodes(graph.links)
     floats = [node for node in nodes if _FLOAT.fullmatch(node)]
     whole = {node: str(int(float(node))) for node in floats if float(node).is_integer()}
-    if len(whole) == len(nodes):
+    if len(whole) == len(nodes):  # the names stay, and `2` will do for a terminal
         return graph._replace(labels=whole)
     if all(node in whole or node.isdecimal() for node in nodes):
         return _renamed(graph, whole)
+    # Among other names, `2.0` is changed only if the file has `2` as well.
     return _renamed(graph, {node: plain for node, plain in whole.items() if plain in nodes})
 
 

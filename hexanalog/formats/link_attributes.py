@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from hexanalog.basics.errors import notify
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.basics.quantities import parse_ohms
-from hexanalog.formats.table import column_key
+from hexanalog.formats.table import UNIT_KEYS, column_key
 from hexanalog.games.graph import Link
 
 # In order of preference.
 OHMS_KEYS = ("ohms", "resistance", "r", "value", "weight", "v3", "x3")
 NAME_KEYS = "name link edge linkname edgename label ref reference designator part id".split()  # noqa: SIM905
-UNIT_KEYS = ("unit", "units")
 # How editors draw a link.
 DRAWING_KEYS = "color colour graphics labelgraphics type width style viz key networkxkey".split()  # noqa: SIM905
 

@@ -14,13 +14,14 @@ from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import listing, quoted
 
 SPACES = " "
+UNIT_KEYS = ("unit", "units")
 NOTE_KEYS = ("note", "notes", "comment", "comments", "remark", "remarks")
 
 _TIME_KEYS = ("time", "timestamp", "date")
 _COUNTER_KEYS = ("", "n", "no", "nr", "index", "row")
 _MAX_LINE_LENGTH = 10_000
 _SAMPLE_LINES = 200
-_COMMENT_LINE = re.compile(r"\s*(%|//|#(?!\d*[,;\t]))")  # `#,from,to` and `#1,a,b` are rows
+_COMMENT_LINE = re.compile(r"[^\S\n]*(%|//|#(?!\d*[,;\t]))")  # `#,from,to` and `#1,a,b` are rows
 _TEXT_BEFORE_COMMENT = re.compile(
     r"""(?: (?<![^\s,;|]) " (?:[^"]|"")*+ " (?![^\s,;|])  # a quoted cell, which may span lines
           | "[^"\n]*" | (?<=[^\s,;|])"                    # quotation marks inside a cell
@@ -30,10 +31,12 @@ _TEXT_BEFORE_COMMENT = re.compile(
 )
 # A quoted cell, or a word with any unit in brackets after it, as in `R (kΩ)`.
 _SPACED_CELL = re.compile(r'"(?P<quoted>(?:[^"]|"")*)"(?!\S)|(?P<word>\S+(?: [(\[][^\W\d]+[)\]](?!\S))?)')
+_PERCENT_NAME = re.compile(r"%\w")
 _TAGGED_WORD = re.compile(r"[^\W\d] #\w+$")  # as in `wire #1`
+# What a spreadsheet would run, after any apostrophes that keep it from doing so.
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
-_NEEDS_QUOTES = re.compile(r"[;|\t]|(^|\s)(#|//)|^%")
-_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?![\deE.,])")
+_NEEDS_QUOTES = re.compile(r"[;|\t]|(^|\s)(#|//)|^%")  # another separator, or a comment's mark
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?![\deE.,])")  # 4.700, but not 0.700 or 4.7000
 
 
 class Row(NamedTuple):
@@ -105,15 +108,11 @@ def read_table(text: str) -> Table:
     rows = [_row(line.number, line.text, separator) for line in filled]
     comments = [_row(line.number, line.comment, separator) for line in lines if line.comment]
     width = max((len(row.cells) for row in rows), default=0)
-
-    for index, line in enumerate(filled):
-        if line.comment and separator != SPACES:
-            # A `#` is text if it tags a word, or if the row needs what follows it to fill the table's width.
-            whole = _row(line.number, line.text + line.comment, separator)
-            count = len(rows[index].cells)
-            if _TAGGED_WORD.search(whole.cell(count - 1)) or count < len(whole.cells) == width:
-                rows[index] = whole
-
+    if separator != SPACES:
+        rows = [
+            _row_with_marks_kept(line, separator, width) if line.comment else row
+            for line, row in zip(filled, rows, strict=True)
+        ]
     _notice_marked_rows(comments, rows, width)
     return Table([row for row in rows if row.filled], separator, comments)
 
@@ -122,18 +121,30 @@ def read_rows(text: str) -> list[Row]:
     return read_table(text).rows
 
 
+def _row_with_marks_kept(line: _Line, separator: str, width: int) -> Row:
+    """A `#` starts no comment if it tags a word, or if the row needs what follows it to reach its width."""
+    short = _row(line.number, line.text, separator)
+    whole = _row(line.number, line.text + line.comment, separator)
+    marked_cell = whole.cell(len(short.cells) - 1)
+    fills_the_row = len(short.cells) < len(whole.cells) == width
+    return whole if _TAGGED_WORD.search(marked_cell) or fills_the_row else short
+
+
 def _notice_marked_rows(comments: Sequence[Row], rows: Sequence[Row], width: int) -> None:
     """`#a,b,100` may be a row that is commented out, or one whose first cell starts with #."""
     names = {cell for row in rows for cell in row.filled}
-    taken = {row.line for row in rows}
+    lines_of_rows = {row.line for row in rows}
 
     def could_be_row(comment: Row) -> bool:
-        if comment.line in taken or not 1 < len(comment.cells) <= width:
+        if comment.line in lines_of_rows or not 1 < len(comment.cells) <= width:
             return False
-        if comment.text.startswith("# "):
-            return comment.cells[0] in names
-        is_among_rows = comment.line > rows[0].line and len(comment.cells) == width
-        return is_among_rows or (len(comment.cells[0]) > 1 and not names.isdisjoint(comment.cells[:2]))
+        first_cell = comment.cells[0]
+        if comment.text.startswith("# "):  # the usual comment, unless another row has a name such as `# 2`
+            return first_cell in names
+        is_like_the_rows = comment.line > rows[0].line and len(comment.cells) == width
+        is_bare_mark = len(first_cell) == 1
+        shares_a_name = not names.isdisjoint(comment.cells[:2])
+        return is_like_the_rows or (shares_a_name and not is_bare_mark)
 
     pass_over(comments, could_be_row)
 
@@ -142,22 +153,32 @@ def _lines(text: str) -> Iterator[_Line]:
     """Each line, joined to the next while a quotation is open."""
     start = 0
     number = 1
-    has_rows = False
+    is_below_a_row = False
     text += "\n"
     while start < len(text):
-        is_name = has_rows and re.match(r"%\w", text[start : start + 2])  # `%` comments belong at the top
-        is_comment = _COMMENT_LINE.match(text, start, text.index("\n", start)) and not is_name
-        found = None if is_comment else _TEXT_BEFORE_COMMENT.match(text, start)
-        middle = found.end() if found else start
-        end = text.index("\n", middle)
-        if text[middle] == '"':
+        text_end = _end_of_text(text, start, is_below_a_row=is_below_a_row)
+        line_end = text.index("\n", text_end)
+        if text[text_end] == '"':
             raise InputError(f"line {number} opens a quotation that never ends.")
-        if end - start > _MAX_LINE_LENGTH:
+        if line_end - start > _MAX_LINE_LENGTH:
             raise InputError(f"line {number} is over {_MAX_LINE_LENGTH:,} characters long.")
-        yield _Line(number, text[start:middle], text[middle:end])
-        has_rows = has_rows or middle > start
-        number += text.count("\n", start, end) + 1
-        start = end + 1
+        line = _Line(number, text[start:text_end], comment=text[text_end:line_end])
+        yield line
+        if line.text:
+            is_below_a_row = True
+        number += line.text.count("\n") + 1
+        start = line_end + 1
+
+
+def _end_of_text(text: str, start: int, *, is_below_a_row: bool) -> int:
+    """Where the line at `start` ends, or its comment starts, or a quotation opens that is never closed."""
+    # The formats that have `%` comments put them at the top. Further down, `%a` is a name.
+    starts_with_name = is_below_a_row and _PERCENT_NAME.match(text, start)
+    if _COMMENT_LINE.match(text, start) and not starts_with_name:
+        return start
+    found = _TEXT_BEFORE_COMMENT.match(text, start)
+    assert found  # it may be empty
+    return found.end()
 
 
 def _separator(lines: Sequence[str]) -> str:

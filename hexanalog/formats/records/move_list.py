@@ -36,6 +36,7 @@ _SETTING = re.compile(r"(?<!\S)(?:(?P<flag>--[a-z]{2})|(?P<key>[a-z_-]{1,12})=)"
 _NUMBER = re.compile(r"[0-9]{1,7}")
 _LEADING_NUMBER = re.compile(r"[0-9]{1,7}(?![0-9-])")
 _CELL = re.compile(r"[a-z]{1,2}\d+")
+_LIKE_A_SITE = re.compile(r"[^\W\d]\w*[\d-][\w-]*")  # z9, or a link such as in-left
 _RESULT = re.compile(r"1-0|0-1|[bw]\+[\w.]*")
 _FILLER = re.compile(r"play|clear_board|moves?:?|-+")  # GTP's commands, a label, or a rule
 
@@ -48,11 +49,16 @@ class _Row:
     count: int | None = None
     steps: list[Step] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
-    ends_game: bool = False
+    has_result: bool = False
 
     @property
     def moves(self) -> list[Move]:
         return [step for step in self.steps if isinstance(step, Move)]
+
+    @property
+    def length(self) -> int:
+        """The number of moves, less a resignation."""
+        return sum(not move.is_ending for move in self.moves)
 
 
 def read_move_lists(text: str, given: Game | None, first: str | None) -> list[LazyRecord]:
@@ -73,6 +79,7 @@ def read_move_lists(text: str, given: Game | None, first: str | None) -> list[La
 
 
 def _line(number: int, text: str) -> Line:
+    """With its comment split off."""
     found = _COMMENTED.fullmatch(text) if "#" in text else None
     if not found:
         return Line(number, text)
@@ -83,7 +90,7 @@ def _line(number: int, text: str) -> Line:
 
 
 def _with_starter(section: Section, first: str | None) -> Section:
-    """With the game as `first=short` has it, wherever that stands, and less those words."""
+    """A setting such as `first=short` may stand on any line. It is applied to the game, and taken out."""
     game = section.game
     if first and isinstance(game, SwitchingGame):
         game = started_by(game, first)
@@ -94,53 +101,84 @@ def _with_starter(section: Section, first: str | None) -> Section:
     return Section(game, lines[:title_count], lines[title_count:])
 
 
+@dataclass
+class _GameRows:
+    """The rows of one game, as far as they have been read."""
+
+    rows: list[_Row] = field(default_factory=list)
+    has_moves: bool = False
+    has_ended: bool = False
+    last_count: int = 0
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.has_moves and not self.has_ended
+
+    @property
+    def has_only_notes(self) -> bool:
+        return all(isinstance(step, Notes) for row in self.rows for step in row.steps)
+
+    def ends_before(self, row: _Row) -> bool:
+        """A game ends with its result, or where the moves are numbered from 1 again."""
+        counts_again = row.count == 1 and self.last_count > 1
+        return counts_again or (self.has_ended and bool(row.moves))
+
+    def add(self, row: _Row) -> None:
+        self.rows.append(row)
+        if row.count:
+            self.last_count = row.count
+        if row.moves:
+            self.has_moves = True
+        if row.has_result and self.has_moves:
+            self.has_ended = True
+
+
 def _games(game: Game, lines: Sequence[Line]) -> Iterator[list[_Row]]:
-    """A game ends with its result, or where the moves are numbered from 1 again."""
     by_number = _are_numbers(game, lines)
-    rows: list[_Row] = []
-    moves_made = 0
-    last_count = 0
-    has_ended = False
+    current = _GameRows()
     for line in lines:
-        if line.text and (has_ended or not moves_made) and _is_title(game, line.text, by_number=by_number):
+        if line.text and not current.is_under_way and _is_title(game, line.text, by_number=by_number):
             _pass_over(game, line)
             continue
         with found_in(f"line {line.number}"):
             row = _row_of_numbers(game, line) if by_number else _row(game, line)
         if line.comment:
             row.steps.append(Notes({"C": [line.comment]}))
-        starts_again = row.count == 1 and last_count > 1
-        last_count = row.count or last_count
-        if starts_again or (has_ended and row.moves):
-            yield rows
-            rows = []
-            moves_made = 0
-            has_ended = False
-        rows.append(row)
-        moves_made += len(row.moves)
-        has_ended = has_ended or (row.ends_game and moves_made > 0)
-    if any(not isinstance(step, Notes) for row in rows for step in row.steps):
-        yield rows
+        if current.ends_before(row):
+            yield current.rows
+            current = _GameRows()
+        current.add(row)
+    if not current.has_only_notes:
+        yield current.rows
 
 
 def _record(game: Game, rows: Sequence[_Row]) -> Record:
     record = Record(game, [step for row in rows for step in row.steps])
     _check_one_game(record, rows)
-    numbers = [(row.line, number) for row in rows for number in row.numbers]
-    for (_, earlier), (line, number) in pairwise([(0, 0), *numbers]):
-        if number - earlier not in (0, 1, 2):
-            notify(f"Line {line}: the number {number} is not read, since it is no move and counts none.")
-            break
+    _notice_stray_number(rows)
     return record
+
+
+def _notice_stray_number(rows: Sequence[_Row]) -> None:
+    """A number that counts moves or rounds is at most two more than the one before."""
+    earlier = 0
+    for row in rows:
+        for number in row.numbers:
+            if not earlier <= number <= earlier + 2:
+                notify(
+                    f"Line {row.line}: the number {number} is not read, since it is no move and counts none."
+                )
+                return
+            earlier = number
 
 
 def _check_one_game(record: Record, rows: Sequence[_Row]) -> None:
     """Refuse lines that could each be a game. One game has a round or less on each line, or numbers them."""
     game = record.game
-    several = [row for row in rows if len(row.moves) > 1]
-    if len(several) < 2 or all(len(row.moves) <= game.period for row in several):
+    several = [row for row in rows if row.length > 1]
+    if len(several) < 2 or all(row.length <= game.period for row in several):
         return
-    unnumbered = [row for row in _not_numbered_on(game, rows) if row is not several[0] and len(row.moves) > 1]
+    unnumbered = [row for row in _not_numbered_on(game, rows) if row is not several[0] and row.length > 1]
     if unnumbered and not _is_one_finished_game(record, several[-1]):
         raise InputError(
             f"lines {several[0].line} and {unnumbered[0].line} could be two games, or one. Put one game's "
@@ -156,7 +194,7 @@ def _not_numbered_on(game: Game, rows: Sequence[_Row]) -> Iterator[_Row]:
         next_round = moves_made / game.period + 1
         if row.count not in (next_move, next_round):
             yield row
-        moves_made += len(row.moves)
+        moves_made += row.length
 
 
 def _is_one_finished_game(record: Record, last: _Row) -> bool:
@@ -196,10 +234,11 @@ def _add_words(row: _Row, game: Game, words: Iterable[str]) -> None:
         elif _NUMBER.fullmatch(word):
             row.numbers.append(int(word))
         elif _RESULT.fullmatch(small):
-            row.ends_game = True
+            row.has_result = True
         elif not _FILLER.fullmatch(small):
             row.steps.append(Move(small, where, mover))  # a special move, or one that the replay refuses
-            row.ends_game = row.ends_game or small in ENDINGS
+            if small in ENDINGS:
+                row.has_result = True
             mover = None
     # A table may have the colour after its move. After a longer line it names the winner.
     moves = row.moves
@@ -270,6 +309,7 @@ def _is_move(game: Game, word: str) -> bool:
 
 
 def _is_beside_a_move(game: Game, word: str) -> bool:
+    """Whether it is a colour, a number, a result or a filler, and not a site that is named like one."""
     if game.find_site(word) is not None:
         return False
     small = word.lower()
@@ -281,10 +321,7 @@ def _is_beside_a_move(game: Game, word: str) -> bool:
 def _pass_over(game: Game, title: Line) -> None:
     """A title is harmless, unless it names a site or could be a mistyped one."""
     words = _words(game, title.text)
-    could_be_a_slip = len(words) == 1 and re.fullmatch(r"[^\W\d]\w*[\d-][\w-]*", words[0])
-    if (
-        could_be_a_slip
-        or _has_setting(game, title.text)
-        or any(game.find_site(word) is not None for word in words)
-    ):
+    could_be_a_slip = len(words) == 1 and _LIKE_A_SITE.fullmatch(words[0])
+    names_a_site = any(game.find_site(word) is not None for word in words)
+    if could_be_a_slip or names_a_site or _has_setting(game, title.text):
         notify(f"Line {title.number}, {quoted(title.text, 40)}, is taken for a title, and is not read.")

@@ -67,16 +67,14 @@ def _record(tree: Tree) -> Record:
     steps: list[Step] = []
     for node in nodes:
         steps += _steps(node, _GOLEM_TAGS if is_golem else _TAGS)
-        properties = _said_in(node)
-        if node is nodes[0]:  # the rest is about the whole game
-            properties = {name: values for name, values in properties.items() if name == "C"}
-        if properties or node.variations:
-            steps.append(Notes(properties, "" if is_golem else node.variations))
+        notes = Notes(_about_position(node, is_root=node is nodes[0]), "" if is_golem else node.variations)
+        if notes.properties or notes.variations:
+            steps.append(notes)
     _settle_swap(steps, head, is_golem=is_golem)
     unkept: tuple[str, ...] = ()
     if is_golem and any(node.variations for node in nodes):
         unkept = ("variations in Little Golem's letters",)
-    return Record(game, steps, _title(head), about=_about(nodes[0], steps), unkept=unkept)
+    return Record(game, steps, _title(head), about=_about_game(nodes[0], steps), unkept=unkept)
 
 
 def _head(nodes: Sequence[Node]) -> dict[str, str]:
@@ -90,21 +88,33 @@ def _head(nodes: Sequence[Node]) -> dict[str, str]:
     return head
 
 
-def _said_in(node: Node) -> dict[str, list[str]]:
+def _kept_properties(node: Node) -> dict[str, list[str]]:
     return {name: values for name, values in node.properties.items() if name not in _WRITTEN_AFRESH}
 
 
-def _about(root: Node, steps: Sequence[Step]) -> Properties:
-    about = _said_in(root)
+def _about_position(node: Node, *, is_root: bool) -> Properties:
+    """Of the root, only the comment is about the starting position. The rest is about the whole game."""
+    return {name: values for name, values in _kept_properties(node).items() if name == "C" or not is_root}
+
+
+def _about_game(root: Node, steps: Sequence[Step]) -> Properties:
+    about = _kept_properties(root)
     about.pop("C", None)
+    if result := _result(about.get("RE", [""])[0], steps):
+        about["RE"] = [result]
+    return about
+
+
+def _result(stated: str, steps: Sequence[Step]) -> str:
+    """As SGF spells it, such as `B+Resign`. A resignation is kept here, since it is no move of ours."""
     moves = [step for step in steps if isinstance(step, Move)]
     if moves and moves[-1].is_ending and moves[-1].mover is not None:
         winner = _TAGS[1 - moves[-1].mover]
-        if about.get("RE", [winner]) == [winner]:
-            about["RE"] = [f"{winner}+{moves[-1].text.capitalize()}"]
-    if about.get("RE") in (["B"], ["W"]):  # Little Golem leaves out the plus that SGF asks for
-        about["RE"] = [about["RE"][0] + "+"]
-    return about
+        if stated in ("", winner):
+            return f"{winner}+{moves[-1].text.capitalize()}"
+    if stated in ("B", "W"):  # Little Golem leaves out the plus
+        return f"{stated}+"
+    return stated
 
 
 def _title(head: Mapping[str, str]) -> str:
@@ -182,25 +192,29 @@ def _cell(text: str) -> str:
 
 
 def _settle_swap(steps: list[Step], head: Mapping[str, str], *, is_golem: bool) -> None:
-    """Dialects give the swaps each other's names. Who moves next tells which was meant."""
+    """Dialects give the two swaps each other's names, so this puts the one that was meant among the steps."""
     moves = [step for step in steps if isinstance(step, Move)]
     if len(moves) < 2 or moves[1].text not in ("swap", SWAP_PIECES):
         return
     opening, swap, *later = moves
-    written = SWAP_PIECES if swap.text == SWAP_PIECES else SWAP_SIDES
-    if is_golem:
-        meant = SWAP_PIECES
-    elif later and not later[0].is_ending:  # a player may resign out of turn
-        meant = SWAP_PIECES if later[0].mover == opening.mover else SWAP_SIDES
-        if meant == SWAP_PIECES and written == SWAP_SIDES:
-            notify(f"The swap ({swap.where}) is read as swap-pieces, since the first colour moves next.")
-    else:
-        meant = written
-        # Benzene's tournament files claim to come from HexGui, so that name vouches for nothing.
-        is_trusted = head.get("AP", "").lower().startswith((_OURS, "playhex"))
-        if written == SWAP_PIECES and not is_trusted:
-            notify(
-                f"The last move, swap-pieces ({swap.where}), can be read two ways: Benzene writes it for "
-                "swap-sides. It is taken at its word."
-            )
+    meant = SWAP_PIECES if is_golem else _meant_swap(opening, swap, later, writer=head.get("AP", ""))
     steps[steps.index(swap)] = swap._replace(text=meant)
+
+
+def _meant_swap(opening: Move, swap: Move, later: Sequence[Move], writer: str) -> str:
+    """The colour that moves next tells. If none does, `swap` means swap-sides."""
+    if later and not later[0].is_ending:  # a player may resign out of turn
+        if later[0].mover != opening.mover:
+            return SWAP_SIDES
+        if swap.text != SWAP_PIECES:
+            notify(f"The swap ({swap.where}) is read as swap-pieces, since the first colour moves next.")
+        return SWAP_PIECES
+    if swap.text != SWAP_PIECES:
+        return SWAP_SIDES
+    # Benzene's tournament files claim to come from HexGui, so that name vouches for nothing.
+    if not writer.lower().startswith((_OURS, "playhex")):
+        notify(
+            f"The last move, swap-pieces ({swap.where}), can be read two ways: Benzene writes it for "
+            "swap-sides. It is taken at its word."
+        )
+    return SWAP_PIECES

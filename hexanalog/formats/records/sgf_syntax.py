@@ -19,16 +19,19 @@ MAX_GAME_CHARACTERS = 2_000_000
 # `(;GM[`, or as much of it as a file that was cut short has left.
 START = re.compile(r"\(\s*+(?:;\s*+(?:[A-Za-z]++\s*+(?:\[|\Z)|[;(]|\Z)|\Z)")
 
+# Another value, a sign, a property's name, or the end.
 _AFTER_A_VALUE = r"\s*+(?:[\[;()]|[A-Za-z]++\s*+(?:\[|\Z)|\Z)"
 # `[text]`. A `]` ends it only if what follows could follow a value.
 _VALUE = rf"\[(?:[^\]\\]++|\\.|\](?!{_AFTER_A_VALUE}))*+\]"
 _VALUES = re.compile(_VALUE, re.DOTALL)
 _TOKEN = re.compile(rf"\s*+(?:(?P<sign>[;()])|(?P<name>[A-Za-z]++)(?P<values>(?:\s*+{_VALUE})++))", re.DOTALL)
+# Up to the next round bracket that is outside any value.
 _TO_BRACKET = re.compile(rf"(?:[^()\[]++|{_VALUE})*+(?P<bracket>[()])", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _SWALLOWED_MOVE = re.compile(r"\][^\]]*?;\s*+[BW]\s*+\[", re.IGNORECASE)  # as in C[x],;W[b2]
-_STRAY_NODE = re.compile(r"\s*+;\s*+[A-Za-z]++\s*+\[")
-# (;FF[4]EV[null]PB[any name]PW[any name] and then SZ.
+_STRAY_NODE = re.compile(r"\s*+;\s*+[A-Za-z]++\s*+\[")  # `;B[`, after the game has closed
+# Little Golem starts with (;FF[4]EV[null]PB[name]PW[name]SZ[, and escapes nothing in the names.
+# So a name is any text up to what looks like the next property.
 _ANY_NAME = r"(?:(?![\];][A-Z]{2}\[).){0,80}?"
 _GOLEM_HEAD = re.compile(
     r"(?P<start>\(;(?:(?:FF|EV)\[[^\]]{0,80}+\]){0,2})"
@@ -78,7 +81,7 @@ def trees(text: str) -> list[Tree]:
     """Each game of a collection. Text before and between them is passed over."""
     found: list[Tree] = []
     lines = _LineCounter(text, first_line=1)
-    brackets = 0
+    bracket_count = 0
     end = 0
     while start := START.search(text, end):
         line = lines.line_at(start.start())
@@ -86,8 +89,8 @@ def trees(text: str) -> list[Tree]:
         end = len(text)
         fault: str | None = "is cut short"
         for after, depth in _brackets(text, body_start):
-            brackets += 1
-            check_game_count(brackets // 2)
+            bracket_count += 1
+            check_game_count(bracket_count // 2)  # a game or a variation has two
             if depth > MAX_DEPTH:
                 raise TooLargeError(
                     f"line {line}: variations are nested too deeply. The limit is {MAX_DEPTH:,}."
@@ -104,16 +107,13 @@ def main_line(tree: Tree) -> Iterator[Node]:
     _check_whole(tree)
     lines = _LineCounter(tree.text, tree.line)
     variations = iter(_variations(tree.text))
-    node = None
-    at = 0
+    at = tree.text.index(";") + 1
+    node = Node(lines.line_at(at))
     while token := _TOKEN.match(tree.text, at):
         at = token.end()
         if token["sign"] == ";":
-            if node:
-                yield node
+            yield node
             node = Node(lines.line_at(at))
-        elif node is None:
-            continue
         elif token["sign"] == "(":
             node.variations += next(variations, "")
         elif token["sign"] == ")":
@@ -131,7 +131,7 @@ def tree_text(nodes: Sequence[Notes]) -> str:
     if nodes[-1].variations:
         nodes = [*nodes, Notes()]  # or else the first variation would become the game
     lines = []
-    closings = []
+    closings = []  # at a fork the main line goes on in brackets, and the other variations follow those
     for node in nodes:
         line = ";" + "".join(
             _property_text(name, values) for name, values in node.properties.items() if values
@@ -175,18 +175,22 @@ def _brackets(text: str, at: int) -> Iterator[tuple[int, int]]:
 
 
 def _variations(game: str) -> list[str]:
-    """For each bracket that opens on the main line, in order: the text of the variations beside it."""
-    # The main line's own brackets are the first to close, and then each that reaches a new least depth.
-    ends: list[int] = []
-    least_depth = 1
+    """For each fork of the main line, in order, the text of the variations that it doesn't take.
+
+    In `(;A(;B(;C)(;D))(;E))` the main line is A, B and C, and this gives `(;E)` and `(;D)`.
+    """
+    # Each of the main line's brackets closes one level further out than the last, the innermost first.
+    # What stands between two of those is the variations of one fork.
+    closings: list[int] = []
+    main_depth = 1
     for after, depth in _brackets(game, 1):
-        if depth < least_depth:
-            ends.append(after)
-            least_depth = depth
-        elif not ends:
-            least_depth = depth
-    between = [game[inner : outer - 1].strip() for inner, outer in pairwise(ends)]
-    return between[::-1]
+        if depth < main_depth:
+            closings.append(after)
+            main_depth = depth
+        elif not closings:  # still on the way in
+            main_depth = depth
+    innermost_first = [game[inner : outer - 1].strip() for inner, outer in pairwise(closings)]
+    return innermost_first[::-1]
 
 
 def _check_whole(tree: Tree) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import listing, quoted
-from hexanalog.formats.table import NOTE_KEYS, SPACES, Columns, Row, Table, column_key
+from hexanalog.formats.table import NOTE_KEYS, SPACES, UNIT_KEYS, Columns, Row, Table, column_key
 from hexanalog.hardware.diagnose.meter_files import (
     CLOCK_KEYS,
     MILLIVOLTS,
@@ -29,7 +29,6 @@ _MOST_TITLE_ROWS = 30
 # In order of preference.
 _POSITION_KEYS = ("position", "positions", "moves", "pos")
 _NODE_KEYS = ("node", "nodes", "cell", "probe", "name", "point", "net", "channel", "hole")
-_UNIT_KEYS = ("unit", "units")
 _NOTE_KEYS = (*NOTE_KEYS, "operator", "student", "status")
 
 # The words of a title over voltages.
@@ -59,7 +58,7 @@ class _Sheet:
     @cached_property
     def unit_places(self) -> list[int]:
         """A column gives units if its title says so, or else if that is all that it holds."""
-        titled = [place for place, title in enumerate(self.header.cells) if column_key(title) in _UNIT_KEYS]
+        titled = [place for place, title in enumerate(self.header.cells) if column_key(title) in UNIT_KEYS]
         return titled or self.places_of(lambda cell: is_meter_words(cell) and "v" in cell.lower())
 
     def unit_of(self, row: Row, place: int) -> str:
