@@ -13,7 +13,8 @@ from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import parse_ohms
 from hexanalog.formats.edge_list import read_edge_list
 from hexanalog.formats.graphml import read_graphml, refuse_entities
-from hexanalog.formats.link_attributes import Graph, link_from_attributes
+from hexanalog.formats.json_syntax import syntax_error
+from hexanalog.formats.link_attributes import Graph, link_from_attributes, notice_unlisted_nodes
 from hexanalog.games.graph import Link, check_link_count
 
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*(#|%(?!%)|//).*\n")
@@ -54,6 +55,8 @@ def read_any_dialect(text: str, suffix: str) -> Graph | None:
             return dialect.read(text)
         except InputError:
             raise
+        except json.JSONDecodeError as error:
+            raise syntax_error(error) from None
         except Exception as error:  # networkx's parsers raise whatever they stumble on
             raise InputError(
                 f"this looks like {dialect.name}, but can't be read: {quoted(error, 120)}."
@@ -174,8 +177,11 @@ def _node_link(text: str) -> Graph:
     links = [link.get("data", link) for link in stored["edges" if "edges" in stored else "links"]]
     graph = _networkx().MultiGraph()
     graph.add_nodes_from((node.get("id", place), node) for place, node in enumerate(nodes))
+    listed = [str(node) for node in graph]
     graph.add_edges_from((link.pop("source"), link.pop("target"), link) for link in links)
-    return from_networkx(graph)
+    found = from_networkx(graph)
+    notice_unlisted_nodes(listed, found.links)
+    return found
 
 
 def _adjacency_list(text: str) -> Graph:

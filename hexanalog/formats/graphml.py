@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import quoted
-from hexanalog.formats.link_attributes import Graph, link_from_attributes
+from hexanalog.formats.link_attributes import Graph, link_from_attributes, notice_unlisted_nodes
 from hexanalog.games.graph import check_link_count
 
 
@@ -37,6 +37,7 @@ def read_graphml(text: str) -> Graph:
         links.append(
             link_from_attributes(names.get(tail, tail), names.get(head, head), attributes, where, name)
         )
+    notice_unlisted_nodes(names.values(), links)
     return Graph(links, tuple(names.values()), labels)
 
 

@@ -1,7 +1,7 @@
 """The names under which graph files and networkx keep a link's resistance and its name."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -45,6 +45,13 @@ class Graph(NamedTuple):
 
 def linked_nodes(links: Sequence[Link]) -> set[str]:
     return {node for link in links for node in (link.tail, link.head)}
+
+
+def notice_unlisted_nodes(listed: Collection[str], links: Sequence[Link]) -> None:
+    """In a file that lists its nodes, a slip in a link's end would make a new one."""
+    unlisted = linked_nodes(links).difference(listed)
+    if listed and unlisted:
+        notify(f"A link reaches {quoted(min(unlisted))}, which is not among the nodes. Check its spelling.")
 
 
 @lru_cache(maxsize=256)
