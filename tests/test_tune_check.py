@@ -37,7 +37,7 @@ def finding(monkeypatch):
 
     def find(machine, then=lambda: None):
         def rounds(*_, **__):
-            yield machine, "news"
+            yield machine, "news", {}
             then()
 
         monkeypatch.setattr(tuning, "on_games", rounds)

@@ -119,7 +119,8 @@ class Circuit:
         names = [part_type.name for part_types in self.in_series.values() for part_type in part_types]
         if names:
             raise InputError(
-                f"{what} can't take a {names[0]}: its resistance changes with the voltage. Only ngspice can."
+                f"{what} can't take {_with_article(names[0])}: its resistance changes with the voltage. "
+                "Only ngspice can."
             )
 
     def with_parts(self, parts: Mapping[str, Quantity]) -> Self:
@@ -154,6 +155,10 @@ class Circuit:
         counts = {"resistor": len(self.resistors), "source": len(self.sources), "short": shorts}
         parts = ", ".join(counted(count, noun) for noun, count in counts.items())
         return f"<Circuit of {counted(len(self.wiring.nodes), 'node')}: {parts}>"
+
+
+def _with_article(part: str) -> str:
+    return "an LED" if part == "led" else f"a {part}"
 
 
 def values_with_parts(wiring: Wiring, value: Floats, parts: Mapping[str, Quantity]) -> Floats:

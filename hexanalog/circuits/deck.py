@@ -12,7 +12,7 @@ import numpy as np
 from hexanalog.basics.arrays import Ints, Numbers
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.circuits.catalogue.part_type import Rails
+from hexanalog.circuits.catalogue.part_type import PartType, Rails
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.part import Part
 from hexanalog.circuits.part_cards import definitions, part_card
@@ -27,7 +27,7 @@ _KLU_FROM_NODES = 400
 _WIDTH = 100
 # By default ngspice stops iterating on a non-linear circuit at three digits.
 _PRECISE = ".options reltol=1e-9 vntol=1e-10 abstol=1e-13"
-_known_lines: WeakKeyDictionary[Wiring, tuple[bytes, Numbers]] = WeakKeyDictionary()
+_known_lines: WeakKeyDictionary[Wiring, tuple[object, Numbers]] = WeakKeyDictionary()
 
 
 class Card(NamedTuple):
@@ -66,15 +66,23 @@ def statements(circuit: Circuit) -> list[str]:
     """The deck's lines less its title, its comments and `.end`: all that a simulator reads."""
     closed = np.concatenate([circuit.sources, circuit.resistors, circuit.constraints[len(circuit.sources) :]])
     in_order = closed[circuit.simulated[closed]]
-    return [*_lines(circuit, in_order), *map(str, ties(circuit)), *_analysis(circuit, "ngspice")]
+    models = [line for lines in _part_sections(circuit, {}).values() for line in lines]
+    return [*_lines(circuit, in_order), *map(str, ties(circuit)), *models, *_analysis(circuit, "ngspice")]
 
 
 def _lines(circuit: Circuit, branches: Ints) -> list[str]:
-    """A game's positions share their lines, so the last values' are kept for each wiring."""
-    value, lines = _known_lines.get(circuit.wiring, (b"", None))
-    if lines is None or value != circuit.value.tobytes():
-        lines = np.array([str(card) for card in cards(circuit, np.arange(len(circuit.value)))], dtype=object)
-        _known_lines[circuit.wiring] = circuit.value.tobytes(), lines
+    """One for each branch, with line breaks in it if the branch has parts in series.
+
+    A game's positions share their lines, so the last values' are kept for each wiring.
+    """
+    values = circuit.value.tobytes(), circuit.in_series
+    known_values, lines = _known_lines.get(circuit.wiring, (None, None))
+    if lines is None or known_values != values:
+        every_card = cards(circuit, np.arange(len(circuit.value)))
+        lines = np.array([str(card) for card in every_card], dtype=object)
+        for branch, part_types in circuit.in_series.items():
+            lines[branch] = "\n".join(_series_lines(every_card[branch], part_types))
+        _known_lines[circuit.wiring] = values, lines
     return list(lines[branches].tolist())
 
 
@@ -95,7 +103,9 @@ def write_deck(
     check_deck_size(len(circuit.wiring.nodes))
     usual_analysis = _analysis(circuit, dialect)
     if (circuit.in_series or added) and dialect != "ngspice":
-        raise InputError(f"Bulbs, CMOS switches and lamps are written for ngspice alone, not for {dialect}.")
+        raise InputError(
+            f"Diodes, bulbs, CMOS switches and lamps are written for ngspice alone, not for {dialect}."
+        )
 
     title, *notes = circuit.heading
     lines = [f"* hexanalog: {_plain(title)[:_WIDTH]}".rstrip("\\"), f"{FORMAT_LINE}{FORMAT_VERSION}"]
@@ -143,6 +153,8 @@ def _board_sections(circuit: Circuit) -> dict[str, Sequence[str]]:
 
 def _part_sections(circuit: Circuit, added: Mapping[str, Sequence[Part]]) -> dict[str, Sequence[str]]:
     """The added parts, and the definition of every type that the deck uses."""
+    if not (circuit.in_series or added):
+        return {}
     supplies = circuit.value[circuit.sources]
     rails = Rails(float(supplies.min(initial=0)), float(supplies.max(initial=0)))
     part_types = [part_type for each in circuit.in_series.values() for part_type in each]
@@ -154,25 +166,23 @@ def _part_sections(circuit: Circuit, added: Mapping[str, Sequence[Part]]) -> dic
 
 
 def _branch_lines(circuit: Circuit, branches: Ints) -> list[str]:
-    lines = []
-    for branch, line in zip(branches.tolist(), _lines(circuit, branches), strict=True):
-        if branch in circuit.in_series:
-            lines += _series_lines(circuit, branch)
-        else:
-            lines.append(line)
-    return lines
+    return [line for lines in _lines(circuit, branches) for line in lines.split("\n")]
 
 
-def _series_lines(circuit: Circuit, branch: int) -> list[str]:
-    """The branch's resistor, its parts and its ammeter, with a node between each two."""
-    name, tail, head, ohms = cards(circuit, np.array([branch]))[0]
+def _series_lines(card: Card, part_types: Sequence[PartType]) -> list[str]:
+    """The branch's resistor, its parts and its ammeter, with a node between each two.
+
+    The branch gives its own name to the first of these for which that name starts with the right letter.
+    """
+    name, tail, head, ohms = card
     values = {}  # what follows the nodes on each one's line, by its name
     if ohms > 0:
-        values[name] = repr(ohms).removesuffix(".0")
-    for part_type in circuit.in_series[branch]:
+        values[name if name[0] in "Rr" else f"Rleads_{name}"] = repr(ohms).removesuffix(".0")
+    for part_type in part_types:
         model = part_type.model
         assert model is not None
-        values[f"{model.letter}{model.name}_{name}"] = model.name
+        takes_own_name = name[0].upper() == model.letter and name not in values
+        values[name if takes_own_name else f"{model.letter}{model.name}_{name}"] = model.name
     values[ammeter_name(name)] = "0"
 
     between = [f"t{index}_{name}" for index in range(1, len(values))]

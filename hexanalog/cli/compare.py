@@ -57,8 +57,8 @@ def compare(
         raise InputError("--port gives the whole real side of one position, so give no other, nor --random.")
     if not kit_folder:
         chosen = chosen.for_deck(deck)
-    position, perfect, kit = options.setting_up(where, chosen, kit_folder, "ideal")
-    solvers = choose_solvers(perfect.machine.node_count, named_solvers(solver))
+    position, perfect, kit = options.setting_up(where, chosen, kit_folder, None)
+    solvers = choose_solvers(perfect.machine, named_solvers(solver))
     kind = picture_kind(plot) if plot else ""
     if random and position.winner:
         raise InputError(f"--random needs a game that can go on, but {position.winner} has won.")

@@ -22,7 +22,6 @@ from hexanalog.machines.edited import machine_named_in
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.registry import is_built_in, machine_for
 from hexanalog.machines.values import Values
-from hexanalog.solvers.registry import batch_solver
 from hexanalog.views import terminal
 
 # The panels of a command's help.
@@ -228,8 +227,7 @@ class RealParts:
         """For work on many positions: a build if any real part is given, and else the machine itself."""
         if not self.are_given:
             return machine
-        flaws = Flaws.parse(**vars(self))
-        solver = batch_solver(flaws.solver_for(solver), machine.node_count)
+        solver = Flaws.parse(**vars(self)).bulk_solver(solver, machine)
         return self.on(Simulation(machine, solver), None)
 
 
@@ -268,14 +266,18 @@ def parts_of(settings: Sequence[str] | None) -> dict[str, str]:
 
 
 def setting_up(
-    where: Where, chosen: ChangedMachine, kit_folder: Path | None, solver: str
+    where: Where, chosen: ChangedMachine, kit_folder: Path | None, solver: str | None
 ) -> tuple[ha.Position, Simulation, Kit | None]:
-    """The position, and what gives its voltages. A kit brings its own machine and parts."""
+    """The position, and what gives its voltages. A kit brings its own machine and parts.
+
+    Without a solver, it is the quickest.
+    """
     if kit_folder is None:
         position = where.position()
-        return position, Simulation.of(chosen.for_game(position.game), solver), None
+        machine = chosen.for_game(position.game)
+        return position, Simulation.of(machine, solver or machine.quick_solver), None
     kit = ha.open_kit(kit_folder, machine=chosen.which.machine)
     if chosen.settings:
         raise InputError("--kit takes its values from the kit, so it can't go with --set.")
     chosen.which.check_against(kit)
-    return where.on_kit(kit), BenchSimulation.on(kit.bench, solver), kit
+    return where.on_kit(kit), BenchSimulation.on(kit.bench, solver or "ideal"), kit

@@ -44,14 +44,16 @@ def refute(
     Example: `hexanalog refute birdcage:4 --ties every`
     """
     start = where.position()
-    if solver not in ("auto", "ideal"):
-        raise InputError(
-            "--solver: refute searches with the ideal solver. It replays a loss in exact and in ngspice."
-        )
     dialect = kind_for(output, start.game)
     chosen = changed.for_game(start.game)
     played = real.in_bulk(chosen, solver)
     flaws = played.flaws if isinstance(played, Build) else Flaws()
+    searching_solver = "ideal" if played.is_linear else "ngspice"
+    if chosen.solver_for(solver) not in ("auto", searching_solver):
+        raise InputError(
+            f"--solver: refute searches with the {searching_solver} solver. "
+            "It replays a loss in exact and in ngspice."
+        )
     if output:
         ha.to_record(start, dialect)
         notice_misnamed(output, dialect)
@@ -67,7 +69,7 @@ def refute(
         names = ("verdict", "ties", "line", "losing_move", "blame_is_complete", "searched", "replayed_by")
         strategy = [{"after": moves, "play": move} for moves, move in found.strategy.items()]
         facts = {"game": start.game.name, "machine": chosen.name, "machine_name": chosen.name}
-        facts |= {"machine_side": str(start.to_play), "solver": "ngspice" if flaws.non_linear else "ideal"}
+        facts |= {"machine_side": str(start.to_play), "solver": searching_solver}
         facts |= {"parts": ", ".join(flaws.words)}
         print_json(facts | {name: getattr(found, name) for name in names} | {"strategy": strategy})
     else:

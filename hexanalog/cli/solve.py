@@ -34,7 +34,7 @@ def solve(
     elif solution.winning_moves:
         moves = listing(solution.winning_moves, 400)
         out.print(f"{solution.winner.capitalize()} wins, by {moves}.", style="bold")
-        move = ha.read(position, "ideal", machine=chosen).move
+        move = ha.read(position, chosen.quick_solver, machine=chosen).move
         verdict = "wins" if move in solution.winning_moves else "loses"
         out.print(f"The machine's move, {listing([str(move)])}, {verdict}.")
     elif not position.winner:

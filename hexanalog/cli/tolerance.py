@@ -41,7 +41,7 @@ def tolerance(
     machine = chosen.which.for_game(position.game)
     check_study_size(machine)
     positions = position.history() if each_move else [position]
-    ideal = Simulation.of(at_kit_values(machine, chosen.parts), "ideal")
+    ideal = Simulation.of(at_kit_values(machine, chosen.parts), machine.quick_solver)
     while play_on and (reply := ideal.read(positions[-1]).move):
         positions.append(positions[-1].play(reply))
 

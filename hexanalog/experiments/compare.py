@@ -1,7 +1,7 @@
 """The solvers side by side."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
@@ -16,17 +16,19 @@ from hexanalog.basics.quantities import Quantity
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.position import Position, as_positions
-from hexanalog.machines.machine import Parts
+from hexanalog.machines.built import BuiltMachine
+from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.provider import full_scale
-from hexanalog.machines.read import MachineOrBuild, Simulation, machine_or_build, read
+from hexanalog.machines.read import MachineOrBuild, Simulation, machine_or_build, read, simulated
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.selectors.base import TIE_TOLERANCE
 from hexanalog.machines.values import Values
-from hexanalog.solvers.registry import SOLVERS, check_solver
+from hexanalog.solvers.registry import NGSPICE_PROGRAM, SOLVERS, check_solver
 
 # The solvers must agree to this share of full scale.
 AGREEMENT = 1e-9
 _BLOCK = 8
+_BOTH_NGSPICES = ("ngspice", NGSPICE_PROGRAM)
 
 
 class Errors(NamedTuple):
@@ -121,7 +123,7 @@ def compare(
     if first is None:
         raise InputError("There are no positions to compare.")
     chosen = machine_or_build(first.game, machine, Values.parse(ohms, volts), parts)
-    names = choose_solvers(chosen.node_count, solvers)
+    names = choose_solvers(chosen, solvers)
     if machine is None:  # each position then gets its own game's standard machine
         settings: dict[str, Any] = {"ohms": ohms, "volts": volts, "parts": parts}
     else:
@@ -170,7 +172,14 @@ class _Tally:
 
 
 def _read_all(solvers: Sequence[str], values: dict[str, Any], position: Position) -> dict[str, Reading]:
-    return {name: read(position, name, **values) for name in solvers}
+    readings = {}
+    for name in solvers:
+        if name == NGSPICE_PROGRAM:
+            in_library = simulated(values["machine"], "ngspice")
+            readings[name] = replace(in_library, solver=name).read(position)
+        else:
+            readings[name] = read(position, name, **values)
+    return readings
 
 
 def _outcomes(
@@ -188,7 +197,11 @@ def _outcomes(
     return outcomes
 
 
-def choose_solvers(node_count: int, wanted: Sequence[str] | None) -> tuple[str, ...]:
+def choose_solvers(machine: Machine | BuiltMachine, wanted: Sequence[str] | None) -> tuple[str, ...]:
+    """Only ngspice solves non-linear parts, so there its library is checked against its program."""
+    if not machine.is_linear and (not wanted or tuple(wanted) == _BOTH_NGSPICES):
+        return _BOTH_NGSPICES
+    node_count = machine.node_count
     wanted = ["ngspice", wanted] if isinstance(wanted, str) else wanted
     names = list(dict.fromkeys(wanted or ("ngspice", "ideal")))
     for name in names:

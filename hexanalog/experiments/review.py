@@ -9,6 +9,7 @@ from hexanalog.basics.phrases import counted
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import Share
+from hexanalog.basics.tables import Table, as_float, table_of
 from hexanalog.games.position import Position, checked_position
 from hexanalog.machines.machine import Parts
 from hexanalog.machines.read import MachineOrBuild, machine_or_build, simulated
@@ -47,6 +48,23 @@ class Review(Drawable):
         mover = self.final.position.game.player_index(player)
         own = [turn for turn in self.turns if turn.reading.position.mover == mover and turn.takes_a_site]
         return Share(sum(turn.agrees for turn in own), len(own))
+
+    def table(self) -> Table:
+        """A row for each move: what was played, and what the machine would have."""
+        rows = (
+            (
+                number,
+                turn.reading.position.to_play,
+                turn.played,
+                turn.reading.move,
+                turn.agrees,
+                turn.losing,
+                as_float(turn.reading.level),
+                as_float(turn.reading.margin),
+            )
+            for number, turn in enumerate(self.turns, start=1)
+        )
+        return table_of(("number", "player", "played", "move", "agrees", "losing", "level", "margin"), rows)
 
     def __repr__(self) -> str:
         return f"<Review of {counted(len(self.turns), 'move')} of {self.final.position.game.name}>"

@@ -13,6 +13,7 @@ from hexanalog.basics.errors import InputError, each_notice_once, expect, notify
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity, parse_ohms, parse_volts, si
+from hexanalog.basics.tables import Table, as_float, table_of
 from hexanalog.circuits.catalogue.non_linear import CMOS_MOST_VOLTS
 from hexanalog.circuits.circuit import find_resistor
 from hexanalog.experiments.judge import Judge
@@ -57,6 +58,23 @@ class Sweep(Drawable):
         moves = [self.changes[0].before if self.changes else self.readings[0].move]
         moves += [change.after for change in self.changes]
         return [(low, high, str(move)) for (low, high), move in zip(pairwise(edges), moves, strict=True)]
+
+    def table(self) -> Table:
+        """A row for each step, with a column `signal_SITE` for each free site."""
+        sites = list(self.ideal.signals)
+        rows = (
+            (
+                value,
+                reading.move,
+                self.keeps(reading.move),
+                as_float(reading.margin),
+                *(as_float(reading.signals[site]) for site in sites),
+            )
+            for value, reading in zip(self.values, self.readings, strict=True)
+        )
+        return table_of(
+            ["value", "move", "keeps_move", "margin", *(f"signal_{site}" for site in sites)], rows
+        )
 
     def __repr__(self) -> str:
         spans = ", ".join(f"{move} from {si(low, self.unit)}" for low, _, move in self.spans)

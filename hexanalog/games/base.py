@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -62,6 +62,22 @@ class Game(ABC):
         winners = np.empty(len(boards), dtype=np.int8)
         compiled(find_winners)(self.rules, boards, winners)
         return winners
+
+    def to_networkx(self) -> Any:
+        """The board as a graph of networkx, from which to wire a machine of your own.
+
+        On a board of cells it is a `Graph` of the cells that touch, each with its `column` and `row` from 0.
+        Its `graph["sides"]` has, for each player, the cells along each side that this player needs. In a
+        switching game it is a `MultiGraph` whose keys are the links, and `graph["terminals"]` has the
+        terminals.
+
+        Examples:
+            >>> ha.game("hex:2").to_networkx().graph["sides"]["black"]
+            (('a1', 'b1'), ('a2', 'b2'))
+        """
+        from hexanalog.games.as_networkx import board_graph  # here, since networkx is slow to load
+
+        return board_graph(self)
 
     @abstractmethod
     def site_hint(self, name: str) -> str:

@@ -34,6 +34,9 @@ class Bench:
     machine: Machine
     series_ohms: float | None = None
 
+    def __post_init__(self) -> None:
+        self.machine.check_linear("A kit")
+
     @property
     def supply(self) -> float:
         return self.machine.supply

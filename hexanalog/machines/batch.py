@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from hexanalog.basics.arrays import Ints
+from hexanalog.basics.arrays import Floats, Ints
+from hexanalog.basics.cached import cached_property
 from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import expect, whole_number
 from hexanalog.basics.progress import Progress, checked_progress
@@ -14,10 +17,10 @@ from hexanalog.basics.quantities import Quantity
 from hexanalog.games.base import Game
 from hexanalog.machines.batch_input import checked_boards, checked_movers, part_values
 from hexanalog.machines.built import BuiltMachine
-from hexanalog.machines.kernel_reader import kernel_reader, read_one
+from hexanalog.machines.kernel_reader import KernelReader, kernel_reader, read_one
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import MachineOrBuild, machine_or_build
-from hexanalog.machines.selectors.base import Batch
+from hexanalog.machines.selectors.base import Batch, Electrics
 from hexanalog.machines.selectors.function import FunctionSelector
 from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.solvers.registry import check_solver
@@ -52,7 +55,8 @@ def read_many(
         progress: Is called with the boards done and the boards in all.
 
     Returns:
-        Arrays of each board's `move`, `signals` and `candidates`.
+        Arrays of each board's `move`, `signals` and `candidates`. It also has the circuit's `nodes`, and
+            each board's `voltages` and `supply_current`, which are worked out when you first ask for them.
 
     Examples:
         >>> ha.read_many(ha.game("hex:3"), [[0] * 9, [1] + [0] * 8]).move.tolist()
@@ -66,16 +70,18 @@ def read_many(
     jobs = available_cores() if jobs is None else whole_number(jobs, "jobs", 1)
     progress = checked_progress(progress)
     if isinstance(chosen, Machine):
-        plan = _plan_for_machine(chosen, {} if parts is None else parts, len(boards))
+        plan: _Plan = _MachinePlan(chosen, {} if parts is None else parts, len(boards))
     else:
         chosen.check_request(game, NO_VALUES, parts)
-        plan = _plan_for_build(chosen)
-    batch = Batch.empty(boards)
+        plan = _BuildPlan(chosen)
+    boards = np.array(boards, np.int8, order="C")  # a copy, since the batch may solve them again later
+    solve_again = partial(_electrics, plan, boards, movers)
+    batch = replace(Batch.empty(boards), _nodes=plan.nodes, _solve=solve_again)
 
     def fill(start: int) -> None:
         rows = slice(start, start + plan.chunk_rows)
         chunk = Batch(batch.move[rows], batch.signals[rows], batch.candidates[rows])
-        plan.read(rows, np.require(boards[rows], np.int8, ["C", "W"]), np.array(movers[rows]), chunk)
+        plan.read(rows, boards[rows], np.array(movers[rows]), chunk)
 
     starts = range(0, len(boards), plan.chunk_rows)
     # Work in Python gains nothing from threads, which would each hold a large board and delay Ctrl-C.
@@ -85,41 +91,65 @@ def read_many(
     return batch
 
 
-class _Plan(NamedTuple):
-    """How a call's boards are read, a chunk at a time."""
-
-    read: Callable[[slice, Ints, Ints, Batch], None]
-    """It is given the chunk's rows, its boards, its movers and the batch to fill in."""
-    chunk_rows: int
-    is_compiled: bool
-
-
-def _plan_for_machine(machine: Machine, parts: Mapping[str, Any], count: int) -> _Plan:
-    fixed, varied = part_values(parts, count)
-    machine = machine.fitted_with(fixed)
-    reader = kernel_reader(machine.game, machine.design, tuple(varied))
-
-    def read(rows: slice, boards: Ints, movers: Ints, chunk: Batch) -> None:
-        own = np.column_stack([values[rows] for values in varied.values()]) if varied else None
-        reader.read(machine, boards, movers, own, chunk)
-
-    is_python = reader.reads_singly(list(varied.values())) or isinstance(machine.selector, FunctionSelector)
-    return _Plan(read, _chunk_rows(reader.width), is_compiled=not is_python)
+def _electrics(plan: "_Plan", boards: Ints, movers: Ints) -> Electrics:
+    found = Electrics(np.empty((len(boards), len(plan.nodes()))), np.empty(len(boards)))
+    for start in range(0, len(boards), plan.chunk_rows):
+        rows = slice(start, start + plan.chunk_rows)
+        found.voltages[rows], found.supply_current[rows] = plan.electrics(rows, boards[rows], movers[rows])
+    return found
 
 
-def _plan_for_build(build: BuiltMachine) -> _Plan:
-    if uses_kernel(build):
-        return _Plan(
-            lambda _rows, boards, movers, chunk: build.read_in_kernel(boards, movers, chunk),
-            _chunk_rows(build.node_count),
-            is_compiled=not isinstance(build.machine.selector, FunctionSelector),
-        )
-    solving = build.on_solver("ideal") if build.is_linear else build
-    return _Plan(
-        lambda _rows, boards, movers, chunk: read_one(solving, boards[0], movers[0], chunk, 0),
-        chunk_rows=1,
-        is_compiled=False,
-    )
+class _MachinePlan:
+    """How a call's boards are read, a chunk at a time. A chunk's `rows` pick its own values of `parts`."""
+
+    def __init__(self, machine: Machine, parts: Mapping[str, Any], count: int) -> None:
+        fixed, self._varied = part_values(parts, count)
+        self._machine = machine.fitted_with(fixed)
+        self._machine.fitted_with(dict.fromkeys(self._varied, 1))  # refuses what is no resistor
+        reads_singly = self._reader.reads_singly(list(self._varied.values()))
+        self.is_compiled = not (reads_singly or isinstance(machine.selector, FunctionSelector))
+        self.chunk_rows = _chunk_rows(self._reader.width) if machine.is_linear else 1
+
+    def nodes(self) -> tuple[str, ...]:
+        return tuple(self._machine.wiring.nodes)
+
+    def read(self, rows: slice, boards: Ints, movers: Ints, chunk: Batch) -> None:
+        self._reader.read(self._machine, boards, movers, self._own_ohms(rows), chunk)
+
+    def electrics(self, rows: slice, boards: Ints, movers: Ints) -> Electrics:
+        return self._reader.electrics(self._machine, boards, movers, self._own_ohms(rows))
+
+    @cached_property
+    def _reader(self) -> KernelReader:
+        return kernel_reader(self._machine.game, self._machine.design, tuple(self._varied))
+
+    def _own_ohms(self, rows: slice) -> Floats | None:
+        return np.column_stack([values[rows] for values in self._varied.values()]) if self._varied else None
+
+
+class _BuildPlan:
+    """The same for a build."""
+
+    def __init__(self, build: BuiltMachine) -> None:
+        self._uses_kernel = uses_kernel(build)
+        self._build = build.on_solver("ideal") if build.is_linear and not self._uses_kernel else build
+        self.is_compiled = self._uses_kernel and not isinstance(build.machine.selector, FunctionSelector)
+        self.chunk_rows = _chunk_rows(build.node_count) if self._uses_kernel else 1
+
+    def nodes(self) -> tuple[str, ...]:
+        return tuple(self._build.wired(self._build.game.start()).wiring.nodes)
+
+    def read(self, _rows: slice, boards: Ints, movers: Ints, chunk: Batch) -> None:
+        if self._uses_kernel:
+            self._build.read_in_kernel(boards, movers, chunk)
+        else:
+            read_one(self._build, boards[0], movers[0], chunk, 0)
+
+    def electrics(self, _rows: slice, boards: Ints, movers: Ints) -> Electrics:
+        return self._build.electrics(boards, movers)
+
+
+_Plan = _MachinePlan | _BuildPlan
 
 
 def uses_kernel(build: BuiltMachine) -> bool:

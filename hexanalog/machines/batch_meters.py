@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints
-from hexanalog.machines.meters import CURRENT, VOLTAGE
+from hexanalog.machines.meters import CURRENT, POWER, VOLTAGE
 from hexanalog.solvers.batch.lanes import (
     LANES,
     by_state,
@@ -93,6 +93,8 @@ def _add_terms(tables: "MeterTables", levels: Floats, amps: Floats, turns: Float
         at = tables.terms[term, 2]
         if quantity == CURRENT:
             reading = load(amps, at)
+        elif quantity == POWER:
+            reading = load(amps, at) * _drop(tables.ends, levels, at)
         elif quantity == VOLTAGE:
             reading = load(levels, at)
         else:

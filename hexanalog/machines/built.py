@@ -10,7 +10,7 @@ from hexanalog.games.base import Game
 from hexanalog.games.position import Position
 from hexanalog.machines.machine import Parts, check_same_game
 from hexanalog.machines.provider import VoltageProvider
-from hexanalog.machines.selectors.base import Batch
+from hexanalog.machines.selectors.base import Batch, Electrics
 from hexanalog.machines.values import Values
 
 
@@ -41,6 +41,10 @@ class BuiltMachine(VoltageProvider):
     @abstractmethod
     def read_in_kernel(self, boards: Ints, movers: Ints, batch: Batch) -> None:
         """Fill in the batch. It is only for a linear build."""
+
+    @abstractmethod
+    def electrics(self, boards: Ints, movers: Ints) -> Electrics:
+        """At the nodes of the circuit that is solved, as its instruments show them."""
 
     def check_request(self, game: Game, values: Values, parts: Parts | None) -> None:
         check_same_game(self.game, game, "The build")

@@ -1,7 +1,7 @@
 """A wiring and its meters, which are built only when they are needed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from hexanalog.basics.arrays import Floats, Mask
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.fingerprint import fingerprint
+from hexanalog.circuits.catalogue.part_type import PartType
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame
@@ -52,6 +53,8 @@ class Design:
     """Whether the meters too are the standard machine's."""
     is_standard: bool = False
     """Whether even the values are, so that the game says it all."""
+    parts: Mapping[int, PartType] = field(default_factory=dict)
+    """The branches that are diodes, LEDs or bulbs. In the wiring, each is a resistor of 0 Ω."""
 
     @classmethod
     def of(
@@ -65,11 +68,11 @@ class Design:
     def with_values(self, value: Floats, meters: Meters | None = None) -> Self:
         """The same branches with other values, and perhaps with other meters."""
         wiring, own_meters = self.built
-        return self.of(
-            replace(wiring, value=value),
-            meters or own_meters,
-            has_standard_branches=self.has_standard_branches,
+        return replace(
+            self,
+            build=partial(_as_given, replace(wiring, value=value), meters or own_meters),
             has_standard_meters=self.has_standard_meters and meters is None,
+            is_standard=False,
         )
 
     def rescaled(self, game: Game, ohms: Rescaling, volts: Rescaling) -> "Design":
@@ -77,6 +80,11 @@ class Design:
         if ohms.old == ohms.new and volts.old == volts.new:
             return self
         return _rescaled_design(id(self), self, game, ohms, volts)
+
+    @cached_property
+    def in_series(self) -> Mapping[int, tuple[PartType, ...]]:
+        """Its parts, as a circuit lists them."""
+        return {branch: (part,) for branch, part in self.parts.items()}
 
     @cached_property
     def built(self) -> tuple[Wiring, Meters]:
@@ -91,7 +99,8 @@ class Design:
         wiring, meters = self.built
         branches = [tuple(branch) for branch in wiring.branches()]
         terms = [column.tolist() for column in (meters.site, meters.quantity, meters.at, meters.weights)]
-        return fingerprint(repr([list(wiring.nodes), wiring.ground, *branches, *terms]))
+        parts = [(branch, part.name) for branch, part in self.parts.items()]
+        return fingerprint(repr([list(wiring.nodes), wiring.ground, *branches, *terms, *parts]))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Design):
@@ -132,15 +141,22 @@ def _as_given(wiring: Wiring, meters: Meters) -> tuple[Wiring, Meters]:
 def _rescaled(design: Design, game: Game, ohms: Rescaling, volts: Rescaling) -> tuple[Wiring, Meters]:
     wiring, meters = design.built
     is_scaled = wiring.is_resistor & ~game_resistors(game, wiring)
+    is_scaled[list(design.parts)] = False
     value = wiring.value.copy()
     value[is_scaled] = ohms.of_each(value[is_scaled])
     value[wiring.is_source] = volts.of_each(value[wiring.is_source])
 
-    # Where a meter adds currents to voltages, a current's weight is a resistance, and scales like one.
-    is_resistance = meters.weights_in_ohms(is_scaled)
-    if is_resistance.any():
-        weights = np.array(meters.weights)
-        for row in weights:
-            row[is_resistance] = ohms.of_each(row[is_resistance])
-        meters = replace(meters, weights=weights)
-    return replace(wiring, value=value), meters
+    return replace(wiring, value=value), _rescaled_meters(meters, is_scaled, ohms, volts)
+
+
+def _rescaled_meters(meters: Meters, is_scaled: Mask, ohms: Rescaling, volts: Rescaling) -> Meters:
+    """Where a meter adds different quantities, its weights have units, and so scale with the circuit."""
+    in_ohms = meters.weights_in_ohms(is_scaled)
+    per_volt = meters.weights_per_volt()
+    if not (in_ohms.any() or per_volt.any()):
+        return meters
+    weights = np.array(meters.weights)
+    for row in weights:
+        row[in_ohms] = ohms.of_each(row[in_ohms])
+        row[per_volt] = Rescaling(volts.new, volts.old).of_each(row[per_volt])
+    return replace(meters, weights=weights)

@@ -67,7 +67,7 @@ class DeckSimulation(VoltageProvider):
         present = set(point.circuit.wiring.names)
         ours = {name.lower() for name in spice_names(wiring).branches}
         touched = {nodes.get(node) for part in deck.parts if part.keyword not in ours for node in part.nodes}
-        for link in np.intersect1d(expected.resistors, meters.at[meters.quantity == CURRENT]).tolist():
+        for link in np.intersect1d(expected.resistors, meters.at[meters.needs_current]).tolist():
             ends = {wiring.nodes[end[link]] for end in (wiring.tail, wiring.head)}
             is_gone = wiring.names[link] not in present and not expected.reduction.idle[wiring.tail[link]]
             if is_gone and (deck.has_hidden_connections or ends <= touched):
@@ -79,7 +79,7 @@ class DeckSimulation(VoltageProvider):
     def _check_metered_nodes(self, position: Position, expected: Circuit, point: OperatingPoint) -> None:
         meters = self.machine.meters
         wiring = self.machine.wiring
-        metered = meters.nodes(wiring, position.board == FREE) if meters.unit == "V" else ()
+        metered = meters.nodes(wiring, position.board == FREE) if (meters.quantity != CURRENT).any() else ()
         needed = [wiring.nodes[node] for node in metered if not expected.reduction.idle[node]]
         missing = [name for name in [*needed, *self.machine.rails] if point.voltages[name] is None]
         if missing:

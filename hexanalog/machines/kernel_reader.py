@@ -8,22 +8,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.cached import cached_property
 from hexanalog.basics.compiled import compiled
 from hexanalog.circuits.circuit import Circuit, find_resistor
 from hexanalog.circuits.wiring import FIXED, STATES, Wiring
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE, on_board
 from hexanalog.machines.design import Design
+from hexanalog.machines.electrics import WIDEST_RATIO, ElectricsKernel, electrics_of
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import CURRENT, VOLTAGE, Meters
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.read import Simulation
-from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
+from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch, Electrics
 from hexanalog.machines.standard import standard_machine
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver
-
-# Past this ratio of resistances, a current taken from two voltages would lose digits that decide ties.
-_WIDEST_RATIO = 1e4
 
 
 class KernelReader:
@@ -44,14 +43,13 @@ class KernelReader:
         self.width = len(wiring.kind) if len(varied) else max(len(machine.game.site_names), len(probes))
         """How many values a board takes."""
         self._solver = None
-        if machine.node_count <= MAX_BATCH_NODES:
+        if machine.node_count <= MAX_BATCH_NODES and machine.is_linear:
             self._solver = BatchSolver(wiring, wiring.value, probes, self._varied)
 
     def reads_singly(self, own_ohms: Sequence[Floats]) -> bool:
-        """Whether the circuit is too large for the kernel, or its currents are too far apart."""
+        """Whether the circuit is too large or non-linear, or its currents are too far apart."""
         least, most = self._range_with(own_ohms)
-        reads_currents = self._meters.gains[1] > 0
-        return self._solver is None or (reads_currents and most > _WIDEST_RATIO * least)
+        return self._solver is None or (self._meters.reads_currents and most > WIDEST_RATIO * least)
 
     def read(
         self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch
@@ -75,6 +73,26 @@ class KernelReader:
         machine.selector.choose_many(boards, movers, np.full(len(boards), TIE_TOLERANCE * full_scale), batch)
         if self._probed_quantity == CURRENT:
             batch.signals[batch.move < 0] = 0
+
+    def electrics(self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None) -> Electrics:
+        """A current is taken from two voltages here, so resistances that differ widely are solved singly."""
+        least, most = self._range_with([] if own_ohms is None else [own_ohms])
+        if self._solver is not None and most <= WIDEST_RATIO * least:
+            return self._electrics_kernel.solve(boards, own_ohms)
+        readings = (
+            self._simulation(machine, own_ohms, row).read(on_board(machine.game, board, int(movers[row])))
+            for row, board in enumerate(boards)
+        )
+        return electrics_of(readings, len(boards), machine.node_count)
+
+    @cached_property
+    def _electrics_kernel(self) -> ElectricsKernel:
+        return ElectricsKernel(self._circuit.wiring, self._circuit.value, self._varied)
+
+    def _simulation(self, machine: Machine, own_ohms: Floats | None, row: int) -> Simulation:
+        ohms = [] if own_ohms is None else own_ohms[row].tolist()
+        fitted = machine.fitted_with(dict(zip(self._varied_names, ohms, strict=True)))
+        return Simulation(fitted, fitted.quick_solver)
 
     def _probes(self, wiring: Wiring) -> Ints:
         """A row of two nodes for each."""
@@ -135,9 +153,7 @@ class KernelReader:
         self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch
     ) -> None:
         for row, board in enumerate(boards):
-            ohms = [] if own_ohms is None else own_ohms[row].tolist()
-            fitted = machine.fitted_with(dict(zip(self._varied_names, ohms, strict=True)))
-            read_one(Simulation(fitted, "ideal"), board, movers[row], batch, row)
+            read_one(self._simulation(machine, own_ohms, row), board, movers[row], batch, row)
 
 
 @lru_cache(maxsize=8)
@@ -197,7 +213,7 @@ def read_meters(
     tables = _meter_tables(machine.wiring, machine.meters)
     compiled(weigh)(boards, movers, np.ascontiguousarray(volts), ohms, tables, signals, extremes)
     most_amps, most_ohms, across_shorts = extremes.T
-    if not machine.meters.gains[1]:
+    if not machine.meters.reads_currents:
         return np.zeros(len(boards)), across_shorts
     nominal_amps = np.abs(volts).max(axis=1) / np.maximum(most_ohms, 1e-300)
     return np.maximum(nominal_amps, most_amps), across_shorts

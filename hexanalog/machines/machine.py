@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from hexanalog.basics.arrays import Mask
 from hexanalog.basics.errors import InputError, check_text
 from hexanalog.basics.phrases import printable, quoted, storable
 from hexanalog.basics.quantities import Quantity
@@ -79,6 +80,34 @@ class Machine:
     @property
     def node_count(self) -> int:
         return self.design.node_count
+
+    @property
+    def resistors(self) -> Mask:
+        """Which of the wiring's branches are plain resistors."""
+        is_plain = self.wiring.is_resistor.copy()
+        is_plain[list(self.design.parts)] = False
+        return is_plain
+
+    @property
+    def is_linear(self) -> bool:
+        """If not, it has a diode, an LED or a bulb, and only ngspice can solve it."""
+        return not self.design.parts
+
+    @property
+    def quick_solver(self) -> str:
+        """The quickest that can solve it."""
+        return "ideal" if self.is_linear else "ngspice"
+
+    def solver_for(self, asked: str) -> str:
+        """The one that was asked for, but `auto` must not fall back on one that can't take its parts."""
+        if asked in ("ideal", "exact"):
+            self.check_linear(f"The {asked} solver")
+        return "ngspice" if asked == "auto" and not self.is_linear else asked
+
+    def check_linear(self, what: str) -> None:
+        """Refuse to hand its non-linear parts to `what`, which would leave them out."""
+        if not self.is_linear:
+            self.circuit(self.game.start()).check_linear(what)
 
     @property
     def is_standard(self) -> bool:
@@ -159,6 +188,11 @@ class Machine:
         if parts is None or parts == {}:
             return self
         value = values_with_parts(self.wiring, self.wiring.value, parts)
+        for branch, part in self.design.parts.items():
+            if value[branch]:
+                raise InputError(
+                    f"{quoted(self.wiring.names[branch])} is a {part.name}, and has no ohms to change."
+                )
         return replace(self, design=self.design.with_values(value), format_1_design=None)
 
     def with_selector(self, selector: SelectorFunction | str) -> Self:
@@ -201,6 +235,23 @@ class Machine:
 
         save_machine(self, Path(path), force=force)
 
+    def to_dict(self) -> dict[str, Any]:
+        """The entries of its file, which `ha.machine` takes back. A selector of your own stays a function.
+
+        Examples:
+            >>> entries = ha.machine(ha.game("hex:2")).to_dict()
+            >>> entries["branches"][2]
+            {'name': 'R_a1_b1', 'from': 'a1', 'to': 'b1', 'ohms': 1.0}
+            >>> ha.machine(ha.game("hex:2"), entries)
+            <Machine standard for hex:2>
+        """
+        from hexanalog.machines.files.writing import machine_json
+
+        entries = machine_json(self)
+        if isinstance(self.selector, FunctionSelector) and self.selector.function:
+            entries["selector"] = self.selector.function
+        return entries
+
     def deck_notes(self) -> list[str]:
         """What a deck says of the machine, so that it is read with the right meters and selector."""
         notes = [f"{MACHINE_NOTE}{self.name}"]
@@ -211,7 +262,9 @@ class Machine:
 
     def circuit(self, position: Position) -> Circuit:
         closed = self.wiring.closed_by(position.board)
-        return Circuit(self.wiring, closed, self.wiring.value, _Heading(self, position))
+        return Circuit(
+            self.wiring, closed, self.wiring.value, _Heading(self, position), self.design.in_series
+        )
 
     def shorts_supply(self, position: Position) -> bool:
         """Whether the game's end has joined the rails, as Short's win does."""

@@ -38,6 +38,7 @@ class Voltmeter(VoltageProvider):
 
     @classmethod
     def of(cls, perfect: Simulation, volts: Numbers, resolution: float | None = None) -> Self:
+        _check_needs_no_part_s_current(perfect.machine)
         return cls(perfect.machine, "a meter", perfect=perfect, volts=volts, resolution=resolution)
 
     def operating_point(self, position: Position) -> OperatingPoint:
@@ -46,7 +47,8 @@ class Voltmeter(VoltageProvider):
         reduction = circuit.reduction
         ohms = exact_values(circuit.value) if self.volts.dtype == object else circuit.value
         # Whatever a meter shows on a floating node, nothing flows there.
-        amps = ohms_law(wiring, circuit.closed, ohms, np.where(reduction.idle, 0, self.volts))
+        is_plain = circuit.closed & (circuit.value != 0)  # a diode's current doesn't follow from its drop
+        amps = ohms_law(wiring, is_plain, ohms, np.where(reduction.idle, 0, self.volts))
         reduction.fill_forest_currents(amps, outflow(len(self.volts), wiring.tail, wiring.head, amps))
         amps[reduction.looped] = np.nan
         return OperatingPoint(circuit, self.solver, np.where(reduction.idle, np.nan, self.volts), amps)
@@ -62,6 +64,15 @@ class Voltmeter(VoltageProvider):
         greatest_current = float(np.nanmax(np.abs(point.branch_amps[point.circuit.resistors]), initial=0))
         amps = max(volts / point.circuit.ohms_range[1], greatest_current)
         return TIE_TOLERANCE * self.machine.meters.full_scale(volts, amps)
+
+
+def _check_needs_no_part_s_current(machine: Machine) -> None:
+    for branch in machine.meters.at[machine.meters.needs_current].tolist():
+        if part := machine.design.parts.get(branch):
+            name = quoted(machine.wiring.names[branch])
+            raise InputError(
+                f"The machine reads the current in {name}, a {part.name}, which voltages alone don't give."
+            )
 
 
 def select(
@@ -96,7 +107,7 @@ def select(
     chosen = machine_or_build(game, machine, Values.parse(ohms), parts)
     if not isinstance(chosen, Machine):
         chosen = chosen.machine  # the voltages hold its flaws already
-    unit = "volts" if chosen.meters.unit == "V" else "amps"
+    unit = {"V": "volts", "A": "amps", "W": "watts"}[chosen.meters.unit]
     if isinstance(resolution, str) and unit == "volts":
         resolution = parse_reading(resolution, "`resolution`")
     if resolution is not None and not (isinstance(resolution, Real) and 0 <= float(resolution) < math.inf):

@@ -1,4 +1,4 @@
-"""The meters: for each site, a weighted sum of node voltages, absolute drops and absolute currents."""
+"""The meters: for each site, a weighted sum of voltages, absolute drops, absolute currents and powers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from hexanalog.basics.cached import cached_property
 from hexanalog.circuits.nodal import exact_values
 from hexanalog.circuits.wiring import Wiring
 
-QUANTITIES = ("voltage", "drop", "current")
-VOLTAGE, DROP, CURRENT = range(3)
+QUANTITIES = ("voltage", "drop", "current", "power")
+VOLTAGE, DROP, CURRENT, POWER = range(4)
 _Amps = TypeVar("_Amps", float, Floats)
 
 
@@ -23,6 +23,14 @@ class Term(NamedTuple):
     quantity: int
     at: int
     weights: tuple[float, float]
+
+
+class Gains(NamedTuple):
+    """The greatest weight of each unit."""
+
+    volts: float
+    amps: float
+    watts: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,26 +69,44 @@ class Meters:
 
     @cached_property
     def unit(self) -> str:
-        """Beside a voltage, a current's weight counts as ohms."""
-        return "A" if (self.quantity == CURRENT).all() else "V"
+        """That of the simplest quantity. The weights of the others convert them: a current's may be ohms."""
+        if (self.quantity <= DROP).any():
+            return "V"
+        return "A" if (self.quantity == CURRENT).any() else "W"
 
     @cached_property
-    def gains(self) -> tuple[float, float]:
-        """The greatest weight of any volts, and of any amps."""
+    def gains(self) -> Gains:
         sizes = np.abs(self.weights)
-        in_amps = self.quantity == CURRENT
-        return float(sizes[:, ~in_amps].max(initial=0)), float(sizes[:, in_amps].max(initial=0))
+        by_unit = (self.quantity <= DROP, self.quantity == CURRENT, self.quantity == POWER)
+        return Gains(*(float(sizes[:, terms].max(initial=0)) for terms in by_unit))
+
+    @property
+    def reads_currents(self) -> bool:
+        """A power needs a current too."""
+        return bool(self.gains.amps or self.gains.watts)
+
+    @property
+    def reads_power(self) -> bool:
+        return bool((self.quantity == POWER).any())
+
+    @property
+    def needs_current(self) -> Mask:
+        """For each term."""
+        return np.asarray(self.quantity >= CURRENT)
 
     def weights_in_ohms(self, branches: Mask) -> Mask:
-        """The terms that turn the current in one of these branches into volts."""
-        is_current = self.quantity == CURRENT
+        """The terms whose weights turn the current in one of these branches, or its power, into volts."""
         found = np.zeros(len(self.at), dtype=bool)
         if self.unit == "V":
-            found[is_current] = branches[self.at[is_current]]
+            found[self.needs_current] = branches[self.at[self.needs_current]]
         return found
 
+    def weights_per_volt(self) -> Mask:
+        """The terms whose weights turn a power into amps or volts."""
+        return np.asarray((self.quantity == POWER) & (self.unit != "W"))
+
     def full_scale(self, volts: float, amps: _Amps) -> _Amps:
-        return self.gains[0] * volts + self.gains[1] * amps
+        return self.gains.volts * volts + (self.gains.amps + self.gains.watts * volts) * amps
 
     def nodes(self, wiring: Wiring, sites: Mask) -> Ints:
         """Those that a voltmeter must touch to find these sites' signals."""
@@ -93,12 +119,13 @@ class Meters:
         """A floating node must already read 0 V."""
         if self.plain is not None:
             return volts[self.at] if self.plain == VOLTAGE else np.abs(amps[self.at])
-        nodes, drops, currents = (self.quantity == each for each in (VOLTAGE, DROP, CURRENT))
-        terms = np.empty(len(self.at), volts.dtype)
-        terms[nodes] = volts[self.at[nodes]]
-        across = self.at[drops]
-        terms[drops] = np.abs(volts[wiring.tail[across]] - volts[wiring.head[across]])
-        terms[currents] = np.abs(amps[self.at[currents]])
+        is_node = self.quantity == VOLTAGE
+        needs_drop = (self.quantity == DROP) | (self.quantity == POWER)
+        terms = np.ones(len(self.at), volts.dtype)
+        terms[is_node] = volts[self.at[is_node]]
+        across = self.at[needs_drop]
+        terms[needs_drop] = np.abs(volts[wiring.tail[across]] - volts[wiring.head[across]])
+        terms[self.needs_current] *= np.abs(amps[self.at[self.needs_current]])
         terms *= exact_values(self.weights[mover]) if volts.dtype == object else self.weights[mover]
         first_terms = np.flatnonzero(np.diff(self.site, prepend=-1))
         return np.add.reduceat(terms, first_terms)

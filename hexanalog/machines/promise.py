@@ -12,7 +12,7 @@ from hexanalog.basics.arrays import Floats
 from hexanalog.basics.quantities import percent
 from hexanalog.games.position import Position
 from hexanalog.machines.machine import Machine, OtherGameError
-from hexanalog.machines.meters import CURRENT, VOLTAGE
+from hexanalog.machines.meters import CURRENT, DROP
 from hexanalog.machines.read import read
 from hexanalog.machines.unbeaten import unbeaten_machine
 
@@ -68,7 +68,9 @@ def _has_the_proved_values(machine: Machine) -> bool:
     except OtherGameError:
         return False
     meters = machine.meters
-    reads_each_link = np.array_equal(meters.at, proved.meters.at) and not (meters.quantity == VOLTAGE).any()
+    reads_each_link = (
+        np.array_equal(meters.at, proved.meters.at) and np.isin(meters.quantity, (DROP, CURRENT)).all()
+    )
     if not (machine.has_standard_branches and reads_each_link and machine.selector == proved.selector):
         return False
     ohms = machine.wiring.value[meters.at]

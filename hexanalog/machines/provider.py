@@ -98,5 +98,5 @@ def _by_name(wanted: Names, names: Names, values: Numbers, absent: float) -> Num
 
 def full_scale(machine: Machine, point: OperatingPoint) -> float:
     """Of the signals."""
-    amps = point.full_scale_amps if machine.meters.gains[1] else 0.0
+    amps = point.full_scale_amps if machine.meters.reads_currents else 0.0
     return machine.meters.full_scale(point.circuit.full_scale_volts, amps)

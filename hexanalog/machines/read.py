@@ -24,7 +24,9 @@ class Simulation(VoltageProvider):
 
     @classmethod
     def of(cls, machine: Machine, solver: str) -> Self:
-        return cls(machine, choose_solver(solver, machine.node_count, lambda: machine.wiring))
+        return cls(
+            machine, choose_solver(machine.solver_for(solver), machine.node_count, lambda: machine.wiring)
+        )
 
     def wired(self, position: Position) -> Circuit:
         """The circuit that is solved."""

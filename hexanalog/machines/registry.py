@@ -1,8 +1,9 @@
 """Choosing a machine, by name or from a file. It is done once, where a request comes in."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from hexanalog.basics.errors import InputError, expect, found_in
 from hexanalog.basics.files import exists, read_text
@@ -10,14 +11,23 @@ from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.basics.quantities import Quantity
 from hexanalog.games.base import Game
 from hexanalog.machines.built import BuiltMachine
-from hexanalog.machines.files.loading import MAX_MACHINE_BYTES, machine_from_text
-from hexanalog.machines.machine import STANDARD_NAME, Machine, Parts, check_same_game, name_from_file
+from hexanalog.machines.files.loading import MAX_MACHINE_BYTES, machine_from_dict, machine_from_text
+from hexanalog.machines.machine import (
+    CHANGED_NAME,
+    LONGEST_NAME,
+    STANDARD_NAME,
+    Machine,
+    Parts,
+    check_same_game,
+    name_from_file,
+)
 from hexanalog.machines.standard import standard_machine
 from hexanalog.machines.two_sheet import two_sheet_machine
 from hexanalog.machines.unbeaten import unbeaten_machine
 from hexanalog.machines.values import NO_VALUES, Values
 
-MachineChoice = Machine | str | os.PathLike[str]
+Entries = Mapping[str, Any]
+MachineChoice = Machine | str | os.PathLike[str] | Entries | Callable[[Game], Entries]
 # A new built-in machine adds a line here.
 MACHINES: dict[str, Callable[[Game], Machine]] = {
     STANDARD_NAME: standard_machine,
@@ -38,7 +48,8 @@ def machine(
 
     Args:
         game: The game, as `game` gives it.
-        name: `"standard"`, `"two-sheet"`, `"unbeaten"`, or the file of your own.
+        name: `"standard"`, `"two-sheet"`, `"unbeaten"`, or the file of your own. Or a dict with the
+            entries of such a file, or a function from a game to that dict.
         ohms: The standard resistor, such as `470` or `"4k7"`. By default the machine's own, or else 1 Ω.
         volts: The highest rail. By default the machine's own, or else 1 V.
         supply: In place of `volts`, the volts from rail to rail. In Hex that is twice as much.
@@ -70,10 +81,21 @@ def machine_as_it_stands(game: Game, choice: MachineChoice | None, ohms: float |
         return choice
     if isinstance(choice, BuiltMachine):
         raise InputError("This takes a machine's design, and not one build of it. Give `build.machine`.")
-    expect(choice, (str, os.PathLike), "a machine, its name or its file")
+    if isinstance(choice, Mapping):
+        return machine_from_dict(choice, game, CHANGED_NAME, ohms)
+    if callable(choice):
+        entries = choice(game)
+        expect(entries, Mapping, "the function to return a dict with the entries of a machine's file")
+        return machine_from_dict(entries, game, _name_of_function(choice), ohms)
+    expect(choice, (str, os.PathLike), "a machine, its name, its file or a dict of its entries")
     if is_built_in(choice):
         return MACHINES[str(choice).strip().lower()](game)
     return open_machine(choice, game, ohms)
+
+
+def _name_of_function(function: object) -> str:
+    name = getattr(function, "__name__", "")
+    return name[:LONGEST_NAME] if name.isidentifier() else CHANGED_NAME
 
 
 def is_built_in(choice: object) -> bool:

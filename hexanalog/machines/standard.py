@@ -1,6 +1,7 @@
 """The machine that each game has unless another is asked for."""
 
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,11 @@ LEAK = 10
 @lru_cache(maxsize=4)
 def standard_machine(game: Game) -> Machine:
     """The last few are kept, since wiring one costs more than reading it."""
-    as_standard = {"has_standard_branches": True, "has_standard_meters": True, "is_standard": True}
+    as_standard: dict[str, Any] = {
+        "has_standard_branches": True,
+        "has_standard_meters": True,
+        "is_standard": True,
+    }
     if isinstance(game, SwitchingGame):
         design = Design(len(game.node_names), 1.0, partial(_cage, game), **as_standard)
     else:

@@ -27,6 +27,8 @@ SOLVERS = {
     "ideal": Solver("hexanalog.solvers.ideal", 1_100_000, 1048),
     "exact": Solver("hexanalog.solvers.exact", 1_100, 33),
 }
+NGSPICE_PROGRAM = "the ngspice program"
+"""A second opinion on a non-linear circuit: its exported deck, run by the program and not by the library."""
 _imported = cache(import_module)
 # In multiplications: about three seconds of ngspice 39, and well past its time limit.
 _QUICK_IN_NGSPICE, _HOPELESS_IN_NGSPICE = 4e7, 4e10
@@ -100,10 +102,11 @@ def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
     wiring = circuit.wiring
     if circuit.in_series:
         name = "ngspice" if solver == "auto" else solver
-        check_solver(name, len(wiring.nodes))
-        if name != "ngspice":
+        check_solver("ngspice" if name == NGSPICE_PROGRAM else name, len(wiring.nodes))
+        if name not in ("ngspice", NGSPICE_PROGRAM):
             circuit.check_linear(f"The {name} solver")
-        circuit, volts, amps = _imported("hexanalog.solvers.ngspice.non_linear").solve(circuit)
+        non_linear = _imported("hexanalog.solvers.ngspice.non_linear")
+        circuit, volts, amps = non_linear.solve(circuit, as_exported=name == NGSPICE_PROGRAM)
         failure = "ngspice did not converge on these parts"
     else:
         name = choose_solver(solver, len(wiring.nodes), (lambda: wiring) if solver == "auto" else None)

@@ -173,7 +173,9 @@ def _has_schematic(reading: Reading) -> bool:
 
 
 def _beside_ideal(board: Build, reading: Reading, tells: bool) -> dict[str, Any]:
-    found = Judge(replace(board.perfect, solver="ideal").read(reading.position)).verdict(reading)
+    found = Judge(replace(board.perfect, solver=board.machine.quick_solver).read(reading.position)).verdict(
+        reading
+    )
     kept = ""
     if tells and reading.move:
         kept = f" The move is {'kept' if found.keeps_move else 'lost'}."
@@ -186,6 +188,8 @@ def _beside_ideal(board: Build, reading: Reading, tells: bool) -> dict[str, Any]
 
 
 def _comparison(board: Build, reading: Reading, tells: bool) -> dict[str, Any]:
+    if not board.is_linear:
+        return {"verdict": "Only ngspice can solve this machine's parts.", "rows": []}
     if reading.solver == "ideal" or reading.point is None:
         why = "ngspice is missing." if reading.point else "The supply is shorted, so nothing is solved."
         return {"verdict": why, "rows": []}

@@ -72,7 +72,7 @@ def _machine(text: str, request: Request) -> dict[str, Any]:
     with found_in("Can't open that machine"):
         machine = opened_machine(text, None, values_of(request).ohms)
         start = bounded(machine.game.start())
-        read(start, "ideal", machine=machine)  # the page keeps it, so it must work
+        read(start, machine.quick_solver, machine=machine)  # the page keeps it, so it must work
     return {"machine": text, "position": address(start)}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.quantities import si
-from hexanalog.circuits.catalogue.part_type import Model, PartType, Rails, Ratings, pins
+from hexanalog.circuits.catalogue.part_type import Conduction, Model, PartType, Rails, Ratings, pins
 
 BULB_VOLTS = 6.3
 BULB_AMPS = 0.15
@@ -83,4 +83,20 @@ CMOS_SWITCH = PartType(
     model=Model("X", "cmos", _cmos_definition, ohms=120),
     ratings=Ratings(volts=CMOS_MOST_VOLTS),
     source="Typical values in Philips's datasheet of the HEF4066B, January 1995.",
+)
+
+
+DIODE = PartType(
+    name="diode",
+    description="A small silicon diode, like a 1N4148",
+    pins=pins("A K"),
+    model=Model("D", "silicon", (".model silicon D(IS=5e-9 N=1.9 RS=0.7)",)),
+    symbol="Device:D",
+    footprint="Diode_THT:D_DO-35_SOD27_P7.62mm_Horizontal",
+    ratings=Ratings(volts=75, amps=0.2),
+    source="The model has 0.60 V at 1 mA and 0.72 V at 10 mA, and leaks 5 nA. Those figures and the ratings "
+    "are usual for a 1N4148, and were not checked against a datasheet.",
+    prefix="D",
+    conduction=Conduction.ONE_WAY,
+    pads=(2, 1),  # KiCad has the cathode first
 )

@@ -1,7 +1,7 @@
 """Players by name: `machine`, `perfect`, `random`, `mcts` and `gtp:COMMAND`, with their settings."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from hexanalog.hardware.real.machine import Build
 from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.read import MachineOrBuild, Simulation
-from hexanalog.machines.registry import machine_as_it_stands, machine_for
+from hexanalog.machines.registry import Entries, machine_as_it_stands, machine_for
 from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.players.base import Player, RandomPlayer
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS, EnginePlayer
@@ -26,10 +26,10 @@ from hexanalog.players.machine import TIE_RULES, MachinePlayer
 from hexanalog.players.mcts import DEFAULT_PLAYOUTS, MAX_PLAYOUTS, TreeSearchPlayer
 from hexanalog.players.pairing import PairingPlayer
 from hexanalog.players.perfect import PerfectPlayer, oracle_of
-from hexanalog.solvers.registry import SOLVERS, batch_solver
+from hexanalog.solvers.registry import SOLVERS
 
 PLAYERS = ("machine", "perfect", "random", "mcts", "pairing", "gtp")
-PlayerChoice = str | Player | Machine | BuiltMachine
+PlayerChoice = str | Player | Machine | BuiltMachine | Entries | Callable[[Game], Entries]
 _FLAWS = (*FLAW_NAMES, "seed")
 _SETTINGS = ("solver", "ties", "ohms", "volts", "supply", *_FLAWS)
 # The words that need no `setting=` before them, with the setting that each belongs to.
@@ -59,6 +59,8 @@ class Entrant(NamedTuple):
         if isinstance(given, Player):
             own = given.provider.machine if isinstance(given, MachinePlayer) else None
             return cls(given, own, type(given).__name__)
+        if isinstance(given, Mapping) or callable(given):
+            given = machine_for(game, given)
         if isinstance(given, Machine):
             name = "machine" if given.is_standard else f"machine:{given.name}"
             return cls("machine", machine_for(game, given), name, values)
@@ -110,7 +112,7 @@ class Entrant(NamedTuple):
         solver = settings.get("solver", solver).lower()
         one_of(solver, ("auto", *SOLVERS), "machine's solver")
         flaws = self.build.flaws if self.build else _flaws(settings)
-        solver = batch_solver(flaws.solver_for(solver) if flaws else solver, machine.node_count)
+        solver = (flaws or Flaws()).bulk_solver(solver, machine)
 
         if self.build:
             return MachinePlayer(self.build.on_solver(solver), ties)

@@ -14,6 +14,7 @@ from hexanalog.basics.errors import InputError, SolverError, too_large, whole_nu
 from hexanalog.basics.progress import Progress, checked_progress
 from hexanalog.basics.quantities import Quantity
 from hexanalog.basics.statistics import GroupedShare, Share
+from hexanalog.basics.tables import Table, table_of
 from hexanalog.experiments.match.identity import identified
 from hexanalog.experiments.match.registry import Entrant, PlayerChoice, solvers_of
 from hexanalog.experiments.match.results_file import ResultsFile, ResultsNotWrittenError, stored_format
@@ -111,6 +112,26 @@ class Match(Drawable):
         """In the tank game, how many tanks A and B have left on average."""
         by_player = zip(*(game.survivors for game in self.played), strict=True)
         return tuple(sum(left) / self.games for left in by_player)
+
+    def table(self) -> Table:
+        """A row for each game. The players have their names, so tables of several matches can be joined."""
+        names = self.players
+        rows = (
+            (
+                game.number,
+                *names,
+                names[game.starter],
+                None if game.winner is None else names[game.winner],
+                game.starter == 0,
+                game.winner == 0,
+                len(game.moves),
+                " ".join(game.moves),
+                game.forfeit is not None,
+            )
+            for game in self.played
+        )
+        titles = ("game", "a", "b", "starter", "winner", "a_starts", "a_wins", "length", "moves", "forfeit")
+        return table_of(titles, rows)
 
     def position(self, number: int) -> Any:
         """The end of a game, counting from 1: a Position, or a Battle."""

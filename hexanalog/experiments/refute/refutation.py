@@ -110,7 +110,7 @@ def _beam_widths(sites: int, room: int) -> list[int]:
 
 def _replaying_solvers(chosen: Machine | BuiltMachine) -> tuple[str, ...]:
     """A build's switches may part two signals by less than floats can see, so `exact` is no check on it."""
-    if isinstance(chosen, BuiltMachine) and not chosen.is_linear:
+    if not chosen.is_linear:
         return ("ngspice",)
     first = "exact" if isinstance(chosen, Machine) else "ideal"
     return tuple(dict.fromkeys([first, choose_solver("auto", chosen.node_count)]))

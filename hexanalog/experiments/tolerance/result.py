@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hexanalog.basics.display import Drawable
 from hexanalog.basics.statistics import Share
+from hexanalog.basics.tables import Table, table_of
 from hexanalog.games.position import Position
 from hexanalog.hardware.real.flaws import Flaws
 from hexanalog.machines.machine import Machine
@@ -43,6 +44,8 @@ class ToleranceStudy(Drawable):
     target: float
     check: Check | None
     """None for non-linear parts, which no second solver can take."""
+    by_tolerance: dict[float, tuple[Share, ...]]
+    """At each grade and at the study's own tolerance, the agreement in each position."""
 
     @property
     def tolerance(self) -> float:
@@ -57,6 +60,15 @@ class ToleranceStudy(Drawable):
     def loosest(self) -> float | None:
         """The loosest grade that reaches the target, if any does."""
         return next((grade for grade, share in self.grades.items() if share.value >= self.target), None)
+
+    def table(self) -> Table:
+        """A row for each position at each tolerance, with the share that keeps the move and its interval."""
+        rows = (
+            (str(result.position), tolerance, int(share.trials), share.value, *share.interval)
+            for tolerance, shares in self.by_tolerance.items()
+            for result, share in zip(self.results, shares, strict=True)
+        )
+        return table_of(("position", "tolerance", "builds", "agreement", "low", "high"), rows)
 
     def __repr__(self) -> str:
         return f"<ToleranceStudy: {self.builds:,} builds keep the ideal move in {self.agreement}>"

@@ -26,7 +26,6 @@ from hexanalog.machines.meters import CURRENT
 from hexanalog.machines.read import MachineOrBuild, Simulation, machine_or_build
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.values import NO_VALUES, Values
-from hexanalog.solvers.registry import batch_solver
 
 GRADES = (0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.0025, 0.001, 0.0005, 0.0001)
 MAX_BUILDS = 10_000_000
@@ -105,7 +104,7 @@ def tolerance(
     if seed is not None:
         first = replace(first, flaws=replace(first.flaws, seed=whole_number(seed, "`seed`", 0)))
 
-    ideal = replace(first.perfect, solver="exact" if first.solver == "exact" else "ideal")
+    ideal = replace(first.perfect, solver="exact" if first.solver == "exact" else first.machine.quick_solver)
     trial = Trial(first, [Judge(ideal.read(position)) for position in unfinished])
     _warn_of_resolution(first, trial.judges)
     check = trial.check()
@@ -113,6 +112,7 @@ def tolerance(
         tallies = _play(trial, builds, workers, progress)
 
     own = tallies[first.flaws.tolerance]
+    shares = {grade: _shares(trial.judges, tallies[grade].counts) for grade in sorted(tallies, reverse=True)}
     return ToleranceStudy(
         machine=first.machine,
         flaws=first.flaws,
@@ -120,9 +120,10 @@ def tolerance(
         solver=first.solver,
         results=tuple(_result(judge, counts) for judge, counts in zip(trial.judges, own.counts, strict=True)),
         every_move=Share(own.faultless, builds),
-        grades={grade: _agreement(trial.judges, tallies[grade].counts) for grade in GRADES},
+        grades={grade: _over_all_positions(shares[grade]) for grade in GRADES},
         target=wanted,
         check=check,
+        by_tolerance=shares,
     )
 
 
@@ -136,19 +137,15 @@ def first_build(chosen: Machine | BuiltMachine, parts: Parts | None, flaws: Flaw
                 f"A build has its flaws already, so give {listing(flaws.each_alone)} to `real_machine`."
             )
         check_study_size(chosen.machine)
-        return chosen.on_solver(_bulk_solver(solver, chosen.flaws, chosen.machine))
+        return chosen.on_solver(chosen.flaws.bulk_solver(solver, chosen.machine))
 
     check_study_size(chosen)
-    solver = _bulk_solver(solver, flaws, chosen)
+    solver = flaws.bulk_solver(solver, chosen)
     flaws = replace(flaws, tolerance=USUAL_TOLERANCE)
-    if flaws.bulbs:  # they would stay dark in a kit, and they need no meter
+    if flaws.bulbs or not chosen.is_linear:  # bulbs would stay dark in a kit, which has no other such parts
         return Build.of(Simulation(chosen.fitted_with(parts), solver), flaws)
     kit = BenchSimulation.of_usual_kit(chosen, solver, parts)
     return replace(Build.of(kit, flaws), is_read_by_hand=True)
-
-
-def _bulk_solver(name: str, flaws: Flaws, machine: Machine) -> str:
-    return batch_solver(flaws.solver_for(name), machine.node_count)
 
 
 def _unfinished(positions: Position | Iterable[Position]) -> list[Position]:
@@ -178,21 +175,24 @@ def _play(trial: Trial, builds: int, workers: Workers, progress: Progress) -> di
     return tallies
 
 
-def _kept(judge: Judge, counts: Ints) -> int:
-    """From how many builds play each site, how many keep the move."""
-    return int(counts[judge.keeps(np.arange(len(counts)))].sum())
+def _share_kept(judge: Judge, counts: Ints) -> Share:
+    """From how many builds play each site."""
+    return Share(int(counts[judge.keeps(np.arange(len(counts)))].sum()), int(counts.sum()))
 
 
-def _agreement(judges: Sequence[Judge], counts: Ints) -> Share:
-    kept = sum(_kept(judge, row) for judge, row in zip(judges, counts, strict=True))
-    return Share(kept / len(judges), int(counts[0].sum()))
+def _shares(judges: Sequence[Judge], counts: Ints) -> tuple[Share, ...]:
+    return tuple(map(_share_kept, judges, counts))
+
+
+def _over_all_positions(shares: Sequence[Share]) -> Share:
+    return Share(sum(share.hits for share in shares) / len(shares), shares[0].trials)
 
 
 def _result(judge: Judge, counts: Ints) -> PositionResult:
     ideal = judge.ideal
     sites = ideal.position.game.sites
     moves = {sites[site]: int(counts[site]) for site in np.argsort(-counts, kind="stable") if counts[site]}
-    agreement = Share(_kept(judge, counts), int(counts.sum()))
+    agreement = _share_kept(judge, counts)
     gap = _gap(ideal)
     bits = math.ceil(math.log2(ideal.machine.supply / gap)) if gap else None
     return PositionResult(ideal.position, ideal.candidates, agreement, moves, gap, bits)
@@ -200,9 +200,9 @@ def _result(judge: Judge, counts: Ints) -> PositionResult:
 
 def _gap(reading: Reading) -> float | None:
     """The margin, as volts at the input of the move's meter that counts the most."""
-    if reading.margin is None:
-        return None
     machine = reading.machine
+    if reading.margin is None or machine.meters.reads_power or not machine.is_linear:
+        return None
     meters = machine.meters
     terms = np.flatnonzero(meters.site == machine.game.site_index(str(reading.move)))
     gains = np.abs(meters.weights[reading.position.mover, terms])

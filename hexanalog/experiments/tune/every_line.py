@@ -52,7 +52,11 @@ def on_every_line(task: Task, *, e96: bool) -> Rounds:
         is_best = score.beats(best)
         if is_best:
             best = score
-        yield Round(machine if is_best else None, f"{best}{caveat}")
+        yield Round(
+            machine if is_best else None,
+            f"{best}{caveat}",
+            {"losing_positions": best.errors, "margin": best.margin},
+        )
 
         search.note_progress(found)
         if not found.misses:

@@ -23,7 +23,9 @@ def on_games(task: Task) -> Rounds:
     from cmaes import SepCMA
 
     space = task.space
-    is_quick = all(each.machine or each.name == "random" for each in task.opponents)
+    is_quick = space.machine.is_linear and all(
+        each.machine or each.name == "random" for each in task.opponents
+    )
     games = 256 if is_quick else 8
     start = space.clipped(space.start)
     optimiser = SepCMA(start, _FIRST_STEP, seed=task.seed % 2**32, population_size=_POPULATION)
@@ -44,7 +46,7 @@ def on_games(task: Task) -> Rounds:
         if share > best_share:
             best_share = share
             better = space.machine_with(space.clipped(mean))
-        yield Round(better, f"{best_share:.0%} of its practice games")
+        yield Round(better, f"{best_share:.0%} of its practice games", {"share_won": best_share})
 
 
 def _shares_won(task: Task, trials: list[Floats], seed: int, games: int) -> list[float]:

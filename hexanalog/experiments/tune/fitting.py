@@ -29,11 +29,16 @@ def on_training_positions(task: Task) -> Rounds:
 
         fitted = descent.improved(best, gathered.rows(~is_held_out), _SHARPNESS, reach=3, steps=30, pull=0.3)
         held_out = gathered.rows(is_held_out)
+        fitted_cost, cost = (descent.cost(each, held_out, _SHARPNESS).total for each in (fitted, best))
         better = None
-        if descent.cost(fitted, held_out, _SHARPNESS).total < descent.cost(best, held_out, _SHARPNESS).total:
+        if fitted_cost < cost:
             best = fitted
             better = space.machine_with(best)
-        yield Round(better, counted(len(gathered.boards), "training position"))
+        positions = len(gathered.boards)
+        loss = min(fitted_cost, cost) / max(len(held_out.boards), 1)
+        yield Round(
+            better, counted(positions, "training position"), {"training_positions": positions, "loss": loss}
+        )
 
 
 def _gather(task: Task, machine: Machine, round_number: int) -> list[TrainingSet]:

@@ -43,7 +43,7 @@ class ParameterSpace:
     @classmethod
     def of(cls, machine: Machine, *, gains: bool, afresh: bool) -> Self:
         """Where a few values are each used many times, as in a repeated pattern, equal ones stay equal."""
-        resistors = np.flatnonzero(machine.wiring.is_resistor)
+        resistors = np.flatnonzero(machine.resistors)
         distinct_values = len(set(machine.wiring.value[resistors].tolist()))
         is_patterned = 5 <= distinct_values <= len(resistors) / 8
         ohms = _resistor_parameters(machine, is_patterned=is_patterned, afresh=afresh)
@@ -102,7 +102,7 @@ class ParameterSpace:
 
 
 def _resistor_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) -> _Part:
-    ohms = machine.wiring.value[machine.wiring.is_resistor]
+    ohms = machine.wiring.value[machine.resistors]
     parameter_of: Ints = np.arange(len(ohms))
     if is_patterned:
         parameter_of, ohms = _grouped(ohms)

@@ -1,6 +1,6 @@
 """What every method of tuning works with."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ class Round(NamedTuple):
     better: Machine | None
     """The round's machine, if it is the best so far."""
     news: str
+    measures: Mapping[str, float] = {}
+    """How good the best machine so far is, in this method's own terms."""
 
 
 Rounds = Iterator[Round]

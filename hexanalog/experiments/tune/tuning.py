@@ -1,13 +1,11 @@
 """`tune`: better values for a machine, and how strong it then is in games that it didn't learn from."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from hexanalog.basics.cores import available_cores
 from hexanalog.basics.errors import (
@@ -21,6 +19,7 @@ from hexanalog.basics.errors import (
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.progress import deadline_in
 from hexanalog.basics.statistics import Share
+from hexanalog.basics.tables import Table, table_of
 from hexanalog.experiments.match.registry import Entrant, PlayerChoice
 from hexanalog.experiments.refute.refutation import MAX_REFUTE_SITES, refute
 from hexanalog.experiments.tune.check import (
@@ -82,6 +81,12 @@ class Tuning:
     """What the closing check said of the tuned values."""
     unproven: Machine | None = None
     """The machine with the tuned values, if they did not pass."""
+    curve: tuple[Mapping[str, Any], ...] = field(default=(), repr=False, compare=False)
+
+    def table(self) -> Table:
+        """The learning curve: a row for each round, with how good the best machine so far was by then."""
+        titles = list(self.curve[0]) if self.curve else ["round", "seconds", "improved"]
+        return table_of(titles, (list(row.values()) for row in self.curve))
 
 
 def tune(
@@ -153,7 +158,7 @@ def tune(
     except KeyboardInterrupt:
         run.ended = "interrupted"
 
-    unchecked = _kept_as_given(given, run.best, run.rounds, run.ended)
+    unchecked = run.kept_as(given)
     if run.ended == "interrupted":
         if run.best == given:
             return unchecked
@@ -179,8 +184,20 @@ class _Run:
     best: Machine
     deadline: float
     first_round_grace: float
-    rounds: int = 0
     ended: str = "seconds"
+    began: float = field(default_factory=time.monotonic)
+    curve: list[Mapping[str, Any]] = field(default_factory=list)
+
+    @property
+    def rounds(self) -> int:
+        return len(self.curve)
+
+    def kept_as(self, given: Machine) -> Tuning:
+        """The result as it stands until the check is over."""
+        unchanged = Tuning(given, self.rounds, self.ended, check=Finding.UNCHANGED, curve=tuple(self.curve))
+        return (
+            unchanged if self.best == given else replace(unchanged, check=Finding.SKIPPED, unproven=self.best)
+        )
 
     def seconds_left(self) -> float:
         left = self.deadline - time.monotonic()
@@ -192,17 +209,20 @@ class _Run:
     def follow(
         self, method: Rounds, most: int | None, on_round: Callable[[Machine, str], None] | None
     ) -> None:
-        for better, news in islice(method, most):
+        for better, news, measures in islice(method, most):
             self.best = better or self.best
-            self.rounds += 1
+            seconds = time.monotonic() - self.began
+            self.curve.append(
+                {"round": self.rounds + 1, "seconds": seconds, "improved": bool(better), **measures}
+            )
             if on_round:
                 on_round(self.best, f"Round {self.rounds}: {news}")
         self.ended = "rounds" if self.rounds == most else "settled"
 
 
 def _has_slopes(machine: Machine) -> bool:
-    """Whether a small change of values makes a move a little more or less likely to be chosen."""
-    return isinstance(machine.selector, Greatest)
+    """Whether `gradient` knows how a small change of values makes a move more or less likely."""
+    return isinstance(machine.selector, Greatest) and machine.is_linear and not machine.meters.reads_power
 
 
 def _method(task: Task, *, seeks_proof: bool, e96: bool) -> Rounds:
@@ -224,13 +244,6 @@ def _checked(
         tuning = replace(unchecked, ended="interrupted")
     _explain(tuning)
     return tuning
-
-
-def _kept_as_given(given: Machine, best: Machine, rounds: int, ended: str) -> Tuning:
-    """The result as it stands until the check is over."""
-    if best == given:
-        return Tuning(given, rounds, ended, check=Finding.UNCHANGED)
-    return Tuning(given, rounds, ended, check=Finding.SKIPPED, unproven=best)
 
 
 @dataclass(frozen=True)
@@ -304,7 +317,7 @@ def _refuse_unfit(machine: Machine, opponents: Sequence[Entrant]) -> None:
         raise InputError("`against` needs a player, such as machine or perfect.")
     if machine.node_count > MAX_TUNED_NODES:
         raise too_large(game.name, f"tune goes up to {MAX_TUNED_NODES:,} nodes")
-    if not np.any(machine.wiring.is_resistor):
+    if not machine.resistors.any():
         raise InputError("The machine has no resistors to tune.")
 
 

@@ -31,12 +31,12 @@ def at_values_for(flaws: Flaws, machine: Machine) -> Machine:
 def _supply_for_bulbs(machine: Machine) -> float:
     """The most that can burn no bulb in any position, or more if the empty board would stay dark."""
     wiring = machine.wiring
-    least_ohms = float(wiring.value[wiring.is_resistor].min(initial=np.inf))
+    least_ohms = float(wiring.value[machine.resistors].min(initial=np.inf))
     if least_ohms == np.inf:
         return BULB_VOLTS
     safe = bulb_volts(_SAFE * BULB_AMPS) + _SAFE * BULB_AMPS * least_ohms
 
-    empty = Simulation(machine, "ideal").read(machine.game.start())
+    empty = Simulation(machine, machine.quick_solver).read(machine.game.start())
     if empty.point is None:
         return safe
     resistors = empty.circuit.resistors

@@ -12,6 +12,7 @@ from hexanalog.circuits.catalogue.non_linear import BULB
 from hexanalog.circuits.catalogue.part_type import PartType
 from hexanalog.circuits.wiring import ALWAYS, FIXED, Kind, Wiring
 from hexanalog.hardware.real.flaws import Flaws
+from hexanalog.machines.machine import Machine
 
 
 class FlawedWiring:
@@ -19,13 +20,14 @@ class FlawedWiring:
 
     Args:
         perfect: The machine's own wiring, or its kit's.
-        machine: The machine's own. Errors are drawn for its branches, so a kit's resistors get the same.
+        machine: Errors are drawn for its branches, so a kit's resistors get the same.
         flaws: What is wrong with the parts.
     """
 
-    def __init__(self, perfect: Wiring, machine: Wiring, flaws: Flaws) -> None:
+    def __init__(self, perfect: Wiring, machine: Machine, flaws: Flaws) -> None:
         self._perfect = perfect
-        self._machine = machine
+        self._machine = machine.wiring
+        self._own_parts = machine.design.in_series
         self._flaws = flaws
         self._has_switch = _has_switch(perfect, flaws)
         self.wiring = perfect
@@ -64,6 +66,7 @@ class FlawedWiring:
         parts: dict[int, tuple[PartType, ...]] = {}
         if self._flaws.bulbs:
             parts = dict.fromkeys(np.flatnonzero(self._perfect.is_resistor).tolist(), (BULB,))
+        parts |= self._own_parts
         switch = self._flaws.switch
         if switch and switch.non_linear_part:
             for branch in np.flatnonzero(self._has_switch).tolist():

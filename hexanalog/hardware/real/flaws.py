@@ -18,6 +18,8 @@ from hexanalog.basics.quantities import (
 )
 from hexanalog.hardware.build import MAX_TOLERANCE
 from hexanalog.hardware.real.switches import Switch, switch_of
+from hexanalog.machines.machine import Machine
+from hexanalog.solvers.registry import batch_solver
 
 FLAW_NAMES = ("tolerance", "switch", "contact", "meter", "pull_ups", "bulbs", "bits")
 """Those that change the voltages that are read."""
@@ -91,9 +93,10 @@ class Flaws:
             parts.append(f"a {self.switch.non_linear_part.name}")
         return parts
 
-    def solver_for(self, asked: str) -> str:
+    def bulk_solver(self, asked: str, machine: Machine) -> str:
         """In bulk work `auto` is the ideal solver, but that can't take non-linear parts."""
-        return "ngspice" if asked == "auto" and self.non_linear else asked
+        asked = machine.solver_for(asked)
+        return batch_solver("ngspice" if asked == "auto" and self.non_linear else asked, machine.node_count)
 
     @property
     def words(self) -> list[str]:

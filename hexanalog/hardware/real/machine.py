@@ -17,7 +17,7 @@ from hexanalog.circuits.deck import write_deck
 from hexanalog.circuits.nodal import exact_values
 from hexanalog.circuits.operating_point import OperatingPoint, ohms_law
 from hexanalog.games.base import Game
-from hexanalog.games.position import FREE, Position, checked_position
+from hexanalog.games.position import FREE, Position, checked_position, on_board
 from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.meter import BenchSimulation
 from hexanalog.hardware.real import instruments
@@ -29,11 +29,12 @@ from hexanalog.hardware.real.lamps import LampReading, from_lamps, run_lamps
 from hexanalog.hardware.real.selector_circuit import check_lamps, deck_with_lamps
 from hexanalog.hardware.schematics.circuitjs import circuitjs_text
 from hexanalog.machines.built import BuiltMachine
+from hexanalog.machines.electrics import ElectricsKernel, electrics_of
 from hexanalog.machines.machine import Machine, Parts, check_same_game
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import MachineChoice, machine_for
-from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
+from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch, Electrics
 from hexanalog.machines.values import Values
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES
 from hexanalog.solvers.registry import check_solver, operating_point
@@ -54,7 +55,7 @@ class Build(BuiltMachine):
 
     @classmethod
     def of(cls, perfect: Simulation, flaws: Flaws, kit: Kit | None = None) -> Self:
-        _check_solves(perfect.solver, flaws)
+        _check_solves(perfect.machine.solver_for(perfect.solver), flaws)
         if flaws.meter:
             check_study_size(perfect.machine)
         if not isinstance(perfect, BenchSimulation):
@@ -65,17 +66,17 @@ class Build(BuiltMachine):
         if solver in ("auto", self.solver):
             return self
         check_solver(solver, self.node_count)
-        _check_solves(solver, self.flaws)
+        _check_solves(self.machine.solver_for(solver), self.flaws)
         return replace(self, solver=solver, perfect=replace(self.perfect, solver=solver))
 
     @property
     def is_linear(self) -> bool:
-        return not self.flaws.non_linear
+        return self.machine.is_linear and not self.flaws.non_linear
 
     @cached_property
     def flawed(self) -> FlawedWiring:
         perfect = self.perfect.wired(self.game.start()).wiring
-        return FlawedWiring(perfect, self.machine.wiring, self.flaws)
+        return FlawedWiring(perfect, self.machine, self.flaws)
 
     @cached_property
     def values(self) -> Floats:
@@ -84,20 +85,21 @@ class Build(BuiltMachine):
 
     @property
     def standard_ohms(self) -> float:
-        wiring = self.machine.wiring
-        return float(np.median(wiring.value[wiring.is_resistor]))
+        ohms = self.machine.wiring.value[self.machine.resistors]
+        return float(np.median(ohms)) if len(ohms) else self.machine.ohms
 
     @property
     def infers_currents(self) -> bool:
-        """A voltmeter's user divides each drop by the resistor's nominal value. A bulb needs no meter."""
+        """A voltmeter's user divides each drop by the resistor's nominal value. A part has none."""
         has_voltmeter = self.is_read_by_hand or self.flaws.meter or self.flaws.bits
-        return bool(has_voltmeter and not self.flaws.bulbs and self.machine.meters.gains[1])
+        has_only_resistors = self.machine.is_linear and not self.flaws.bulbs
+        return bool(has_voltmeter and has_only_resistors and self.machine.meters.reads_currents)
 
     @cached_property
     def tie_tolerance(self) -> float:
         """The same in every position, so that the kernel and a single reading find the same ties."""
         volts = max(map(abs, self.flawed.wiring.rails.values()))
-        amps = volts / self.standard_ohms if self.machine.meters.gains[1] else 0.0
+        amps = volts / self.standard_ohms if self.machine.meters.reads_currents else 0.0
         return TIE_TOLERANCE * self.machine.meters.full_scale(volts, amps)
 
     def wired(self, position: Position) -> Circuit:
@@ -115,6 +117,15 @@ class Build(BuiltMachine):
 
     def read_in_kernel(self, boards: Ints, movers: Ints, batch: Batch) -> None:
         self._kernel.read(boards, movers, self.values[None], batch)
+
+    def electrics(self, boards: Ints, movers: Ints) -> Electrics:
+        if self._electrics_kernel:
+            return self._electrics_kernel.solve(boards, None)
+        quickest = self.on_solver("ideal") if self.is_linear else self
+        positions = (
+            on_board(self.game, board, int(mover)) for board, mover in zip(boards, movers, strict=True)
+        )
+        return electrics_of(map(quickest.read, positions), len(boards), len(self.flawed.wiring.nodes))
 
     def read_lamps(self, position: Position) -> LampReading:
         """Run the selector's circuit in time, and take the move from the lamp that lights."""
@@ -192,6 +203,13 @@ class Build(BuiltMachine):
     @cached_property
     def _kernel(self) -> BuildKernel:
         return BuildKernel(self, varies=False)
+
+    @cached_property
+    def _electrics_kernel(self) -> ElectricsKernel | None:
+        """None where the kernel can't give what a single reading does."""
+        if self.is_linear and not (self.flaws.meter or self.flaws.bits):
+            return ElectricsKernel.if_it_suits(self.flawed.wiring, self.values)
+        return None
 
     def __repr__(self) -> str:
         flaws = ", ".join(self.flaws.words) or "no flaws"

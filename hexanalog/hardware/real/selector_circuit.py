@@ -58,6 +58,8 @@ def check_lamps(machine: Machine, position: Position, solver: str) -> None:
             "There are lamps for the selectors greatest and least, and for weakest-link between two sides. "
             f"This machine has {printable(machine.selector.name)} on {printable(machine.game.name)}."
         )
+    if machine.meters.reads_power:
+        raise InputError("The lamps' amplifiers add voltages and currents, and this machine reads a power.")
     if len(position.board) > MAX_LAMPS:
         raise TooLargeError(
             f"Too large for lamps: {len(position.board):,} sites, and the limit is {MAX_LAMPS}."

@@ -9,6 +9,9 @@ from hexanalog.basics.errors import InputError, found_in
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import quoted, suggestion
 from hexanalog.basics.quantities import parse_ohms
+from hexanalog.circuits.catalogue.basic import LED
+from hexanalog.circuits.catalogue.non_linear import BULB, DIODE
+from hexanalog.circuits.catalogue.part_type import PartType
 from hexanalog.circuits.circuit import kind_of
 from hexanalog.circuits.wiring import ALWAYS, Branch, Condition, Kind, Wiring
 from hexanalog.games.base import Game
@@ -17,7 +20,8 @@ from hexanalog.machines.files.entries import Entries, entry, known_entries, numb
 from hexanalog.machines.machine import Machine
 
 MAX_CONDITIONS = 16
-_KEYS = ("name", "from", "to", "ohms", "volts", "when")
+_KEYS = ("name", "from", "to", "ohms", "volts", "part", "when")
+_PARTS = {part.name: part for part in (DIODE, LED, BULB)}
 _MOST_VOLTS = 1e6
 
 
@@ -29,13 +33,15 @@ class _NamedBranch(NamedTuple):
     head: str
     value: float
     when: tuple[Condition, ...]
+    part: PartType | None
 
     @property
     def kind(self) -> Kind:
-        return kind_of(self.name, self.value)
+        return Kind.RESISTOR if self.part else kind_of(self.name, self.value)
 
 
-def read_wiring(stored: Entries, standard: Machine) -> Wiring:
+def read_wiring(stored: Entries, standard: Machine) -> tuple[Wiring, dict[int, PartType]]:
+    """With the branches that are non-linear parts."""
     usual = standard.wiring
     ground = entry(stored, "ground", str, usual.nodes[usual.ground])
     named = []
@@ -53,22 +59,35 @@ def read_wiring(stored: Entries, standard: Machine) -> Wiring:
         Branch(each.name, each.kind, number_of[each.tail], number_of[each.head], each.value, each.when)
         for each in named
     ]
-    return Wiring.from_branches(Names.listed(nodes), number_of[ground], branches)
+    parts = {index: each.part for index, each in enumerate(named) if each.part}
+    return Wiring.from_branches(Names.listed(nodes), number_of[ground], branches), parts
 
 
 def _read_branch(given: Entries, game: Game, ground: str) -> _NamedBranch:
     name = entry(given, "name", str)
     tail = entry(given, "from", str)
     head = entry(given, "to", str)
-    value = _read_value(given, name)
+    part = _read_part(given) if "part" in given else None
+    value = 0.0 if part else _read_value(given, name)
     when = _read_conditions(entry(given, "when", dict, {}), game)
-    branch = _NamedBranch(name, tail, head, value, when)
+    branch = _NamedBranch(name, tail, head, value, when, part)
     if branch.kind == Kind.SOURCE and (when or head != ground or tail == ground):
         raise InputError(
             f"a source runs from its rail to ground, {quoted(ground)}, and has no switch. "
             "To switch one, put a short of 0 volts in series."
         )
     return branch
+
+
+def _read_part(given: Entries) -> PartType:
+    name = entry(given, "part", str).strip().lower()
+    if name not in _PARTS:
+        raise InputError(
+            f"part must be one of {', '.join(_PARTS)}, not {quoted(name)}.{suggestion(name, _PARTS)}"
+        )
+    if "ohms" in given or "volts" in given:
+        raise InputError("a part has no ohms or volts. To give it a resistor, put another branch in series.")
+    return _PARTS[name]
 
 
 def _read_value(given: Entries, name: str) -> float:
@@ -78,7 +97,8 @@ def _read_value(given: Entries, name: str) -> float:
     if letter == "v" and "volts" in given and "ohms" not in given:
         return number(given["volts"], "volts", _MOST_VOLTS)
     raise InputError(
-        "a resistor's name starts with R, and it has ohms. Any other's with V, and it has volts."
+        "a resistor's name starts with R, and it has ohms. A source's or a short's starts with V, and it has "
+        "volts. Any other branch has a part."
     )
 
 

@@ -2,8 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, TypeVar
+
+import numpy as np
 
 from hexanalog.basics.errors import InputError, check_text, if_malformed
 from hexanalog.basics.phrases import quoted, suggestion
@@ -30,6 +34,19 @@ def parse_json(text: str) -> Any:
             return json.loads(text, object_pairs_hook=_without_repeats)
         except json.JSONDecodeError as error:
             raise syntax_error(error) from None
+
+
+def as_json(value: Any) -> Any:
+    """Python's values as a file would give them: any collection as a list, and any number as a plain one."""
+    if type(value) in (str, float, int) or value is None:
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [as_json(item) for item in value]
+    return float(value) if isinstance(value, Fraction | Decimal) else value
 
 
 def known_entries(given: Any, known: Collection[str]) -> dict[str, Any]:

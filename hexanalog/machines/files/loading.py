@@ -1,5 +1,6 @@
 """A machine from its file. Whatever the file leaves out is as in the standard machine."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,15 @@ from hexanalog.games.base import Game
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.design import Design
 from hexanalog.machines.files.branches import read_wiring
-from hexanalog.machines.files.entries import FORMAT_VERSION, KIND, Entries, entry, known_entries, parse_json
+from hexanalog.machines.files.entries import (
+    FORMAT_VERSION,
+    KIND,
+    Entries,
+    as_json,
+    entry,
+    known_entries,
+    parse_json,
+)
 from hexanalog.machines.files.format_1 import check_multiples, migrated
 from hexanalog.machines.files.terms import read_meters
 from hexanalog.machines.machine import CHANGED_NAME, STANDARD_NAME, Machine, check_same_game
@@ -46,6 +55,21 @@ def machine_from_text(
     game = _read_game(stored, game)
     if len(game.site_names) > most_sites:
         raise too_large(game.name, f"the limit is {most_sites:,} sites")
+    return _machine_of(stored, game, name, ohms)
+
+
+def machine_from_dict(given: Mapping[str, Any], game: Game, name: str, ohms: float | None = None) -> Machine:
+    """The same from Python. The entries need no game and no format, and a selector may be a function."""
+    entries = {"format": FORMAT_VERSION, **given}
+    function = entries.pop("selector") if callable(entries.get("selector")) else None
+    stored = _machine_entries(as_json(entries))
+    if "game" in stored:
+        _read_game(stored, game)
+    machine = _machine_of(stored, game, name, ohms)
+    return machine.with_selector(function) if function else machine
+
+
+def _machine_of(stored: Entries, game: Game, name: str, ohms: float | None) -> Machine:
     standard = standard_machine(game).at(_read_values(stored))
     machine = _read_machine(stored, standard)
     if "format" not in stored and "ohms" not in stored:
@@ -103,13 +127,13 @@ def _read_values(stored: Entries) -> Values:
 
 
 def _read_machine(stored: Entries, standard: Machine) -> Machine:
-    wiring = read_wiring(stored, standard) if "branches" in stored else standard.wiring
+    wiring, parts = read_wiring(stored, standard) if "branches" in stored else (standard.wiring, {})
     ground = wiring.nodes[wiring.ground]
     if entry(stored, "ground", str, ground) != ground:
         raise InputError(f"ground is {quoted(ground)}, unless the file has branches of its own.")
     meters = read_meters(entry(stored, "meters", dict, {}), standard, wiring)
 
-    is_wired_alike = _shape(wiring) == _shape(standard.wiring)
+    is_wired_alike = not parts and _have_same_shape(wiring, standard.wiring)
     is_read_alike = meters.plain == standard.meters.plain and bool((meters.at == standard.meters.at).all())
     design = Design.of(
         wiring,
@@ -117,8 +141,9 @@ def _read_machine(stored: Entries, standard: Machine) -> Machine:
         has_standard_branches=is_wired_alike,
         has_standard_meters=is_wired_alike and is_read_alike,
     )
+    selector = _read_selector(stored, standard)
     machine = replace(
-        standard.with_name(CHANGED_NAME), design=design, selector=_read_selector(stored, standard)
+        standard.with_name(CHANGED_NAME), design=replace(design, parts=parts), selector=selector
     )
     return machine.with_parts(entry(stored, "parts", dict, {}))
 
@@ -128,6 +153,10 @@ def _read_selector(stored: Entries, standard: Machine) -> Selector[Game]:
     if name == FunctionSelector.name:
         return FunctionSelector(standard.game, None)
     return named_selector(standard.game, name)
+
+
+def _have_same_shape(one: Wiring, other: Wiring) -> bool:
+    return len(one.kind) == len(other.kind) and _shape(one) == _shape(other)
 
 
 def _shape(wiring: Wiring) -> list[object]:

@@ -38,7 +38,7 @@ def _read_term(stored: Any, site: int, game: Game, wiring: Wiring) -> Term:
     given = known_entries(stored, (*QUANTITIES, "weight"))
     named = [key for key in QUANTITIES if key in given]
     if len(named) != 1:
-        raise InputError("each term has one of voltage, drop and current.")
+        raise InputError("each term has one of voltage, drop, current and power.")
     [quantity] = named
     place = _find_place(entry(given, quantity, str), quantity, wiring)
     return Term(site, QUANTITIES.index(quantity), place, _read_weights(given.get("weight", 1), game))
@@ -53,7 +53,7 @@ def _find_place(name: str, quantity: str, wiring: Wiring) -> int:
         noun = "node" if is_node else "branch"
         raise InputError(f"there is no {noun} {quoted(name)}.{suggestion(name, list(places)[:5000])}")
     if not is_node and wiring.kind[place] != Kind.RESISTOR:
-        raise InputError(f"a {quantity} is read at a resistor, and {quoted(name)} is none.")
+        raise InputError(f"a {quantity} is read at a resistor or a part, and {quoted(name)} is none.")
     return place
 
 

@@ -54,20 +54,18 @@ def machine_json(machine: Machine) -> dict[str, Any]:
         "volts": None if machine.chosen_volts is None else highest_rail,
         "selector": machine.selector.name,
         "ground": wiring.nodes[wiring.ground],
-        "branches": [_branch_json(machine, branch) for branch in wiring.branches()],
+        "branches": [_branch_json(machine, index, branch) for index, branch in enumerate(wiring.branches())],
         "meters": _meters_json(machine),
     }
 
 
-def _branch_json(machine: Machine, branch: Branch) -> dict[str, Any]:
+def _branch_json(machine: Machine, index: int, branch: Branch) -> dict[str, Any]:
     nodes = machine.wiring.nodes
-    unit = "ohms" if branch.kind == Kind.RESISTOR else "volts"
-    stored: dict[str, Any] = {
-        "name": branch.name,
-        "from": nodes[branch.tail],
-        "to": nodes[branch.head],
-        unit: branch.value,
-    }
+    stored: dict[str, Any] = {"name": branch.name, "from": nodes[branch.tail], "to": nodes[branch.head]}
+    if part := machine.design.parts.get(index):
+        stored["part"] = part.name
+    else:
+        stored["ohms" if branch.kind == Kind.RESISTOR else "volts"] = branch.value
     when = {}
     for site, states in branch.when:
         closing = [state for bit, state in enumerate(state_names(machine.game)) if states >> bit & 1]

@@ -94,6 +94,11 @@ class Selection:
         return self.candidates[0] if self.candidates else None
 
 
+class Electrics(NamedTuple):
+    voltages: Floats
+    supply_current: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
     move: Ints
@@ -102,6 +107,29 @@ class Batch:
     """(positions, sites). A link that is taken reads 0, and so does every link in a finished game."""
     candidates: Mask
     """(positions, sites)."""
+    # These cost another solve, so they are found only when asked for.
+    _nodes: Callable[[], tuple[str, ...]] = field(default=tuple, repr=False)
+    _solve: Callable[[], Electrics] | None = field(default=None, repr=False)
+
+    @cached_property
+    def nodes(self) -> tuple[str, ...]:
+        """The names of the circuit's nodes."""
+        return self._nodes()
+
+    @property
+    def voltages(self) -> Floats:
+        """(positions, nodes). NaN where a node floats, and everywhere if the supply is shorted."""
+        return self._electrics.voltages
+
+    @property
+    def supply_current(self) -> Floats:
+        """For each position, the amps that leave the highest rail. NaN if the supply is shorted."""
+        return self._electrics.supply_current
+
+    @cached_property
+    def _electrics(self) -> Electrics:
+        assert self._solve is not None
+        return self._solve()
 
     @classmethod
     def empty(cls, boards: Ints) -> Self:
