@@ -90,6 +90,8 @@ def _finish(
         amps[row] = _current_out_of(group, rails[0], ends, closed[row], is_resistor, ohms, volts[row])
 
         _join(group, ends, closed[row], is_resistor)
+        if not _reaches_another_rail(group, rails):
+            amps[row] = 0  # exactly, where the sum has rounding in it
         for rail in rails:
             group[_root(group, rail)] = _root(group, rails[0])
         for node in range(nodes):
@@ -117,6 +119,13 @@ def _joins_rails(group: Ints, rails: Ints) -> bool:
             if _root(group, rails[one]) == _root(group, rails[other]):
                 return True
     return False
+
+
+def _reaches_another_rail(group: Ints, rails: Ints) -> bool:
+    reached = 0
+    for rail in rails[1:]:
+        reached += _root(group, rail) == _root(group, rails[0])
+    return reached > 0
 
 
 def _join(group: Ints, ends: Ints, closed: Mask, is_of_kind: Mask) -> None:

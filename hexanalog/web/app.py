@@ -28,8 +28,8 @@ from hexanalog.machines.values import NO_VALUES, Values
 from hexanalog.web import board, jobs, opening
 from hexanalog.web.tank import BattleStore
 
-# A file of 2 MB can double in JSON, which escapes its quotation marks and line ends.
-MAX_BODY_BYTES = 5_000_000
+# A file of 4 MB can double in JSON, which escapes its quotation marks and line ends.
+MAX_BODY_BYTES = 10_000_000
 MAX_WAITING_JOBS = 8
 JOB_SECONDS = 60
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")

@@ -32,7 +32,7 @@ from hexanalog.web.positions import address, bounded, check_graph_size, opened_m
 from hexanalog.web.requests import Request, field
 from hexanalog.web.tank import refuse_battle
 
-MAX_CHARACTERS = 2_000_000
+MAX_CHARACTERS = 4_000_000  # the file of `two-sheet` on hex:15 fits, and a browser can still keep it
 MAX_LISTED_GAMES = 500
 _MACHINE_ENTRY = re.compile(rf'"{KIND}"|["“„](branches|meters|parts|selector)["”“]\s*:')
 _MOVES = re.compile(r"(?i)(1\.\s*)?[a-z]\d+\b")

@@ -189,7 +189,7 @@ $("machine").onclick = () => onThisBench(async () => {
 $("turn").onclick = () => onThisBench(() => load({ action: "turn" }));
 $("which").onchange = ({ target: { value } }) => {
   if (value === "file") return $("file").click();
-  useMachine(value === "own" ? sessionStorage.getItem("own") : value);
+  useMachine(value);
   parts.clear();
   reload();
 };

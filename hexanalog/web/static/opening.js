@@ -4,7 +4,7 @@ import { $, ask, beginChoice, element, say, useMachine } from "./page.js";
 import { fromAddress, parts } from "./settings.js";
 import { resumeBattle } from "./tank.js";
 
-const MAX_FILE_BYTES = 2e6;
+const MAX_FILE_BYTES = 4e6;
 // A bookmark of this page, from whatever port it had then. A shortcut file has it on one line of several.
 const BOOKMARK = /^[^\s#]*#((?:position|battle)=\S+)$/m;
 let offered = null;
@@ -77,7 +77,7 @@ function offer({ games, nodes, terminals, number = 1 }, text) {
 }
 
 async function openFile(file) {
-  if (file.size > MAX_FILE_BYTES) return say("That file is larger than the workbench's limit of 2 MB.", true);
+  if (file.size > MAX_FILE_BYTES) return say("That file is larger than the workbench's limit of 4 MB.", true);
   const bytes = btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
   const answer = await ask("text", { bytes });
   return answer && openText(answer.text, true);

@@ -24,17 +24,22 @@ export function say(text, isError = false) {
 $("message").onclick = () => say("");
 
 // A machine's name, or the text of its file. It lasts as long as the tab, and an empty one means the standard machine.
+// A file is kept just once, since a browser stores only about 5 MB for a tab.
 export function useMachine(text) {
-  sessionStorage.setItem("machine", text);
-  if (text.includes("{")) sessionStorage.setItem("own", text);
+  const isFile = text.includes("{");
+  if (isFile) sessionStorage.setItem("own", text);
+  sessionStorage.setItem("machine", isFile ? "own" : text);
 }
+
+export const usesOwnMachine = () => sessionStorage.getItem("machine") === "own";
+const machineInUse = () => sessionStorage.getItem(usesOwnMachine() ? "own" : "machine") ?? undefined;
 
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 // The response, or null once the cause is on the page.
 export async function post(route, request) {
   try {
-    const response = await fetch(`api/${route}`, { method: "POST", body: JSON.stringify({ machine: sessionStorage.getItem("machine") ?? undefined, ...request }) });
+    const response = await fetch(`api/${route}`, { method: "POST", body: JSON.stringify({ machine: machineInUse(), ...request }) });
     if (response.ok) return response;
     const refusal = await response.json().catch(() => ({ error: `The server failed with status ${response.status}. See its terminal.` }));
     say(refusal.error, true);

@@ -1,6 +1,6 @@
 // What is shown, and the machine's values. They go to the server with each request, and into the address.
 
-import { $, useMachine } from "./page.js";
+import { $, useMachine, usesOwnMachine } from "./page.js";
 
 const boxes = () => [...$("show").querySelectorAll("input")];
 const USUAL = boxes().filter((box) => box.defaultChecked).map((box) => box.value).join();
@@ -31,7 +31,6 @@ export function fromAddress(given) {
   $("tolerance").value = given.get("tenths") ?? 0;
   parts.clear();
   for (const [name, ohms] of given) if (name.startsWith("R")) parts.set(name, ohms);
-  const isFile = sessionStorage.getItem("machine")?.includes("{");
   if (given.has("machine")) useMachine(given.get("machine"));
-  else if (!isFile && sessionStorage.getItem("machine")) useMachine("");
+  else if (!usesOwnMachine() && sessionStorage.getItem("machine")) useMachine("");
 }
