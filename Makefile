@@ -33,7 +33,7 @@ bench: ngspice $(VENV)/.has-test
 
 # Rewrites netlists/, the manual's pictures and the notebooks' outputs.
 examples: ngspice $(VENV)/.has-test
-	$(BIN)/python tests/examples.py
+	$(BIN)/python tests/scripts/examples.py
 
 ngspice: $(VENV)/.installed
 	@sh .ci/install-ngspice $(BIN)/hexanalog

@@ -1,7 +1,8 @@
 """The one place that says when a machine can't be beaten.
 
-The proof, in tests/certificate.py, belongs to values and to a position, and never to a name. It covers the
-proportions of the cage `unbeaten`, with Cut's moves all its own, and with resistors that are within 1%.
+The proof, in tests/helpers/certificate.py, belongs to values and to a position, and never to a name. It
+covers the proportions of the cage `unbeaten`, with Cut's moves all its own, and with resistors that are
+within 1%.
 """
 
 from typing import NamedTuple

@@ -11,7 +11,7 @@ from hexanalog.basics.statistics import Share
 from hexanalog.machines.files.writing import machine_json
 
 sys.path.append(str(Path(__file__).parents[1]))
-from certificate import certify, values_of
+from helpers.certificate import certify, values_of
 
 
 def two_sheet():

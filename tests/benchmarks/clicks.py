@@ -17,7 +17,7 @@ import hexanalog as ha
 from peers import mid_game, parts_of, seconds_each, stock_pyspice
 
 sys.path.append(str(Path(__file__).parent.parent))
-from workbench import serving
+from helpers.workbench import serving
 
 CLIENTS, REQUESTS = 20, 10_000
 LAYERS = {"the field": (), "every layer": ("equipotentials", "currents"), "the schematic": ("schematic",)}

@@ -8,7 +8,7 @@ from pathlib import Path
 import hexanalog as ha
 
 sys.path.append(str(Path(__file__).parents[1]))
-from nano import Nano, moves_of, shown
+from helpers.nano import Nano, moves_of, shown
 
 
 def measure(name, count, folder):

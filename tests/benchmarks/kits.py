@@ -14,7 +14,7 @@ from pathlib import Path
 import hexanalog as ha
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from breadboard import as_csv, built, table
+from helpers.breadboard import as_csv, built, table
 
 FACTORS = {"open": math.inf, "10× too large": 10, "10× too small": 0.1}
 SOUND_BOARDS = 300
