@@ -10,7 +10,8 @@ import hexanalog as ha
 COUNT = 100_000
 
 for name in sys.argv[1:] or ("hex:7", "birdcage:4"):
-    game, seen = ha.game(name), Counter()
+    game = ha.game(name)
+    seen = Counter()
     sample = list(ha.random_positions(game.start(), COUNT, seed=1952))
     batch = ha.read_many(game, [position.board for position in sample])
     for index, position in enumerate(sample):

@@ -19,7 +19,8 @@ from peers import mid_game, parts_of, seconds_each, stock_pyspice
 sys.path.append(str(Path(__file__).parent.parent))
 from helpers.workbench import serving
 
-CLIENTS, REQUESTS = 20, 10_000
+CLIENTS = 20
+REQUESTS = 10_000
 LAYERS = {"the field": (), "every layer": ("equipotentials", "currents"), "the schematic": ("schematic",)}
 STAGES = ("answer received", "page updated", "frame painted")
 TIMED_CLICK = """site => new Promise(done => {
@@ -43,7 +44,8 @@ def clicks(server):
         for name, layers in LAYERS.items():
             times = [each for game in positions[:3] for each in timed_game(page, server, game.moves, layers)]
             for what, spans in zip(STAGES, zip(*times, strict=True), strict=True):
-                median, late = statistics.median(spans), sum(span > 50 for span in spans)
+                median = statistics.median(spans)
+                late = sum(span > 50 for span in spans)
                 usual = f"median {median:.0f} ms, {median / peer:.1f}× stock PySpice's solve"
                 worst = f"slowest {max(spans):.0f} ms, {late} of {len(spans)} over 50 ms"
                 print(f"hex:11 with {name}, {what}: {usual}; {worst}")
@@ -78,7 +80,8 @@ def crowd(server):
                 wrong += (answer["move"], tuple(answer["moves"])) != (exact.move, exact.position.moves)
         return wrong
 
-    began, wrong = time.perf_counter(), 0
+    began = time.perf_counter()
+    wrong = 0
     for fifth in range(1, 6):
         with ThreadPoolExecutor(CLIENTS) as pool:
             wrong += sum(pool.map(wrong_answers, range(CLIENTS)))

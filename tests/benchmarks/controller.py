@@ -16,7 +16,8 @@ def measure(name, count, folder):
     game = ha.game(name)
     ha.save_kit(ha.build(game.start(), controller="nano"), folder)
     nano = Nano(folder, seed=1)
-    right = warned = 0
+    right = 0
+    warned = 0
     slowest = 0.0
     nano.run(0.1 * len(game.sites) + 1)
     for position in islice(

@@ -29,7 +29,8 @@ def solve(position, limit):
 
 def five_by_five():
     """Every position of up to two moves, and random ones with any mix of up to twelve stones."""
-    game, rng = Hex(5, 5), random.Random(0)
+    game = Hex(5, 5)
+    rng = random.Random(0)
     for length in range(3):
         yield from (game.start().play(*moves) for moves in permutations(game.site_names, length))
     for _ in range(RANDOM_POSITIONS):
@@ -54,7 +55,8 @@ def main():
     assert moves in (None, json.loads((DATA / "hex-openings.json").read_text())["hex:6"])
     print(f"Empty 6×6: {'unknown' if moves is None else f'{len(moves)} winning moves'} in {taken:.1f} s")
 
-    answered, seconds = 0, []
+    answered = 0
+    seconds = []
     for row in map(json.loads, (DATA / "hex-solved.jsonl").read_text().splitlines()):
         moves, taken = solve(Hex(row["size"], row["size"]).start().play(*row["moves"]), 60)
         assert moves in (None, row["winning_moves"]), row

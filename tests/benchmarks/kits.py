@@ -59,7 +59,8 @@ def layouts(work):
         )
         if peer:
             bench = ha.open_kit(folder).bench
-            nodes, wiring = [rails.get(name, name) for name in bench.wiring.nodes], bench.wiring
+            nodes = [rails.get(name, name) for name in bench.wiring.nodes]
+            wiring = bench.wiring
             ends = [
                 (nodes[wiring.tail[b]], nodes[wiring.head[b]])
                 for b, name in enumerate(wiring.names)
@@ -70,7 +71,8 @@ def layouts(work):
 
 def diagnoses(folder, game, digits):
     """Every resistor with each fault, among 1% parts, on a supply up to 5% off."""
-    (kit, board), draw = built(folder, game), random.Random(1952)
+    kit, board = built(folder, game)
+    draw = random.Random(1952)
 
     def judged(parts):
         return ha.diagnose(kit, board.readings(parts, digits, draw.uniform(4.75, 5.25)))
@@ -78,7 +80,8 @@ def diagnoses(folder, game, digits):
     print(f"{game}, with a {10 ** (3 - digits)} mV meter")
     names = [part["part"] for part in table(folder / "wiring.csv") if part["kind"] == "resistor"]
     for fault, factor in FACTORS.items():
-        right, cases = 0, names * math.ceil(75 / len(names))
+        right = 0
+        cases = names * math.ceil(75 / len(names))
         for name in cases:
             parts = board.assembled(draw)
             parts[name]["ohms"] *= factor

@@ -19,9 +19,13 @@ def sample(game, count):
 
 
 def lamps(name, count):
-    game, (volts, to_volts) = ha.game(name), BOARDS[name]
+    game = ha.game(name)
+    volts, to_volts = BOARDS[name]
     perfect = ha.real_machine(game, ohms="10k", volts=volts)
-    right, real, ours, plain = {5e-3: [], 1e-3: [], -1: []}, [], 0.0, 0.0
+    right = {5e-3: [], 1e-3: [], -1: []}
+    real = []
+    ours = 0.0
+    plain = 0.0
     with tempfile.TemporaryDirectory() as folder:
         deck = Path(folder, "lamps.cir")
         for seed, position in enumerate(sample(game, count)):
@@ -31,7 +35,8 @@ def lamps(name, count):
             lit = perfect.read_lamps(position).move
             between = time.perf_counter()
             subprocess.run(["ngspice", "-b", deck], capture_output=True, check=True)
-            ours, plain = ours + between - began, plain + time.perf_counter() - between
+            ours = ours + between - began
+            plain = plain + time.perf_counter() - between
 
             others = (abs(each - ideal.level) for site, each in ideal.signals.items() if site != ideal.move)
             gap = min(others, default=1e9) * to_volts

@@ -53,9 +53,12 @@ def numpy_loop(game):
     incidence = np.zeros((len(resistors), len(wiring.nodes)))
     incidence[np.arange(len(resistors)), wiring.tail[resistors]] = 1
     incidence[np.arange(len(resistors)), wiring.head[resistors]] = -1
-    laplacian, stone_volts = incidence.T @ incidence, np.array([0.0, -1.0, 1.0])
+    laplacian = incidence.T @ incidence
+    stone_volts = np.array([0.0, -1.0, 1.0])
     fed_by_sides = laplacian[:-3, -2] - laplacian[:-3, -3]
-    cells, inner, siemens = laplacian[:-3, :-3], incidence[:, 1:-1], np.array([1.0, 1e-6, 1e6])
+    cells = laplacian[:-3, :-3]
+    inner = incidence[:, 1:-1]
+    siemens = np.array([1.0, 1e-6, 1e6])
 
     def hex_board(board):
         free = board == 0

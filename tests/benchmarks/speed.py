@@ -62,7 +62,8 @@ def single_readings(name):
 def growth(count):
     positions = mid_game("hex:7", 100)
     ha.read(positions[0], "ngspice")
-    before, began = megabytes(), time.perf_counter()
+    before = megabytes()
+    began = time.perf_counter()
     for position in islice(cycle(positions), count):
         ha.read(position, "ngspice")
     row(f"{count:,} ngspice readings", time.perf_counter() - began, f"grew by {megabytes() - before:.1f} MB")
@@ -103,17 +104,15 @@ def batches(name):
 def arithmetic(name):
     """The solve alone, beside a product of large matrices, which runs near the processor's limit."""
     positions = mid_game(name, 2000)
-    wiring, boards = (
-        ha.machine(positions[0].game).wiring,
-        np.array([position.board for position in positions]),
-    )
-    solver, volts = (
-        BatchSolver(wiring, wiring.value, np.array([[0, wiring.ground]])),
-        np.empty((2000, 1)),
-    )
+    wiring = ha.machine(positions[0].game).wiring
+    boards = np.array([position.board for position in positions])
+    solver = BatchSolver(wiring, wiring.value, np.array([[0, wiring.ground]]))
+    volts = np.empty((2000, 1))
     ours = seconds_each(lambda _: solver.solve(boards, volts), [0], 30) / len(boards)
-    plan, square = plan_for(wiring), np.ones((1000, 1000))
-    steps, limit = len(plan.fills) + 5 * len(plan.later), 1e9 / seconds_each(lambda _: square @ square, [0])
+    plan = plan_for(wiring)
+    square = np.ones((1000, 1000))
+    steps = len(plan.fills) + 5 * len(plan.later)
+    limit = 1e9 / seconds_each(lambda _: square @ square, [0])
     row(
         f"the kernel's solve alone, {name}",
         ours,
@@ -129,7 +128,8 @@ def large_board(case):
     position = game.start().play(*(game.site_names[cell] for cell in cells))
     began = time.perf_counter()
     reading = ha.read(position, "ideal")
-    ours, used = time.perf_counter() - began, megabytes()
+    ours = time.perf_counter() - began
+    used = megabytes()
     rows, columns, siemens = matrix_entries(reading.circuit, reading.circuit.value)
     matrix = coo_array((siemens, (rows, columns))).tocsc()
     began = time.perf_counter()
@@ -166,7 +166,8 @@ def bare_library(name):
     from hexanalog.circuits.deck import statements
     from hexanalog.solvers.ngspice.library import load_library
 
-    positions, library = mid_game(name, 100), load_library()
+    positions = mid_game(name, 100)
+    library = load_library()
     decks = ["\n".join(["* deck", *statements(ha.circuit(each)), ".end", ""]) for each in positions]
     rounds = [
         (
@@ -229,10 +230,8 @@ def commands(_):
 
 def middling_board(side):
     positions = [ha.position(f"hex:{side}")]
-    ours, circuit = (
-        seconds_each(lambda each: ha.read(each, "ideal").move, positions, 5),
-        ha.circuit(positions[0]),
-    )
+    ours = seconds_each(lambda each: ha.read(each, "ideal").move, positions, 5)
+    circuit = ha.circuit(positions[0])
     rows, columns, siemens = matrix_entries(circuit, circuit.value)
     matrix = coo_array((siemens, (rows, columns))).tocsc()
     peer = seconds_each(lambda fed: spsolve(matrix, fed), [np.ones(matrix.shape[0])], 5)
@@ -241,7 +240,8 @@ def middling_board(side):
 
 def two_sheet(name):
     positions = mid_game(name, 2000)
-    game, boards = positions[0].game, np.tile([position.board for position in positions], (10, 1))
+    game = positions[0].game
+    boards = np.tile([position.board for position in positions], (10, 1))
     ours = seconds_each(lambda _: ha.read_many(game, boards, machine="two-sheet", jobs=1), [0]) / len(boards)
     ha.read(positions[0], "ngspice")
     peer = seconds_each(stock_pyspice, [parts_of(ha.circuit(p, machine="two-sheet")) for p in positions[:10]])

@@ -18,8 +18,10 @@ class OpenSpielSearch(ha.Player):
         self.playouts = playouts
 
     def choose(self, position, chance):
-        game, seed = pyspiel.load_game("hex", {"board_size": position.game.columns}), int(chance * 2**31)
-        state, sites = game.new_initial_state(), position.game.sites
+        game = pyspiel.load_game("hex", {"board_size": position.game.columns})
+        seed = int(chance * 2**31)
+        state = game.new_initial_state()
+        sites = position.game.sites
         black, white = position.stones.values()
         for stones in zip(black, [*white, None], strict=False):
             for site in filter(None, stones):
@@ -57,7 +59,8 @@ def matches(games):
 
 
 def slowest_perfect_move():
-    position, slowest = ha.position("birdcage:12"), 0
+    position = ha.position("birdcage:12")
+    slowest = 0
     perfect = ha.player("perfect", position.game)
     perfect.choose(position, 0)
     while not position.winner:

@@ -39,7 +39,9 @@ def named(netlist, name):
 def test_a_cell_has_a_toggle_between_the_rails():
     netlist = stock("hex:3")[0].netlist
     switch = next(part for part in netlist.parts if part.site == "b2")
-    assert (switch.reference, switch.type.name, switch.nets) == ("SW5", "toggle", ("0", "n_b2", "n_plus"))
+    assert switch.reference == "SW5"
+    assert switch.type.name == "toggle"
+    assert switch.nets == ("0", "n_b2", "n_plus")
     assert named(netlist, "R_a1_b1").nets == ("n_a1", "n_b1")
 
 

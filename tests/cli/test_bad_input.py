@@ -59,7 +59,9 @@ from helpers import SHORT_HAS_WON, python
 )
 def test_bad_input_gets_one_message_that_names_the_cause(cli, line, cause):
     outcome = cli(line)
-    assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (2, "", 1)
+    assert outcome.status == 2
+    assert outcome.out == ""
+    assert len(outcome.err.splitlines()) == 1
     assert cause in outcome.err
 
 
@@ -82,7 +84,8 @@ def test_a_board_past_a_limit_is_refused_before_it_is_built(cli, line):
     outcome = cli(line)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert (outcome.status, "too large" in outcome.err.lower()) == (2, True)
+    assert outcome.status == 2
+    assert "too large" in outcome.err.lower()
     assert peak < 15e6  # one of the wiring's arrays alone would be 20 MB
 
 
@@ -126,7 +129,8 @@ def test_an_interrupted_write_leaves_the_old_file_and_no_litter(tmp_path, monkey
     monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
         write_atomically(path, b"new", force=True)
-    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "old"
 
 
 def test_a_terminal_without_unicode_still_gets_its_answer():
@@ -140,7 +144,8 @@ def test_a_terminal_without_unicode_still_gets_its_answer():
         "ideal",
         env={"PYTHONIOENCODING": "ascii"},
     )
-    assert (done.returncode, "Black plays d4" in done.stdout) == (0, True)
+    assert done.returncode == 0
+    assert "Black plays d4" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -170,7 +175,9 @@ def test_a_resistor_may_be_named_from_either_end():
 )
 def test_an_option_that_would_mislead_is_refused(cli, tmp_path, line, cause):
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err, list(tmp_path.iterdir())) == (2, True, [])
+    assert outcome.status == 2
+    assert cause in outcome.err
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("wrong", [None, 7, "hex:3", [1, 2], ha.game("hex:3")], ids=repr)
@@ -289,9 +296,13 @@ def test_a_worker_s_message_is_worded_for_the_command(cli):
     ],
 )
 def test_a_name_that_belies_its_file_gets_a_warning(cli, line, holds):
-    outcome, name = cli(line), line.split()[-1]
+    outcome = cli(line)
+    name = line.split()[-1]
     warning = outcome.err.splitlines()[0]
-    assert (outcome.status, name in warning, holds in warning, Path(name).is_file()) == (0, True, True, True)
+    assert outcome.status == 0
+    assert name in warning
+    assert holds in warning
+    assert Path(name).is_file()
 
 
 @pytest.mark.parametrize(
@@ -309,13 +320,13 @@ def test_a_name_that_belies_its_file_gets_a_warning(cli, line, holds):
 )
 def test_a_dash_never_becomes_a_file(cli, tmp_path, line, status, start):
     outcome = cli(line)
-    assert (outcome.status, outcome.out[: len(start) or None], list(tmp_path.iterdir())) == (
-        status,
-        start,
-        [],
-    )
+    assert outcome.status == status
+    assert outcome.out[: len(start) or None] == start
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_shorted_supply_has_no_latex(cli):
     outcome = cli("inspect birdcage:1 --first short a1 --latex")
-    assert (outcome.status, outcome.out, "no equations" in outcome.err) == (2, "", True)
+    assert outcome.status == 2
+    assert outcome.out == ""
+    assert "no equations" in outcome.err

@@ -52,8 +52,13 @@ def test_json_of_finished_games_and_floating_nodes(cli):
         as_json(cli(f"inspect {text} --solver exact --json"))
         for text in (SHORT_HAS_WON, CUT_HAS_WON, FLOATING_ISLAND)
     )
-    assert (shorted["winner"], shorted["move"], shorted["voltages"]) == ("short", None, {})
-    assert (cut["winner"], cut["move"], cut["resistance"], cut["supply_current"]) == ("cut", None, None, 0)
+    assert shorted["winner"] == "short"
+    assert shorted["move"] is None
+    assert shorted["voltages"] == {}
+    assert cut["winner"] == "cut"
+    assert cut["move"] is None
+    assert cut["resistance"] is None
+    assert cut["supply_current"] == 0
     assert island["voltages"]["a2"] is island["exact"]["voltages"]["a2"] is None
 
 
@@ -91,12 +96,11 @@ def test_csv_has_every_node_and_branch(cli):
     cli("inspect birdcage:3 a5 c5 --solver exact --csv out.csv")
     rows = {row["name"]: row for row in csv.DictReader(Path("out.csv").read_text().splitlines())}
     assert len(rows) == 8 + 13
-    assert (rows["a2"]["kind"], float(rows["a2"]["volts"]), rows["a2"]["exact"]) == (
-        "node",
-        49 / 129,
-        "(49/129)",
-    )
-    assert (rows["V_c5"]["kind"], float(rows["V_c5"]["amps"])) == ("short", 136 / 129)
+    assert rows["a2"]["kind"] == "node"
+    assert float(rows["a2"]["volts"]) == 49 / 129
+    assert rows["a2"]["exact"] == "(49/129)"
+    assert rows["V_c5"]["kind"] == "short"
+    assert float(rows["V_c5"]["amps"]) == 136 / 129
     assert float(rows["Vsupply"]["amps"]) == -161 / 129
 
 
@@ -113,7 +117,9 @@ def test_users_names_stay_text(cli):
 
 def test_the_bridge_s_equations(cli):
     system = ha.equations(ha.circuit(ha.game("birdcage:2").start(), ohms="4k7", volts=5))
-    assert (system.unknowns, system.matrix, system.right) == (("a2", "c2"), ((3, -1), (-1, 3)), (5, 5))
+    assert system.unknowns == ("a2", "c2")
+    assert system.matrix == ((3, -1), (-1, 3))
+    assert system.right == (5, 5)
     assert "[  3 -1 ] [ v(a2) ]   [ 1 ]" in cli("inspect birdcage:2 --solver ideal --equations").out
     latex = cli("inspect birdcage:2 --solver ideal --latex --set R_b2=2").out
     assert latex.startswith("\\left[\\begin{array}{rr}\n  \\frac{5}{2} & -\\frac{1}{2} \\\\")

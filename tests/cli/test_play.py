@@ -53,7 +53,9 @@ def test_an_unfinished_game_can_be_resumed(play):
     last = play("birdcage:3 --first short --ohms 10k", "c3").out.splitlines()[-1]
     words = shlex.split(last.partition("hexanalog play ")[2])
     resumed = as_json(play(f"{' '.join(words)} --json"))
-    assert (resumed["stones"]["short"], resumed["to_play"], resumed["human"]) == (["c3"], "short", "short")
+    assert resumed["stones"]["short"] == ["c3"]
+    assert resumed["to_play"] == "short"
+    assert resumed["human"] == "short"
 
 
 def test_the_machine_swaps_a_strong_opening_and_not_a_weak_one(play):
@@ -67,7 +69,9 @@ def test_you_may_swap_only_under_the_rule(play):
     assert as_json(play("hex:5 --swap --as white --json", "swap"))["moves"][1] == "swap-pieces"
     assert "--swap" in play("hex:5 --as white", "swap").out
     sides = as_json(play("hex:5x4 --swap --as white --json", "swap"))
-    assert (sides["moves"][1], sides["human"], sides["to_play"]) == ("swap-sides", "black", "black")
+    assert sides["moves"][1] == "swap-sides"
+    assert sides["human"] == "black"
+    assert sides["to_play"] == "black"
     assert as_json(play("hex:5x4 --swap --as white --json", "swap", "undo"))["human"] == "white"
 
 

@@ -16,7 +16,8 @@ from helpers import ROOT, as_json, needs_ngspice, oracles
 
 @pytest.mark.parametrize("name", ["hex:2", "hex:3", "hex:4", "hex:5", "hex:4x3"])
 def test_a_pairing_wins_every_division(cli, name):
-    report, game = as_json(cli(f"pairing {name} --json --plot pairs.svg")), ha.game(name)
+    report = as_json(cli(f"pairing {name} --json --plot pairs.svg"))
+    game = ha.game(name)
     assert sorted(
         [report["first"], *report["dummies"], *(s for pair in report["pairs"] for s in pair)]
     ) == sorted(game.sites)

@@ -25,11 +25,9 @@ def test_random_positions_are_seeded_and_plotted(cli):
         as_json(cli("compare hex:4 --random 25 --seed 7 --json --plot errors.png")) for _ in range(2)
     )
     assert first == again
-    assert (first["positions"], first["solvers"], first["move_mismatches"]) == (
-        25,
-        ["ngspice", "ideal", "exact"],
-        0,
-    )
+    assert first["positions"] == 25
+    assert first["solvers"] == ["ngspice", "ideal", "exact"]
+    assert first["move_mismatches"] == 0
     assert 0 < first["max_voltage_error"] < 1e-9
     assert Path("errors.png").read_bytes().startswith(b"\x89PNG")
 
@@ -47,7 +45,9 @@ def test_a_wrong_solver_fails_the_comparison(cli, monkeypatch, factor, mismatche
     monkeypatch.setattr(registry, "check_kirchhoff", lambda *_: None)
     outcome = cli("compare birdcage:3 a5 c5 --json")
     report = json.loads(outcome.out)
-    assert (outcome.status, report["agree"], report["move_mismatches"]) == (1, False, mismatches)
+    assert outcome.status == 1
+    assert report["agree"] is False
+    assert report["move_mismatches"] == mismatches
     assert report["max_voltage_error"] > 1e-9
     assert "DISAGREE" in cli("compare birdcage:3 a5 c5").out
 

@@ -32,11 +32,9 @@ def test_games_are_legal_alternate_and_count_up(cli):
     ends = [ha.position("games.sgf", number=number + 1) for number in range(41)]
     machine_won = [(end.winner == "black") == (number % 2 == 0) for number, end in enumerate(ends)]
     assert all(end.winner for end in ends)
-    assert (report["games"], report["wins"], report["draws"]) == (
-        41,
-        [sum(machine_won), 41 - sum(machine_won)],
-        0,
-    )
+    assert report["games"] == 41
+    assert report["wins"] == [sum(machine_won), 41 - sum(machine_won)]
+    assert report["draws"] == 0
     assert [side["wins"][0] for side in report["by_starter"]] == [
         sum(machine_won[::2]),
         sum(machine_won[1::2]),
@@ -63,7 +61,8 @@ def test_a_match_can_start_from_a_position_and_take_a_player_of_your_own():
 
     result = ha.match(ha.position("hex:3 b2"), First(), "perfect", games=2, opening=0)
     assert result.played[0].moves[0] == "a1"
-    assert (result.played[0].winner, result.position(1).winner) == (1, "black")
+    assert result.played[0].winner == 1
+    assert result.position(1).winner == "black"
 
 
 def test_results_follow_the_seed_and_not_the_workers():
@@ -119,7 +118,9 @@ def test_bad_input_leaves_the_file_as_it_was(cli, line, cause):
     cli("match hex:3 machine random --games 4 --out run.jsonl")
     before = Path("run.jsonl").read_bytes()
     outcome = cli(f"match {line} --out run.jsonl")
-    assert (outcome.status, cause in outcome.err, Path("run.jsonl").read_bytes()) == (2, True, before)
+    assert outcome.status == 2
+    assert cause in outcome.err
+    assert Path("run.jsonl").read_bytes() == before
 
 
 def test_another_kind_of_file_is_left_alone(cli):
@@ -150,7 +151,9 @@ def test_a_failing_engine_is_reported_and_the_games_are_kept(cli, misdeed, cause
     outcome = cli(
         "match hex:3 random --json --move-seconds 1.5", f"gtp:{shlex.quote(sys.executable)} engine.py"
     )
-    assert (outcome.status, cause in outcome.err, json.loads(outcome.out)["wins"]) == (3, True, [2, 0])
+    assert outcome.status == 3
+    assert cause in outcome.err
+    assert json.loads(outcome.out)["wins"] == [2, 0]
     assert len(Path("hexanalog-match-1.jsonl").read_text().splitlines()) == 3
 
 
@@ -163,7 +166,8 @@ def test_an_engine_may_chatter_and_a_resignation_is_recorded(cli):
         "match hex:3 random --games 4 --records g.sgf", f"gtp:{shlex.quote(sys.executable)} engine.py"
     )
     results = [text[:8] for text in Path("g.sgf").read_text().split("RE[")[1:]]
-    assert (outcome.status, results) == (0, ["B+Resign", "W+Resign"] * 2)
+    assert outcome.status == 0
+    assert results == ["B+Resign", "W+Resign"] * 2
 
 
 @pytest.mark.parametrize(
@@ -186,7 +190,8 @@ def test_a_stopped_match_leaves_no_engine_running(cli, stop, jobs):
         errors = run.communicate()[1]
         alive.read()
     assert time.monotonic() - began < 10
-    assert (run.returncode, "Traceback" in errors) == (130 if stop == signal.SIGINT else -stop, False)
+    assert run.returncode == (130 if stop == signal.SIGINT else -stop)
+    assert "Traceback" not in errors
     if (stop, jobs) == (signal.SIGINT, 1):
         assert "Stopped after 2 of 100" in errors
         assert len(Path("hexanalog-match-1.jsonl").read_text().splitlines()) == 3
@@ -226,17 +231,20 @@ def test_outputs_are_refused_before_the_work(cli, monkeypatch, line, cause):
         Path(name).write_text("mine")
     monkeypatch.setattr(ha, line.split()[0], None)
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert outcome.status == 2
+    assert cause in outcome.err
 
 
 @pytest.mark.parametrize(
     ("old", "new"), [('"a1"', '"z9"'), ('"winner": 1', '"winner": 1.0'), ('"starter": 1', '"starter": 0')]
 )
 def test_a_damaged_result_file_is_refused(cli, old, new):
-    line, path = "match hex:1 random random --games 2 --out run.jsonl", Path("run.jsonl")
+    line = "match hex:1 random random --games 2 --out run.jsonl"
+    path = Path("run.jsonl")
     cli(line)
     path.write_text(damaged := path.read_text().replace(old, new))
-    assert ("should be game" in cli(line).err, path.read_text()) == (True, damaged)
+    assert "should be game" in cli(line).err
+    assert path.read_text() == damaged
 
 
 def test_a_result_file_knows_a_graphs_resistances(cli):
@@ -251,7 +259,9 @@ def test_a_scheduler_that_is_not_there(cli):
         ours.bind(("127.0.0.1", 0))
         address = "tcp://{}:{}".format(*ours.getsockname())
         outcome = cli(f"match hex:3 random random --scheduler {address} --out run.jsonl")
-    assert (outcome.status, address in outcome.err, Path("run.jsonl").exists()) == (3, True, False)
+    assert outcome.status == 3
+    assert address in outcome.err
+    assert not Path("run.jsonl").exists()
 
 
 @pytest.mark.needs("ngspice")
@@ -319,14 +329,17 @@ def test_a_game_has_one_number_everywhere(cli, name):
     assert as_json(cli("export games.json --game 2 --json"))["moves"] == second["moves"]
     assert list(ha.match(name, "random", "random", games=3).position(2).moves) == second["moves"]
     listed = as_json(cli("export games.json --list --json"))["games"]
-    assert (len(listed), listed[1]["number"], listed[1]["moves"]) == (3, 2, len(second["moves"]))
+    assert len(listed) == 3
+    assert listed[1]["number"] == 2
+    assert listed[1]["moves"] == len(second["moves"])
     assert "There are 3 games" in cli("export games.json").err
 
 
 @pytest.mark.parametrize("alike", [0, 0.5, 1])
 @pytest.mark.parametrize("pairs", [10, 100])
 def test_the_interval_holds_the_true_share_however_alike_a_pair_s_games_go(alike, pairs):
-    draw, held = random.Random(0), 0
+    draw = random.Random(0)
+    held = 0
     for _ in range(1000):
         firsts = [draw.random() < 0.6 for _ in range(pairs)]
         groups = [(won + (won if draw.random() < alike else draw.random() < 0.6), 2) for won in firsts]
@@ -337,7 +350,8 @@ def test_the_interval_holds_the_true_share_however_alike_a_pair_s_games_go(alike
 
 def test_repeats_are_counted_and_add_no_evidence(cli):
     few, many = (as_json(cli(f"match hex:3 machine perfect --opening 0 --json --games {n}")) for n in (2, 60))
-    assert (few["repeats"], many["repeats"]) == (0, 58)
+    assert few["repeats"] == 0
+    assert many["repeats"] == 58
     assert many["interval"] == pytest.approx(few["interval"])
     assert "58 of the games are repeats" in cli("match hex:3 machine perfect --opening 0 --games 60").out
 

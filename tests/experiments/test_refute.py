@@ -52,7 +52,9 @@ def test_so_do_verdicts_on_any_graph(start, ties):
 def test_a_line_is_a_whole_game_that_the_machine_loses(cli, name):
     report = as_json(cli(f"refute {name} --json -o lost.json"))
     end = ha.position("lost.json")
-    assert (report["verdict"], report["line"], end.winner) == ("beaten", list(end.moves), end.game.players[1])
+    assert report["verdict"] == "beaten"
+    assert report["line"] == list(end.moves)
+    assert end.winner == end.game.players[1]
     assert [ha.read(before, "exact").move for before in end.history()[:-1:2]] == report["line"][::2]
     assert report["replayed_by"] == ["exact", "ngspice"]
 
@@ -66,7 +68,8 @@ def test_the_first_losing_move():
 
 @pytest.mark.parametrize("name", ["hex:4", "birdcage:4"])
 def test_a_strategy_wins_however_the_ties_fall(name):
-    found, start = ha.refute(ha.game(name), "every"), ha.position(name)
+    found = ha.refute(ha.game(name), "every")
+    start = ha.position(name)
     replies = {start.play(*line).board.tobytes(): move for line, move in found.strategy.items()}
     waiting = {start.board.tobytes(): start}
     while waiting:
@@ -85,7 +88,8 @@ def test_a_strategy_wins_however_the_ties_fall(name):
 def test_a_search_that_was_cut_short_says_unknown(cli):
     for options in ("--seconds 0", "--megabytes 1"):
         report = as_json(cli(f"refute birdcage:4 --ties every {options} --json"))
-        assert (report["verdict"], report["line"]) == ("unknown", None)
+        assert report["verdict"] == "unknown"
+        assert report["line"] is None
     assert "unbeaten if its ties fall well" in cli("refute birdcage:3 --ties every").out
     assert cli("refute hex:3 --ties none").status == 2
 

@@ -15,7 +15,8 @@ FISCHER = "birdcage:3 a5 c5 c3 a1 b4 e3 e1 d2 c1 b2 e5 d4"
 
 def test_in_fischer_s_game_cut_is_the_machine(cli):
     report = as_json(cli(f"review {FISCHER} --solver ideal --json"))
-    assert (report["agreement"]["cut"], report["winner"]) == ({"same": 6, "moves": 6}, "short")
+    assert report["agreement"]["cut"] == {"same": 6, "moves": 6}
+    assert report["winner"] == "short"
     assert report["review"][2]["level"] == pytest.approx(71 / 129)
     assert report["review"][3]["agrees"] is False
     assert "Cut played as the machine would in 6 of 6 moves." in cli(f"review {FISCHER} --solver ideal").out
@@ -26,7 +27,8 @@ def test_the_saddle_is_the_known_one():
     known = next(row for row in rows if row["game"].startswith("hex") and len(row["moves"]) > 1)
     played = ha.position(known["game"], *known["moves"], known["candidates"][0])
     last = ha.review(played, "exact").turns[-1]
-    assert (last.agrees, last.reading.level) == (True, Fraction(known["signals"][last.played]))
+    assert last.agrees
+    assert last.reading.level == Fraction(known["signals"][last.played])
 
 
 def test_the_chart_the_sgf_and_the_animation(cli):

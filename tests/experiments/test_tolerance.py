@@ -44,7 +44,8 @@ def test_a_gap_that_ten_bits_cannot_resolve_is_warned_of(cli):
     position = as_json(outcome)["positions"][0]
     reading = ha.read(ha.position(CLOSE), "exact")
     assert reading.margin * 7408 == 2
-    assert (position["bits_needed"], position["agreement"] < 0.7) == (13, True)
+    assert position["bits_needed"] == 13
+    assert position["agreement"] < 0.7
     assert Path("kept.png").read_bytes().startswith(b"\x89PNG")
     assert cli(f"tolerance {CLOSE} --builds 10 --bits 16").err == ""
 
@@ -62,7 +63,9 @@ def test_ngspice_plays_the_same_builds_alike(text):
     fast, slow = (
         ha.tolerance(ha.position(text), "20%", solver=name, **flaws) for name in ("auto", "ngspice")
     )
-    assert (fast.solver, slow.solver, fast.results) == ("ideal", "ngspice", slow.results)
+    assert fast.solver == "ideal"
+    assert slow.solver == "ngspice"
+    assert fast.results == slow.results
 
 
 def test_the_meter_loads_a_node_as_a_real_resistor_does():
@@ -80,7 +83,8 @@ def test_results_follow_the_seed_and_not_the_workers(cli):
     assert study("--seed 1") == study("--seed 1 --jobs 2") != study("--seed 2")
     report = study("--target 90%")
     reaching = [grade["tolerance"] for grade in report["grades"] if grade["agreement"] >= 0.9]
-    assert (len(report["positions"]), report["loosest_tolerance"]) == (3, max(reaching))
+    assert len(report["positions"]) == 3
+    assert report["loosest_tolerance"] == max(reaching)
 
 
 @given(st.integers(1, 500), st.data())
@@ -105,4 +109,5 @@ def test_intervals_are_wilson_s(trials, data):
 )
 def test_bad_input(cli, options, cause):
     outcome = cli(f"tolerance {options}")
-    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert outcome.status == 2
+    assert cause in outcome.err

@@ -68,7 +68,8 @@ def test_the_solvers_and_the_batch_agree(family):
     game = board(family, 2)
     sample = [game.start(), *ha.random_positions(game.start(), 60)]
     comparison = ha.compare(sample, ohms="4k7", volts=5)
-    assert (comparison.agree, comparison.near_ties) == (True, [])
+    assert comparison.agree
+    assert comparison.near_ties == []
     batch = ha.read_many(game, [position.board for position in sample])
     for position, marked in zip(sample, batch.candidates, strict=True):
         assert tuple(np.array(game.sites)[marked]) == ha.read(position, "exact").candidates
@@ -122,7 +123,8 @@ def touching(points):
 
 @pytest.mark.parametrize("size", [3, 4, 5])
 def test_a_torus_loop_is_a_path_to_a_shifted_copy_in_the_plane(size):
-    game, draw = ha.game(f"torus:{size}"), random.Random(size)
+    game = ha.game(f"torus:{size}")
+    draw = random.Random(size)
     span = range(-size * size, size * size + size)
     for _ in range(25):
         stones = {(row, column) for row in range(size) for column in range(size) if draw.random() < 0.45}
@@ -143,7 +145,9 @@ def test_a_torus_loop_is_a_path_to_a_shifted_copy_in_the_plane(size):
 
 @pytest.mark.parametrize("size", [3, 4, 5])
 def test_a_projective_loop_is_a_path_to_the_antipode_on_the_sphere(size):
-    game, draw, reach = ha.game(f"projective:{size}"), random.Random(size), size - 1
+    game = ha.game(f"projective:{size}")
+    draw = random.Random(size)
+    reach = size - 1
     assert len(game.sites) == 3 * reach**2 + 1
     disc = touching({(r, c) for r in range(-reach, size) for c in range(-reach, size) if abs(r + c) < size})
 
@@ -166,13 +170,12 @@ def test_a_projective_loop_is_a_path_to_the_antipode_on_the_sphere(size):
 
 @pytest.mark.parametrize("size", [2, 3, 5, 8])
 def test_triangle_and_misere_follow_openspiel(size):
-    pyspiel, draw = pytest.importorskip("pyspiel"), random.Random(size)
+    pyspiel = pytest.importorskip("pyspiel")
+    draw = random.Random(size)
     theirs = {"triangle": f"y(board_size={size})", "misere": f"misere(game=hex(board_size={size}))"}
     for family in [*theirs] * 20:
-        position, state = (
-            ha.position(f"{family}:{size}"),
-            pyspiel.load_game(theirs[family]).new_initial_state(),
-        )
+        position = ha.position(f"{family}:{size}")
+        state = pyspiel.load_game(theirs[family]).new_initial_state()
         while not state.is_terminal():
             actions = {oracles.cell(*divmod(action, size)): action for action in state.legal_actions()}
             assert position.legal_moves == tuple(actions)
@@ -190,7 +193,8 @@ def test_tate_gives_one_stone_and_then_two():
 @given(st.data())
 def test_the_level_is_the_least_at_which_the_mover_could_win(family, data):
     position = data.draw(positions(st.just(board(family, 1)), unfinished=True))
-    reading, player = ha.read(position, "exact"), position.to_play
+    reading = ha.read(position, "exact")
+    player = position.to_play
     sign = 1 if player == "black" else -1
 
     def wins_with(cells):
@@ -218,7 +222,8 @@ def test_the_level_is_the_least_at_which_the_mover_could_win(family, data):
 )
 def test_bad_input(cli, line, cause):
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert outcome.status == 2
+    assert cause in outcome.err
 
 
 def test_a_search_out_of_reach_is_unknown(cli):
@@ -240,7 +245,9 @@ def test_the_margin_is_to_a_move_that_could_take_over(family):
         reading = ha.read(position, "exact")
         if not reading.margin:
             continue
-        sign, mover, levels = 1 - 2 * position.mover, position.to_play, []
+        sign = 1 - 2 * position.mover
+        mover = position.to_play
+        levels = []
         others = sorted(
             set(reading.signals) - set(reading.candidates), key=lambda s: sign * reading.signals[s]
         )

@@ -19,7 +19,8 @@ def test_hex_sites_are_in_board_order():
 
 @pytest.mark.parametrize("size", range(1, 7))
 def test_the_cage_has_the_defined_links(size):
-    game, links = ha.game(f"birdcage:{size}"), oracles.cage_links(size)
+    game = ha.game(f"birdcage:{size}")
+    links = oracles.cage_links(size)
     assert game.sites == tuple(links)
     wired = {c.name: {c.tail, c.head} for c in ha.read(game.start(), "ideal").currents if c.name[0] == "R"}
     assert wired == {f"R_{name}": set(ends) for name, ends in links.items()}
@@ -54,7 +55,8 @@ def test_moves_read_however_they_are_typed(words):
 def test_playing_leaves_the_old_position_alone():
     start = ha.game("hex:3").start()
     after = start.play("b2", "a1")
-    assert (start.moves, start.to_play) == ((), "black")
+    assert start.moves == ()
+    assert start.to_play == "black"
     assert after.stones == {"black": ("b2",), "white": ("a1",)}
     assert after.board.tolist() == [2, 0, 0, 0, 1, 0, 0, 0, 0]
     assert after == start.play("b2").play("A1") != start

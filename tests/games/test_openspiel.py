@@ -22,9 +22,11 @@ def assert_same(position, state):
     cells = str(state).split()
     assert position.board.tolist() == [".xo".index(cell) for cell in cells], position
     if state.is_terminal():
-        assert (position.winner, position.to_play) == (PLAYERS[state.returns().index(1)], None), position
+        assert position.winner == PLAYERS[state.returns().index(1)], position
+        assert position.to_play is None, position
     else:
-        assert (position.winner, position.to_play) == (None, PLAYERS[state.current_player()]), position
+        assert position.winner is None, position
+        assert position.to_play == PLAYERS[state.current_player()], position
     names = map(state.action_to_string, state.legal_actions())
     assert list(position.legal_moves) == [name for name in names if name != "swap"], position
 

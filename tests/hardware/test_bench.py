@@ -40,7 +40,8 @@ def test_inspect_gives_what_the_meter_shows(cli, solver, game, moves):
 )
 def test_inspect_shows_a_kit_in_any_position(cli, game, line, phrase):
     outcome = cli(f"inspect {line} --solver ideal --kit", stock(game)[1].folder)
-    assert (outcome.status, phrase in outcome.out) == (0, True), outcome.err
+    assert outcome.status == 0, outcome.err
+    assert phrase in outcome.out, outcome.err
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,8 @@ def test_inspect_shows_a_kit_in_any_position(cli, game, line, phrase):
 )
 def test_what_the_kit_cannot_do_is_refused(cli, line, cause):
     outcome = cli(f"inspect {line} --kit", stock("hex:4 b2 c3 a1")[1].folder)
-    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert outcome.status == 2
+    assert cause in outcome.err
 
 
 class Builder(io.StringIO):
@@ -56,7 +58,9 @@ class Builder(io.StringIO):
 
     def __init__(self, board, moves):
         super().__init__()
-        self.board, self.moves, self.parts = board, moves, board.assembled()
+        self.board = board
+        self.moves = moves
+        self.parts = board.assembled()
 
     def follow(self):
         screen = " ".join(self.getvalue().split())
@@ -160,10 +164,12 @@ def test_slips_at_the_meter_cost_nothing(play):
 @pytest.mark.parametrize("game", ["hex:3", "birdcage:3"])
 def test_a_dead_board_does_not_end_the_program(play, game):
     outcome = play(game, "", "a1", *["0"] * 9)
-    assert (outcome.status, "Check the wires" in outcome.out) == (0, True)
+    assert outcome.status == 0
+    assert "Check the wires" in outcome.out
 
 
 def test_a_game_at_the_bench_can_be_resumed(play, cli):
     last = play("hex:4 b2 c3 a1", "", "d4", "rest").out.splitlines()[-1]
     resumed = as_json(cli("play --json", *shlex.split(last.partition("hexanalog play ")[2])))
-    assert (resumed["moves"][:4], len(resumed["moves"])) == (["b2", "c3", "a1", "d4"], 5)
+    assert resumed["moves"][:4] == ["b2", "c3", "a1", "d4"]
+    assert len(resumed["moves"]) == 5

@@ -65,7 +65,8 @@ def switched_on(nano, moves=()):
 @needs_nano
 @pytest.mark.parametrize("name", ["hex:5", "hex:7", "birdcage:4"])
 def test_the_lamp_is_an_ideal_move_within_half_a_second(built, name):
-    nano, game = started(built(name)), ha.game(name)
+    nano = started(built(name))
+    game = ha.game(name)
     for position in islice((p for p in ha.random_positions(game.start(), 20, 3) if not p.winner), 5):
         nano.rebuild()
         nano.play(moves_of(position))
@@ -79,10 +80,12 @@ def test_the_lamp_is_an_ideal_move_within_half_a_second(built, name):
 @needs_nano
 @pytest.mark.parametrize("name", ["hex:3x2", "tate:3", "birdcage:3 a5 c5", "graph"])
 def test_a_whole_game_goes_by_the_lamps_and_the_win_is_shown(built, name):
-    nano, position = started(built(name)), ha.open_kit(built(name)).position
+    nano = started(built(name))
+    position = ha.open_kit(built(name)).position
     while not position.winner:
         move, player = shown(nano, position.game)
-        assert (move in ha.read(position, "exact", ohms="10k").candidates, player) == (True, position.to_play)
+        assert move in ha.read(position, "exact", ohms="10k").candidates
+        assert player == position.to_play
         nano.play(moves_of(position := position.play(move)))
         nano.run(0.45)
     lit = set()
@@ -96,7 +99,8 @@ def test_a_whole_game_goes_by_the_lamps_and_the_win_is_shown(built, name):
 def test_the_unbeaten_cage_is_read_by_its_drops(tmp_path):
     position = ha.position("birdcage:4")
     ha.save_kit(ha.build(position, machine="unbeaten", controller="nano"), tmp_path)
-    nano, differs = started(tmp_path), False
+    nano = started(tmp_path)
+    differs = False
     for _ in range(4):
         move = ha.read(position, "exact", machine="unbeaten").move
         differs |= move not in ha.read(position, "exact").candidates
@@ -109,17 +113,20 @@ def test_the_unbeaten_cage_is_read_by_its_drops(tmp_path):
 
 @needs_nano
 def test_the_commands_read_a_live_board(cli, built):
-    position, kit = ha.position("birdcage:3 a5 c5 c3"), built("birdcage:3")
+    position = ha.position("birdcage:3 a5 c5 c3")
+    kit = built("birdcage:3")
     with started(kit, moves_of(position)).on_port() as name:
         seen = as_json(cli(f"inspect --kit {kit} --port {name} --json"))
         expected = {probe["node"]: probe["volts"] for probe in seen["probes"]}
-        assert (seen["stones"], seen["to_play"]) == ({"cut": ["c3", "a5"], "short": ["c5"]}, "short")
+        assert seen["stones"] == {"cut": ["c3", "a5"], "short": ["c5"]}
+        assert seen["to_play"] == "short"
         assert seen["voltages"] == pytest.approx(expected, abs=0.04)
         simulated = as_json(cli(f"inspect a5 c5 c3 --kit {kit} --json"))
         assert seen["supply_current"] == pytest.approx(simulated["supply_current"], rel=0.05)
         assert seen["lamp"] == seen["move"] == ha.read(position, "exact").move
         real = as_json(cli(f"compare a5 c5 c3 --kit {kit} --port {name} --json"))["real"]
-        assert (real["keeps_move"], 0 < real["max_voltage_error"] < 0.04) == (True, True)
+        assert real["keeps_move"] is True
+        assert 0 < real["max_voltage_error"] < 0.04
         assert as_json(cli(f"diagnose {kit} --port {name} --json"))["verdict"] == "ok"
         assert "c3 is Cut's" in cli(f"inspect a5 c5 --kit {kit} --port {name}").err
         assert "another kit" in cli(f"inspect --kit {built('hex:3')} --port {name}").err
@@ -135,17 +142,17 @@ def test_diagnose_names_a_missing_resistor_and_a_reversed_lamp(cli, built):
     with nano.on_port() as name:
         outcome = cli(f"diagnose {kit} --port {name} --json")
     found = as_json(outcome._replace(status=0))
-    assert (outcome.status, found["self_test"]["lamps"], found["faults"][0]["part"]) == (
-        1,
-        ["a2"],
-        "R_a2_left",
-    )
+    assert outcome.status == 1
+    assert found["self_test"]["lamps"] == ["a2"]
+    assert found["faults"][0]["part"] == "R_a2_left"
     assert "a2" in found["self_test"]["sites"]
 
 
 def hands_that_make(nano, boards, unplug=False):
     """Each board in turn, once the program has asked for the one before it three times."""
-    waiting, asked, say = [moves_of(ha.position(board)) for board in boards], [], nano.say
+    waiting = [moves_of(ha.position(board)) for board in boards]
+    asked = []
+    say = nano.say
     nano.say = lambda text: (asked.append(text), say(text))
 
     def hands():
@@ -179,7 +186,8 @@ def test_a_pulled_cable_keeps_the_game(cli, built):
     nano = started(kit := built("hex:3"))
     with nano.on_port(hands_that_make(nano, ["hex:3 a1"], unplug=True)) as name:
         outcome = cli(f"play --kit {kit} --port {name}")
-    assert (outcome.status, "cable" in outcome.err) == (3, True)
+    assert outcome.status == 3
+    assert "cable" in outcome.err
     assert ha.position(Path("hexanalog-game-1.sgf")).moves == ("a1", "b2")
 
 
@@ -192,7 +200,8 @@ def test_a_port_that_makes_no_sense_gets_a_message(cli, built, monkeypatch, garb
     monkeypatch.setattr(port, "PATIENCE_SECONDS", 3)
     with started(built("hex:2")).on_port(garble=garble) as name:
         outcome = cli(f"inspect --kit {built('hex:2')} --port {name}")
-    assert (outcome.status, cause in outcome.err) == (3, True), outcome.err
+    assert outcome.status == 3, outcome.err
+    assert cause in outcome.err, outcome.err
 
 
 def diagnosed(cli, nano, kit):
@@ -361,7 +370,8 @@ def test_any_two_cells_read_differently_in_one_of_the_guide_s_positions(built):
 
 
 def test_two_links_whose_taps_are_joined_differ_in_one_of_the_guide_s_positions(built):
-    board, game = Board(built("birdcage:4"), ()), ha.game("birdcage:4")
+    board = Board(built("birdcage:4"), ())
+    game = ha.game("birdcage:4")
     wires = [row for row in board.parts.values() if row["kind"] == "wire"]
     joins = nx.Graph((strip(row["from"]), strip(row["to"])) for row in wires)
     taps = [strip(board.parts[f"L_{site}"]["to"]) for site in game.sites]
@@ -374,7 +384,8 @@ def test_two_links_whose_taps_are_joined_differ_in_one_of_the_guide_s_positions(
 
 @needs_nano
 def test_a_changed_resistor_gets_a_warning_and_the_network_still_chooses(cli, built):
-    kit, position = built("birdcage:3"), ha.position("birdcage:3 a5 c5")
+    kit = built("birdcage:3")
+    position = ha.position("birdcage:3 a5 c5")
     nano = Nano(kit)
     next(row for row in nano.parts if row["part"] == "R_e1")["ohms"] = 100_000  # the greatest drop by far
     nano.rebuild()
@@ -412,7 +423,8 @@ def test_a_new_kit_takes_22_kilohms_and_refuses_27(name):
 
 def test_a_stored_kit_of_100_kilohms_still_opens(tmp_path):
     folder = shutil.copytree(RELEASED, tmp_path / "kit")
-    manifest, wiring = folder / "kit.json", folder / "wiring.csv"
+    manifest = folder / "kit.json"
+    wiring = folder / "wiring.csv"
     manifest.write_text(manifest.read_text().replace("10000.0", "100000.0"))
     wiring.write_text(re.sub(r"(,R(_\w+|series),resistor),10000,", r"\1,100000,", wiring.read_text()))
     assert {part.ohms for part in ha.open_kit(folder).of_kind("resistor")} == {100_000}
@@ -505,4 +517,5 @@ def test_any_name_stays_out_of_the_firmware(tmp_path):
 )
 def test_what_the_controller_can_t_do_is_refused(cli, built, line, cause):
     outcome = cli(line.replace("KIT", str(built("hex:2"))))
-    assert (outcome.status in (2, 3), cause in outcome.err) == (True, True), outcome.err
+    assert outcome.status in (2, 3), outcome.err
+    assert cause in outcome.err, outcome.err

@@ -18,24 +18,29 @@ def named(diagnosis):
 
 @pytest.mark.parametrize(("game", "digits"), [("hex:5", 3), ("birdcage:4", 2)])
 def test_a_bad_resistor_is_named_first_and_sound_boards_pass(game, digits):
-    (kit, board), draw = stock(game), random.Random(0)
+    kit, board = stock(game)
+    draw = random.Random(0)
     for factor in [math.inf, 10, 0.1] * 4:
         name, parts = board.with_bad_resistor(draw, factor)
         diagnosis = ha.diagnose(kit, board.readings(parts, digits, draw.uniform(4.75, 5.25)))
-        assert (diagnosis.faults[0].part, diagnosis.explained) == (name, True)
+        assert diagnosis.faults[0].part == name
+        assert diagnosis.explained
         assert diagnosis.faults[0].holes == (parts[name]["from"], parts[name]["to"])
         if factor == 0.1:
             assert diagnosis.faults[0].kind == "wrong_value"
     for _ in range(8):
         supply = draw.uniform(4.75, 5.25)
         diagnosis = ha.diagnose(kit, board.readings(board.assembled(draw), digits, supply))
-        assert (diagnosis.verdict, diagnosis.untested, diagnosis.next_probe) == ("ok", (), None)
+        assert diagnosis.verdict == "ok"
+        assert diagnosis.untested == ()
+        assert diagnosis.next_probe is None
         assert diagnosis.supply == pytest.approx(supply, abs=0.02)
 
 
 @pytest.mark.parametrize("game", ["hex:3", "birdcage:4"])
 def test_every_open_jumper_is_listed(game):
-    (kit, board), draw = stock(game), random.Random(1)
+    kit, board = stock(game)
+    draw = random.Random(1)
     for name in [name for name, row in board.parts.items() if row["kind"] == "wire"]:
         parts = board.assembled(draw)
         del parts[name]
@@ -54,7 +59,8 @@ def test_every_unbridged_rail_is_named():
 
 
 def test_a_lead_in_the_next_strip_is_named():
-    (kit, board), draw = stock("birdcage:4"), random.Random(3)
+    kit, board = stock("birdcage:4")
+    draw = random.Random(3)
     in_use = {strip(row[end]) for row in board.parts.values() for end in ("from", "to")}
     slips = [
         (name, end, f"{row[end][:3]}{int(row[end][3:]) + step}")
@@ -142,7 +148,8 @@ def test_partial_readings_say_what_they_leave_untested():
     parts = board.assembled(random.Random(6))
     del parts["R_d4"]  # level, so idle on the empty board
     diagnosis = ha.diagnose(kit, board.readings(parts)[""])
-    assert (diagnosis.verdict, "R_d4" in diagnosis.untested) == ("ok", True)
+    assert diagnosis.verdict == "ok"
+    assert "R_d4" in diagnosis.untested
     assert diagnosis.next_probe.position.moves
     assert diagnosis.next_probe.hole == board.holes[diagnosis.next_probe.node]
 
@@ -188,7 +195,9 @@ def test_the_command_gives_a_verdict_holes_and_the_move(cli):
     parts = board.assembled()
     Path("sound.csv").write_text(as_csv(board.readings(parts)))
     report = as_json(cli("diagnose --json", board.folder, "sound.csv"))
-    assert (report["verdict"], report["faults"], report["move"]) == ("ok", [], "b2")
+    assert report["verdict"] == "ok"
+    assert report["faults"] == []
+    assert report["move"] == "b2"
 
     lost = parts.pop("R_a1_b1")
     Path("bad.csv").write_text(as_csv(board.readings(parts)))
@@ -207,7 +216,8 @@ def test_the_move_is_the_one_that_the_readings_choose():
 
 
 def test_one_mistyped_reading_is_to_be_taken_again_and_a_bad_part_is_not():
-    (kit, board), draw = stock("hex:5"), random.Random(1)
+    kit, board = stock("hex:5")
+    draw = random.Random(1)
     volts = board.readings(board.assembled(draw), 3, 5)[""]
     assert ha.diagnose(kit, volts).reread == ()
     for node in ("a1", "c3", "e2"):
@@ -225,8 +235,6 @@ def test_a_class_s_files_give_one_table_and_a_bad_one_stops_no_other(cli):
     assert [row["verdict"] for row in json.loads(outcome.out)["files"]] == ["ok", "fault", "unread"]
     assert cli("diagnose kit class --resolution banana").err.count("banana") == 1
     table = cli("diagnose kit class/ada.csv class/bo.csv")
-    assert (outcome.status, table.status, bool(re.search(r"ada.csv +ok.*\n.*bo.csv +fault", table.out))) == (
-        2,
-        1,
-        True,
-    )
+    assert outcome.status == 2
+    assert table.status == 1
+    assert re.search(r"ada.csv +ok.*\n.*bo.csv +fault", table.out)

@@ -21,7 +21,8 @@ STEP = re.compile(rf"(?P<number>\d+) (?P<name>\S+) .*?(?P<start>{HOLE}) (?P<end>
 
 def by_the_guide(position, volts):
     """The ringed cell, and how many cells were read."""
-    game, player = position.game, position.to_play
+    game = position.game
+    player = position.to_play
     height = {cell: volts[cell] * (1 if player == "black" else -1) for cell in position.legal_moves}
     board = nx.Graph(
         (game.sites[one], game.sites[other]) for one, other in zip(*game.neighbours, strict=True)
@@ -29,7 +30,8 @@ def by_the_guide(position, volts):
     for name, side in zip(("from", "to"), game.sides_of(player), strict=True):
         board.add_edges_from((name, game.sites[cell]) for cell in side)
     board.remove_nodes_from(position.stones["white" if player == "black" else "black"])
-    read, ringed = set(), None
+    read = set()
+    ringed = None
     while nx.has_path(board, "from", "to"):
         path = nx.shortest_path(board, "from", "to", lambda _, cell, __: cell in height and cell not in read)
         cells = [cell for cell in path if cell in height]
@@ -38,18 +40,21 @@ def by_the_guide(position, volts):
             if ringed and height[cell] >= height[ringed]:
                 break
         else:
-            cell = ringed = max(cells, key=height.get)
+            cell = max(cells, key=height.get)
+            ringed = cell
         board.remove_node(cell)
     return ringed, len(read)
 
 
 def test_trying_paths_finds_the_weakest_link_with_fewer_readings():
-    read = free = 0
+    read = 0
+    free = 0
     for position in (each for each in ha.random_positions(ha.position("hex:5"), 100) if not each.winner):
         reading = ha.read(position, "exact")
         ringed, count = by_the_guide(position, reading.voltages)
         assert reading.signals[ringed] == reading.level
-        read, free = read + count, free + len(position.legal_moves)
+        read = read + count
+        free = free + len(position.legal_moves)
     assert read < 0.6 * free
 
 
@@ -85,7 +90,8 @@ def plain(markup):
 
 def checkpoints(board):
     """Each checkpoint's text, with the parts of the steps that the page lists before it."""
-    parts, fitted = board.assembled(), {}
+    parts = board.assembled()
+    fitted = {}
     for step, check in re.findall(
         r'(?s)<label class="row">(.*?)</label>|<p class="check">(.*?)</p>', page_of(board)
     ):
@@ -110,7 +116,8 @@ def are_joined(parts, one, other):
 
 
 def ohms_between(parts, one, other):
-    nets, network = nets_of(parts), nx.MultiGraph()
+    nets = nets_of(parts)
+    network = nx.MultiGraph()
     for row in parts:
         if row["kind"] == "resistor":
             network.add_edge(nets[strip(row["from"])], nets[strip(row["to"])], ohms=row["ohms"])

@@ -42,7 +42,8 @@ def check_hands_can_build(board):
         for row in board.parts.values():
             if row["kind"] == "resistor" and row["from"].startswith(f"{number}:"):
                 assert {row["from"], row["to"]} <= here
-                start, end = point(row["from"]), point(row["to"])
+                start = point(row["from"])
+                end = point(row["to"])
                 assert 3 <= abs(end - start) <= 8
                 lines.append(np.linspace(start, end, 25))
                 others = np.array([point(hole) for hole in here - {row["from"], row["to"]}])
@@ -57,22 +58,23 @@ def check_hands_can_build(board):
 
 def check_a_game(kit, board, seed):
     """At every turn the meter shows the machine's field, and no part passes the stated limits."""
-    position, moves, parts = kit.position, [], board.assembled()
+    position = kit.position
+    moves = []
+    parts = board.assembled()
     high, low = ("plus", "minus") if "black" in board.players else position.game.terminals
     order = random.Random(seed).sample(position.legal_moves, len(position.legal_moves))
     for site in order:
         if len(order) < 50 or len(moves) % 8 == 0:
-            meter, field = (
-                board.measure(parts, moves),
-                ha.read(position, "ideal", ohms=kit.machine.ohms).voltages,
-            )
+            meter = board.measure(parts, moves)
+            field = ha.read(position, "ideal", ohms=kit.machine.ohms).voltages
             assert meter[low] == pytest.approx(0, abs=1e-9)
             for node, volts in field.items():
                 if volts is not None and node in meter:
                     share = (volts - field[low]) / (field[high] - field[low])
                     assert meter[node] == pytest.approx(share * meter[high], abs=1e-6), (position, node)
             assert set(field) - set(meter) <= {"ground", "0", "gnd"}
-        position, moves = position.play(site), [*moves, site]
+        position = position.play(site)
+        moves = [*moves, site]
         if position.winner:
             break
     board.measure(parts, moves)  # asserts that the last move doesn't short the supply
@@ -161,7 +163,9 @@ def test_ngspice_solves_the_holes():
 )
 def test_unsafe_or_impossible_kits_are_refused(cli, tmp_path, line, cause):
     outcome = cli(f"build {line} --out kit --solver ideal")
-    assert (outcome.status, cause in outcome.err, list(tmp_path.iterdir())) == (2, True, [])
+    assert outcome.status == 2
+    assert cause in outcome.err
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_no_way_of_filling_the_board_passes_the_stated_current(cli):
@@ -228,7 +232,8 @@ def test_the_deck_has_the_real_values(game):
     ],
 )
 def test_colour_bands_and_series(ohms, tolerance, bands, series):
-    assert (" ".join(colour_bands(ohms, tolerance)), series_of(ohms)) == (bands, series)
+    assert " ".join(colour_bands(ohms, tolerance)) == bands
+    assert series_of(ohms) == series
 
 
 def test_the_parts_list_counts_the_wiring():
@@ -241,7 +246,8 @@ def test_the_parts_list_counts_the_wiring():
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags = []
+        self.text = ""
         self.feed(path.read_text(encoding="utf-8"))
         self.text = " ".join(self.text.split())
 
@@ -296,7 +302,9 @@ def test_a_folder_with_files_needs_force(cli, tmp_path):
     Path("kit").mkdir()
     Path("kit/notes.txt").write_text("mine")
     refused = cli("build hex:2 --out kit --solver ideal")
-    assert (refused.status, "--force" in refused.err, contents("kit")) == (2, True, {"notes.txt": b"mine"})
+    assert refused.status == 2
+    assert "--force" in refused.err
+    assert contents("kit") == {"notes.txt": b"mine"}
     files = as_json(cli("build hex:2 --out kit --solver ideal --force --json"))["files"]
     assert cli("build hex:2 --out new/kit --solver ideal").status == 0
     assert contents("kit") == contents("new/kit") | {"notes.txt": b"mine"}
@@ -315,10 +323,13 @@ def test_a_folder_with_files_needs_force(cli, tmp_path):
     ],
 )
 def test_an_interrupted_build_leaves_no_half_kit(tmp_path, monkeypatch, existing, call, nth):
-    folder, real, calls = tmp_path / "kit", getattr(Path, call), []
+    folder = tmp_path / "kit"
+    real = getattr(Path, call)
+    calls = []
     if existing:
         shutil.copytree(stock("birdcage:1")[1].folder, folder)
-    kit, before = stock("hex:1")[0], contents(folder) if existing else {}
+    kit = stock("hex:1")[0]
+    before = contents(folder) if existing else {}
 
     def interrupting(*arguments):
         calls.append(arguments)
@@ -358,7 +369,8 @@ def test_a_newer_or_damaged_kit_is_refused(cli, name, old, new, cause):
     path = Path(shutil.copytree(FROZEN, "kit"), name)
     path.write_text(path.read_text().replace(old, new))
     outcome = cli("inspect --kit kit --solver ideal")
-    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+    assert outcome.status == 2, outcome.err
+    assert cause in outcome.err, outcome.err
 
 
 def test_a_kit_whose_wiring_was_sorted_saves_again(tmp_path):

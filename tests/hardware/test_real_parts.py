@@ -33,7 +33,8 @@ def nodal(deck):
     rows = [line.split() for line in deck.splitlines() if line[:1] in ("R", "V")]
     nodes = sorted({node for row in rows for node in row[1:3]})
     size = len(nodes) + len(rows)
-    matrix, fed = np.zeros((size, size)), np.zeros(size)
+    matrix = np.zeros((size, size))
+    fed = np.zeros(size)
     for branch, (name, tail, head, value) in enumerate(rows, len(nodes)):
         for node, sign in ((nodes.index(tail), 1), (nodes.index(head), -1)):
             matrix[node, branch] += sign
@@ -70,12 +71,14 @@ def test_the_deck_is_the_circuit_that_inspect_solves(cli, solver):
     "line", ["birdcage:3 a5 c5 --bulbs --volts 6", "hex:3 b2 a1 --switch 4066 --ohms 1k"]
 )
 def test_a_deck_with_non_linear_parts_runs_alone_and_opens_again(cli, line):
-    deck, report = cli(f"netlist {line}").out, as_json(cli(f"inspect {line} --json"))
+    deck = cli(f"netlist {line}").out
+    report = as_json(cli(f"inspect {line} --json"))
     expected = printed(deck)
     assert {node: report["voltages"][node] for node in expected} == pytest.approx(expected, rel=1e-5)
     Path("deck.cir").write_text(deck)
     again = cli(f"inspect {line.partition(' --')[0]} --deck deck.cir --json")
-    assert (as_json(again)["move"], again.err) == (report["move"], "")
+    assert as_json(again)["move"] == report["move"]
+    assert again.err == ""
 
 
 def test_resistors_fill_their_tolerance_and_a_seed_is_one_build():
@@ -162,7 +165,8 @@ def test_bulbs_in_series_with_resistors_agree_with_a_root_finder():
     game = ha.game([("alpha", "a", 10), ("a", "beta", 47)])
     amps = brentq(lambda amps: drop(amps, 10) + drop(amps, 47) - 12, 0, 1)
     reading = ha.real_machine(game, volts=12, bulbs=True).read(game.start())
-    assert (reading.voltages["a"], len(reading.candidates)) == (pytest.approx(drop(amps, 47), rel=1e-5), 2)
+    assert reading.voltages["a"] == pytest.approx(drop(amps, 47), rel=1e-5)
+    assert len(reading.candidates) == 2
 
 
 @needs_ngspice
@@ -194,7 +198,8 @@ def test_a_named_switch_has_its_maker_s_resistance(cli, switch, ohms, link):
             r"(?m)^(R\S+) \S+ \S+ (\S+)$", cli(f"netlist birdcage:2 a1 b2 --ohms 1 --switch {switch}").out
         )
     )
-    assert (float(values["Rswitch_b2"]), float(values["R_c3"])) == (ohms, link)
+    assert float(values["Rswitch_b2"]) == ohms
+    assert float(values["R_c3"]) == link
 
 
 @needs_ngspice
@@ -236,14 +241,14 @@ def test_compare_gives_each_flaw_s_error_greatest_first(cli):
 @needs_ngspice
 def test_compare_counts_the_moves_kept_and_exits_with_1_if_any_is_lost(cli):
     game = ha.game("birdcage:3")
-    board, sample = (
-        ha.real_machine(game, ohms=1, switch=1),
-        [p for p in ha.random_positions(game.start(), 30) if not p.winner],
-    )
+    board = ha.real_machine(game, ohms=1, switch=1)
+    sample = [p for p in ha.random_positions(game.start(), 30) if not p.winner]
     lost = [list(p.moves) for p in sample if board.read(p).move not in ha.read(p, "exact").candidates]
     outcome = cli("compare birdcage:3 --random 30 --ohms 1 --switch 1 --json")
     real = json.loads(outcome.out)["real"]
-    assert (outcome.status, real["keeps_move"], real["lost"]) == (1, False, lost)
+    assert outcome.status == 1
+    assert real["keeps_move"] is False
+    assert real["lost"] == lost
     assert real["share_kept"] == pytest.approx(1 - len(lost) / len(sample))
     assert "LOST" in cli("compare birdcage:3 --ohms 1 --switch 1", *lost[0]).out
 
@@ -262,12 +267,14 @@ def test_compare_takes_a_kit_a_deck_or_readings(cli):
     )
     Path("kit.csv").write_text("node;mV\nalpha;2500\na2;1300\nc2;1250\n")
     found = real("--kit kit --readings kit.csv")
-    assert (found["move"], found["max_voltage_error"]) == ("a1", pytest.approx(0.05))
+    assert found["move"] == "a1"
+    assert found["max_voltage_error"] == pytest.approx(0.05)
     assert real("--kit kit --deck kit/machine.cir")["max_voltage_error"] < 1e-9
 
     cli("netlist birdcage:2 --set R_c3=3 -o edited.cir")
     found = real("birdcage:2 --deck edited.cir")
-    assert (found["move"], found["max_voltage_error"]) == ("a3", pytest.approx(1 / 6))
+    assert found["move"] == "a3"
+    assert found["max_voltage_error"] == pytest.approx(1 / 6)
     assert "Give the deck's --volts" in cli("compare birdcage:2 --deck edited.cir --volts 5").err
 
     volts = ha.read(ha.position("hex:3 b2"), "exact").voltages
@@ -275,7 +282,8 @@ def test_compare_takes_a_kit_a_deck_or_readings(cli):
         "".join(f"{n},{float(volts[n]):.2f}\n" for n in ha.position("hex:3 b2").legal_moves)
     )
     found = real("hex:3 b2 --readings hex.csv")
-    assert (found["keeps_move"], 0 < found["max_voltage_error"] <= 0.005) == (True, True)
+    assert found["keeps_move"] is True
+    assert 0 < found["max_voltage_error"] <= 0.005
 
 
 @needs_ngspice
@@ -329,4 +337,5 @@ def test_the_brightest_bulb_is_drawn_brightest(cli):
 )
 def test_what_can_t_be_done_is_refused(cli, line, cause):
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+    assert outcome.status == 2, outcome.err
+    assert cause in outcome.err, outcome.err

@@ -57,7 +57,9 @@ class Board:
         self.probes = table(folder / "probes.csv")
         self.holes = {row["node"]: row["hole"] for row in self.probes}
         self.positions = list(dict.fromkeys(row["position"] for row in self.probes))
-        self.folder, self.players, self.supply = folder, players, supply
+        self.folder = folder
+        self.players = players
+        self.supply = supply
 
     def assembled(self, draw=None, tolerance=0.01):
         """The parts, each resistor with its own error."""
@@ -94,14 +96,16 @@ class Board:
                 net.union(strip(row["from"]), strip(row["to"]))
         holes = [*self.holes.values(), *(row[end] for row in rows for end in ("from", "to"))]
         index = {root: number for number, root in enumerate({net[strip(hole)]: 0 for hole in holes})}
-        matrix, fed = np.eye(len(index)) * 1e-16, np.zeros(len(index))
+        matrix = np.eye(len(index)) * 1e-16
+        fed = np.zeros(len(index))
         for row in rows:
             one, other = (index[net[strip(row[end])]] for end in ("from", "to"))
             if row["kind"] == "resistor" and one != other:
                 matrix[[one, other], [one, other]] += 1 / row["ohms"]
                 matrix[[one, other], [other, one]] -= 1 / row["ohms"]
             elif row["kind"] == "supply":
-                plus, minus = one, other
+                plus = one
+                minus = other
         assert plus != minus, "the supply is shorted"
         matrix[[plus, minus]] = np.eye(len(index))[[plus, minus]]
         fed[plus] = supply or self.supply

@@ -6,7 +6,8 @@ once bounds on rounding, on the resistors' errors and on the meter's are allowed
 
 import numpy as np
 
-CUT, SOLID = 1, 2
+CUT = 1
+SOLID = 2
 
 
 def certify(game, ohms, gains, tolerance=0.0, resolution=0.0, lead=0.0, series=0.0):
@@ -15,7 +16,8 @@ def certify(game, ohms, gains, tolerance=0.0, resolution=0.0, lead=0.0, series=0
     `resolution` is the error of each drop, as a share of the supply. A `series` resistor takes part of it.
     With a `lead`, any move within that share of the greatest signal counts as possible too.
     """
-    boards, count = np.zeros((1, len(ohms)), np.int8), 0
+    boards = np.zeros((1, len(ohms)), np.int8)
+    count = 0
     while len(boards):
         count += len(boards)
         chunks = np.array_split(boards, len(boards) // 5000 + 1)
@@ -42,7 +44,8 @@ def _groups(game, joined):
     """For each board and node, the least node that these links join it to."""
     labels = np.tile(np.arange(len(game.node_names), dtype=np.int8)[:, None], len(joined))
     for is_joined, tail, head in zip(joined.T, *game.ends, strict=True):
-        low, high = np.minimum(labels[tail], labels[head]), np.maximum(labels[tail], labels[head])
+        low = np.minimum(labels[tail], labels[head])
+        high = np.maximum(labels[tail], labels[head])
         labels = np.where((labels == high) & is_joined, low, labels)
     return labels.T
 
@@ -52,13 +55,17 @@ def _joins_terminals(game, joined):
 
 
 def _possible(game, boards, ohms, gains, tolerance, resolution, lead, series):
-    group, island = _groups(game, boards == SOLID), _groups(game, boards != CUT)
-    (alpha, beta), nodes, rows = game.terminal_nodes, np.arange(group.shape[1]), np.arange(len(boards))
+    group = _groups(game, boards == SOLID)
+    island = _groups(game, boards != CUT)
+    alpha, beta = game.terminal_nodes
+    nodes = np.arange(group.shape[1])
+    rows = np.arange(len(boards))
     is_live = island == island[:, [alpha]]
     is_unknown = is_live & (group == nodes) & (group != group[:, [alpha]]) & (group != group[:, [beta]])
     siemens = (boards == 0) * is_live[:, game.ends[0]] / ohms
     incidence = (group[:, game.ends[0], None] == nodes) * 1.0 - (group[:, game.ends[1], None] == nodes)
-    forced, inner = incidence[rows, :, group[:, alpha]], incidence * is_unknown[:, None]
+    forced = incidence[rows, :, group[:, alpha]]
+    inner = incidence * is_unknown[:, None]
     across = inner.transpose(0, 2, 1)
     matrix = across @ (inner * siemens[..., None]) + np.eye(len(nodes)) * ~is_unknown[:, None]
     transfer = inner @ np.linalg.inv(matrix) @ across
@@ -68,7 +75,8 @@ def _possible(game, boards, ohms, gains, tolerance, resolution, lead, series):
     rounding = (np.abs(across @ amps[..., None]).sum(axis=1) + 1e-12) * ohms.sum()
 
     signals = np.where(siemens > 0, gains * np.abs(drops), 0)
-    top, share = signals.argmax(axis=1), tolerance / (1 - tolerance)
+    top = signals.argmax(axis=1)
+    share = tolerance / (1 - tolerance)
     # To first order each resistor's error acts alone. The rest is bounded through the power.
     slopes = (gains * np.sign(drops))[..., None] * transfer * amps[:, None]
     first = share * np.abs(slopes - slopes[rows, top][:, None]).sum(axis=2)

@@ -23,16 +23,22 @@ import networkx as nx
 import numpy as np
 
 PROGRAMS = ("arduino-builder", "avr-gcc", "simavr", "gcc")
-MULTIPLEXER_OHMS, PIN_OHMS, LED_VOLTS, NOISE_VOLTS = (70, 180), 30, 1.9, 0.003
-CLOCK_HERTZ, MAINS_HERTZ = 16e6, 50
+MULTIPLEXER_OHMS = (70, 180)
+PIN_OHMS = 30
+LED_VOLTS = 1.9
+NOISE_VOLTS = 0.003
+CLOCK_HERTZ = 16e6
+MAINS_HERTZ = 50
 # The Nano's pins by their numbers, as the chip's ports and bits, and as the converter's inputs.
 PORTS = {
     **{5 + n: ("D", 2 + n) for n in range(6)},
     **{11 + n: ("B", n) for n in range(6)},
     **{19 + n: ("C", n) for n in range(6)},
 }
-FIRST_ANALOG, REGISTERS = 19, {"B": 0x24, "C": 0x27, "D": 0x2A}
-CHANNEL_PINS, OUTPUT_PINS = (13, 14, 15, 12, 1, 5, 2, 4), (15, 1, 2, 3, 4, 5, 6, 7)
+FIRST_ANALOG = 19
+REGISTERS = {"B": 0x24, "C": 0x27, "D": 0x2A}
+CHANNEL_PINS = (13, 14, 15, 12, 1, 5, 2, 4)
+OUTPUT_PINS = (15, 1, 2, 3, 4, 5, 6, 7)
 _scratch = tempfile.TemporaryDirectory()
 
 
@@ -51,7 +57,8 @@ def _simavr():
 def compiled(folder):
     """The firmware's file, and what the compiler said."""
     # One place for every sketch, so that Arduino's own library is compiled only once.
-    built, sketch = Path(_scratch.name, "build"), Path(_scratch.name, "firmware")
+    built = Path(_scratch.name, "build")
+    sketch = Path(_scratch.name, "firmware")
     shutil.rmtree(built / "sketch", ignore_errors=True)
     built.mkdir(exist_ok=True)
     shutil.copytree(Path(folder, "firmware"), sketch, dirs_exist_ok=True, copy_function=shutil.copyfile)
@@ -86,15 +93,19 @@ class Nano:
     """
 
     def __init__(self, folder, seed=0, supply=4.6):
-        self.supply, self._step = supply, supply / 1024
+        self.supply = supply
+        self._step = supply / 1024
         self.loose = set()  # the names of parts that make no contact, a move's wires among them
         self.parts, self._moves = (
             list(csv.DictReader(Path(folder, name).read_text("utf-8-sig").splitlines()))
             for name in ("wiring.csv", "moves.csv")
         )
-        self.sent, self._draw, self._lock = bytearray(), random.Random(seed), threading.RLock()
+        self.sent = bytearray()
+        self._draw = random.Random(seed)
+        self._lock = threading.RLock()
         self._drivers = [_pins(row, 16) for row in self.parts if row["kind"] == "74hc595"]
-        self._shifted, self._latched = [0] * len(self._drivers), [255] * len(self._drivers)
+        self._shifted = [0] * len(self._drivers)
+        self._latched = [255] * len(self._drivers)
         self._listener = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int, ctypes.c_int)(self._hear)
         self._memory = _simavr().start(bytes(compiled(Path(folder).resolve())[0]), self._listener)
         self.rebuild()
@@ -112,7 +123,8 @@ class Nano:
             else draw(*MULTIPLEXER_OHMS)
             for row in self.parts
         }
-        self._offset, self._bow = draw(-1, 1) * self._step, draw(-0.5, 0.5) * self._step
+        self._offset = draw(-1, 1) * self._step
+        self._bow = draw(-0.5, 0.5) * self._step
 
     def play(self, moves):
         """Put the board as built, and make these moves, each a site and a player."""
@@ -200,7 +212,8 @@ class Nano:
         lines += [
             f"B{n} 0 {name[net]} I = 1u * u(0.5 - abs(v(step) - {n}))" for n, net in enumerate(tapped, 1)
         ]
-        deck, raw = Path(_scratch.name, "kit.cir"), Path(_scratch.name, "kit.raw")
+        deck = Path(_scratch.name, "kit.cir")
+        raw = Path(_scratch.name, "kit.raw")
         deck.write_text("\n".join([*lines, ".end\n"]))
         subprocess.run(["ngspice", "-n", "-b", "-r", raw, deck], capture_output=True, check=True)
         header, _, body = raw.read_bytes().partition(b"Binary:\n")
@@ -208,7 +221,8 @@ class Nano:
         found = dict(zip(vectors, np.frombuffer(body).reshape(-1, len(vectors)).T, strict=True))
         volts = np.array([found.get(f"v({name[net]})", np.zeros(len(tapped) + 1)) for net in tapped])
         self._taps = {net: index for index, net in enumerate(tapped)}
-        self._volts, self._mutual = volts[:, 0], (volts[:, 1:] - volts[:, :1]) / 1e-6
+        self._volts = volts[:, 0]
+        self._mutual = (volts[:, 1:] - volts[:, :1]) / 1e-6
 
     def _level(self, net):
         """What the Nano drives this net to, or None."""
@@ -237,7 +251,8 @@ class Nano:
     def _input_volts(self):
         inputs = [net for net in self._inputs if net in self._multiplexers]
         taps, series = zip(*map(self._reached, inputs), strict=True)
-        ohms, resting = self._mutual[np.ix_(taps, taps)] + np.diag(series), self._volts[list(taps)]
+        ohms = self._mutual[np.ix_(taps, taps)] + np.diag(series)
+        resting = self._volts[list(taps)]
         tests = [self._tests.get(net, (None, 0)) for net in inputs]
         levels = [self._level(pin) for pin, _ in tests]
         pulls = [1e15 if at is None else test[1] + PIN_OHMS for test, at in zip(tests, levels, strict=True)]

@@ -16,10 +16,8 @@ def hex_graph(columns, rows, player):
     graph = nx.Graph()
     for row in range(rows):
         for column in range(columns):
-            here, (along, last) = (
-                cell(row, column),
-                (row, rows - 1) if player == "black" else (column, columns - 1),
-            )
+            here = cell(row, column)
+            along, last = (row, rows - 1) if player == "black" else (column, columns - 1)
             graph.add_edges_from((here, end) for end, edge in (("start", 0), ("goal", last)) if along == edge)
             for down, right in STEPS:
                 if 0 <= row + down < rows and 0 <= column + right < columns:
@@ -36,7 +34,8 @@ def hex_winner(columns, rows, stones):
 
 def hex_level(columns, rows, player, own, free_volts):
     """The voltage up to which free cells must be taken to join the sides; None if none or all fall short."""
-    graph, sign = hex_graph(columns, rows, player), 1 if player == "black" else -1
+    graph = hex_graph(columns, rows, player)
+    sign = 1 if player == "black" else -1
     cells = [*own, "start", "goal"]
     for site in [None, *sorted(free_volts, key=lambda site: sign * free_volts[site])]:
         cells.append(site)

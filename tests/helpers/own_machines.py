@@ -8,7 +8,11 @@ import numpy as np
 import hexanalog as ha
 
 STEPS = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)]
-OWN, SIDE, BRIDGES, SECOND_ROW, OTHER_SHEET = 0.02, 0.01, (None, 0.58, 22), 0.23, 0.43
+OWN = 0.02
+SIDE = 0.01
+BRIDGES = (None, 0.58, 22)
+SECOND_ROW = 0.23
+OTHER_SHEET = 0.43
 
 
 def written(folder, stored, name="mine.json"):
@@ -31,7 +35,8 @@ def geometry(size, player):
 
 def two_sheet(size):
     """Each player has a network of their own. Bridges hang on four sites, and a meter depends on the turn."""
-    branches, meters = [{"name": "Vsupply", "from": "plus", "to": "ground", "volts": 1}], {}
+    branches = [{"name": "Vsupply", "from": "plus", "to": "ground", "volts": 1}]
+    meters = {}
 
     for player, other in (("black", "white"), ("white", "black")):
         near, sides = geometry(size, player)
@@ -46,7 +51,8 @@ def two_sheet(size):
                 meters.setdefault(cell, []).append({"current": name, "weight": weight})
 
         for (one, two), (here, there) in product(combinations(near, 2), product(ohms, repeat=2)):
-            shared, when = sorted(near[one] & near[two]), {one: here, two: there}
+            shared = sorted(near[one] & near[two])
+            when = {one: here, two: there}
             if two in near[one]:
                 add(one, two, ohms[here] + ohms[there], when)
             elif len(shared) == 2 and (siemens := BRIDGES[[here, there].count(player)]):

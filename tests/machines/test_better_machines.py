@@ -84,7 +84,8 @@ def test_two_sheet_treats_both_colours_and_both_ends_alike():
         found = ha.read(start, "ideal", machine="two-sheet").signals
         return [found.get(name(point)) for point in product(range(6), range(5))]
 
-    one, other = [(2, 2), (1, 0), (4, 3)], [(3, 1), (0, 4)]
+    one = [(2, 2), (1, 0), (4, 3)]
+    other = [(3, 1), (0, 4)]
     plain = signals(6, 5, one, other, "white", lambda *point: point)
     assert signals(5, 6, other, one, "black", lambda *point: point[::-1]) == pytest.approx(plain)
     assert signals(6, 5, one, other, "white", lambda column, row: (5 - column, 4 - row)) == pytest.approx(
@@ -109,32 +110,31 @@ def test_two_sheet_is_as_strong_as_the_manual_says():
 def test_two_sheet_s_values_differ_so_that_tune_keeps_its_patterns_apart():
     ohms = [ohms for ohms, *_ in VALUES.values()]
     weights = [weight for _, *pairs in VALUES.values() for pair in pairs for weight in pair]
-    assert (len(set(ohms)), len(set(weights))) == (len(ohms), len(weights))
+    assert len(set(ohms)) == len(ohms)
+    assert len(set(weights)) == len(weights)
 
 
 def test_a_picture_has_both_sheets_and_says_whose_design_it_is():
     svg = ha.picture(ha.read(ha.position("hex:4 b2"), "ideal", machine="two-sheet")).to_bytes("svg").decode()
-    assert (svg.count("s sheet"), "own design" in svg) == (2, True)
+    assert svg.count("s sheet") == 2
+    assert "own design" in svg
 
 
 @pytest.mark.parametrize(("name", "machine"), [("hex:4", "two-sheet"), ("birdcage:3", "standard")])
 def test_the_cost_is_the_cross_entropy_of_real_readings_and_its_slopes_are_right(name, machine):
-    game, draw = ha.game(name), np.random.default_rng(0)
+    game = ha.game(name)
+    draw = np.random.default_rng(0)
     space = ParameterSpace.of(ha.machine(game, machine), gains=True, afresh=False)
     going = [each for each in ha.random_positions(game.start(), 30) if not each.winner]
     boards = np.array([each.board for each in going])
     training = TrainingSet.of(
         boards, np.array([each.mover for each in going]), (draw.random(boards.shape) < 0.4) & (boards == 0)
     )
-    parameters, step = (
-        space.start + draw.normal(0, 0.1, len(space.start)),
-        draw.normal(0, 1e-6, len(space.start)),
-    )
+    parameters = space.start + draw.normal(0, 0.1, len(space.start))
+    step = draw.normal(0, 1e-6, len(space.start))
     descent = Descent(space, 1, int)
-    (cost, slopes), after = (
-        descent.cost(parameters, training, 5.0),
-        descent.cost(parameters + step, training, 5.0)[0],
-    )
+    cost, slopes = descent.cost(parameters, training, 5.0)
+    after = descent.cost(parameters + step, training, 5.0)[0]
     assert after - cost == pytest.approx(slopes @ step, rel=0.01)
 
     players = np.array(game.players)[training.movers]
@@ -156,7 +156,8 @@ def test_tune_makes_the_small_cage_unbeaten(cli, flags):
         )
     )
     ohms, gains = values_of(json.loads(Path("small.json").read_text()))
-    assert (report["verdict"], bool(certify(ha.game("birdcage:3"), ohms, gains))) == ("unbeaten", True)
+    assert report["verdict"] == "unbeaten"
+    assert certify(ha.game("birdcage:3"), ohms, gains)
     assert all(map(is_e96, ohms)) == bool(flags)
 
 
@@ -203,7 +204,8 @@ def test_ctrl_c_ends_the_rounds_and_leaves_a_machine(tmp_path):
         assert "Round 1" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert "interrupted" in process.communicate()[0]
-    assert (process.returncode, ha.machine(ha.game("hex:5"), tmp_path / "best.json").name) == (130, "best")
+    assert process.returncode == 130
+    assert ha.machine(ha.game("hex:5"), tmp_path / "best.json").name == "best"
 
 
 @pytest.mark.parametrize(
@@ -221,7 +223,8 @@ def test_ctrl_c_ends_the_rounds_and_leaves_a_machine(tmp_path):
 )
 def test_what_they_can_t_do_is_refused(cli, line, cause):
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+    assert outcome.status == 2, outcome.err
+    assert cause in outcome.err, outcome.err
 
 
 def test_tune_does_not_hand_back_a_weaker_machine(cli):
@@ -230,4 +233,5 @@ def test_tune_does_not_hand_back_a_weaker_machine(cli):
         values_of(json.loads(cli(f"machine birdcage:4 --machine {name} --json").out))
         for name in ("again.json", "unbeaten")
     )
-    assert (kept, "played worse" in outcome.err) == (shipped, True)
+    assert kept == shipped
+    assert "played worse" in outcome.err

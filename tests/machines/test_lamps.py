@@ -33,7 +33,8 @@ def lit_in(deck):
 @given(positions(hex_games(4) | graph_games((None, 0.5, 7)), unfinished=True))
 def test_the_lamp_is_at_the_exact_machine_s_level_and_no_other_ever_lights(position):
     if not position.winner:
-        reading, exact = ha.real_machine(position.game).read_lamps(position), ha.read(position, "exact")
+        reading = ha.real_machine(position.game).read_lamps(position)
+        exact = ha.read(position, "exact")
         assert abs(exact.signals[reading.move] - exact.level) < 1e-4
         assert [site for site, volts in reading.trace.lamps.items() if volts.max() > 2.5] == [reading.move]
 
@@ -91,7 +92,9 @@ def test_a_run_that_can_t_be_trusted_gives_no_move(cli, old, new, cause):
         deck.replace("Csweep sweep 0 1u", "Csweep sweep 0 0.1u" if "coarse" in cause else "Csweep sweep 0 1u")
     )
     outcome = cli("inspect birdcage:3 a5 c5 --deck lamps.cir --lamps")
-    assert (outcome.status, outcome.out, cause in outcome.err) == (3, "", True), outcome.err
+    assert outcome.status == 3, outcome.err
+    assert outcome.out == "", outcome.err
+    assert cause in outcome.err, outcome.err
 
 
 def test_a_coarse_tran_line_alone_changes_nothing(cli):
@@ -138,7 +141,8 @@ def test_the_plot_and_the_schematic_show_the_lamp(cli):
 def test_a_run_past_the_time_limit_is_an_error(cli, monkeypatch):
     monkeypatch.setattr(program, "TIMEOUT_SECONDS", 0.001)
     outcome = cli("inspect hex:7 --lamps")
-    assert (outcome.status, "did not finish" in outcome.err) == (3, True)
+    assert outcome.status == 3
+    assert "did not finish" in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -153,7 +157,8 @@ def test_a_run_past_the_time_limit_is_an_error(cli, monkeypatch):
 )
 def test_what_has_no_lamps_is_refused(cli, line, cause):
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+    assert outcome.status == 2, outcome.err
+    assert cause in outcome.err, outcome.err
 
 
 def test_the_plot_of_the_lamps_is_the_same_each_time():

@@ -70,7 +70,8 @@ def test_the_empty_7x7_board(solver):
     reading = ha.read(ha.game("hex:7").start(), solver)
     assert sum(current.name.startswith("R_") for current in reading.currents) == 148
     assert sum(abs(volts) < 1e-12 for volts in reading.signals.values()) == 13
-    assert (reading.candidates, reading.margin) == (("d4",), 0)
+    assert reading.candidates == ("d4",)
+    assert reading.margin == 0
 
 
 def test_the_machine_passes_up_a_win_in_one():
@@ -82,21 +83,17 @@ def test_the_machine_passes_up_a_win_in_one():
 @pytest.mark.parametrize("size", [1, 2, 5, 9])
 def test_the_empty_cage_is_columns_in_parallel(size):
     reading = ha.read(ha.game(f"birdcage:{size}").start(), "exact", ohms="4k7", volts=5)
-    assert (reading.resistance, reading.supply_current, reading.power) == (
-        4700,
-        Fraction(5, 4700),
-        Fraction(25, 4700),
-    )
+    assert reading.resistance == 4700
+    assert reading.supply_current == Fraction(5, 4700)
+    assert reading.power == Fraction(25, 4700)
 
 
 def test_one_cell_is_two_dividers():
     reading = ha.read(ha.game("hex:1").start(), "exact", ohms=10, volts=3)
     assert dict(reading.voltages) == {"a1": 0, "plus": 3, "minus": -3, "ground": 0}
-    assert (reading.resistance, reading.supply_current, reading.power) == (
-        10,
-        Fraction(3, 5),
-        Fraction(18, 5),
-    )
+    assert reading.resistance == 10
+    assert reading.supply_current == Fraction(3, 5)
+    assert reading.power == Fraction(18, 5)
     assert {current.name: current.amps for current in reading.currents} == {
         "Vplus": Fraction(-3, 5),
         "Vminus": Fraction(3, 5),
@@ -108,16 +105,24 @@ def test_one_cell_is_two_dividers():
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_finished_games(solver):
     shorted, cut = (ha.read(ha.position(text), solver) for text in (SHORT_HAS_WON, CUT_HAS_WON))
-    assert (shorted.move, dict(shorted.voltages), shorted.currents, shorted.resistance) == (None, {}, (), 0)
-    assert (cut.move, cut.resistance) == (None, math.inf)
+    assert shorted.move is None
+    assert dict(shorted.voltages) == {}
+    assert shorted.currents == ()
+    assert shorted.resistance == 0
+    assert cut.move is None
+    assert cut.resistance == math.inf
     assert cut.voltages["a2"] == pytest.approx(1)
     won = ha.read(ha.position("hex:3 b1 a1 b2 a2 a3"), solver)
-    assert (won.move, won.candidates, won.margin, won.path) == (None, (), None, ("b1", "b2", "a3"))
+    assert won.move is None
+    assert won.candidates == ()
+    assert won.margin is None
+    assert won.path == ("b1", "b2", "a3")
 
 
 @given(positions(hex_games(4), unfinished=True), st.data())
 def test_the_selector_matches_brute_force(position, data):
-    game, player = position.game, position.to_play
+    game = position.game
+    player = position.to_play
     solved = dict(ha.read(position, "exact").signals)
     # Few distinct heights make ties, where the rule is at its hardest.
     invented = {site: Fraction(data.draw(st.integers(-1, 1))) for site in solved}
@@ -140,7 +145,9 @@ def test_the_selector_matches_brute_force(position, data):
 
 @given(positions(hex_games(12), unfinished=True), st.integers(0, 999))
 def test_without_ties_the_one_candidate_is_at_the_level(position, seed):
-    game, player, draw = position.game, position.to_play, Random(seed)
+    game = position.game
+    player = position.to_play
+    draw = Random(seed)
     volts = {site: draw.uniform(-1, 1) for site in game.sites if site in position.legal_moves}
     level = oracles.hex_level(game.columns, game.rows, player, position.stones[player], volts)
     assert [volts[site] for site in ha.select(position, volts).candidates] == [level]
@@ -148,7 +155,8 @@ def test_without_ties_the_one_candidate_is_at_the_level(position, seed):
 
 @given(positions(hex_games(7), unfinished=True))
 def test_both_colours_find_one_level(position):
-    reading, game = ha.read(position, "exact"), position.game
+    reading = ha.read(position, "exact")
+    game = position.game
     other = "white" if position.to_play == "black" else "black"
     assert (
         oracles.hex_level(game.columns, game.rows, other, position.stones[other], reading.signals)
@@ -205,7 +213,8 @@ def test_transposing_and_exchanging_colours_negates_the_field(position):
 @given(positions(st.just(ha.game("birdcage:4"))), st.sampled_from(["columns", "rows"]))
 def test_mirroring_the_cage_mirrors_the_currents(position, axis):
     def mirror(name):
-        column, row = ord(name[0]) - ord("a"), int(name[1]) - 1
+        column = ord(name[0]) - ord("a")
+        row = int(name[1]) - 1
         return oracles.cell(row, 6 - column) if axis == "columns" else oracles.cell(6 - row, column)
 
     one = ha.read(position, "exact")
@@ -218,7 +227,8 @@ def test_the_selector_on_a_reading_s_own_voltages_gives_its_answer(position):
     for solver in ("ideal", "exact"):
         reading = ha.read(position, solver)
         selection = ha.select(position, reading.voltages)
-        assert (selection.candidates, selection.path) == (reading.candidates, reading.path)
+        assert selection.candidates == reading.candidates
+        assert selection.path == reading.path
 
 
 def test_the_selector_takes_a_meter_s_readings():
@@ -253,4 +263,6 @@ def test_a_reading_can_go_to_another_process():
     for text in ("hex:3 b2", FLOATING_ISLAND):
         reading = ha.read(ha.position(text), "ideal")
         copy = pickle.loads(pickle.dumps(reading))
-        assert (copy.voltages, copy.currents, copy.move) == (reading.voltages, reading.currents, reading.move)
+        assert copy.voltages == reading.voltages
+        assert copy.currents == reading.currents
+        assert copy.move == reading.move

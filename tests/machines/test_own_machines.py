@@ -27,7 +27,8 @@ from helpers.own_machines import (
     written,
 )
 
-HEX, CAGE = ha.game("hex:3"), ha.game("birdcage:2")
+HEX = ha.game("hex:3")
+CAGE = ha.game("birdcage:2")
 KINDS = ["parts", "function", "sheets", "gains", "rewired", "grounded", "least"]
 BUILDABLE = ["parts", "function", "gains", "rewired", "least"]
 
@@ -62,7 +63,9 @@ def test_a_changed_machine_is_a_new_value():
     # The right-hand divider is 3 Ω over 1 Ω, and the bridge between the dividers is 1 Ω.
     assert ha.read(CAGE.start(), "exact", machine=mine).voltages["c2"] == Fraction(1, 3)
     assert ha.read(CAGE.start(), "exact", machine=standard).voltages["c2"] == Fraction(1, 2)
-    assert (standard.name, mine.name, mine.with_name("x").name) == ("standard", "custom", "x")
+    assert standard.name == "standard"
+    assert mine.name == "custom"
+    assert mine.with_name("x").name == "x"
     assert len({mine, standard.with_parts({"R_c3": "3"}), standard}) == 2
     with pytest.raises(FrozenInstanceError):
         mine.name = "other"
@@ -71,7 +74,8 @@ def test_a_changed_machine_is_a_new_value():
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_two_sheets_are_a_file_of_wiring(machines, solver):
     for position in unfinished(machines["sheets"], 25):
-        reading, expected = ha.read(position, solver, machine=machines["sheets"]), two_sheet_signals(position)
+        reading = ha.read(position, solver, machine=machines["sheets"])
+        expected = two_sheet_signals(position)
         assert dict(reading.signals) == pytest.approx(expected, abs=1e-9)
         assert reading.candidates == tuple(c for c in expected if expected[c] > max(expected.values()) - 1e-9)
 
@@ -90,8 +94,10 @@ def test_a_batch_agrees_with_single_readings(machines, kind):
     for position, move, marked, signals in zip(
         sample, batch.move, batch.candidates, batch.signals, strict=True
     ):
-        reading, sites = ha.read(position, "exact", machine=machine), np.array(machine.game.sites)
-        assert (tuple(sites[marked]), None if move < 0 else sites[move]) == (reading.candidates, reading.move)
+        reading = ha.read(position, "exact", machine=machine)
+        sites = np.array(machine.game.sites)
+        assert tuple(sites[marked]) == reading.candidates
+        assert (None if move < 0 else sites[move]) == reading.move
         if reading.move:
             assert signals[position.board == 0] == pytest.approx(
                 list(map(float, reading.signals.values())), abs=1e-12
@@ -100,7 +106,8 @@ def test_a_batch_agrees_with_single_readings(machines, kind):
 
 @given(positions(st.just(CAGE) | st.just(HEX), unfinished=True), st.data())
 def test_any_conditions_and_any_meter_read_alike_singly_and_in_a_batch(tmp_path_factory, position, data):
-    folder, game = tmp_path_factory.mktemp("drawn"), position.game
+    folder = tmp_path_factory.mktemp("drawn")
+    game = position.game
     stored = as_stored(folder, game.name)
     states = st.lists(st.sampled_from(["free", *game.players]), min_size=1, max_size=2, unique=True)
     resistors = [each for each in stored["branches"] if "ohms" in each]
@@ -130,7 +137,8 @@ def test_a_wiring_that_shorts_its_supply_in_play_says_so_in_a_batch_too(tmp_path
     stored["branches"].append(
         {"name": "V_bad", "from": "a1", "to": "b1", "volts": 0, "when": {"c3": "black"}}
     )
-    machine, position = ha.machine(HEX, written(tmp_path, stored)), ha.position("hex:3 a1 b1 c3")
+    machine = ha.machine(HEX, written(tmp_path, stored))
+    position = ha.position("hex:3 a1 b1 c3")
     with pytest.raises(ha.InputError, match=r"shorted.*V_bad"):
         ha.read_many(HEX, [position.board], machine=machine)
 
@@ -166,7 +174,8 @@ def test_a_function_sees_ties_as_ties_in_every_solver():
         lambda _, signals: [s for s, volts in signals.items() if volts == 0]
     )
     exact, ideal = (ha.read(game.start(), solver, machine=mine).candidates for solver in ("exact", "ideal"))
-    assert (len(exact), exact) == (13, ideal)
+    assert len(exact) == 13
+    assert exact == ideal
 
 
 @pytest.mark.parametrize("answer", ["z9", "b2", [], None, 3, ["a1", "b2"]], ids=repr)
@@ -178,17 +187,16 @@ def test_a_function_s_bad_answer_is_named(answer):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.filterwarnings("ignore:In .* converter can't resolve")
 def test_experiments_use_the_machine(machines, kind):
-    machine, game = machines[kind], machines[kind].game
+    machine = machines[kind]
+    game = machines[kind].game
 
     def moves(position):
         return ha.read(position, "exact", machine=machine).candidates
 
     sample = unfinished(machine, 8)
     study = ha.tolerance(sample, "0%", builds=20, machine=machine)
-    assert ([result.candidates for result in study.results], study.agreement.value) == (
-        list(map(moves, sample)),
-        1,
-    )
+    assert [result.candidates for result in study.results] == list(map(moves, sample))
+    assert study.agreement.value == 1
     for player in (machine, ha.player("machine:tolerance=0%", game, machine=machine)):
         history = ha.match(game, player, "random", games=1).position(1).history()
         assert [after.moves[-1] for after in history[1::2]] == [moves(each)[0] for each in history[:-1:2]]
@@ -206,7 +214,8 @@ def test_a_bad_selector_is_beaten_where_shannon_s_is_not(machines):
 
 
 def test_a_lambda_goes_to_workers_and_to_a_cluster():
-    distributed, shift = pytest.importorskip("distributed"), 0.1
+    distributed = pytest.importorskip("distributed")
+    shift = 0.1
     mine = ha.machine(HEX).with_selector(
         lambda _, signals: min(signals, key=lambda s: abs(signals[s] - shift))
     )
@@ -237,14 +246,16 @@ def test_a_kit_plays_as_its_machine_does(machines, kind, tmp_path):
         built := ha.build(machine.game.start(), machine=machine, solver="ideal"), tmp_path, solver="ideal"
     )
     kit = ha.open_kit(tmp_path, machine=machine if kind == "function" else None)
-    assert (kit, json.loads((tmp_path / "kit.json").read_text())["machine"]) == (built, machine.name)
+    assert kit == built
+    assert json.loads((tmp_path / "kit.json").read_text())["machine"] == machine.name
     sample = unfinished(machine, 6)
     readings = {
         " ".join(each.moves): {probe.node: probe.volts for probe in ha.expected_readings(kit, each, "ideal")}
         for each in sample
     }
     diagnosis = ha.diagnose(kit, readings)
-    assert (diagnosis.verdict, len(diagnosis.moves)) == ("ok", len(readings))
+    assert diagnosis.verdict == "ok"
+    assert len(diagnosis.moves) == len(readings)
     for position, measured, expected in diagnosis.moves:
         assert measured == expected == ha.read(position, "exact", machine=machine).candidates
 
@@ -333,8 +344,10 @@ def test_the_workbench_reads_the_page_s_machine():
         "machine": json.dumps(two_sheet(4)),
         "show": ["field", "answer", "currents"],
     }
-    signals, shown = two_sheet_signals(ha.position("hex:4 a1 b3")), board.view(request)
-    assert (shown["machine"], shown["move"]) == ("sheets", max(signals, key=signals.get))
+    signals = two_sheet_signals(ha.position("hex:4 a1 b3"))
+    shown = board.view(request)
+    assert shown["machine"] == "sheets"
+    assert shown["move"] == max(signals, key=signals.get)
     with pytest.warns(ha.Notice, match="for another game"):
         assert board.view(request | {"position": "hex:5"})["machine"] == "standard"
 

@@ -234,12 +234,16 @@ def test_each_announced_analysis_has_the_form_of_its_type(engine):
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_stdout_holds_only_protocol_and_quit_is_the_end(solver):
     done = session("boardsize 7\n1 genmove b\n2 quit\nname\n", "--solver", solver)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "= \n\n=1 d4\n\n=2 \n\n", "")
+    assert done.returncode == 0
+    assert done.stdout == "= \n\n=1 d4\n\n=2 \n\n"
+    assert done.stderr == ""
 
 
 def test_a_fallback_is_told_once_on_stderr_and_the_last_line_needs_no_ending():
     done = session("reg_genmove b\ngenmove w", env=NO_NGSPICE)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (0, "= f6\n\n= f6\n\n", 1)
+    assert done.returncode == 0
+    assert done.stdout == "= f6\n\n= f6\n\n"
+    assert done.stderr.count("\n") == 1
 
 
 def test_it_outlives_a_missing_solver():
@@ -259,7 +263,8 @@ def test_a_named_solver_limits_the_size():
 
 def test_an_unknown_solver_is_refused_at_the_start(cli):
     outcome = cli("gtp --solver abacus")
-    assert (outcome.status, outcome.out) == (2, "")
+    assert outcome.status == 2
+    assert outcome.out == ""
     assert "abacus" in outcome.err
 
 
@@ -298,7 +303,8 @@ def test_openspiel_s_client_plays_whole_games():
     pyspiel = pytest.importorskip("pyspiel")
     from open_spiel.python.bots.gtp import GTPBot
 
-    game, rng = pyspiel.load_game("hex", {"board_size": 5, "swap": True}), random.Random(4)
+    game = pyspiel.load_game("hex", {"board_size": 5, "swap": True})
+    rng = random.Random(4)
     bot = GTPBot(game, [*ENGINE, "--solver", "ideal"])
     try:
         for seat in (0, 1, 0, 1):
@@ -333,7 +339,8 @@ def test_a_response_reads_back_and_has_one_empty_line(response):
     message = format_response(response)
     assert message.index("\n\n") == len(message) - 2
     found = parse_response(message.replace("\n", "\r\n"))
-    assert (found.success, found.id) == (response.success, response.id)
+    assert found.success == response.success
+    assert found.id == response.id
     assert found.text.split() == response.text.replace("\r", "").split()
 
 

@@ -78,7 +78,8 @@ def named_wins(position, megabytes=100):
 
 @pytest.mark.parametrize(("columns", "rows"), SHAPES)
 def test_it_agrees_with_brute_force(columns, rows):
-    game, rng = Hex(columns, rows), random.Random(f"{columns}x{rows}")
+    game = Hex(columns, rows)
+    rng = random.Random(f"{columns}x{rows}")
     solver = HexSolver(game, 10)
     for _ in range(120 if columns * rows < 30 else 30):
         board = random_board(game, rng, most_free=9)
@@ -103,7 +104,8 @@ def test_it_matches_the_openings_with_any_table(size, megabytes):
 
 
 def test_the_player_with_the_nearer_sides_wins_even_moving_second():
-    solver, empty = HexSolver(Hex(5, 4), 10), np.zeros(20, dtype=np.int8)
+    solver = HexSolver(Hex(5, 4), 10)
+    empty = np.zeros(20, dtype=np.int8)
     assert solver.winning_moves(empty, 0, NEVER) == list(range(20))
     assert solver.winning_move(empty, 1, NEVER) == -1
 
@@ -115,7 +117,8 @@ def test_a_move_that_ends_the_game_comes_first():
 
 
 def test_its_choice_does_not_depend_on_earlier_calls():
-    game, rng = Hex(5, 5), random.Random(1)
+    game = Hex(5, 5)
+    rng = random.Random(1)
     used = HexSolver(game, 10)
     for _ in range(30):
         board = random_board(game, rng, most_free=25)
@@ -126,7 +129,8 @@ def test_its_choice_does_not_depend_on_earlier_calls():
 def test_it_stops_at_the_deadline_and_is_still_right_afterwards():
     row = next(row for row in SOLVED if row["size"] == 7 and len(row["moves"]) > 20)
     game = Hex(7, 7)
-    position, solver = game.start().play(*row["moves"]), HexSolver(game, 100)
+    position = game.start().play(*row["moves"])
+    solver = HexSolver(game, 100)
     named_wins(position)  # compiling can't be cut short
     for solve in (solver.winning_move, solver.winning_moves):
         with pytest.raises(TimeoutError):

@@ -14,7 +14,8 @@ FISCHER = "birdcage:3 a5 c5 c3 a1 b4 e3 e1 d2 c1 b2 e5 d4"
 
 
 def test_lehman_matches_brute_force_on_thousands_of_multigraphs():
-    draw, seen = random.Random(1964), Counter()
+    draw = random.Random(1964)
+    seen = Counter()
     for _ in range(3000):
         nodes = ["alpha", "beta", *"abcd"][: draw.randint(3, 6)]
         links = [("alpha", draw.choice(nodes[2:])), (draw.choice(nodes[2:]), "beta")]
@@ -47,12 +48,14 @@ def test_perfect_never_loses_a_cage_that_it_starts(first):
 def test_solve_on_the_command_line(cli):
     openings = json.loads((ROOT / "tests/data/hex-openings.json").read_text())
     report = as_json(cli("solve hex:4 --json"))
-    assert (report["winner"], report["winning_moves"]) == ("black", openings["hex:4"])
+    assert report["winner"] == "black"
+    assert report["winning_moves"] == openings["hex:4"]
     assert "The machine's move, b2, loses" in cli("solve hex:4").out
     assert as_json(cli("solve hex:2 a1 b1 a2 --json"))["winning_moves"] == []
     for line in ("hex:8 --seconds 0.05", "hex:30"):
         report = as_json(cli(f"solve {line} --json"))
-        assert (report["winner"], report["winning_moves"]) == ("unknown", None)
+        assert report["winner"] == "unknown"
+        assert report["winning_moves"] is None
 
 
 def test_review_marks_the_moves_that_threw_a_win_away(cli):
@@ -79,7 +82,8 @@ def test_mcts_takes_a_win_in_one_and_blocks_one():
 
 
 def test_chance_reaches_every_move_and_every_tie_evenly():
-    start, chances = ha.position("birdcage:2"), (np.arange(20) + 0.5) / 20
+    start = ha.position("birdcage:2")
+    chances = (np.arange(20) + 0.5) / 20
     for spec, moves in (("random", start.legal_moves), ("machine:random", ("a1", "c1", "a3", "c3"))):
         player = ha.player(spec, start.game)
         singly = [player.choose(start, chance) for chance in chances]

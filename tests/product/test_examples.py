@@ -84,7 +84,9 @@ def test_a_docstring_gives_each_argument_the_result_and_an_example_that_runs(cli
     failed, tried = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(text, {"ha": ha}, name, None, 0)
     )
-    assert (failed, "Returns:" in text, bool(tried) or name == "claims") == (0, True, True)
+    assert failed == 0
+    assert "Returns:" in text
+    assert bool(tried) or name == "claims"
 
 
 @needs_ngspice
@@ -92,12 +94,14 @@ def test_a_docstring_gives_each_argument_the_result_and_an_example_that_runs(cli
 def test_the_examples_of_a_class_s_methods_run(cli, name):
     found = doctest.DocTestFinder().find(getattr(ha, name), name, module=False, globs={"ha": ha})
     failed, tried = map(sum, zip(*map(doctest.DocTestRunner().run, found), strict=True))
-    assert (failed, bool(tried)) == (0, True)
+    assert failed == 0
+    assert tried
 
 
 @needs_ngspice
 def test_the_manual_s_new_game_needs_only_its_line_in_the_registry(cli, monkeypatch):
-    text, names = (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), {"Family": Family}
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    names = {"Family": Family}
     for example in doctest.DocTestParser().get_examples(text.replace("```", "")):
         exec(example.source, names)
     monkeypatch.setitem(GAMES, "cylinder", eval(re.search(r'"cylinder": (Family\(.*?\))`', text)[1], names))
@@ -117,7 +121,8 @@ def test_the_manual_s_new_game_needs_only_its_line_in_the_registry(cli, monkeypa
 
 
 def test_the_manual_s_new_machine_needs_only_its_line_in_the_registry(cli, monkeypatch):
-    text, names = (ROOT / "docs/architecture.md").read_text(encoding="utf-8"), {}
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    names = {}
     for example in doctest.DocTestParser().get_examples(text.replace("```", "")):
         exec(example.source, names)
     monkeypatch.setitem(MACHINES, "loose-sides", names["loose_sides"])

@@ -21,14 +21,16 @@ def test_the_surface_loses_nothing_and_grows_only_on_purpose(tmp_path, monkeypat
         return {(name, fact) for name, listed in facts.items() for fact in ("", *listed)}
 
     monkeypatch.chdir(tmp_path)
-    promised, present = flat(json.loads(PROMISED.read_text())), flat(surface())
+    promised = flat(json.loads(PROMISED.read_text()))
+    present = flat(surface())
     assert not promised - present, "programs written against a release may use these"
     assert not present - promised, "to promise these for good, run `python tests/scripts/surface.py`"
 
 
 def test_a_saved_graph_game_of_format_1_opens():
     position = ha.position(STORED / "game-1.json")
-    assert (position.stones, position.to_play) == ({"short": ("in-a",), "cut": ("spare",)}, "short")
+    assert position.stones == {"short": ("in-a",), "cut": ("spare",)}
+    assert position.to_play == "short"
     assert ha.read(position, "exact").signals["a-out"] == Fraction(1, 2200)
 
 
@@ -40,7 +42,8 @@ def test_a_saved_hex_game_of_format_1_opens(name):
 def test_a_battle_and_a_map_of_format_1_open():
     battle = ha.battle(STORED / "battle-1.json")
     assert battle.terrain == ha.battle(STORED / "map-1.txt").terrain
-    assert (len(battle.terrain.woods), battle.terrain.moves) == (2, 9)
+    assert len(battle.terrain.woods) == 2
+    assert battle.terrain.moves == 9
     # The coins come from the seed, so they are part of the format.
     assert battle.tanks == {"red": ("a2", "c2", "f2", "g2", "j2"), "blue": ("j3",)}
 
@@ -61,7 +64,8 @@ def test_a_kit_of_format_2_opens_with_its_machine_of_format_1():
     kit = ha.open_kit(STORED / "kit-2")
     assert kit.machine == ha.machine(kit.position.game, STORED / "kit-2/machine.json", ohms="10k", supply=5)
     assert {part.name: part.ohms for part in kit.parts}["R_c3"] == 33_000
-    assert (kit.machine.name, ha.read(kit.position, "exact", machine=kit.machine).move) == ("gentle", "b2")
+    assert kit.machine.name == "gentle"
+    assert ha.read(kit.position, "exact", machine=kit.machine).move == "b2"
 
 
 def test_a_kit_of_format_3_opens_with_its_controller():

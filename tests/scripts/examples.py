@@ -62,7 +62,8 @@ def run_notebook(path):
 if __name__ == "__main__":
     for name, text in generated_files().items():
         (ROOT / name).write_text(text, encoding="utf-8")
-    page, table = ROOT / "docs/findings.md", claims_markdown(ha.claims())
+    page = ROOT / "docs/findings.md"
+    table = claims_markdown(ha.claims())
     page.write_text(re.sub(r"\| Claim \|.*\n(\|.*\n)*", lambda _: table, page.read_text("utf-8")), "utf-8")
     for path in NOTEBOOKS:
         nbformat.write(run_notebook(path), path)

@@ -88,7 +88,9 @@ def fields(value, path=""):
 def sample_results():
     game = ha.game("birdcage:2")
     start = game.start()
-    reading, kit, battle = ha.read(start, "ideal"), ha.build(start), ha.battle()
+    reading = ha.read(start, "ideal")
+    kit = ha.build(start)
+    battle = ha.battle()
     return {
         "game": game,
         "machine": reading.machine,

@@ -24,7 +24,8 @@ def assert_same(batch, index, reading, slack=1e-12):
 
 @pytest.mark.parametrize("name", ["hex:7", "hex:5x3", "birdcage:4"])
 def test_a_batch_equals_single_readings(name):
-    game, seen = ha.game(name), Counter()
+    game = ha.game(name)
+    seen = Counter()
     sample = list(ha.random_positions(game.start(), 1000, seed=5))
     batch = ha.read_many(game, [p.board for p in sample], [game.players[p.mover] for p in sample])
     for index, position in enumerate(sample):
@@ -50,7 +51,8 @@ def test_a_batch_equals_ngspice_and_exact_arithmetic(position):
 
 @pytest.mark.parametrize("name", ["hex:4", "birdcage:3", "hex:52"])
 def test_any_mix_of_stones_and_either_player(name):
-    game, draw = ha.game(name), np.random.default_rng(3)
+    game = ha.game(name)
+    draw = np.random.default_rng(3)
     count = 3 if name == "hex:52" else 200
     boards = draw.choice(3, (count, len(game.sites)), p=[0.5, 0.35, 0.15])
     players = draw.choice(game.players, count)
@@ -66,7 +68,8 @@ def test_any_mix_of_stones_and_either_player(name):
     ("name", "varied", "fixed"), [("hex:3", "R_a1_b1", "R_c3_right"), ("birdcage:2", "R_c3", "R_a1")]
 )
 def test_each_board_may_have_its_own_parts(name, varied, fixed):
-    start, values = ha.position(name), np.geomspace(0.1, 30, 37)
+    start = ha.position(name)
+    values = np.geomspace(0.1, 30, 37)
     batch = ha.read_many(start.game, np.tile(start.board, (37, 1)), parts={varied: values, fixed: "2R2"})
     for index, ohms in enumerate(values):
         assert_same(batch, index, ha.read(start, "ideal", parts={varied: ohms, fixed: 2.2}))
@@ -149,13 +152,14 @@ def test_iteration_and_the_compiled_selector_give_the_same_reading(name, stones,
     position = next(ha.random_positions(ha.position(name), 1, seed=3))
     position = position.origin.play(*position.moves[:stones])
     plain = ha.read(position, "ideal", ohms="1M")
-    facts = plain.candidates, plain.path, pytest.approx(plain.margin, abs=1e-12)
     monkeypatch.setattr(ideal, "_MULTIGRID_FROM", 0)
     monkeypatch.setattr(ideal, "_WIDEST_BAND", 0)
     monkeypatch.setattr(ideal, "_factored", None)
     monkeypatch.setattr("hexanalog.machines.selectors.base._COMPILED_FROM_SITES", 0)
     large = ha.read(position, "ideal", ohms="1M")
-    assert (large.candidates, large.path, large.margin) == facts
+    assert large.candidates == plain.candidates
+    assert large.path == plain.path
+    assert large.margin == pytest.approx(plain.margin, abs=1e-12)
     assert large.point.node_volts == pytest.approx(plain.point.node_volts, abs=1e-13, nan_ok=True)
 
 

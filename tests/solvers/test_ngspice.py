@@ -68,7 +68,8 @@ def test_an_absent_vector_is_never_a_constant():
 
 
 def test_the_simulated_deck_is_the_exported_one(monkeypatch):
-    library, decks = load_library(), []
+    library = load_library()
+    decks = []
     run = library.run
     monkeypatch.setattr(
         library, "run", lambda text, *rest, **more: run(decks.append(text) or text, *rest, **more)
@@ -87,7 +88,8 @@ def test_a_spiceinit_changes_nothing_and_nothing_is_printed(tmp_path, env):
         *INSPECT, cwd=tmp_path, env=env | {"SPICE_USERINIT_DIR": str(tmp_path), "SPICE_ASCIIRAWFILE": "1"}
     )
     report = json.loads(done.stdout)
-    assert (report["solver"], done.stderr) == ("ngspice", "")
+    assert report["solver"] == "ngspice"
+    assert done.stderr == ""
     assert report["voltages"]["b1"] == pytest.approx(B1, abs=1e-14)
 
 
@@ -96,7 +98,8 @@ def test_either_route_is_enough_even_without_spinit(tmp_path, setting):
     done = python(
         *INSPECT, env={setting: "/missing", "SPICE_LIB_DIR": str(tmp_path), "SPICE_SCRIPTS": str(tmp_path)}
     )
-    assert (json.loads(done.stdout)["solver"], done.stderr) == ("ngspice", "")
+    assert json.loads(done.stdout)["solver"] == "ngspice"
+    assert done.stderr == ""
 
 
 def test_without_ngspice_only_auto_falls_back():
@@ -105,7 +108,8 @@ def test_without_ngspice_only_auto_falls_back():
     assert len(auto.stderr.splitlines()) == 1
     for arguments in ((*INSPECT, "--solver", "ngspice"), ("-m", "hexanalog", "compare", "hex:3")):
         named = python(*arguments, env=NO_NGSPICE)
-        assert (named.returncode, named.stdout) == (3, "")
+        assert named.returncode == 3
+        assert named.stdout == ""
         assert locate.install_command() in named.stderr
 
 
@@ -148,7 +152,8 @@ def test_wrong_numbers_with_exit_0_are_an_error(tmp_path):
     )
     env = NO_NGSPICE | {locate.PROGRAM_SETTING: fake_program(tmp_path, script)}
     done = python(*INSPECT, env=env)
-    assert (done.returncode, done.stdout) == (3, "")
+    assert done.returncode == 3
+    assert done.stdout == ""
     assert "The ngspice solver failed" in done.stderr
     doctor = python("-m", "hexanalog", "doctor", env=env)
     assert doctor.returncode == 3
@@ -190,7 +195,8 @@ except KeyboardInterrupt:
     print("interrupted")
 """
     done = python("-c", script)
-    assert (done.stdout, done.stderr) == ("interrupted\n", "")
+    assert done.stdout == "interrupted\n"
+    assert done.stderr == ""
 
 
 def test_large_circuits_ask_for_klu_and_still_run():
@@ -224,7 +230,9 @@ def test_an_instance_that_the_user_started_is_shared():
 
 def test_doctor_says_what_it_found_or_how_to_get_it():
     found = json.loads(python("-m", "hexanalog", "doctor", "--json").stdout)
-    assert (found["ok"], found["install"], found["program"]["path"]) == (True, None, locate.find_program())
+    assert found["ok"] is True
+    assert found["install"] is None
+    assert found["program"]["path"] == locate.find_program()
     assert int(found["library"]["version"]) >= 32
     missing = python("-m", "hexanalog", "doctor", env=NO_NGSPICE)
     assert missing.returncode == 3

@@ -32,7 +32,8 @@ def random_graph(draw):
 @needs_ngspice
 @pytest.mark.parametrize("family", ["hex", "birdcage", "graph"])
 def test_the_solvers_agree_on_a_thousand_positions(family):
-    draw, seen = random.Random(1952), Counter()
+    draw = random.Random(1952)
+    seen = Counter()
     extremes = [(0.01, 300), (1e7, 1e-3), (0.01, 1e-3), (1e7, 300)]
     for batch in range(100):
         sizes = {
@@ -63,9 +64,12 @@ def test_the_solvers_agree_on_a_thousand_positions(family):
 @given(positions(hex_games(6) | switching_games() | graph_games(WIDE)))
 def test_kirchhoff_s_laws_and_the_maximum_principle(solver, position):
     reading = ha.read(position, solver, ohms=2, volts=3)
-    volts, slack = reading.voltages, 0 if solver == "exact" else 1e-10
+    volts = reading.voltages
+    slack = 0 if solver == "exact" else 1e-10
     own = {f"R_{link.name}": link.ohms for link in getattr(position.game, "links", ())}
-    leaving, undetermined, dissipated = Counter(), set(), 0
+    leaving = Counter()
+    undetermined = set()
+    dissipated = 0
     for name, tail, head, amps in reading.currents:
         if amps is None:
             undetermined |= {tail, head}
@@ -196,7 +200,8 @@ def test_the_exact_solver_reaches_26_a_side():
 def test_auto_falls_back_on_a_large_board_and_says_so():
     with pytest.warns(ha.Notice, match="too large for ngspice"):
         reading = ha.read(ha.game("hex:151").start())
-    assert (reading.solver, reading.candidates) == ("ideal", ("bx76",))
+    assert reading.solver == "ideal"
+    assert reading.candidates == ("bx76",)
 
 
 def tangled(nodes, seed=0):
@@ -216,7 +221,8 @@ def test_auto_leaves_ngspice_for_a_tangled_graph_and_is_still_right():
         reading = ha.read(game.start())
     matrix = np.zeros((1500, 1500))
     for link in game.links:
-        one, other = int(link.tail), int(link.head)
+        one = int(link.tail)
+        other = int(link.head)
         np.add.at(
             matrix, ([one, other, one, other], [one, other, other, one]), np.array([1, 1, -1, -1]) / link.ohms
         )
@@ -233,7 +239,8 @@ def test_a_large_board_s_reports_hold_the_reading_s_own_numbers(cli):
     reading = ha.read(ha.position("hex:150 a1 b7"), "ideal")
     report = json.loads(cli("inspect hex:150 a1 b7 --solver ideal --json --csv all.csv").out)
     rows = list(csv.DictReader(Path("all.csv").read_text().splitlines()))
-    wiring, closed = reading.circuit.wiring, np.flatnonzero(reading.circuit.closed)
+    wiring = reading.circuit.wiring
+    closed = np.flatnonzero(reading.circuit.closed)
     named = [(wiring.names[b], wiring.nodes[wiring.tail[b]], wiring.nodes[wiring.head[b]]) for b in closed]
     expected = [(*names, amps) for names, amps in zip(named, reading.point.branch_amps[closed], strict=True)]
     assert [tuple(each.values()) for each in report["currents"]] == expected

@@ -44,7 +44,8 @@ def shares(red, blue, order, woods=""):
 
 
 def fought(seed, players, moves):
-    battle, luck = ha.battle(f"tank:{seed}", seed=seed), random.Random(seed)
+    battle = ha.battle(f"tank:{seed}", seed=seed)
+    luck = random.Random(seed)
     seated = [tank_player(name, "ideal") for name in players]
     while not battle.winner and len(battle.moves) < moves:
         battle = battle.after(seated[battle.mover](battle.views[battle.mover], luck))
@@ -76,7 +77,8 @@ def test_a_coin_decides_inside_one_wood():
 
 def test_a_tank_passes_through_woods_unseen_and_strikes_when_the_other_moves():
     beside = skirmish("e3", "e5", "e4").play("e3-e4")
-    assert (left(beside), beside.view("blue").reports[-1].announced) == (("e4", "e5"), ())
+    assert left(beside) == ("e4", "e5")
+    assert beside.view("blue").reports[-1].announced == ()
     assert left(beside.play("hold")) == ("e4", "e5")
     assert left(beside.play("e5-d5")) == ("e4", "")
     assert left(skirmish("e3", "e5", "e4 e5").play("e3-e4")) == ("e4", "e5")
@@ -130,14 +132,16 @@ def test_an_illegal_order_gives_its_reason(order, reason):
 @settings(max_examples=20)
 @given(st.integers(0, 10**6), st.permutations(TANK_PLAYERS), st.integers(0, 80))
 def test_a_saved_battle_replays_exactly(tmp_path_factory, seed, players, moves):
-    battle, path = fought(seed, players[:2], moves), tmp_path_factory.mktemp("tank") / "battle.json"
+    battle = fought(seed, players[:2], moves)
+    path = tmp_path_factory.mktemp("tank") / "battle.json"
     path.write_text(write_battle(battle))
     assert ha.battle(path) == battle
     assert [view.enemies for view in battle.views] == [len(view.tanks) for view in reversed(battle.views)]
     open_red, open_blue = (view.tanks - battle.terrain.woods for view in battle.views)
     assert not any(other in open_blue for cell in open_red for other in battle.terrain.around[cell])
     belief = ha.command(battle.views[0], "ideal").belief
-    assert (belief.sum(), belief.min() >= 0) == (pytest.approx(battle.views[0].enemies), True)
+    assert belief.sum() == pytest.approx(battle.views[0].enemies)
+    assert belief.min() >= 0
 
 
 def test_hidden_states_that_look_alike_give_the_same_move():
@@ -165,11 +169,9 @@ def test_the_commander_beats_the_baselines_on_new_maps():
 @needs_ngspice
 def test_the_circuit_goes_through_every_solver_and_a_deck(cli, tmp_path):
     report = as_json(cli("compare tank:5 --random 6 --json"))
-    assert (report["solvers"], report["agree"], report["positions"]) == (
-        ["ngspice", "ideal", "exact"],
-        True,
-        6,
-    )
+    assert report["solvers"] == ["ngspice", "ideal", "exact"]
+    assert report["agree"] is True
+    assert report["positions"] == 6
     cli("netlist tank a1-a2 -o deck.cir")
     voltages = as_json(cli("inspect tank a1-a2 --solver exact --json --plot boards.png --csv v.csv"))[
         "voltages"
@@ -197,9 +199,13 @@ def test_a_match_resumes_and_its_battles_replay(cli):
 def test_play_shows_only_your_own_board_and_refuses_without_a_turn(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("a1-a5\nall se\nquit\n"))
     out = cli("play tank seed=1 --solver ideal").out
-    assert ("does not adjoin" in out, " R " in out, "B " in out.replace("Blue", "")) == (True, True, False)
+    assert "does not adjoin" in out
+    assert " R " in out
+    assert "B " not in out.replace("Blue", "")
     saved = ha.battle("hexanalog-tank-1.json")
-    assert (saved.tanks["red"], len(saved.moves), saved.moves[1] in out) == (GRID.sites[10:20], 2, False)
+    assert saved.tanks["red"] == GRID.sites[10:20]
+    assert len(saved.moves) == 2
+    assert saved.moves[1] not in out
 
 
 def test_two_people_get_a_clear_screen_between_them(cli, monkeypatch):
@@ -242,7 +248,8 @@ def test_a_map_reads_the_same_however_it_is_saved(cli, text):
 def test_a_bad_map_names_the_line(cli, text, cause):
     Path("map.txt").write_text(text)
     outcome = cli("inspect tank:map.txt")
-    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert outcome.status == 2
+    assert cause in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -257,7 +264,8 @@ def test_a_bad_map_names_the_line(cli, text, cause):
 )
 def test_what_does_not_suit_the_game_is_refused(cli, line, cause):
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert outcome.status == 2
+    assert cause in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -300,7 +308,8 @@ def test_a_random_map_does_not_give_the_coins_away(cli, monkeypatch):
     monkeypatch.setattr("secrets.randbelow", lambda limit: limit - 1)
     play(cli, monkeypatch, "tank:random --save b.json", "")
     saved = ha.battle("b.json")
-    assert (saved.name, saved.seed) == ("tank:999999", 999999999)
+    assert saved.name == "tank:999999"
+    assert saved.seed == 999999999
 
 
 def test_a_battle_resumes_in_the_same_seats(cli, monkeypatch):
@@ -312,7 +321,8 @@ def test_a_battle_resumes_in_the_same_seats(cli, monkeypatch):
 
 def test_a_failed_save_is_refused_and_the_battle_goes_on(cli, monkeypatch):
     out = play(cli, monkeypatch, "tank", f"save {'x' * 300}\nsave none/b.json\nhold\n").out
-    assert (out.count("Refused"), len(ha.battle("hexanalog-tank-1.json").moves)) == (2, 2)
+    assert out.count("Refused") == 2
+    assert len(ha.battle("hexanalog-tank-1.json").moves) == 2
 
 
 @pytest.mark.parametrize("size", ["10x10", "26x3", "10x26", "26x26"])
@@ -329,7 +339,8 @@ def test_a_winner_that_falls_next_is_a_wreck():
     ends = (skirmish("d3 e3", "d5", seed=seed).play("d3 e3 se") for seed in range(40))
     battle = next(end for end in ends if left(end) == ("e4", ""))
     board = board_text([battle.view("red")]).plain.rpartition("\n")[0]
-    assert (board.count("x"), board.count("?")) == (2, 0)
+    assert board.count("x") == 2
+    assert board.count("?") == 0
     assert standing(skirmish("", "")).startswith("Red has 1 tank and")
 
 

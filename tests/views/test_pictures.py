@@ -120,7 +120,8 @@ def test_notebooks_get_pictures_unless_the_graph_is_huge():
 @pytest.mark.parametrize("text", ["hex:150x90 c3 bb40", "birdcage:90 a1"])
 def test_a_large_board_gets_a_picture_and_a_summary(cli, text):
     out = cli(f"inspect {text} --solver ideal --plot big.svg").out
-    assert (len(out.splitlines()) < 40, "A sample of the field" in out) == (True, True)
+    assert len(out.splitlines()) < 40
+    assert "A sample of the field" in out
     image = ElementTree.parse("big.svg").find("{*}image")
     pixels = imread(io.BytesIO(base64.b64decode(image.get("href").partition(",")[2])))
     top = pixels[2, pixels.shape[1] // 3]
@@ -132,7 +133,8 @@ def test_a_merged_picture_has_the_same_strokes_in_fewer_elements(schematic):
     reading = ha.read(ha.position("hex:7 d4 c5"), "ideal")
     layers = frozenset(["equipotentials", "currents"])
     scene = draw(Subject(reading.position, reading, "values", False, layers=layers), schematic=schematic)
-    plain, merged = scene.to_svg(), scene.to_svg(merged=True)
+    plain = scene.to_svg()
+    merged = scene.to_svg(merged=True)
 
     def strokes(svg):
         drawn = re.findall(r'(?:points="|d="M)([^"]*)"(.*)', svg)
@@ -176,10 +178,8 @@ def test_the_empty_cage_s_equipotentials_are_level_and_evenly_spaced(size):
 def test_a_graph_s_link_has_a_tick_in_sight_for_each_tenth_that_it_passes():
     # 1 V over 1 Ω and 3 Ω puts mid at 0.75 V.
     game = ha.game([("alpha", "mid", 1), ("beta", "mid", 3), ("mid", "loose")])
-    subject, layout = (
-        Subject(game.start(), ha.read(game.start(), "ideal"), "values", False),
-        lay_out(game, 150),
-    )
+    subject = Subject(game.start(), ha.read(game.start(), "ideal"), "values", False)
+    layout = lay_out(game, 150)
     ticks = [sum(tick.points) / 2 for tick in link_equipotentials(game, subject, layout)]
     on_links = [
         sum(abs(at - one) + abs(at - other) < abs(one - other) + 1e-6 for at in ticks)
@@ -227,11 +227,9 @@ def test_a_schematic_marks_the_resistors_along_the_path():
         for hide in (False, True)
     )
     assert shown.count('stroke-width="20"') == len(reading.path) - 1
-    assert ("best path" in shown, "best path" in hidden, 'stroke-width="20"' in hidden) == (
-        True,
-        False,
-        False,
-    )
+    assert "best path" in shown
+    assert "best path" not in hidden
+    assert 'stroke-width="20"' not in hidden
 
 
 def test_a_command_s_picture_has_its_own_side_alone():
@@ -244,10 +242,9 @@ def test_a_command_s_picture_has_its_own_side_alone():
         ]
     )
     blue_tank = 'fill="#1f5fbf"'
-    assert (both.count(blue_tank), own.count(blue_tank)) == (
-        10 + 10 + 1,
-        0,
-    )  # on two boards, and in the legend
+    # on two boards, and in the legend
+    assert both.count(blue_tank) == 10 + 10 + 1
+    assert own.count(blue_tank) == 0
     assert ["orders" in svg for svg in (both, own, hidden)] == [False, True, False]
     with pytest.raises(ha.InputError, match="no schematic"):
         ha.picture(battle, schematic=True)
@@ -259,7 +256,8 @@ def test_a_picture_is_drawn_on_a_user_s_axes_at_their_size():
     figure = Figure(figsize=(9, 6))
     small, large = figure.subplots(1, 2, width_ratios=[1, 2])
     drawn = ha.picture(ha.read(ha.position("hex:3"), "exact"), bare=True)
-    assert (drawn.draw(small), drawn.draw(large)) == (small, large)
+    assert drawn.draw(small) == small
+    assert drawn.draw(large) == large
     figure.draw_without_rendering()
     assert large.texts[0].get_fontsize() == pytest.approx(2 * small.texts[0].get_fontsize())
     assert not [text for text in small.texts if "hex" in text.get_text() or "move" in text.get_text()]

@@ -50,7 +50,8 @@ def test_bad_input_shows_its_cause_and_keeps_the_position(visit):
 
 
 def test_names_in_a_file_stay_text(visit):
-    page, name = visit("hex:3"), "<em>mid</em>"
+    page = visit("hex:3")
+    name = "<em>mid</em>"
     links = f"alpha,{name}\n{name},beta\n"
     choose_file(page, links)
     expect(page.locator("#family")).to_have_value("graph")
@@ -59,7 +60,8 @@ def test_names_in_a_file_stay_text(visit):
 
 
 def test_a_file_in_utf_16_opens(visit):
-    page, record = visit("hex:3"), "(;GM[11]SZ[5]PB[Jürgen];B[c3])".encode("utf-16-le")
+    page = visit("hex:3")
+    record = "(;GM[11]SZ[5]PB[Jürgen];B[c3])".encode("utf-16-le")
     page.set_input_files("#file", {"name": "any.sgf", "mimeType": "text/plain", "buffer": record})
     page.wait_for_url(lambda url: url.endswith("hex:5+c3"))
 
@@ -176,7 +178,8 @@ def test_undo_after_a_loss_gives_the_player_s_own_turn(visit):
 
 
 def test_a_late_answer_does_not_override_a_later_choice(visit):
-    page, held = visit("hex:3"), []
+    page = visit("hex:3")
+    held = []
     page.route("**/api/open", lambda route: held.append(route))
     choose_file(page, "(;GM[11]SZ[5];B[c3])")
     expect(page.locator("#message")).to_contain_text("Reading")
@@ -215,7 +218,8 @@ def test_keys_go_through_the_game_menu_without_leaving_the_game(visit):
     expect(page.locator("#size")).to_have_value("4")
     page.click("#machine")  # which would wait its turn behind a new game
     expect(page.locator("#count")).to_have_text("2 of 2")
-    assert (page.input_value("#family"), page.input_value("#size")) == ("hex", "5")
+    assert page.input_value("#family") == "hex"
+    assert page.input_value("#size") == "5"
     for key in ("ArrowDown", "Enter"):
         page.press("#family", key)
     page.wait_for_url(lambda url: url.endswith("birdcage:4"))
@@ -228,7 +232,8 @@ def test_a_zoomed_board_is_dragged_clicked_and_probed(visit):
         box = page.locator(f'.site[data-name="{site}"]').bounding_box()
         return complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
-    pitch, middle = abs(place("g6") - place("f6")), place("f6")
+    pitch = abs(place("g6") - place("f6"))
+    middle = place("f6")
     page.mouse.move(middle.real, middle.imag)
     for _ in range(3):
         page.keyboard.press("+")
@@ -263,7 +268,8 @@ def test_zooming_keeps_the_keyboard_s_probe_in_view(visit):
         box = page.locator(".probed").bounding_box()
         return (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), box["width"]
 
-    (middle, width), (new_middle, new_width) = probe_after("ArrowRight", "ArrowRight"), probe_after(*"+++")
+    middle, width = probe_after("ArrowRight", "ArrowRight")
+    new_middle, new_width = probe_after(*"+++")
     assert new_middle == pytest.approx(middle, abs=3)
     assert new_width > 3 * width
 
@@ -271,11 +277,10 @@ def test_zooming_keeps_the_keyboard_s_probe_in_view(visit):
 @pytest.mark.parametrize(("width", "height"), [(915, 412), (1024, 768), (1280, 720), (360, 740)])
 def test_the_board_has_room_and_stands_still_under_the_probe(visit, width, height):
     page = visit("hex:7", viewport={"width": width, "height": height})
-    before = page.locator("#paper").bounding_box()["height"], page.locator("#board").bounding_box()["height"]
+    paper_height = page.locator("#paper").bounding_box()["height"]
+    board_height = page.locator("#board").bounding_box()["height"]
     page.press("#board", "ArrowRight")
     expect(page.locator("#probe")).to_contain_text("a1")
-    assert (
-        page.locator("#paper").bounding_box()["height"],
-        page.locator("#board").bounding_box()["height"],
-    ) == before
-    assert before[1] > 200
+    assert page.locator("#paper").bounding_box()["height"] == paper_height
+    assert page.locator("#board").bounding_box()["height"] == board_height
+    assert board_height > 200

@@ -76,7 +76,8 @@ def test_a_click_anywhere_in_a_cell_is_one_move(visit, right, down, clicks):
     expect(page.locator("#count")).to_have_text("2 of 2")
     page.click("#machine")  # which waits its turn behind any second move
     expect(page.locator("#count")).to_have_text("3 of 3")
-    assert ("hex:5+b2+" in page.url, page.locator("#message.error").count()) == (True, 0)
+    assert "hex:5+b2+" in page.url
+    assert page.locator("#message.error").count() == 0
 
 
 def test_down_goes_to_the_next_row_and_up_comes_back(visit):

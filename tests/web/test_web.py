@@ -33,7 +33,8 @@ def server(tmp_path_factory):
 def test_the_probe_gives_fischer_s_current(server):
     answer = server.ask("view", position="birdcage:3 a5 c5")
     probe = answer["probes"][[spot["name"] for spot in answer["spots"]].index("c3")]
-    assert (answer["move"], "550" in probe) == ("c3", True)  # 71/129 A
+    assert answer["move"] == "c3"
+    assert "550" in probe  # 71/129 A
     assert answer["comparison"]["verdict"].startswith("The solvers agree")
 
 
@@ -63,7 +64,8 @@ def test_spots_are_sent_again_only_when_they_differ(server):
 @pytest.mark.parametrize("show", [["field"], ["field", "schematic"]])
 @pytest.mark.parametrize("name", ["hex:4 b2", "torus:4 a1 c2", "projective:3 c3", "triangle:4 a2"])
 def test_each_branch_s_probe_obeys_ohm_s_law(server, name, show):
-    answer, volts = server.ask("view", position=name, show=show), ha.read(ha.position(name), "exact").voltages
+    answer = server.ask("view", position=name, show=show)
+    volts = ha.read(ha.position(name), "exact").voltages
     probes = [
         text for spot, text in zip(answer["spots"], answer["probes"], strict=True) if spot["kind"] == "branch"
     ]
@@ -79,7 +81,8 @@ def test_each_branch_s_probe_obeys_ohm_s_law(server, name, show):
 def test_a_broken_game_leaves_the_others_in_its_file_open(server, gap):
     text = f"(;GM[11]SZ[3];B[z9]){gap}(;GM[11]SZ[4]PB[Ann]PW[Bo];B[b2])"
     first = server.ask("open", text=text)
-    assert ("z9" in first["fault"], "Ann v. Bo" in first["games"][1]) == (True, True)
+    assert "z9" in first["fault"]
+    assert "Ann v. Bo" in first["games"][1]
     assert server.ask("open", text=text, number=2)["position"] == "hex:4 b2"
 
 
@@ -100,7 +103,8 @@ def test_a_broken_game_leaves_the_others_in_its_file_open(server, gap):
 def test_what_can_t_be_opened_is_told_in_the_page_s_terms(server, text, cause):
     error = server.ask("open", text=text)["error"]
     assert cause in error
-    assert "--" not in error and "FILE" not in error  # noqa: PT018
+    assert "--" not in error
+    assert "FILE" not in error
 
 
 @pytest.mark.parametrize("is_file", [False, True])
@@ -110,14 +114,17 @@ def test_the_page_s_own_notation_names_the_first_player(server, is_file):
 
 
 def test_a_hidden_move_is_nowhere_in_the_panels_or_the_picture(server):
-    def told(show):
+    def places_that_tell(show):
         request = {"position": "hex:7 d4 c5", "show": show}
         answer = server.ask("view", **request)
         picture = server.send("POST", "/api/download", json.dumps(request | {"kind": "picture"}))[1]
-        return ["e5" in str(answer[key]) for key in ("answer", "details", "comparison")], b"e5:" in picture
+        places = {panel for panel in ("answer", "details", "comparison") if "e5" in str(answer[panel])}
+        if b"e5:" in picture:
+            places.add("picture")
+        return places
 
-    assert told(["field", "answer"]) == ([True] * 3, True)
-    assert told(["field"]) == ([False] * 3, False)
+    assert places_that_tell(["field", "answer"]) == {"answer", "details", "comparison", "picture"}
+    assert not places_that_tell(["field"])
 
 
 def test_a_move_after_undo_drops_the_old_future(server):
