@@ -21,8 +21,8 @@ def test_a_pairing_wins_every_division(cli, name):
     assert sorted(
         [report["first"], *report["dummies"], *(s for pair in report["pairs"] for s in pair)]
     ) == sorted(game.sites)
-    for black in list(product(*report["pairs"]))[::7]:
-        assert oracles.hex_winner(game.columns, game.rows, {"black": [report["first"], *black]}) == "black"
+    for division in product(*report["pairs"]):  # Black gets one cell of each pair, and none of the dummies
+        assert oracles.joins_sides(game.columns, game.rows, "black", [report["first"], *division]), division
     assert Path("pairs.svg").read_text().count(">1</text>") >= 2
 
 

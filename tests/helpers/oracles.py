@@ -25,21 +25,37 @@ def hex_graph(columns, rows, player):
     return graph
 
 
+@cache
+def _neighbours(columns, rows, player):
+    return nx.to_dict_of_lists(hex_graph(columns, rows, player))
+
+
+def joins_sides(columns, rows, player, cells):
+    """Whether a flood from one of the player's sides reaches the other through these cells."""
+    neighbours = _neighbours(columns, rows, player)
+    dry = {*cells, "goal"}
+    front = ["start"]
+    while front:
+        flooded = dry.intersection(neighbours[front.pop()])
+        dry -= flooded
+        front += flooded
+    return "goal" not in dry
+
+
 def hex_winner(columns, rows, stones):
     for player, cells in stones.items():
-        if nx.has_path(hex_graph(columns, rows, player).subgraph([*cells, "start", "goal"]), "start", "goal"):
+        if joins_sides(columns, rows, player, cells):
             return player
     return None
 
 
 def hex_level(columns, rows, player, own, free_volts):
     """The voltage up to which free cells must be taken to join the sides; None if none or all fall short."""
-    graph = hex_graph(columns, rows, player)
     sign = 1 if player == "black" else -1
-    cells = [*own, "start", "goal"]
+    cells = [*own]
     for site in [None, *sorted(free_volts, key=lambda site: sign * free_volts[site])]:
         cells.append(site)
-        if nx.has_path(graph.subgraph(cells), "start", "goal"):
+        if joins_sides(columns, rows, player, cells):
             return free_volts.get(site)
     return None
 

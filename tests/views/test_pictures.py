@@ -242,8 +242,7 @@ def test_a_command_s_picture_has_its_own_side_alone():
         ]
     )
     blue_tank = 'fill="#1f5fbf"'
-    # on two boards, and in the legend
-    assert both.count(blue_tank) == 10 + 10 + 1
+    assert both.count(blue_tank) == 10 + 10 + 1  # on two boards, and in the legend
     assert own.count(blue_tank) == 0
     assert ["orders" in svg for svg in (both, own, hidden)] == [False, True, False]
     with pytest.raises(ha.InputError, match="no schematic"):
