@@ -20,7 +20,7 @@ def certify(game, ohms, gains, tolerance=0.0, resolution=0.0, lead=0.0, series=0
     count = 0
     while len(boards):
         count += len(boards)
-        chunks = np.array_split(boards, len(boards) // 5000 + 1)
+        chunks = np.array_split(boards, len(boards) // 400 + 1)
         moves = [
             _possible(game, each, np.array(ohms), np.array(gains), tolerance, resolution, lead, series)
             for each in chunks
