@@ -3,15 +3,19 @@
 import io
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import quoted
 from hexanalog.basics.progress import Progress
 from hexanalog.views.pictures.scene import Polygon, Scene
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 MAX_FRAMES = 400
 _FRAME_MS = 700
+_LAST_FRAME_MS = 4 * _FRAME_MS
 
 Shown = TypeVar("Shown")
 
@@ -26,22 +30,32 @@ def check_animation(path: Path, moves: int) -> None:
 def animation(
     shown: Sequence[Shown], draw: Callable[[Shown], Scene], progress: Progress, pixels: int = 800
 ) -> bytes:
+    """A GIF with one frame for each thing shown, whose longer side has so many pixels."""
+    # One page for every frame, so that the board stands still while its caption changes.
+    corners = [corner for item in shown for corner in draw(item).bounds()]
+    page = Polygon(corners, "none")
+    frames = []
+    for item in shown:
+        scene = draw(item)
+        scene.add(page)
+        frames.append(_frame(scene, pixels))
+        progress(len(frames), len(shown))
+
+    first, *rest = frames
+    pauses = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
+    gif = io.BytesIO()
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=pauses, loop=0)
+    return gif.getvalue()
+
+
+def _frame(scene: Scene, pixels: int) -> "Image":
     from PIL import Image
 
     from hexanalog.views.pictures.figure import to_figure
 
-    # One page for every frame, so that the board stands still while its caption changes.
-    page = Polygon([corner for item in shown for corner in draw(item).bounds()], "none")
-    frames = []
-    for scene in map(draw, shown):
-        scene.add(page)
-        figure, png = to_figure(scene), io.BytesIO()
-        dpi = pixels / max(figure.get_size_inches())
-        figure.savefig(png, format="png", dpi=dpi, pil_kwargs={"compress_level": 0})
-        frames.append(Image.open(png).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE))
-        figure.clear()
-        progress(len(frames), len(shown))
-    out = io.BytesIO()
-    pauses = [_FRAME_MS] * (len(frames) - 1) + [4 * _FRAME_MS]
-    frames[0].save(out, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)
-    return out.getvalue()
+    figure = to_figure(scene)
+    dpi = pixels / max(figure.get_size_inches())
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=dpi, pil_kwargs={"compress_level": 0})
+    figure.clear()
+    return Image.open(png).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)

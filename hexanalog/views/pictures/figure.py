@@ -4,7 +4,7 @@ import io
 import warnings
 from collections.abc import Callable
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from matplotlib import patches, rc_context
@@ -32,27 +32,41 @@ from hexanalog.views.pictures.scene import (
 _PIXELS_PER_INCH = 72  # so that a pixel of the scene is one point
 _LONGEST_SIDE = 4000  # of a PNG, in pixels
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+
+_CapStyle = Literal["round", "butt"]
 
 
 def to_figure(scene: Scene) -> Figure:
-    start, end = scene.page
-    figure = Figure(figsize=((end - start).real / _PIXELS_PER_INCH, (end - start).imag / _PIXELS_PER_INCH))
+    top_left, bottom_right = scene.page
+    size = bottom_right - top_left
+    figure = Figure(figsize=(size.real / _PIXELS_PER_INCH, size.imag / _PIXELS_PER_INCH))
     draw_scene(scene, figure.add_axes((0, 0, 1, 1)))
     return figure
+
+
+class _Size(NamedTuple):
+    """A font's size or some lines' widths, in the scene's pixels."""
+
+    pixels: Any
+    set_in_points: Callable[[Any], object]
 
 
 class _Scaler(Artist):
     """Matplotlib keeps widths and fonts in points. This is drawn first, and fits them to the Axes' size."""
 
-    def __init__(self, axes: Axes, sized: list[tuple[Callable[[Any], object], Any]]) -> None:
+    def __init__(self, axes: Axes, sizes: list[_Size]) -> None:
         super().__init__()
-        self._to_pixels, self._sized = axes.transData, sized
+        self._to_display = axes.transData
+        self._sizes = sizes
         self.set(zorder=-1, in_layout=False)
 
     def draw(self, renderer: Any) -> None:
-        (left, _), (right, _) = self._to_pixels.transform([(0, 0), (1, 0)])
-        for resize, size in self._sized:
-            resize(size * abs(right - left) / renderer.points_to_pixels(1))
+        (left, _), (right, _) = self._to_display.transform([(0, 0), (1, 0)])
+        dots_per_pixel = abs(right - left)
+        dots_per_point = renderer.points_to_pixels(1)
+        for size in self._sizes:
+            size.set_in_points(size.pixels * dots_per_pixel / dots_per_point)
 
 
 class SteadyLayout(ConstrainedLayoutEngine):
@@ -66,38 +80,58 @@ class SteadyLayout(ConstrainedLayoutEngine):
 
 
 def draw_scene(scene: Scene, axes: Axes) -> Axes:
-    (start, end), sized = scene.page, list[tuple[Callable[[Any], object], Any]]()
+    top_left, bottom_right = scene.page
     axes.set_axis_off()
-    # Neighbouring shapes of one sort go into one collection, which draws far faster than single patches.
-    for layer, (_, run) in enumerate(groupby(scene.shapes, _sort)):
-        shapes = list(run)
-        if drawn := [_patch(shape) for shape in shapes if not isinstance(shape, Label | Pixels)]:
-            collection = PatchCollection(drawn, match_original=True, zorder=layer, joinstyle="round")
-            collection.set_capstyle("round" if _sort(shapes[0]) == "round" else "butt")
-            axes.add_collection(collection, autolim=False)
-            sized.append((collection.set_linewidth, np.array([patch.get_linewidth() for patch in drawn])))
-        for corner, size, colours in (shape for shape in shapes if isinstance(shape, Pixels)):
-            extent = (corner.real, (corner + size).real, (corner + size).imag, corner.imag)
-            axes.imshow(colours, extent=extent, aspect="auto", zorder=layer - 0.5)
-        for label in (shape for shape in shapes if isinstance(shape, Label)):
-            text = axes.text(
-                label.at.real,
-                label.at.imag + BASELINE * label.size,
-                printable(label.text),
-                size=label.size,
-                color=label.colour,
-                ha={"start": "left", "middle": "center", "end": "right"}[label.anchor],
-                weight="bold" if label.bold else "normal",
-                family="DejaVu Sans",
-                parse_math=False,
-                usetex=False,
-                zorder=layer,
-                in_layout=False,
-            )
-            sized.append((text.set_fontsize, label.size))
-    axes.add_artist(_Scaler(axes, sized))
-    axes.set(xlim=(start.real, end.real), ylim=(end.imag, start.imag), aspect="equal")
+    sizes = []
+    # Neighbouring shapes of one style go into one collection, which draws far faster than single patches.
+    for layer, (cap_style, run) in enumerate(groupby(scene.shapes, _cap_style)):
+        outlined = []
+        for shape in run:
+            if isinstance(shape, Label):
+                sizes.append(_draw_label(axes, shape, layer))
+            elif isinstance(shape, Pixels):
+                _draw_pixels(axes, shape, layer)
+            else:
+                outlined.append(_patch(shape))
+        if cap_style and outlined:
+            sizes.append(_draw_patches(axes, outlined, cap_style, layer))
+    axes.add_artist(_Scaler(axes, sizes))
+    axes.set(xlim=(top_left.real, bottom_right.real), ylim=(bottom_right.imag, top_left.imag), aspect="equal")
     return axes
+
+
+def _draw_patches(axes: Axes, outlined: list[patches.Patch], cap_style: _CapStyle, layer: int) -> _Size:
+    collection = PatchCollection(outlined, match_original=True, zorder=layer, joinstyle="round")
+    collection.set_capstyle(cap_style)
+    axes.add_collection(collection, autolim=False)
+    widths = np.array([patch.get_linewidth() for patch in outlined])
+    return _Size(widths, collection.set_linewidth)
+
+
+def _draw_pixels(axes: Axes, pixels: Pixels, layer: int) -> None:
+    """They go under the patches of their layer."""
+    top_left = pixels.corner
+    bottom_right = top_left + pixels.size
+    extent = (top_left.real, bottom_right.real, bottom_right.imag, top_left.imag)
+    axes.imshow(pixels.colours, extent=extent, aspect="auto", zorder=layer - 0.5)
+
+
+def _draw_label(axes: Axes, label: Label, layer: int) -> _Size:
+    text = axes.text(
+        label.at.real,
+        label.at.imag + BASELINE * label.size,
+        printable(label.text),
+        size=label.size,
+        color=label.colour,
+        ha=_ALIGNMENTS[label.anchor],
+        weight="bold" if label.bold else "normal",
+        family="DejaVu Sans",
+        parse_math=False,
+        usetex=False,
+        zorder=layer,
+        in_layout=False,
+    )
+    return _Size(label.size, text.set_fontsize)
 
 
 def save_figure(figure: Figure, suffix: str) -> bytes:
@@ -110,21 +144,29 @@ def save_figure(figure: Figure, suffix: str) -> bytes:
     return out.getvalue()
 
 
-def _sort(shape: Shape) -> str:
+def _cap_style(shape: Shape) -> _CapStyle | None:
+    """How the shape's lines end. Text has no lines."""
     if isinstance(shape, Label):
-        return "text"
-    return "round" if isinstance(shape, Line) and shape.round_ends and not shape.dashed else "butt"
+        return None
+    if isinstance(shape, Line) and shape.round_ends and not shape.dashed:
+        return "round"
+    return "butt"
 
 
 def _patch(shape: Line | Polygon | Circle) -> patches.Patch:
-    patch: patches.Patch
-    if isinstance(shape, Circle):
-        patch = patches.Circle((shape.centre.real, shape.centre.imag), shape.radius)
-    else:
-        points = [(point.real, point.imag) for point in shape.points]
-        patch = patches.Polygon(points) if isinstance(shape, Polygon) else patches.PathPatch(Path(points))
+    patch = _unpainted_patch(shape)
     fill = "none" if isinstance(shape, Line) else shape.fill
     patch.set(facecolor=fill, edgecolor=shape.stroke, linewidth=shape.width)
     if not isinstance(shape, Polygon) and shape.dashed:
-        patch.set_linestyle((0, tuple(length / shape.width for length in dashes(shape.width))))
+        dash, gap = dashes(shape.width)
+        patch.set_linestyle((0, (dash / shape.width, gap / shape.width)))  # matplotlib counts in line widths
     return patch
+
+
+def _unpainted_patch(shape: Line | Polygon | Circle) -> patches.Patch:
+    if isinstance(shape, Circle):
+        return patches.Circle((shape.centre.real, shape.centre.imag), shape.radius)
+    points = [(point.real, point.imag) for point in shape.points]
+    if isinstance(shape, Polygon):
+        return patches.Polygon(points)
+    return patches.PathPatch(Path(points))

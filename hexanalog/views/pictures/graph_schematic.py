@@ -15,18 +15,16 @@ from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine
 from hexanalog.views.colours import ANSWER, INK
-from hexanalog.views.pictures import graph_field
-from hexanalog.views.pictures.annotation import (
-    Subject,
-    annotate,
-    line_key,
-    shortened,
-)
-from hexanalog.views.pictures.graph_layout import SMALLEST_LABELLED, FreeSpace, check_drawable, lay_out
-from hexanalog.views.pictures.link_routes import middle, straight_part
-from hexanalog.views.pictures.scene import Circle, Line, Scene
+from hexanalog.views.pictures.annotation import Subject, shortened
+from hexanalog.views.pictures.free_space import FreeSpace
+from hexanalog.views.pictures.graph_layout import Layout, check_drawable, lay_out
+from hexanalog.views.pictures.graph_marks import answer_keys, draw_nodes, link_currents, link_tag, units_note
+from hexanalog.views.pictures.legend import Key, annotate, line_key
+from hexanalog.views.pictures.link_routes import halves, middle, straight_part
+from hexanalog.views.pictures.scene import Line, Scene, Shape, direction
 from hexanalog.views.pictures.symbols import (
     ground_symbol,
+    junction,
     odd_resistors,
     open_switch,
     resistor_key,
@@ -35,62 +33,112 @@ from hexanalog.views.pictures.symbols import (
 )
 
 MAX_SCHEMATIC_BRANCHES = 150
+_PITCH = 170
+_PITCH_FOR_FRACTIONS = 190
+_SYMBOL_LENGTH = 0.27  # in pitches
+_SUPPLY_GAP = 110  # between the source and the rest
 
 
 def any_schematic(machine: Machine, subject: Subject, circuit: Circuit) -> Scene:
     """Any wiring: the resistors and shorts that are closed, laid out as a graph between the rails."""
-    wiring = circuit.wiring
-    shown = [branch for branch in compress(wiring.branches(), circuit.closed) if branch.kind != Kind.SOURCE]
+    nodes = circuit.wiring.nodes
+    closed = compress(circuit.wiring.branches(), circuit.closed)
+    shown = [branch for branch in closed if branch.kind != Kind.SOURCE]
     if len(shown) > MAX_SCHEMATIC_BRANCHES:
         raise TooLargeError(
             f"Too large to draw: {len(shown):,} branches are closed, and a schematic of another wiring takes "
             f"{MAX_SCHEMATIC_BRANCHES}. The field can still be drawn."
         )
-    links = [Link(wiring.nodes[tail], wiring.nodes[head], None, name) for name, _, tail, head, *_ in shown]
+    links = [Link(nodes[branch.tail], nodes[branch.head], None, branch.name) for branch in shown]
     graph = GraphGame.from_links(links, machine.rails, nodes=machine.rails)
     check_drawable(graph)
-    states = np.array([graph.state_of("short") * (branch.kind == Kind.SHORT) for branch in shown])
+    solid = graph.state_of("short")
+    states = np.array([solid if branch.kind == Kind.SHORT else FREE for branch in shown])
     return graph_schematic(graph, states, subject, circuit)
 
 
 def graph_schematic(game: SwitchingGame, states: Ints, subject: Subject, circuit: Circuit) -> Scene:
-    layout = lay_out(game, 190 if subject.labels == "fractions" else 170)
+    """`game` is the board itself, or else a graph whose links are the circuit's branches, by name."""
     is_board = game is subject.position.game
-    amps, ammeter = graph_field.link_currents(game, subject, "R_" * is_board)
-    odd_values, length = odd_resistors(circuit, circuit.resistors), layout.pitch * 0.27
-    scene, tags, space = Scene(), [], FreeSpace(layout)
-    for name, state, route in zip(game.sites, states.tolist(), layout.links, strict=True):
-        (start, end), at = straight_part(route), middle(route)
-        way = (end - start) / abs(end - start)
-        colour, width = (ANSWER, 3.0) if name in subject.candidates else (INK, 1.5)
-        leads = (route[: len(route) // 2], route[len(route) // 2 :])
+    resistor_prefix = "R_" if is_board else ""
+    layout = lay_out(game, _PITCH_FOR_FRACTIONS if subject.shows_fractions else _PITCH)
+    amps, ammeter = link_currents(game, subject, resistor_prefix)
+    length = layout.pitch * _SYMBOL_LENGTH
+
+    scene = Scene()
+    for link, state, route in zip(game.sites, states.tolist(), layout.links, strict=True):
         if state == game.state_of("cut"):
-            scene.add(Line([*leads[0], at - way * length / 2]), Line([at + way * length / 2, *leads[1]]))
-            scene.add(*open_switch(at, way, length))
-        elif state != FREE:
-            scene.add(Line(route, INK, 4))
+            scene.add(*_open_link(route, length))
+        elif state == FREE:
+            scene.add(_resistor_link(route, length, is_candidate=link in subject.candidates))
         else:
-            scene.add(Line([*leads[0], *zigzag(at, way, length), *leads[1]], colour, width))
-        if layout.pitch >= SMALLEST_LABELLED:
-            title = ", ".join(filter(None, [shortened(name), odd_values.get("R_" * is_board + name)]))
-            tag = partial(
-                graph_field.link_tag, subject, name, amps.get(name), ammeter, layout.pitch * 0.8, title=title
-            )
-            tags += space.place(tag, at, way, clearance=length * 0.3)
-    scene.add(*tags)
+            scene.add(Line(route, INK, 4))
 
-    top_left, bottom_right = scene.bounds(margin=0 if layout.bars else layout.pitch * 0.32)
-    alpha, beta = (layout.nodes[node] for node in game.terminal_nodes)
-    high, low = complex(top_left.real - 110, top_left.imag), complex(top_left.real - 110, bottom_right.imag)
-    scene.add(Line([alpha, complex(alpha.real, high.imag), high]))
-    scene.add(Line([beta, complex(beta.real, low.imag), low]))
-    scene.add(*source(high, low, si(np.ptp([0, *circuit.value[circuit.sources]]), "V")))
-    if circuit.wiring.nodes[circuit.wiring.ground] == game.terminals[1]:
-        scene.add(Line([low, low + 16j]), Circle(low, 3.5, INK), *ground_symbol(low + 16j))
-    graph_field.draw_nodes(scene, game, subject, layout, playable=is_board)
+    if layout.has_room_for_labels:
+        odd_values = odd_resistors(circuit, circuit.resistors)
+        space = FreeSpace(layout)
+        for link, route in zip(game.sites, layout.links, strict=True):
+            title = _tag_title(link, odd_values.get(resistor_prefix + link))
+            tag = partial(link_tag, subject, link, amps.get(link), ammeter, layout.pitch * 0.8, title=title)
+            scene.add(*space.place(tag, middle(route), _way(route), clearance=length * 0.3))
 
-    keys = [*graph_field.answer_keys(subject) * is_board, resistor_key(circuit, circuit.resistors)]
-    keys.append(line_key("solid: a short" if is_board else "a short", INK, 4, 12))
-    keys += [(lambda at: open_switch(at, 1, 22), "cut: open")] * is_board
-    annotate(scene, subject, keys, graph_field.units_note(subject, ammeter, layout))
+    _draw_supply(scene, game, layout, circuit)
+    draw_nodes(scene, game, subject, layout, playable=is_board)
+    annotate(scene, subject, _keys(subject, circuit, is_board=is_board), units_note(subject, ammeter, layout))
     return scene
+
+
+def _way(route: list[complex]) -> complex:
+    """The direction of the link at its middle."""
+    return direction(*straight_part(route))
+
+
+def _open_link(route: list[complex], length: float) -> list[Shape]:
+    before, after = halves(route)
+    centre = middle(route)
+    way = _way(route)
+    return [
+        Line([*before, centre - way * length / 2]),
+        Line([centre + way * length / 2, *after]),
+        *open_switch(centre, way, length),
+    ]
+
+
+def _resistor_link(route: list[complex], length: float, *, is_candidate: bool) -> Line:
+    before, after = halves(route)
+    points = [*before, *zigzag(middle(route), _way(route), length), *after]
+    return Line(points, ANSWER, 3.0) if is_candidate else Line(points, INK, 1.5)
+
+
+def _tag_title(link: str, odd_value: str | None) -> str:
+    return f"{shortened(link)}, {odd_value}" if odd_value else shortened(link)
+
+
+def _draw_supply(scene: Scene, game: SwitchingGame, layout: Layout, circuit: Circuit) -> None:
+    """To the left of all that is drawn, with leads that run round it to the terminals."""
+    top_left, bottom_right = scene.bounds(margin=0 if layout.bars else layout.pitch * 0.32)
+    x = top_left.real - _SUPPLY_GAP
+    plus = complex(x, top_left.imag)
+    minus = complex(x, bottom_right.imag)
+    for node, pole in zip(game.terminal_nodes, (plus, minus), strict=True):
+        terminal = layout.nodes[node]
+        scene.add(Line([terminal, complex(terminal.real, pole.imag), pole]))
+
+    rail_to_rail = np.ptp([0, *circuit.value[circuit.sources]])
+    scene.add(*source(plus, minus, si(rail_to_rail, "V")))
+    _, lower_terminal = game.terminals
+    if circuit.wiring.nodes[circuit.wiring.ground] == lower_terminal:
+        ground = minus + 16j
+        scene.add(Line([minus, ground]), junction(minus), *ground_symbol(ground))
+
+
+def _keys(subject: Subject, circuit: Circuit, *, is_board: bool) -> list[Key]:
+    resistors = resistor_key(circuit, circuit.resistors)
+    if not is_board:
+        return [resistors, line_key("a short", INK, 4, reach=12)]
+    return [
+        *answer_keys(subject),
+        resistors,
+        line_key("solid: a short", INK, 4, reach=12),
+        Key(lambda at: open_switch(at, 1, 22), "cut: open"),
+    ]

@@ -1,4 +1,8 @@
-"""The line that each link of a graph takes between its nodes, and where on it the label goes."""
+"""The line that each link of a graph takes between its nodes, and where on it the label goes.
+
+A *route* is an even number of points, from a link's tail to its head. The label stands halfway between the
+middle two.
+"""
 
 import cmath
 from collections import defaultdict
@@ -9,92 +13,177 @@ from numpy.typing import NDArray
 
 from hexanalog.basics.arrays import Floats
 from hexanalog.games.switching import SwitchingGame
+from hexanalog.views.pictures.scene import direction
+
+Points = NDArray[np.complex128]
 
 # How far along its link a label may stand, best first.
-_SHARES = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8])
+_HALFWAY = 0.5
+_LABEL_SHARES = np.array([_HALFWAY, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8])
 # In pitches: the largest label with a margin, and how far its middle should be from a wire and a node.
-_LABEL_WIDTH, _LABEL_HEIGHT, _FROM_WIRE, _FROM_NODE = 0.58, 0.34, 0.3, 0.45
+_LABEL_WIDTH = 0.58
+_LABEL_HEIGHT = 0.34
+_WIRE_CLEARANCE = 0.3
+_NODE_CLEARANCE = 0.45
+# What it costs a label to lie on these, where a node costs 1. A label over a wire can still be read.
+_WIRE_COST = 0.3
+_LABEL_COST = 3
 _ROUNDS = 3
+# In pitches: between parallel links, and how far a link swerves round a node that is in its way.
+_PARALLEL_GAP = 0.5
+_SWERVE = 0.45
+_BEND_SHARE = 0.24  # how far from each end a link bends, as a share of its length
 
 
 def straight_part(route: list[complex]) -> tuple[complex, complex]:
-    return route[len(route) // 2 - 1], route[len(route) // 2]
+    half = len(route) // 2
+    return route[half - 1], route[half]
 
 
 def middle(route: list[complex]) -> complex:
     return sum(straight_part(route)) / 2
 
 
+def halves(route: list[complex]) -> tuple[list[complex], list[complex]]:
+    """The points before the middle, and those after it."""
+    half = len(route) // 2
+    return route[:half], route[half:]
+
+
+def link_ends(game: SwitchingGame) -> list[tuple[int, int]]:
+    """Each link's tail and head."""
+    tails, heads = game.ends
+    return list(zip(tails.tolist(), heads.tolist(), strict=True))
+
+
 def routes_between(game: SwitchingGame, nodes: list[complex], pitch: float) -> list[list[complex]]:
     """Straight lines, except that parallel links fan out and a loop stands beside its node."""
-    pairs = list(zip(*(ends.tolist() for ends in game.ends), strict=True))
+    ends = link_ends(game)
     bundles: dict[tuple[int, int], list[int]] = defaultdict(list)
-    for link, (tail, head) in enumerate(pairs):
+    for link, (tail, head) in enumerate(ends):
         bundles[min(tail, head), max(tail, head)].append(link)
+
     centre = sum(nodes) / len(nodes)
-    routes: list[list[complex]] = [[] for _ in pairs]
+    routes: list[list[complex]] = [[] for _ in ends]
     for (low, high), links in bundles.items():
-        start, end = nodes[low], nodes[high]
         for rank, link in enumerate(links):
             if low == high:
-                out = cmath.rect(pitch, cmath.phase(start - centre) + 1.3 * rank + 0.9)
-                route = [start, start + out * (0.62 + 0.3j), start + out * (0.62 - 0.3j), start]
+                route = _loop(nodes[low], centre, rank, pitch)
             else:
-                along = end - start
-                aside = along / abs(along) * 1j * pitch * 0.5 * (rank - (len(links) - 1) / 2)
-                if not aside and _passes_a_node(start, end, nodes, pitch):
-                    aside = along / abs(along) * 1j * pitch * 0.45
-                bends = [start + along * 0.24 + aside, end - along * 0.24 + aside] if aside else []
-                route = [start, *bends, end]
-            routes[link] = route if pairs[link][0] == low else route[::-1]
+                lane = rank - (len(links) - 1) / 2
+                route = _route_in_lane(nodes[low], nodes[high], lane, nodes, pitch)
+            tail, _ = ends[link]
+            routes[link] = route if tail == low else route[::-1]
     return routes
 
 
-def links_cross(game: SwitchingGame, nodes: list[complex]) -> bool:
-    tails, heads = (np.array(nodes)[ends] for ends in game.ends)
-    tail_side, head_side = (
-        ((ends - tails[:, None]) * (heads - tails).conj()[:, None]).imag for ends in (tails, heads)
-    )
-    straddles = tail_side * head_side < -1e-9
-    return bool((straddles & straddles.T).any())
+def _loop(node: complex, centre: complex, rank: int, pitch: float) -> list[complex]:
+    """A triangle that points away from the graph's centre. Each further loop is turned further round."""
+    outwards = cmath.rect(pitch, cmath.phase(node - centre) + 1.3 * rank + 0.9)
+    return [node, node + outwards * (0.62 + 0.3j), node + outwards * (0.62 - 0.3j), node]
+
+
+def _route_in_lane(
+    start: complex, end: complex, lane: float, nodes: list[complex], pitch: float
+) -> list[complex]:
+    """Lane 0 is the straight line, and the others run beside it."""
+    sideways = direction(start, end) * 1j * pitch
+    if lane:
+        aside = sideways * _PARALLEL_GAP * lane
+    elif _passes_a_node(start, end, nodes, pitch):
+        aside = sideways * _SWERVE
+    else:
+        return [start, end]
+    to_bend = (end - start) * _BEND_SHARE
+    return [start, start + to_bend + aside, end - to_bend + aside, end]
 
 
 def _passes_a_node(start: complex, end: complex, nodes: list[complex], pitch: float) -> bool:
-    relative = ((node - start) / (end - start) for node in nodes)
-    between = (place for place in relative if 0.02 < place.real < 0.98)
-    return any(abs(place.imag * (end - start)) < pitch * 0.2 for place in between)
+    along = end - start
+    for node in nodes:
+        relative = (node - start) / along  # as if the link ran from 0 to 1
+        is_between = 0.02 < relative.real < 0.98
+        if is_between and abs(relative.imag * along) < pitch * 0.2:
+            return True
+    return False
 
 
-def cleared(routes: list[list[complex]], nodes: list[complex], pitch: float) -> list[list[complex]]:
+def links_cross(game: SwitchingGame, nodes: list[complex]) -> bool:
+    """Whether any two would cross if straight: that is, each has its ends on opposite sides of the other."""
+    tail_nodes, head_nodes = game.ends
+    tails = np.array(nodes)[tail_nodes]
+    heads = np.array(nodes)[head_nodes]
+
+    def sides(points: Points) -> Floats:
+        """For each link and each point, a cross product, whose sign says on which side the point lies."""
+        offsets = points - tails[:, None]
+        return np.asarray((offsets * (heads - tails).conj()[:, None]).imag)
+
+    straddles = sides(tails) * sides(heads) < -1e-9
+    return bool((straddles & straddles.T).any())
+
+
+def with_labels_clear(routes: list[list[complex]], nodes: list[complex], pitch: float) -> list[list[complex]]:
     """Slide the middle of each link, where its label goes, clear of other links and their labels."""
-    slid = []
-    for route, share in zip(routes, _label_shares(routes, nodes, pitch), strict=True):
-        start, end = straight_part(route)
-        label = start + (end - start) * share
-        half = (end - start) * min(0.28 * pitch / abs(end - start), 0.9 * min(share, 1 - share))
-        added = [] if share == 0.5 else [label - half, label + half]
-        slid.append([*route[: len(route) // 2], *added, *route[len(route) // 2 :]])
-    return slid
+    shares = _label_shares(routes, nodes, pitch)
+    return [_with_middle_at(route, share, pitch) for route, share in zip(routes, shares, strict=True)]
+
+
+def _with_middle_at(route: list[complex], share: float, pitch: float) -> list[complex]:
+    """The same line, with two more points round this share of its straight part."""
+    if share == _HALFWAY:
+        return route
+    start, end = straight_part(route)
+    along = end - start
+    label = start + along * share
+    share_to_nearer_end = min(share, 1 - share)
+    reach = along * min(0.28 * pitch / abs(along), 0.9 * share_to_nearer_end)
+    before, after = halves(route)
+    return [*before, label - reach, label + reach, *after]
 
 
 def _label_shares(routes: list[list[complex]], nodes: list[complex], pitch: float) -> list[float]:
-    steps = np.linspace(0, 1, 25)
-    wires = [np.concatenate([one + (two - one) * steps for one, two in pairwise(route)]) for route in routes]
-    places = np.array([start + (end - start) * _SHARES for start, end in map(straight_part, routes)])
+    """By coordinate descent: each label in turn takes its cheapest place, while the others stay put."""
+    places = np.array([start + (end - start) * _LABEL_SHARES for start, end in map(straight_part, routes)])
+    fixed_costs = _costs_of_wires_and_nodes(places, routes, nodes, pitch)
+    chosen = np.argmin(fixed_costs, axis=1)
+    links = range(len(routes))
+    for _ in range(_ROUNDS):
+        for link in links:
+            other_labels = np.delete(places[links, chosen], link)
+            costs = fixed_costs[link] + _LABEL_COST * _overlaps(places[link], other_labels, pitch)
+            chosen[link] = costs.round(2).argmin()  # rounded, so that the earlier of two near ties wins
+    return list(_LABEL_SHARES[chosen].tolist())
 
-    def crowding(link: int, things: NDArray[np.complex128], wanted: float) -> Floats:
-        nearest = np.abs(places[link, :, None] - things).min(axis=1, initial=np.inf)
-        return np.asarray(np.maximum(1 - nearest / (wanted * pitch), 0))
 
-    # A label over a wire can still be read, so that counts for less.
-    fixed = [
-        0.3 * crowding(link, np.concatenate([[], *wires[:link], *wires[link + 1 :]]), _FROM_WIRE)
-        + crowding(link, np.array(nodes), _FROM_NODE)
-        for link in range(len(routes))
-    ]
-    chosen = np.argmin(fixed, axis=1)
-    for link in list(range(len(routes))) * _ROUNDS:
-        away = (places[link, :, None] - np.delete(places[range(len(routes)), chosen], link)) / pitch
-        apart = np.maximum(abs(away.real) / _LABEL_WIDTH, abs(away.imag) / _LABEL_HEIGHT)
-        chosen[link] = (fixed[link] + 3 * np.maximum(1 - apart, 0).sum(axis=1)).round(2).argmin()
-    return list(_SHARES[chosen].tolist())
+def _costs_of_wires_and_nodes(
+    places: Points, routes: list[list[complex]], nodes: list[complex], pitch: float
+) -> list[Floats]:
+    """For each link, what each of its label's places costs."""
+    wires = [points_along(route, 25) for route in routes]
+    costs = []
+    for link, own_places in enumerate(places):
+        other_wires = np.concatenate([[], *wires[:link], *wires[link + 1 :]])
+        by_wires = _crowding(own_places, other_wires, _WIRE_CLEARANCE * pitch)
+        by_nodes = _crowding(own_places, np.array(nodes), _NODE_CLEARANCE * pitch)
+        costs.append(_WIRE_COST * by_wires + by_nodes)
+    return costs
+
+
+def points_along(route: list[complex], count: int) -> Points:
+    """So many evenly spaced points on each straight piece."""
+    steps = np.linspace(0, 1, count)
+    return np.concatenate([start + (end - start) * steps for start, end in pairwise(route)])
+
+
+def _crowding(places: Points, things: Points, clearance: float) -> Floats:
+    """For each place: 1 if a thing is right on it, falling to 0 when the nearest is `clearance` away."""
+    nearest = np.abs(places[:, None] - things).min(axis=1, initial=np.inf)
+    return np.asarray(np.maximum(1 - nearest / clearance, 0))
+
+
+def _overlaps(places: Points, labels: Points, pitch: float) -> Floats:
+    """For each place, how deeply a label there would overlap these others, added up."""
+    offsets = (places[:, None] - labels) / pitch
+    labels_apart = np.maximum(abs(offsets.real) / _LABEL_WIDTH, abs(offsets.imag) / _LABEL_HEIGHT)
+    return np.asarray(np.maximum(1 - labels_apart, 0).sum(axis=1))

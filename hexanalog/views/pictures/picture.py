@@ -86,7 +86,9 @@ class ScenePicture(Picture):
 
     @classmethod
     def of(cls, scene: Scene, *, grey: bool) -> Self:
-        return cls(replace(scene, shapes=list(map(in_grey, scene.shapes))) if grey else scene)
+        if grey:
+            scene = replace(scene, shapes=[in_grey(shape) for shape in scene.shapes])
+        return cls(scene)
 
     def _draw_on(self, axes: "Axes") -> None:
         from hexanalog.views.pictures.figure import draw_scene
@@ -137,43 +139,60 @@ def board_picture(
 ) -> ScenePicture:
     reading = shown if isinstance(shown, Reading) else None
     position = shown.position if isinstance(shown, Reading) else checked_position(shown)
+    hide_answer = hide_answer or unsolved
     if isinstance(reading, LampReading) and schematic:
-        move = None if hide_answer or unsolved else reading.move
+        move = None if hide_answer else reading.move
         return ScenePicture.of(selector_schematic(reading.machine, position, move), grey=grey)
+
     check_picture_size(position.game, schematic=schematic)
     labels = _usable_labels(labels, reading)
-    if unsolved:
-        reading, labels = reading and replace(reading, point=None), labels if labels == "none" else "names"
-    layers = frozenset(["bare"] * bare + ["grey"] * grey)
-    subject = Subject(position, reading, labels, hide_answer or unsolved, layers=layers)
+    if unsolved and reading:
+        reading = replace(reading, point=None)
+    if unsolved and labels != "none":
+        labels = "names"
+    layers = set()
+    if bare:
+        layers.add("bare")
+    if grey:
+        layers.add("grey")
+    subject = Subject(position, reading, labels, hide_answer, layers=frozenset(layers))
     return ScenePicture.of(draw(subject, schematic=schematic), grey=grey)
 
 
 def draw(subject: Subject, *, schematic: bool, machine: Machine | None = None) -> Scene:
-    """`machine` is for the schematic of a subject without a reading."""
+    """Choose the drawing that suits the board. `machine` is for a subject without a reading."""
     game = subject.position.game
     machine = subject.reading.machine if subject.reading else machine_for(game, machine)
-    if subject.solved and subject.solved.has_bulbs and isinstance(game, SwitchingGame) and not schematic:
+    has_bulbs = subject.solved and subject.solved.has_bulbs
+    if has_bulbs and isinstance(game, SwitchingGame) and not schematic:
         return draw_bulbs(game, subject)
     if len(game.site_names) > MAX_FIELD_SITES and isinstance(game, Hex | BirdCage):
         if not machine.has_standard_branches:
             raise TooLargeError(f"Too large to draw: other wirings go up to {MAX_FIELD_SITES:,} sites.")
         return draw_large_field(game, subject)
-    if not schematic and isinstance(game, CellGame):
+    if schematic:
+        return _draw_schematic(subject, machine)
+    if isinstance(game, CellGame):
         return draw_hex_field(game, replace(subject, by_signal=not machine.has_standard_meters))
-    if not schematic:
-        return draw_graph_field(_switching(game), subject)
-    wired = subject.reading.circuit if subject.reading else machine.circuit(subject.position)
-    if wired.wiring is not machine.wiring or (subject.reading and subject.reading.has_bulbs):
+    assert isinstance(game, SwitchingGame)
+    return draw_graph_field(game, subject)
+
+
+def _draw_schematic(subject: Subject, machine: Machine) -> Scene:
+    position = subject.position
+    reading = subject.reading
+    circuit = reading.circuit if reading else machine.circuit(position)
+    if circuit.wiring is not machine.wiring or (reading and reading.has_bulbs):
         raise InputError(
             "A schematic shows the machine's own wiring, so it can't be drawn from an edited deck, "
             "or with real switches, contacts, pull-ups or bulbs."
         )
     if not machine.has_standard_branches:
-        return any_schematic(machine, subject, wired)
-    if isinstance(game, CellGame):
-        return cell_schematic(game, subject, wired)
-    return graph_schematic(_switching(game), subject.position.board, subject, wired)
+        return any_schematic(machine, subject, circuit)
+    if isinstance(position.game, CellGame):
+        return cell_schematic(position.game, subject, circuit)
+    assert isinstance(position.game, SwitchingGame)
+    return graph_schematic(position.game, position.board, subject, circuit)
 
 
 def picture_kind(path: Path) -> str:
@@ -184,18 +203,20 @@ def picture_kind(path: Path) -> str:
 
 
 def check_picture_size(game: Game, *, schematic: bool) -> None:
-    what, most = ("schematics", MAX_SCHEMATIC_SITES) if schematic else ("pictures", MAX_FIELD_SITES)
-    if len(game.site_names) > most and (schematic or not isinstance(game, Hex | BirdCage)):
-        raise TooLargeError(
-            f"Too large to draw: the board has {len(game.site_names):,} sites, and {what} go up to {most:,}."
-        )
+    if schematic:
+        _check_site_count(game, "schematics", MAX_SCHEMATIC_SITES)
+    elif not isinstance(game, Hex | BirdCage):  # which are drawn as pixels when they are large
+        _check_site_count(game, "pictures", MAX_FIELD_SITES)
     if isinstance(game, SwitchingGame):
         check_drawable(game)
 
 
-def _switching(game: Game) -> SwitchingGame:
-    assert isinstance(game, SwitchingGame)
-    return game
+def _check_site_count(game: Game, what: str, most: int) -> None:
+    sites = len(game.site_names)
+    if sites > most:
+        raise TooLargeError(
+            f"Too large to draw: the board has {sites:,} sites, and {what} go up to {most:,}."
+        )
 
 
 def check_labels(labels: str, solver: str) -> None:
@@ -205,6 +226,7 @@ def check_labels(labels: str, solver: str) -> None:
 
 
 def _usable_labels(labels: str, reading: Reading | None) -> str:
+    """The labels asked for, or decimals in place of fractions that are too long to draw."""
     check_labels(labels, reading.solver if reading else "exact")
     if labels != "fractions" or reading is None:
         return labels

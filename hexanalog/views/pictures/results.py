@@ -43,7 +43,8 @@ def result_picture(shown: object, style: dict[str, Any]) -> Picture:
         return board_picture(shown, **style)
     expect(shown, tuple(_DRAWINGS), "a position, a reading, or a result such as a match or a sweep")
     if style:
-        raise InputError(f"`{next(iter(style))}` is for the picture of a position or a reading.")
+        argument = next(iter(style))
+        raise InputError(f"`{argument}` is for the picture of a position or a reading.")
     if isinstance(shown, Pairing) and not shown.first:
         raise InputError("No pairing was found, so there is none to draw.")
     return _DRAWINGS[type(shown)](shown)

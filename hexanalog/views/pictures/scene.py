@@ -1,12 +1,13 @@
 """A picture as a list of shapes, in pixels with y downwards. SVG, PNG and PDF are all drawn from it.
 
-Points are complex numbers, x + yj, which keeps the geometry short.
+Points are complex numbers, x + yj, which keeps the geometry short. Multiplying by 1j turns a vector
+clockwise on the page by a right angle. So `way * (a + bj)` lies `a` along a direction and `b` to its right.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +21,10 @@ GLYPH_WIDTH = 0.62
 BASELINE = 0.36
 
 _MARGIN = 22
+_BOLD_WIDENING = 1.1
+
 Anchor = Literal["start", "middle", "end"]
+_SHARE_LEFT_OF_ANCHOR = {"start": 0, "middle": 0.5, "end": 1}
 
 
 class Line(NamedTuple):
@@ -57,7 +61,9 @@ class Label(NamedTuple):
 
     @property
     def extent(self) -> float:
-        return len(printable(self.text)) * self.size * GLYPH_WIDTH * (1.1 if self.bold else 1)
+        """An estimate of the text's width."""
+        width = len(printable(self.text)) * self.size * GLYPH_WIDTH
+        return width * _BOLD_WIDENING if self.bold else width
 
 
 class Pixels(NamedTuple):
@@ -94,11 +100,13 @@ class Scene:
     def bounds(self, margin: float = 0.0) -> tuple[complex, complex]:
         """The top left and bottom right corners."""
         corners = np.fromiter(chain.from_iterable(map(_corners, self.shapes)), complex)
-        xs, ys = corners.real, corners.imag
-        return complex(xs.min() - margin, ys.min() - margin), complex(xs.max() + margin, ys.max() + margin)
+        top_left = complex(corners.real.min() - margin, corners.imag.min() - margin)
+        bottom_right = complex(corners.real.max() + margin, corners.imag.max() + margin)
+        return top_left, bottom_right
 
     @property
     def page(self) -> tuple[complex, complex]:
+        """The bounds, with the usual margin."""
         return self.bounds(_MARGIN)
 
     def to_svg(self, margin: float = _MARGIN, *, merged: bool = False) -> str:
@@ -108,30 +116,46 @@ class Scene:
         return svg_text(self, margin, merged=merged)
 
 
+def direction(start: complex, end: complex) -> complex:
+    """The unit vector from one point towards another."""
+    return (end - start) / abs(end - start)
+
+
 def rectangle(centre: complex, width: float, height: float) -> list[complex]:
-    return [centre + complex(x * width, y * height) / 2 for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+    """Its corners, clockwise from the top left."""
+    signs = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+    return [centre + complex(x * width, y * height) / 2 for x, y in signs]
 
 
 def in_grey(shape: Shape) -> Shape:
-    if isinstance(shape, Pixels):
-        return shape._replace(colours=shape.colours.mean(axis=2, keepdims=True).repeat(3, 2).astype(np.uint8))
-    keys = {"fill", "stroke", "colour"}.intersection(shape._fields)
-    greys: dict[str, Any] = {key: greyed(getattr(shape, key)) for key in keys}
-    return shape._replace(**greys)
+    match shape:
+        case Pixels():
+            lightness = shape.colours.mean(axis=2, keepdims=True)
+            return shape._replace(colours=lightness.repeat(3, axis=2).astype(np.uint8))
+        case Label():
+            return shape._replace(colour=greyed(shape.colour))
+        case Line():
+            return shape._replace(stroke=greyed(shape.stroke))
+        case _:
+            return shape._replace(fill=greyed(shape.fill), stroke=greyed(shape.stroke))
 
 
 def dashes(width: float) -> tuple[float, float]:
+    """The lengths of a dash and of a gap, in a line of this width."""
     return 2 + 1.5 * width, 2 + 1.2 * width
 
 
 def _corners(shape: Shape) -> Sequence[complex]:
+    """Points that have the same bounds as the shape."""
     match shape:
         case Circle():
-            return [shape.centre - shape.radius * (1 + 1j), shape.centre + shape.radius * (1 + 1j)]
+            diagonal = shape.radius * (1 + 1j)
+            return [shape.centre - diagonal, shape.centre + diagonal]
         case Pixels():
             return [shape.corner, shape.corner + shape.size]
         case Label():
-            left = shape.at - shape.extent * {"start": 0, "middle": 0.5, "end": 1}[shape.anchor]
-            return [left - 0.6j * shape.size, left + shape.extent + 0.6j * shape.size]
+            left = shape.at - shape.extent * _SHARE_LEFT_OF_ANCHOR[shape.anchor]
+            half_height = 0.6j * shape.size
+            return [left - half_height, left + shape.extent + half_height]
         case _:
             return shape.points

@@ -1,51 +1,81 @@
 """Under a board, each player's own network, for a machine that has one for each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from hexanalog.basics.quantities import si
-from hexanalog.views.colours import EMPTY, FAINT, INK, PAPER
+from hexanalog.circuits.operating_point import OperatingPoint
+from hexanalog.games.position import FREE
+from hexanalog.views.colours import EMPTY, FAINT, INK
 from hexanalog.views.pictures.annotation import Subject
+from hexanalog.views.pictures.hex_grid import CELL_EDGE, STONE_COLOURS, Grid
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Spot
 
-_SHARE, _FAINTEST = 0.66, 0.02
+_SHRINK = 0.66  # a sheet's size, as a share of the board's
+_LEAST_DRAWN_CURRENT = 0.02  # as a share of the sheet's greatest
 
 
 def has_sheets(subject: Subject) -> bool:
     """Whether the nodes are named as the two-sheet machine's are, such as `black_a1`."""
-    game, reading = subject.position.game, subject.solved
+    if not subject.solved:
+        return False
+    game = subject.position.game
+    nodes = subject.solved.circuit.wiring.nodes
     names = (f"{player}_{site}" for player in game.players for site in game.sites)
-    return bool(reading and all(reading.circuit.wiring.nodes.find(name) is not None for name in names))
+    return all(nodes.find(name) is not None for name in names)
 
 
-def draw_sheets(
-    scene: Scene,
-    subject: Subject,
-    centres: Mapping[str, complex],
-    outlines: Sequence[Sequence[complex]],
-    pitch: float,
-) -> None:
-    reading, position, (start, end) = subject.solved, subject.position, scene.bounds()
+def draw_sheets(scene: Scene, subject: Subject, grid: Grid) -> None:
+    """Side by side: the first player's ends, and the second's starts, under the middle of the board."""
+    top_left, bottom_right = scene.bounds()
+    width = (bottom_right - top_left).real
+    for index, player in enumerate(subject.position.game.players):
+        left = top_left.real + width * (0.5 + (index - 1) * _SHRINK)
+        corner = complex(left, bottom_right.imag + 50)
+        scene.add(*_heading(subject, player, corner))
+        _draw_sheet(scene, subject, grid, player, shift=corner - top_left * _SHRINK)
+
+
+def _heading(subject: Subject, player: str, corner: complex) -> list[Label]:
+    assert subject.solved
+    low, high = subject.solved.voltage_range
+    title = f"{player.capitalize()}'s sheet, {si(low, 'V')} to {si(high, 'V')}"
+    return [
+        Label(corner + 24 - 12j, title, 15, INK, "start", bold=True),
+        Label(corner + 24 + 8j, "a line's width follows its current", 12, FAINT, "start"),
+    ]
+
+
+def _draw_sheet(scene: Scene, subject: Subject, grid: Grid, player: str, shift: complex) -> None:
+    """A copy of the grid, shrunk and then shifted, with its voltages, currents and stones."""
+    reading = subject.solved
     assert reading
     assert reading.point
-    wiring, scale = reading.circuit.wiring, subject.scale_type(*reading.voltage_range)
-    amps, width = np.nan_to_num(np.abs(reading.point.branch_amps.astype(float))), (end - start).real
-    for index, player in enumerate(position.game.players):
-        corner = complex(start.real + width * (0.5 + (index - 1) * _SHARE), end.imag + 50)
-        shift = corner - start * _SHARE
-        places = {f"{player}_{site}": at * _SHARE + shift for site, at in centres.items()}
-        title = f"{player.capitalize()}'s sheet, {si(scale.low, 'V')} to {si(scale.high, 'V')}"
-        scene.add(Label(corner + 24 - 12j, title, 15, INK, "start", bold=True))
-        scene.add(Label(corner + 24 + 8j, "a line's width follows its current", 12, FAINT, "start"))
-        for node, outline in zip(places, outlines, strict=True):
-            fill = EMPTY if (volts := reading.voltages[node]) is None else scale.colour(float(volts))
-            scene.add(Polygon([at * _SHARE + shift for at in outline], fill, "#8a919c", 0.6))
-            scene.spots.append(Spot("node", node, (places[node],), pitch * _SHARE / 2))
-        at = np.array([places.get(node, np.nan) for node in wiring.nodes], complex)
-        flow = np.where(np.isnan(at[wiring.tail] + at[wiring.head]), 0, amps)
-        for branch in np.flatnonzero(flow > _FAINTEST * flow.max()):
-            line = [at[wiring.tail[branch]], at[wiring.head[branch]]]
-            scene.add(Line(line, "#3d4656", pitch * 0.1 * flow[branch] / flow.max()))
-        for place, state in zip(places.values(), position.board.tolist(), strict=True):
-            scene.add(*[Circle(place, pitch * _SHARE * 0.27, (INK, PAPER)[state - 1], INK, 1)] * bool(state))
+    scale = subject.scale_type(*reading.voltage_range)
+    places = {f"{player}_{site}": centre * _SHRINK + shift for site, centre in grid.centres.items()}
+    for node, outline in zip(places, grid.outlines, strict=True):
+        volts = reading.voltages[node]
+        fill = EMPTY if volts is None else scale.colour(float(volts))
+        scene.add(Polygon([corner * _SHRINK + shift for corner in outline], fill, CELL_EDGE, 0.6))
+        scene.spots.append(Spot("node", node, (places[node],), grid.pitch * _SHRINK / 2))
+
+    scene.add(*_current_lines(reading.point, places, widest=grid.pitch * 0.1))
+    position = subject.position
+    for place, state in zip(places.values(), position.board.tolist(), strict=True):
+        if state != FREE:
+            fill = STONE_COLOURS[position.game.players[state - 1]]
+            scene.add(Circle(place, grid.pitch * _SHRINK * 0.27, fill, INK, 1))
+
+
+def _current_lines(point: OperatingPoint, places: dict[str, complex], widest: float) -> Iterator[Line]:
+    """A line for each branch between two of these nodes, as wide as its current."""
+    wiring = point.circuit.wiring
+    node_places = np.array([places.get(node, np.nan) for node in wiring.nodes], complex)
+    tails = node_places[wiring.tail]
+    heads = node_places[wiring.head]
+    amps = np.nan_to_num(np.abs(point.branch_amps.astype(float)))
+    amps[np.isnan(tails) | np.isnan(heads)] = 0
+    greatest = amps.max()
+    for branch in np.flatnonzero(amps > _LEAST_DRAWN_CURRENT * greatest):
+        yield Line([tails[branch], heads[branch]], "#3d4656", widest * amps[branch] / greatest)
