@@ -1,33 +1,47 @@
 """Boards in the terminal. Colour only repeats what the characters already say."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rich.text import Text
 
-from hexanalog.basics.arrays import Number
-from hexanalog.basics.quantities import fraction_text
 from hexanalog.games.birdcage import BirdCage
-from hexanalog.games.cells import CellGame
+from hexanalog.games.cells import CellGame, Point
 from hexanalog.games.coordinates import column_name, point_name
 from hexanalog.games.position import FREE, Position
-from hexanalog.machines.provider import full_scale
 from hexanalog.machines.reading import Reading
 from hexanalog.views.colours import ANSWER, INK, PAPER, Scale, style_on
-from hexanalog.views.wording import Meter
+from hexanalog.views.notation import Notation, node_scale, notations
 
-_LONGEST_FRACTION = 17
 _STONE_STYLES = {"black": f"bold {PAPER} on {INK}", "white": f"bold {INK} on {PAPER}"}
 _CANDIDATE_STYLE = f"bold {PAPER} on {ANSWER}"
+# What stands between two cells, by whether the left one and the right one are candidates.
+_SEPARATORS = {(False, False): " ", (False, True): "[", (True, False): "]", (True, True): "|"}
+_WIDEST_DECIMAL_CELL = 5
 
 
-class Notation(NamedTuple):
-    """One way to write a board's values, and the words that explain it."""
+@dataclass(frozen=True)
+class _Values:
+    """A solved reading, and how to show it."""
 
-    volts: Callable[[Number], str]
-    amps: Callable[[Number], str]
-    volts_unit: str
-    amps_unit: str
+    reading: Reading
+    notation: Notation
+    scale: Scale
+    candidates: frozenset[str]
+    path: frozenset[str]
+
+    def signals_name(self, usually: str) -> str:
+        return usually if self.reading.machine.has_standard_meters else "Signals"
+
+
+class _Cell(NamedTuple):
+    """What is written at one place on a board."""
+
+    text: str
+    style: str = ""
+    is_candidate: bool = False
+    padding: str = " "
 
 
 def board_text(
@@ -35,163 +49,206 @@ def board_text(
 ) -> Text | None:
     """The board with the reading's field on it, in the fullest notation that fits; None if none does."""
     game = position.game
-    if not isinstance(game, CellGame | BirdCage) or len(game.site_names) > width * width // 8:
+    if not isinstance(game, CellGame | BirdCage):
         return None
-    if reading is not None and reading.point is None:
-        reading = None
-    marked = frozenset(reading.candidates if reading and show_answer else ())
-    notations: list[Notation | None] = [*_notations(reading)] if reading else [None]
-    for notation in notations:
+    cannot_fit = len(game.site_names) > width * width // 8
+    if cannot_fit:
+        return None
+    for values in _ways_to_show(reading, show_answer=show_answer):
         if isinstance(game, CellGame):
-            path = frozenset(reading.path or () if reading and show_answer else ())
-            lines, key = _hex_lines(game, position, reading, notation, marked, path)
+            lines = _hex_lines(game, position, values)
+            key = _hex_key(game, values)
         else:
-            lines, key = _cage_lines(game, position, reading, notation, marked)
+            lines = _cage_lines(game, position, values)
+            key = _cage_key(values)
         if max(line.cell_len for line in lines) <= width:
-            key += "; [ ] marks the machine's choice." if marked else "."
+            key += "; [ ] marks the machine's choice." if values and values.candidates else "."
             return Text("\n").join([*lines, Text(), Text(key, "dim")])
     return None
 
 
-def _notations(reading: Reading) -> list[Notation]:
-    assert reading.point is not None
-    unit, on_cells = reading.machine.meters.unit, isinstance(reading.position.game, CellGame)
-    scale = Scale(*(reading.signal_range if on_cells else reading.voltage_range))
-    greatest = max((abs(float(signal or 0)) for signal in reading.signals.values()), default=0.0)
-    full_amps = max(greatest, full_scale(reading.machine, reading.point) / 5) or 1.0
-    volts, amps = Meter.ranged(scale.high, unit if on_cells else "V"), Meter.ranged(full_amps, unit)
-    signed = scale.low < 0
-
-    def percent(value: Number, whole: float, sign: bool) -> str:
-        share = max(-99, min(99, round(100 * float(value) / whole)))
-        return f"{share:+d}" if sign and share else str(share)
-
-    notations = [
-        Notation(lambda value: volts.show(value, signed=signed), amps.show, volts.unit, amps.unit),
-        Notation(
-            lambda value: percent(value, scale.high, signed),
-            lambda value: percent(value, full_amps, False),
-            f"% of {volts.show(scale.high)} {volts.unit}",
-            f"% of {amps.show(full_amps)} {amps.unit}",
-        ),
-    ]
-    values = reading.fractions
-    if values and all(len(fraction_text(value)) <= _LONGEST_FRACTION for value in values):
-        notations.insert(0, Notation(str, str, volts.unit[-1], unit))
-    return notations
+def _ways_to_show(reading: Reading | None, *, show_answer: bool) -> Iterable[_Values | None]:
+    """Widest first. None stands for the board without values."""
+    if reading is None or reading.point is None:
+        return [None]
+    candidates = frozenset(reading.candidates if show_answer else ())
+    path = frozenset(reading.path if show_answer and reading.path else ())
+    scale = node_scale(reading)
+    return [_Values(reading, notation, scale, candidates, path) for notation in notations(reading)]
 
 
-def _signals_are(reading: Reading | None, usually: str) -> str:
-    return usually if reading and reading.machine.has_standard_meters else "Signals"
+def _odd(width: int) -> int:
+    return width if width % 2 else width + 1
 
 
-def _hex_lines(
-    game: CellGame,
-    position: Position,
-    reading: Reading | None,
-    notation: Notation | None,
-    marked: frozenset[str],
-    path: frozenset[str],
-) -> tuple[list[Text], str]:
-    scale = Scale(*reading.signal_range) if reading else None
-    cells = []
-    for name, state in zip(game.site_names, position.board.tolist(), strict=True):
-        if state != FREE:
-            player = game.players[state - 1]
-            text, style = player[0].upper(), _STONE_STYLES[player]
-        elif reading and notation and scale:
-            volts = reading.signals[name] or 0
-            fill = scale.colour(float(volts))
-            text = notation.volts(volts)
-            style = _CANDIDATE_STYLE if name in marked else style_on(fill)
-        else:
-            text, style = ".", ""
-        cells.append((text, f"{style} underline" if name in path else style, name in marked))
-
-    drawn = {game.point(cell): entry for cell, entry in enumerate(cells)}
-    for point, cell in game.ghosts.items():
-        drawn[point] = (cells[cell][0].lower() if position.board[cell] else "~", "dim", False)
-    columns, rows = (range(min(axis), max(axis) + 1) for axis in zip(*drawn, strict=True))
-    typable = (point for point in drawn if min(point) >= 0 and game.find_site(point_name(*point)) is not None)
-    own_columns, own_rows = map(set, zip(*typable, strict=True))
+def _hex_lines(game: CellGame, position: Position, values: _Values | None) -> list[Text]:
+    cells = _hex_cells(game, position, values)
+    columns = _span(column for column, _ in cells)
+    rows = _span(row for _, row in cells)
+    named_columns, named_rows = _named_columns_and_rows(game, cells)
 
     # An odd width and one space between cells let each row shift by exactly half a cell.
-    size = max(len(column_name(columns[-1])), 3, *(len(text) for text, _, _ in cells)) | 1
-    margin, shift = len(str(rows[-1] + 1)), (size + 1) // 2
-    letters = " ".join(
-        (column_name(column) if column in own_columns else "").center(size) for column in columns
-    ).rstrip()
-    lines = [Text(" " * (margin + 2) + letters, "dim")]
-    for row in rows:
-        indent, number = " " * ((row - rows[0]) * shift), row + 1 if row in own_rows else ""
-        line = Text.assemble((f"{indent}{number:>{margin}} ", "dim"))
-        was_marked = False
-        for text, style, is_marked in (drawn.get((column, row), (" ", "", False)) for column in columns):
-            line.append(" []|"[2 * was_marked + is_marked], "bold")
-            is_decimal = text[-1].isdigit() and "/" not in text and size < 6
-            line.append(text.rjust(size) if is_decimal else text.center(size), style)
-            was_marked = is_marked
-        line.append("]" if was_marked else "", "bold")
-        line.rstrip()
-        lines.append(line)
-    key = game.aim + "; ~, b and w are copies" * bool(game.ghosts)
-    return lines, f"{_signals_are(reading, 'Voltages')} in {notation.volts_unit}. {key}" if notation else key
+    longest_text = max(len(cell.text) for cell in cells.values())
+    cell_width = _odd(max(len(column_name(columns[-1])), 3, longest_text))
+    half_cell = (cell_width + 1) // 2
+    margin = len(str(rows[-1] + 1))
+
+    letters = [column_name(column) if column in named_columns else "" for column in columns]
+    heading = " ".join(letter.center(cell_width) for letter in letters).rstrip()
+    lines = [Text(" " * (margin + 2) + heading, "dim")]
+    for shifts, row in enumerate(rows):
+        number = str(row + 1) if row in named_rows else ""
+        start = " " * (shifts * half_cell) + number.rjust(margin)
+        own_cells = [cells.get((column, row), _Cell(" ")) for column in columns]
+        lines.append(_hex_row(start, own_cells, cell_width))
+    return lines
 
 
-def _cage_lines(
-    game: BirdCage,
-    position: Position,
-    reading: Reading | None,
-    notation: Notation | None,
-    marked: frozenset[str],
-) -> tuple[list[Text], str]:
-    scale = Scale(*reading.voltage_range) if reading else None
+def _span(numbers: Iterable[int]) -> range:
+    ordered = sorted(numbers)
+    return range(ordered[0], ordered[-1] + 1)
 
-    def point(column: int, row: int) -> tuple[str, str, str]:
-        """Its text, the character that pads it, and its style."""
-        name, upright = point_name(column, row), column % 2 == 0
-        site = game.site_names.find(name)
-        if site is None and not upright:
-            return "", " ", ""
-        if site is None:
-            if not (reading and notation and scale):
-                return "o", " ", "dim"
-            if (volts := reading.voltages[name]) is None:
-                return "(?)", " ", "dim"
-            fill = scale.colour(float(volts))
-            return f"({notation.volts(volts)})", " ", style_on(fill)
-        if position.board[site] == game.state_of("cut"):
-            return "x", " ", "dim"
-        if position.board[site] != FREE:
-            return ("#", " ", "bold") if upright else ("#", "#", "bold")
-        text = notation.amps(reading.signals[name] or 0) if reading and notation else name
-        padding = " " if upright else "-"
-        return (f"[{text}]", padding, _CANDIDATE_STYLE) if name in marked else (text, padding, "")
 
-    grid = [[point(column, row) for column in range(game.width)] for row in range(game.width)]
-    size = max(4, *(len(text) for row in grid for text, _, _ in row)) | 1
-    margin = len(str(game.width)) + 1
+def _named_columns_and_rows(game: CellGame, points: Iterable[Point]) -> tuple[set[int], set[int]]:
+    """Those that hold a cell whose name a player can type."""
+    columns = set()
+    rows = set()
+    for column, row in points:
+        if column >= 0 and row >= 0 and game.find_site(point_name(column, row)) is not None:
+            columns.add(column)
+            rows.add(row)
+    return columns, rows
 
-    def rail(name: str) -> Text:
-        volts = reading.voltages[name] if reading else None
-        label = f" {name} "
-        if notation and volts is not None and "%" not in notation.volts_unit:
-            label += f"({notation.volts(volts)}) "
-        return Text(" " * margin + label.center(size * game.width, "="), "bold")
+
+def _hex_cells(game: CellGame, position: Position, values: _Values | None) -> dict[Point, _Cell]:
+    """The board's cells, and their copies across glued edges."""
+    cells = {}
+    for index, (site, state) in enumerate(zip(game.site_names, position.board.tolist(), strict=True)):
+        cell = _free_cell(site, values) if state == FREE else _stone(game.players[state - 1])
+        if values and site in values.path:
+            cell = cell._replace(style=f"{cell.style} underline")
+        cells[game.point(index)] = cell
+    for point, index in game.ghosts.items():
+        state = position.board[index]
+        cells[point] = _Cell("~" if state == FREE else game.players[state - 1][0], "dim")
+    return cells
+
+
+def _stone(player: str) -> _Cell:
+    return _Cell(player[0].upper(), _STONE_STYLES[player])
+
+
+def _free_cell(site: str, values: _Values | None) -> _Cell:
+    if values is None:
+        return _Cell(".")
+    signal = values.reading.signals[site] or 0
+    text = values.notation.node_text(signal)
+    if site in values.candidates:
+        return _Cell(text, _CANDIDATE_STYLE, is_candidate=True)
+    return _Cell(text, style_on(values.scale.colour(float(signal))))
+
+
+def _hex_row(start: str, cells: list[_Cell], cell_width: int) -> Text:
+    line = Text.assemble((f"{start} ", "dim"))
+    follows_candidate = False
+    for cell in cells:
+        line.append(_SEPARATORS[follows_candidate, cell.is_candidate], "bold")
+        is_decimal = cell.text[-1].isdigit() and "/" not in cell.text and cell_width <= _WIDEST_DECIMAL_CELL
+        line.append(cell.text.rjust(cell_width) if is_decimal else cell.text.center(cell_width), cell.style)
+        follows_candidate = cell.is_candidate
+    if follows_candidate:
+        line.append("]", "bold")
+    line.rstrip()
+    return line
+
+
+def _hex_key(game: CellGame, values: _Values | None) -> str:
+    key = game.aim
+    if game.ghosts:
+        key += "; ~, b and w are copies"
+    if values is None:
+        return key
+    return f"{values.signals_name('Voltages')} in {values.notation.node_unit}. {key}"
+
+
+def _cage_lines(game: BirdCage, position: Position, values: _Values | None) -> list[Text]:
+    span = range(game.width)
+    rows = [[_cage_cell(game, position, values, column, row) for column in span] for row in span]
+    longest_text = max(len(cell.text) for cells in rows for cell in cells)
+    cell_width = _odd(max(4, longest_text))
+    digits = len(str(game.width))
+    margin = " " * (digits + 1)
+
+    def rail(terminal: str) -> Text:
+        return Text(margin + _rail_label(terminal, values).center(cell_width * game.width, "="), "bold")
 
     lines = [rail("alpha")]
-    for row in reversed(range(game.width)):
-        line = Text.assemble((f"{row + 1:>{margin - 1}} ", "dim"))
-        for text, padding, style in grid[row]:
-            before, after = (size - len(text)) // 2, (size - len(text) + 1) // 2
-            line.append(padding * before).append(text, style).append(padding * after)
-        line.rstrip()
-        lines.append(line)
-    letters = "".join(column_name(column).center(size) for column in range(game.width)).rstrip()
-    lines += [rail("beta"), Text(" " * margin + letters, "dim")]
+    for row in reversed(span):
+        lines.append(_cage_row(str(row + 1).rjust(digits), rows[row], cell_width))
+    lines.append(rail("beta"))
+    letters = "".join(column_name(column).center(cell_width) for column in span)
+    lines.append(Text(margin + letters.rstrip(), "dim"))
+    return lines
+
+
+def _cage_cell(game: BirdCage, position: Position, values: _Values | None, column: int, row: int) -> _Cell:
+    """Nodes and upright links take turns in the even columns, and gaps and level links in the odd ones."""
+    name = point_name(column, row)
+    is_upright = column % 2 == 0
+    site = game.site_names.find(name)
+    if site is None:
+        return _cage_node(name, values) if is_upright else _Cell("")
+    state = position.board[site]
+    if state == game.state_of("cut"):
+        return _Cell("x", "dim")
+    if state != FREE:
+        return _Cell("#", "bold", padding=" " if is_upright else "#")
+    return _free_link(name, values, padding=" " if is_upright else "-")
+
+
+def _cage_node(name: str, values: _Values | None) -> _Cell:
+    if values is None:
+        return _Cell("o", "dim")
+    volts = values.reading.voltages[name]
+    if volts is None:
+        return _Cell("(?)", "dim")
+    return _Cell(f"({values.notation.node_text(volts)})", style_on(values.scale.colour(float(volts))))
+
+
+def _free_link(name: str, values: _Values | None, padding: str) -> _Cell:
+    if values is None:
+        return _Cell(name, padding=padding)
+    text = values.notation.link_text(values.reading.signals[name] or 0)
+    if name in values.candidates:
+        return _Cell(f"[{text}]", _CANDIDATE_STYLE, padding=padding)
+    return _Cell(text, padding=padding)
+
+
+def _cage_row(number: str, cells: list[_Cell], cell_width: int) -> Text:
+    line = Text.assemble((f"{number} ", "dim"))
+    for cell in cells:
+        spare = cell_width - len(cell.text)
+        before = spare // 2
+        line.append(cell.padding * before)
+        line.append(cell.text, cell.style)
+        line.append(cell.padding * (spare - before))
+    line.rstrip()
+    return line
+
+
+def _rail_label(terminal: str, values: _Values | None) -> str:
+    if values and not values.notation.is_percent:
+        volts = values.reading.voltages[terminal]
+        if volts is not None:
+            return f" {terminal} ({values.notation.node_text(volts)}) "
+    return f" {terminal} "
+
+
+def _cage_key(values: _Values | None) -> str:
     key = "# is solid, x is cut"
-    if reading and notation:
-        floats = ", (?) floats" if None in reading.voltages.values() else ""
-        signals = f"{_signals_are(reading, 'Currents')} in {notation.amps_unit}"
-        key = f"{signals}, (voltages) in {notation.volts_unit}; {key}{floats}"
-    return lines, key
+    if values is None:
+        return key
+    if None in values.reading.voltages.values():
+        key += ", (?) floats"
+    signals = f"{values.signals_name('Currents')} in {values.notation.link_unit}"
+    return f"{signals}, (voltages) in {values.notation.node_unit}; {key}"

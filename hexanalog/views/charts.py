@@ -7,13 +7,16 @@ import numpy as np
 
 from hexanalog.basics.statistics import Share
 
-BLUE, ORANGE, GREEN = "#0072b2", "#e69f00", "#009e73"
+BLUE = "#0072b2"
+ORANGE = "#e69f00"
+GREEN = "#009e73"
 PALETTE = (BLUE, ORANGE, GREEN, "#cc79a7", "#d55e00", "#56b4e9")
 
 
 def chart(
     title: str, panels: int = 1, *, sharey: bool = False, stacked: bool = False
 ) -> tuple[Any, list[Any]]:
+    """A figure and its panels, side by side unless they are `stacked`."""
     from matplotlib.figure import Figure
 
     from hexanalog.views.pictures.figure import SteadyLayout
@@ -31,7 +34,8 @@ def chart(
 
 def plot_shares(axes: Any, places: Any, shares: Sequence[Share], **style: Any) -> None:
     """In percent, on a band of their intervals."""
-    low, high = 100 * np.array([share.interval for share in shares]).reshape(-1, 2).T
+    intervals = np.array([share.interval for share in shares]).reshape(-1, 2)
+    low, high = 100 * intervals.T
     axes.fill_between(places, low, high, color=BLUE, alpha=0.2, linewidth=0)
     axes.plot(places, [100 * share.value for share in shares], color=BLUE, **style)
 
@@ -42,8 +46,17 @@ def in_units(axis: Any, unit: str) -> None:
     axis.set_major_formatter(EngFormatter(unit))
 
 
+def tick_whole_numbers(axis: Any) -> None:
+    axis.get_major_locator().set_params(integer=True, min_n_ticks=1)
+
+
+def legend_text(text: str) -> str:
+    """A legend would take what stands between dollar signs for mathematics."""
+    return text.replace("$", r"\$")
+
+
 def finished(figure: Any, suffix: str, *, legend_columns: int = 0) -> bytes:
-    """With a legend below it, if that has any columns."""
+    """The figure as a file's bytes, with a legend below it if that has any columns."""
     from hexanalog.views.pictures.figure import save_figure
 
     if legend_columns:

@@ -1,6 +1,6 @@
 """A small circuit's nodal equations, as a matrix and as LaTeX."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
@@ -14,6 +14,8 @@ from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.nodal import exact_equations
 
 MAX_EQUATION_NODES = 70
+# LaTeX's special characters: those that a backslash escapes, and those that need a command.
+_LATEX_ESCAPED = "{}$&#%_"
 _LATEX_WORDS = {
     "\\": "textbackslash",
     "^": "textasciicircum",
@@ -36,22 +38,28 @@ class Equations:
     def __str__(self) -> str:
         if not self.unknowns:
             return "No node's voltage is unknown, so there are no equations."
-        cells = [[fraction_text(entry) if entry else "." for entry in row] for row in self.matrix]
+        rows = [[fraction_text(entry) if entry else "." for entry in row] for row in self.matrix]
         names = [f"v({printable(name)})" for name in self.unknowns]
         right = [fraction_text(entry) for entry in self.right]
-        cell, name, side = (max(map(len, texts)) for texts in (chain(*cells), names, right))
+        entry_width = _widest(chain(*rows))
+        name_width = _widest(names)
+        right_width = _widest(right)
+
         lines = [f"Kirchhoff's current law at each unknown node, times {si(self.ohms, 'Ω')}:"]
-        for index, row in enumerate(cells):
-            entries = " ".join(text.rjust(cell) for text in row)
-            sign = "=" if index == len(cells) // 2 else " "
-            lines.append(f"[ {entries} ] [ {names[index]:<{name}} ] {sign} [ {right[index]:>{side}} ]")
+        for index, row in enumerate(rows):
+            entries = " ".join(text.rjust(entry_width) for text in row)
+            name = names[index].ljust(name_width)
+            sign = "=" if index == len(rows) // 2 else " "
+            lines.append(f"[ {entries} ] [ {name} ] {sign} [ {right[index].rjust(right_width)} ]")
         return "\n".join(lines)
 
     def latex(self) -> str:
         """For display mode, with amsmath. `array` is used since `bmatrix` stops at ten columns."""
-        matrix = _bracketed([list(map(_latex_number, row)) for row in self.matrix], "r" * len(self.unknowns))
-        unknowns = _bracketed([[rf"v_{{\text{{{_latex_text(name)}}}}}"] for name in self.unknowns], "c")
-        return f"{matrix}\n{unknowns}\n=\n{_bracketed([[_latex_number(entry)] for entry in self.right], 'r')}"
+        entries = [[_latex_number(entry) for entry in row] for row in self.matrix]
+        matrix = _bracketed(entries, "r" * len(self.unknowns))
+        unknowns = _bracketed([[_latex_voltage(name)] for name in self.unknowns], "c")
+        right = _bracketed([[_latex_number(entry)] for entry in self.right], "r")
+        return f"{matrix}\n{unknowns}\n=\n{right}"
 
     def _repr_latex_(self) -> str:
         return f"$$\n{self.latex()}\n$$"
@@ -76,17 +84,27 @@ def equations(circuit: Circuit) -> Equations:
     circuit.check_linear("The linear equations")
     roots, entries, fed = exact_equations(circuit)
     kept = [index for index, root in enumerate(roots) if not circuit.reduction.idle[root]]
-    # The commonest resistance, which makes most entries whole numbers.
+    ohms = _commonest_ohms(circuit)  # which makes most entries whole numbers
+
+    def matrix_row(row: int) -> tuple[Fraction, ...]:
+        return tuple(entries.get((row, column), 0) * ohms for column in kept)
+
+    unknowns = tuple(_joined_name(circuit, roots[index]) for index in kept)
+    matrix = tuple(map(matrix_row, kept))
+    right = tuple(fed[row] * ohms for row in kept)
+    return Equations(unknowns, matrix, right, ohms)
+
+
+def _commonest_ohms(circuit: Circuit) -> Fraction:
     values, counts = np.unique(circuit.value[circuit.resistors], return_counts=True)
-    ohms = as_written(values[counts.argmax()]) if len(values) else Fraction(1)
-    offsets = circuit.reduction.offsets(circuit.value)
-    groups = (np.flatnonzero((circuit.reduction.root == roots[index]) & (offsets == 0)) for index in kept)
-    return Equations(
-        tuple("=".join(circuit.wiring.nodes[node] for node in group) for group in groups),
-        tuple(tuple(entries.get((row, column), 0) * ohms for column in kept) for row in kept),
-        tuple(fed[row] * ohms for row in kept),
-        ohms,
-    )
+    return as_written(values[counts.argmax()]) if len(values) else Fraction(1)
+
+
+def _joined_name(circuit: Circuit, root: int) -> str:
+    """Such as `a2=c2`: all the nodes that shorts hold at this one's voltage."""
+    reduction = circuit.reduction
+    has_same_voltage = (reduction.root == root) & (reduction.offsets(circuit.value) == 0)
+    return "=".join(circuit.wiring.nodes[node] for node in np.flatnonzero(has_same_voltage))
 
 
 def check_equations_size(node_count: int) -> None:
@@ -96,19 +114,32 @@ def check_equations_size(node_count: int) -> None:
         )
 
 
+def _widest(texts: Iterable[str]) -> int:
+    return max(map(len, texts))
+
+
 def _bracketed(rows: list[list[str]], columns: str) -> str:
+    """A LaTeX array in square brackets. `columns` has a letter for each column's alignment."""
     body = " \\\\\n".join("  " + " & ".join(row) for row in rows)
-    return f"\\left[\\begin{{array}}{{{columns or 'r'}}}\n{body}\n\\end{{array}}\\right]"
+    opening = r"\left[\begin{array}{" + (columns or "r") + "}"
+    return "\n".join([opening, body, r"\end{array}\right]"])
 
 
 def _latex_number(value: Fraction) -> str:
     if value.denominator == 1:
         return str(value)
-    return rf"{'-' if value < 0 else ''}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    sign = "-" if value < 0 else ""
+    return rf"{sign}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
-def _latex_text(name: str) -> str:
-    def escape(match: re.Match[str]) -> str:
-        return f"\\{_LATEX_WORDS[match[0]]}{{}}" if match[0] in _LATEX_WORDS else f"\\{match[0]}"
+def _latex_voltage(node: str) -> str:
+    name = "".join(map(_latex_character, printable(node)))
+    return r"v_{\text{" + name + "}}"
 
-    return re.sub(r"[\\^~<>|{}$&#%_]", escape, printable(name))
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX_WORDS:
+        return "\\" + _LATEX_WORDS[character] + "{}"
+    if character in _LATEX_ESCAPED:
+        return "\\" + character
+    return character

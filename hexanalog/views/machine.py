@@ -17,23 +17,40 @@ _MOST_NAMES = 4
 
 
 def show_machine(out: Console, machine: Machine) -> None:
-    wiring, meters = machine.wiring, machine.meters
-    origin = "as at Bell Labs" if machine.historical else "our own design" if machine.built_in else "your own"
-    title = f"The machine {printable(machine.name)} for {printable(machine.game.name)} ({origin})"
+    title = f"The machine {printable(machine.name)} for {printable(machine.game.name)} ({_origin(machine)})"
     out.print(f"{title}\n", style="bold")
-    counts = (counted(int((wiring.kind == kind).sum()), kind.name.lower()) for kind in Kind)
-    out.print(f"Wiring:   {counted(len(wiring.nodes), 'node')}, {', '.join(counts)}.")
-    for line in _resistor_lines(wiring):
+    out.print(f"Wiring:   {_wiring_text(machine.wiring)}")
+    for line in _resistor_lines(machine.wiring):
         out.print(f"          {line}")
     out.print(f"Values:   {_values_text(machine)}")
-    kinds = " and ".join(QUANTITIES[kind] for kind in np.unique(meters.quantity))
-    one = f"one {kinds}" if meters.plain is not None else f"a weighted sum of {kinds} readings"
-    out.print(f"Meters:   the signal of each site is {one}.")
+    out.print(f"Meters:   {_meters_text(machine)}")
     out.print(f"Selector: {machine.selector.name}. {' '.join(machine.selector.by_hand)}")
-    if found := promise(machine, machine.game.start()):
-        out.print(f"Proof:    {found.words}")
+    proof = promise(machine, machine.game.start())
+    if proof:
+        out.print(f"Proof:    {proof.words}")
     advice = "To change it, add -o FILE and edit the file. Other commands take that as --machine FILE."
     out.print(f"\n{advice}", style="dim")
+
+
+def _origin(machine: Machine) -> str:
+    if machine.historical:
+        return "as at Bell Labs"
+    return "our own design" if machine.built_in else "your own"
+
+
+def _wiring_text(wiring: Wiring) -> str:
+    counts = [counted(len(wiring.nodes), "node")]
+    for kind in Kind:
+        branches = int(np.count_nonzero(wiring.kind == kind))
+        counts.append(counted(branches, kind.name.lower()))
+    return ", ".join(counts) + "."
+
+
+def _meters_text(machine: Machine) -> str:
+    quantities = " and ".join(QUANTITIES[kind] for kind in np.unique(machine.meters.quantity))
+    if machine.meters.plain is not None:
+        return f"the signal of each site is one {quantities}."
+    return f"the signal of each site is a weighted sum of {quantities} readings."
 
 
 def _resistor_lines(wiring: Wiring) -> Iterator[str]:

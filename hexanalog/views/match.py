@@ -8,13 +8,18 @@ from rich.console import Console
 from hexanalog.basics.phrases import counted, printable
 from hexanalog.basics.statistics import Share
 from hexanalog.experiments.match.runner import Match
+from hexanalog.experiments.match.series import Played
 from hexanalog.formats.records.writing import write_record
 from hexanalog.games.position import Position
 from hexanalog.views import wording
-from hexanalog.views.charts import BLUE, ORANGE, chart, finished, plot_shares
+from hexanalog.views.charts import BLUE, ORANGE, chart, finished, legend_text, plot_shares
+from hexanalog.views.pictures.annotation import shortened
 from hexanalog.views.terminal import show_table
 
+_SEATS = (0, 1)  # players A and B
 _STARTERS = {None: "all games", 0: "A starts", 1: "B starts"}
+_MOST_RUNNING_POINTS = 300
+_LONGEST_NAME = 31
 
 
 def match_json(match: Match) -> dict[str, Any]:
@@ -32,29 +37,28 @@ def match_json(match: Match) -> dict[str, Any]:
         **({"survivors": match.survivors} if match.survivors else {}),
         "distinct_games": match.games - match.repeats,
         "repeats": match.repeats,
-        "by_starter": [
-            {
-                "games": match.share(0, starter).trials,
-                "wins": [match.share(seat, starter).hits for seat in (0, 1)],
-                "interval": match.share(0, starter).interval,
-                "random_moves": match.random_moves,
-            }
-            for starter in (0, 1)
-        ],
+        "by_starter": [_starter_json(match, starter) for starter in _SEATS],
     }
+
+
+def _starter_json(match: Match, starter: int) -> dict[str, Any]:
+    of_a, of_b = _shares(match, starter)
+    return {
+        "games": of_a.trials,
+        "wins": [of_a.hits, of_b.hits],
+        "interval": of_a.interval,
+        "random_moves": match.random_moves,
+    }
+
+
+def _shares(match: Match, starter: int | None) -> list[Share]:
+    """What A and B won of the games that this player started."""
+    return [match.share(seat, starter) for seat in _SEATS]
 
 
 def show_match(out: Console, match: Match) -> None:
     out.print(f"{_title(match)}\n", style="bold")
-
-    def cell(share: Share) -> str:
-        return f"{share.hits:,}: {share}" if share.trials else ""
-
-    rows = (
-        [label, f"{match.share(0, starter).trials:,}", *(cell(match.share(seat, starter)) for seat in (0, 1))]
-        for starter, label in _STARTERS.items()
-    )
-    show_table(out, ["", "games", "A wins (95% interval)", "B wins"], rows, 0, 1)
+    _show_wins(out, match)
     if _has_random_openings(match):
         out.print(
             f"\n{_opening_note(match)} So even the player who starts may be handed a lost position. "
@@ -63,13 +67,31 @@ def show_match(out: Console, match: Match) -> None:
     if any(match.forfeits):
         _show_forfeits(out, match)
     if match.survivors:
-        out.print("\nOn average, A has {:.1f} tanks left and B {:.1f}.".format(*match.survivors))
-    draws = f"{counted(match.draws, 'draw')}. " * bool(match.draws)
+        of_a, of_b = match.survivors
+        out.print(f"\nOn average, A has {of_a:.1f} tanks left and B {of_b:.1f}.")
+    draws = f"{counted(match.draws, 'draw')}. " if match.draws else ""
     distinct = counted(match.games - match.repeats, "distinct game")
     out.print(f"\n{draws}{distinct}. Solver: {match.solver}.", style="dim")
     if match.repeats:
-        effect = " They add no evidence, so the interval is wider." * (match.fixed_opening is not None)
-        out.print(f"{match.repeats:,} of the games are repeats of earlier ones.{effect}")
+        out.print(_repeats_note(match))
+
+
+def _show_wins(out: Console, match: Match) -> None:
+    def cell(share: Share) -> str:
+        return f"{share.hits:,}: {share}" if share.trials else ""
+
+    rows = []
+    for starter, label in _STARTERS.items():
+        of_a, of_b = _shares(match, starter)
+        rows.append([label, f"{of_a.trials:,}", cell(of_a), cell(of_b)])
+    show_table(out, ["", "games", "A wins (95% interval)", "B wins"], rows, count=0, numeric_from=1)
+
+
+def _repeats_note(match: Match) -> str:
+    note = f"{match.repeats:,} of the games are repeats of earlier ones."
+    if match.fixed_opening is not None:
+        note += " They add no evidence, so the interval is wider."
+    return note
 
 
 def _show_forfeits(out: Console, match: Match) -> None:
@@ -118,47 +140,67 @@ def match_plot(match: Match, suffix: str) -> bytes:
 def draw_wins(match: Match, bars: Any) -> None:
     for seat, colour in enumerate((BLUE, ORANGE)):
         shares = [match.share(seat, starter) for starter in _STARTERS]
-        values = 100 * np.nan_to_num([share.value for share in shares])
-        reach = np.abs(100 * np.array([share.interval for share in shares]).T - values)
-        places = np.arange(3) + 0.4 * seat - 0.2
-        label = f"{'AB'[seat]}: {_short_name(match.players[seat])}".replace("$", r"\$")
-        bars.bar(places, values, 0.38, yerr=reach, color=colour, capsize=3, label=label)
-    bars.set_xticks(range(3), list(_STARTERS.values()))
+        percents = 100 * np.nan_to_num([share.value for share in shares])
+        intervals = 100 * np.array([share.interval for share in shares])
+        whiskers = np.abs(intervals.T - percents)
+        places = np.arange(len(_STARTERS)) + 0.4 * seat - 0.2
+        label = legend_text(f"{'AB'[seat]}: {_short_name(match.players[seat])}")
+        bars.bar(places, percents, width=0.38, yerr=whiskers, color=colour, capsize=3, label=label)
+    bars.set_xticks(range(len(_STARTERS)), list(_STARTERS.values()))
     bars.set(ylabel="games won (%), with 95% intervals", ylim=(0, 102))
     bars.set_xlabel("\n".join(_chart_notes(match)), fontsize="small")
 
 
 def _draw_running_share(match: Match, running: Any) -> None:
+    counts = np.zeros(0, int)
+    if match.games:
+        counts = np.unique(np.linspace(1, match.games, _MOST_RUNNING_POINTS).astype(int))
     won = np.cumsum([game.winner == 0 for game in match.played])
-    counts = np.unique(np.linspace(1, match.games, 300).astype(int)) if match.games else np.zeros(0, int)
-    worth = getattr(match.share(0), "effective_trials", match.games) / max(match.games, 1)
+    # Games that share an opening are not independent, so each may be worth less than one trial.
+    effective_trials = getattr(match.share(0), "effective_trials", match.games)
+    worth = effective_trials / max(match.games, 1)
     so_far = [Share(worth * won[count - 1], worth * count) for count in counts.tolist()]
-    plot_shares(running, counts, so_far, marker=".", markevery=[-1] * len(so_far[:1]))
+    last_point = [-1] if so_far else []
+    plot_shares(running, counts, so_far, marker=".", markevery=last_point)
     running.set(xlabel="games played", title="A's share so far", xlim=(0, 1.03 * max(match.games, 1)))
     running.locator_params(axis="x", integer=True, nbins=5)
 
 
 def match_records(match: Match, kind: str) -> str:
     """One file of many games."""
-    texts, mover = [], match.series.opening(0).mover
+    opening_mover = match.series.opening(0).mover
+    texts = []
     for game in match.played:
-        black, white = (match.players[game.starter ^ mover ^ side] for side in (0, 1))
         position = match.position(game.number)
-        names = [{"PB": [black], "PW": [white], "GN": [f"game {game.number}"]}]
-        if game.winner is not None and not position.winner:
-            colour = "BW"[game.winner ^ game.starter ^ mover]
-            ending = "Resign" if game.forfeit is None else "Forfeit"
-            names[0]["RE"] = [f"{colour}+{ending}"]
-        texts.append(write_record(position, kind, _machines(match), names))
+        # The starter has the colour that is to move in the opening.
+        black_seat = game.starter if opening_mover == 0 else 1 - game.starter
+        properties = _record_properties(match, game, position, black_seat)
+        texts.append(write_record(position, kind, _machines(match), [properties]))
     return "".join(texts)
 
 
+def _record_properties(match: Match, game: Played, end: Position, black_seat: int) -> dict[str, list[str]]:
+    """In SGF's terms: the players, the game's name, and the result if the board doesn't show it."""
+    properties = {
+        "PB": [match.players[black_seat]],
+        "PW": [match.players[1 - black_seat]],
+        "GN": [f"game {game.number}"],
+    }
+    if game.winner is not None and not end.winner:
+        colour = "B" if game.winner == black_seat else "W"
+        ending = "Resign" if game.forfeit is None else "Forfeit"
+        properties["RE"] = [f"{colour}+{ending}"]
+    return properties
+
+
 def _machines(match: Match) -> str:
-    return " and ".join(dict.fromkeys(filter(None, match.settings.get("machines", ()))))
+    """The names of the machines that played, each once."""
+    names = [name for name in match.settings.get("machines", ()) if name]
+    return " and ".join(dict.fromkeys(names))
 
 
 def _short_name(player: str) -> str:
-    return printable(player if len(player) < 32 else player[:30] + "…")
+    return printable(shortened(player, _LONGEST_NAME))
 
 
 def _title(match: Match) -> str:

@@ -4,34 +4,66 @@ import re
 from collections.abc import Iterable
 
 from hexanalog.basics.phrases import printable
+from hexanalog.circuits.operating_point import Current
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.reading import Reading
 from hexanalog.views.pictures.scene import Spot
 from hexanalog.views.wording import quantity, signal_text
 
+_TWO_CELLS = re.compile(r"_(.+)_(.+)")  # as in R_a1_b2
+
 
 def probe_texts(reading: Reading, spots: Iterable[Spot]) -> list[str]:
     """Volts at a node or a cell, and amps in a branch or a link."""
-    by_link, voltages = isinstance(reading.position.game, SwitchingGame), dict(reading.voltages.items())
-    currents = {current.name: current for current in reading.currents}
-    scale = reading.point.full_scale_amps if reading.point else 0.0
+    probe = _Probe(reading)
+    return [printable(probe.text(spot)) for spot in spots]
 
-    def text(kind: str, name: str) -> str:
-        if kind == "node" or (kind == "site" and not by_link):
-            if kind == "site" and name in reading.signals and not reading.machine.has_standard_meters:
-                return f"{name}: a signal of {signal_text(reading, reading.signals[name] or 0)}"
-            volts = voltages.get(name)
-            return f"{name}: {'no voltage' if volts is None else quantity(volts, 'V', 1.0)}"
-        if kind == "site":
-            current = currents.get(f"R_{name}") or currents.get(f"V_{name}")
-        else:  # across a glued edge, the cells may come in either order
-            current = currents.get(name) or currents.get(re.sub(r"_(.+)_(.+)", r"_\2_\1", name))
+
+class _Probe:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._sites_are_links = isinstance(reading.position.game, SwitchingGame)
+        self._voltages = dict(reading.voltages.items())
+        self._currents = {current.name: current for current in reading.currents}
+        self._full_scale_amps = reading.point.full_scale_amps if reading.point else 0.0
+
+    def text(self, spot: Spot) -> str:
+        if spot.kind == "node":
+            return self._node_text(spot.name)
+        if spot.kind == "branch":
+            return self._branch_text(spot.name)
+        if self._sites_are_links:
+            return self._link_text(spot.name)
+        return self._cell_text(spot.name)
+
+    def _node_text(self, node: str) -> str:
+        volts = self._voltages.get(node)
+        if volts is None:
+            return f"{node}: no voltage"
+        return f"{node}: {quantity(volts, 'V', scale=1.0)}"
+
+    def _cell_text(self, cell: str) -> str:
+        reading = self._reading
+        if cell in reading.signals and not reading.machine.has_standard_meters:
+            return f"{cell}: a signal of {signal_text(reading, reading.signals[cell] or 0)}"
+        return self._node_text(cell)
+
+    def _link_text(self, link: str) -> str:
+        resistor_or_short = self._currents.get(f"R_{link}") or self._currents.get(f"V_{link}")
+        return self._current_text(link, resistor_or_short)
+
+    def _branch_text(self, branch: str) -> str:
+        current = self._currents.get(branch)
+        if current is None:  # across a glued edge, the cells may come in either order
+            current = self._currents.get(_TWO_CELLS.sub(r"_\2_\1", branch))
+        return self._current_text(branch, current)
+
+    def _current_text(self, name: str, current: Current | None) -> str:
         if current is None:
             return f"{name}: no current"
-        part, tail, head, amps = current
-        if amps is None:
+        if current.amps is None:
             return f"{name}: in a loop of shorts, so undetermined"
-        way = f"from {head} to {tail}" if amps < 0 else f"from {tail} to {head}"
-        return f"{part}: {quantity(abs(float(amps)), 'A', scale)} {way}"
-
-    return [printable(text(spot.kind, spot.name)) for spot in spots]
+        amps = quantity(abs(float(current.amps)), "A", self._full_scale_amps)
+        if current.amps < 0:
+            return f"{current.name}: {amps} from {current.head} to {current.tail}"
+        return f"{current.name}: {amps} from {current.tail} to {current.head}"

@@ -5,8 +5,8 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -23,8 +23,14 @@ from hexanalog.machines.machine import Machine
 from hexanalog.machines.reading import Reading
 
 FORMAT_VERSION = 1
-_PLAIN = re.compile(r"\w*", re.ASCII)
-_STREAMED_FROM, _MANY = 100_000, 16_384
+_STREAMED_FROM = 100_000  # branches
+_BATCH_SIZE = 16_384
+_FEW_ROWS = 1000
+_NEEDS_NO_QUOTES = re.compile(r"\w*", re.ASCII)
+_CSV_HEADERS = ["kind", "name", "from", "to", "volts", "amps"]
+
+# Makes a value fit for JSON.
+_Writer = Callable[[Number | None], object]
 
 
 def json_pieces(report: Mapping[str, Any]) -> Iterator[bytes]:
@@ -43,8 +49,9 @@ def json_pieces(report: Mapping[str, Any]) -> Iterator[bytes]:
 def _list_pieces(items: Iterator[Any]) -> Iterator[bytes]:
     yield b"["
     comma = b""
-    while some := list(islice(items, _MANY)):
-        yield comma + _json(some)[1:-1]
+    while batch := list(islice(items, _BATCH_SIZE)):
+        without_brackets = _json(batch)[1:-1]
+        yield comma + without_brackets
         comma = b","
     yield b"]"
 
@@ -83,33 +90,74 @@ def reading_json(reading: Reading) -> dict[str, Any]:
     return report
 
 
+class _CsvBatch(NamedTuple):
+    """Some rows of the CSV, by column."""
+
+    texts: list[list[str]]
+    """The columns `kind`, `name`, `from` and `to`."""
+    volts: Numbers
+    amps: Numbers
+    exact: Numbers
+    """What the column `exact` shows: a node's volts, or a branch's amps."""
+
+
 def point_csv(point: OperatingPoint | None, machine: Machine | None = None) -> bytes:
     """A row for each node, then for each branch, and then the name of a machine that isn't the standard."""
-    width, out = 7 if point and point.exact else 6, io.BytesIO()
-    out.write(write_rows([["kind", "name", "from", "to", "volts", "amps", "exact"][:width]]).encode())
-    for texts, volts, amps in _csv_columns(point) if point else ():
-        numbers = [plain_list(each.astype(np.float64)) for each in (volts, amps)]
-        if width == 6 and len(volts) > 1000 and _PLAIN.fullmatch("".join(map("".join, texts))):
-            # Nothing needs quoting, so a large board is spared the work of looking at each cell.
-            digits = (orjson.dumps(each)[1:-1].replace(b"null", b"").decode().split(",") for each in numbers)
-            out.write(("\n".join(map(",".join, zip(*texts, *digits, strict=True))) + "\n").encode())
-            continue
-        exact = map(_spreadsheet_fraction, plain_list(volts if texts[0][:1] == ["node"] else amps))
-        out.write(write_rows(row[:width] for row in zip(*texts, *numbers, exact, strict=True)).encode())
+    is_exact = point is not None and point.exact
+    headers = [*_CSV_HEADERS, "exact"] if is_exact else _CSV_HEADERS
+    out = io.BytesIO()
+    out.write(write_rows([headers]).encode())
+    if point:
+        for batch in chain(_node_batches(point), _branch_batches(point)):
+            out.write(_csv_rows(batch, is_exact=is_exact).encode())
     if machine and not machine.is_standard:
-        out.write(write_rows([["machine", machine.name, *[None] * (width - 2)]]).encode())
+        blanks = [None] * (len(headers) - 2)
+        out.write(write_rows([["machine", machine.name, *blanks]]).encode())
     return out.getvalue()
 
 
-def _csv_columns(point: OperatingPoint) -> Iterator[tuple[list[list[str]], Numbers, Numbers]]:
-    wiring, volts = point.circuit.wiring, point.node_volts
-    for nodes in np.array_split(np.arange(len(volts)), len(volts) // _MANY + 1):
-        names, blank = wiring.nodes.table[nodes].tolist(), [""] * len(nodes)
-        yield [["node"] * len(nodes), names, blank, blank], volts[nodes], np.full(len(nodes), np.nan)
-    for some, names, tails, heads, _ in point.current_columns():
-        kinds = np.array(["resistor", "short", "source"], object)[wiring.kind[some]].tolist()
-        drops = volts[wiring.tail[some]] - volts[wiring.head[some]]
-        yield [kinds, names, tails, heads], drops, point.branch_amps[some]
+def _node_batches(point: OperatingPoint) -> Iterator[_CsvBatch]:
+    count = len(point.node_volts)
+    for nodes in np.array_split(np.arange(count), count // _BATCH_SIZE + 1):
+        kinds = ["node"] * len(nodes)
+        names = point.circuit.wiring.nodes.table[nodes].tolist()
+        blanks = [""] * len(nodes)
+        volts = point.node_volts[nodes]
+        yield _CsvBatch([kinds, names, blanks, blanks], volts, amps=np.full(len(nodes), np.nan), exact=volts)
+
+
+def _branch_batches(point: OperatingPoint) -> Iterator[_CsvBatch]:
+    wiring = point.circuit.wiring
+    kind_names = np.array(["resistor", "short", "source"], object)
+    for branches, names, tails, heads, _ in point.current_columns():
+        kinds = kind_names[wiring.kind[branches]].tolist()
+        drops = point.node_volts[wiring.tail[branches]] - point.node_volts[wiring.head[branches]]
+        amps = point.branch_amps[branches]
+        yield _CsvBatch([kinds, names, tails, heads], drops, amps, exact=amps)
+
+
+def _csv_rows(batch: _CsvBatch, *, is_exact: bool) -> str:
+    volts = plain_list(batch.volts.astype(np.float64))
+    amps = plain_list(batch.amps.astype(np.float64))
+    if is_exact:
+        fractions = map(_spreadsheet_fraction, plain_list(batch.exact))
+        return write_rows(zip(*batch.texts, volts, amps, fractions, strict=True))
+    if len(volts) > _FEW_ROWS and _needs_no_quotes(batch.texts):
+        # A large board is spared the work of looking at each cell.
+        rows = zip(*batch.texts, _number_texts(volts), _number_texts(amps), strict=True)
+        return "\n".join(map(",".join, rows)) + "\n"
+    return write_rows(zip(*batch.texts, volts, amps, strict=True))
+
+
+def _needs_no_quotes(columns: list[list[str]]) -> bool:
+    all_text = "".join("".join(column) for column in columns)
+    return _NEEDS_NO_QUOTES.fullmatch(all_text) is not None
+
+
+def _number_texts(numbers: list[Any]) -> list[str]:
+    """By way of JSON, whose writer is far quicker than `repr`. None becomes an empty text."""
+    without_brackets = orjson.dumps(numbers)[1:-1]
+    return without_brackets.replace(b"null", b"").decode().split(",")
 
 
 def comparison_json(comparison: Comparison) -> dict[str, Any]:
@@ -131,14 +179,15 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _measurements(reading: Reading, write: Callable[[Number | None], object]) -> dict[str, Any]:
+def _measurements(reading: Reading, write: _Writer) -> dict[str, Any]:
     def written(values: Mapping[str, Number | None]) -> dict[str, object]:
         if reading.point and reading.point.exact:
             return {name: write(value) for name, value in values.items()}
-        return dict(iter(values.items()))
+        return dict(iter(values.items()))  # floats need no writer
 
     # A large board's currents stay an iterator, for `json_pieces` to write as they come.
-    listed: Callable[[Iterator[Any]], Any] = iter if len(reading.circuit.closed) > _STREAMED_FROM else list
+    is_large = len(reading.circuit.closed) > _STREAMED_FROM
+    currents = currents_json(reading.point, write)
     return {
         "level": write(reading.level),
         "margin": write(reading.margin),
@@ -147,13 +196,16 @@ def _measurements(reading: Reading, write: Callable[[Number | None], object]) ->
         "resistance": write(reading.resistance),
         "voltages": written(reading.voltages),
         "signals": written(reading.signals),
-        "currents": listed(currents_json(reading.point, write)),
+        "currents": currents if is_large else list(currents),
     }
 
 
-def currents_json(point: OperatingPoint | None, write: Callable[[Number | None], object]) -> Iterator[Any]:
-    for _, names, tails, heads, amps in point.current_columns() if point else ():
-        rows = zip(names, tails, heads, map(write, amps) if point and point.exact else amps, strict=True)
+def currents_json(point: OperatingPoint | None, write: _Writer) -> Iterator[Any]:
+    if point is None:
+        return
+    for _, names, tails, heads, amps in point.current_columns():
+        values = map(write, amps) if point.exact else amps
+        rows = zip(names, tails, heads, values, strict=True)
         yield from [{"name": name, "from": tail, "to": head, "amps": each} for name, tail, head, each in rows]
 
 

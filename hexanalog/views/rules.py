@@ -1,5 +1,7 @@
 """The games and the machines, in words for someone who knows neither."""
 
+from typing import NamedTuple
+
 from hexanalog.games.base import Game
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.reading import Reading
@@ -7,7 +9,14 @@ from hexanalog.machines.selectors.farthest import FarthestFromSaddle
 from hexanalog.machines.selectors.weakest_link import WeakestLink
 from hexanalog.machines.two_sheet import NAME as TWO_SHEET
 
-_HEX = (
+
+class _Description(NamedTuple):
+    goals: tuple[str, ...]
+    """What each player tries to do."""
+    rules: list[str]
+
+
+_HEX_GOALS = (
     "join the top and bottom sides with a chain of black stones",
     "join the left and right sides with a chain of white stones",
 )
@@ -15,15 +24,16 @@ _GREATEST = "The machine plays the free site with the greatest signal, for eithe
 _TURNS = "Black and White take turns to put one stone on any empty cell. Black starts, and stones never move."
 _CHAIN = "Stones on cells that touch form a chain. A corner cell lies on both of its sides."
 _COPIES = "The pale cells outside the board are copies, which show what lies across each glued edge."
-# For each family: what each player tries to do, and the rules.
-_GAMES = {
-    "hex": (_HEX, [_TURNS, _CHAIN, "Whoever first joins their own two sides wins. There can be no draw."]),
-    "misere": (
+_FAMILIES = {
+    "hex": _Description(
+        _HEX_GOALS, [_TURNS, _CHAIN, "Whoever first joins their own two sides wins. There can be no draw."]
+    ),
+    "misere": _Description(
         ("avoid joining the top and bottom sides", "avoid joining the left and right sides"),
         [_TURNS, _CHAIN, "Whoever joins their own two sides with a chain loses. Nobody may pass."],
     ),
-    "tate": (
-        tuple(f"{goal}, at two stones a turn" for goal in _HEX),
+    "tate": _Description(
+        tuple(f"{goal}, at two stones a turn" for goal in _HEX_GOALS),
         [
             "Black starts with one stone on any empty cell. From then on, each player puts down two "
             "in a turn.",
@@ -31,11 +41,11 @@ _GAMES = {
             "Whoever first joins their own two sides wins.",
         ],
     ),
-    "triangle": (
+    "triangle": _Description(
         ("make one chain of your stones touch all three sides",) * 2,
         [_TURNS, _CHAIN, "The sides belong to both players. The first chain to touch all three wins."],
     ),
-    "torus": (
+    "torus": _Description(
         ("close a loop that winds from top to bottom", "close a loop that winds from left to right"),
         [
             _TURNS,
@@ -45,7 +55,7 @@ _GAMES = {
             "The first to close a loop that winds round the board in their own direction wins.",
         ],
     ),
-    "projective": (
+    "projective": _Description(
         ("close a loop that runs out over the edge and back in from the opposite side",) * 2,
         [
             _TURNS,
@@ -62,21 +72,25 @@ _SWITCHING_GOALS = {
 }
 
 
-def _described(game: Game) -> tuple[tuple[str, ...], list[str]]:
-    return _GAMES.get(game.name.partition(":")[0], (("win",) * 2, [_TURNS, f"{game.aim}."]))
+def _described(game: Game) -> _Description:
+    family, _, _ = game.name.partition(":")
+    if family in _FAMILIES:
+        return _FAMILIES[family]
+    return _Description(goals=("win", "win"), rules=[_TURNS, f"{game.aim}."])
 
 
 def goals(game: Game) -> dict[str, str]:
     if isinstance(game, SwitchingGame):
         return _SWITCHING_GOALS
-    return dict(zip(game.players, _described(game)[0], strict=True))
+    return dict(zip(game.players, _described(game).goals, strict=True))
 
 
 def rules(game: Game) -> list[str]:
     if not isinstance(game, SwitchingGame):
-        return _described(game)[1]
+        return _described(game).rules
+    alpha, beta = game.terminals
     return [
-        "The board is a network of links between two terminals, {} and {}.".format(*game.terminals),
+        f"The board is a network of links between two terminals, {alpha} and {beta}.",
         f"The players take turns, and {game.first.capitalize()} starts. Cut removes any free link. "
         "Short makes any free link solid, and then it can't be cut.",
         "Short wins by joining the terminals with solid links, and Cut by making that impossible.",
@@ -84,6 +98,7 @@ def rules(game: Game) -> list[str]:
 
 
 def colours(reading: Reading) -> str:
+    """What the colours and widths in the reading's picture mean."""
     if isinstance(reading.position.game, SwitchingGame):
         what = "the current in it" if reading.machine.has_standard_meters else "its signal"
         return (
@@ -108,7 +123,7 @@ def why(reading: Reading) -> str:
     """How the machine comes to a move, without giving the move away."""
     selector = reading.machine.selector
     if not reading.machine.has_standard_meters:
-        return " ".join(selector.by_hand) if selector.name != "greatest" else _GREATEST
+        return _GREATEST if selector.name == "greatest" else " ".join(selector.by_hand)
     if isinstance(selector, FarthestFromSaddle):
         return (
             "Joining your sides loses, so the machine keeps away from the cell that would matter most in "

@@ -16,7 +16,7 @@ from hexanalog.hardware.kit import Kit
 from hexanalog.hardware.real.lamps import LampReading
 from hexanalog.machines.reading import Reading
 from hexanalog.players.pairing import Pairing
-from hexanalog.views import comparison, match, real, review, sweep, tolerance
+from hexanalog.views import comparison, error_map, match, real, review, sweep, tolerance
 from hexanalog.views.lamps import lamps_plot
 from hexanalog.views.pictures.boards import draw_boards
 from hexanalog.views.pictures.pairing import draw_pairing
@@ -27,7 +27,7 @@ _DRAWINGS: dict[type, Callable[[Any], Picture]] = {
     Sweep: partial(Chart, sweep.sweep_plot, sweep.draw_signals),
     ToleranceStudy: partial(Chart, tolerance.tolerance_plot, tolerance.draw_grades),
     Review: partial(Chart, review.review_plot, review.draw_levels),
-    RealComparison: partial(Chart, real.real_plot, real.draw_errors),
+    RealComparison: partial(Chart, real.real_plot, error_map.draw_errors),
     Comparison: partial(Chart, comparison.error_plot, comparison.draw_differences),
     Kit: lambda kit: ScenePicture(draw_boards(kit)),
     Pairing: lambda pairing: ScenePicture(draw_pairing(pairing)),
