@@ -88,7 +88,8 @@ class Game(ABC):
     def mover_by_count(self, firsts: int, seconds: int) -> int | None:
         """Whose turn it is after so many moves of each player, or None if only a pass could give them."""
         made = firsts + seconds
-        return self.mover(made) if sum(map(self.mover, range(made))) == seconds else None
+        seconds_in_turn = sum(self.mover(move) for move in range(made))
+        return self.mover(made) if seconds_in_turn == seconds else None
 
     def start(self) -> Position:
         """The empty board.
@@ -102,18 +103,11 @@ class Game(ABC):
     def setup(self, stones: Mapping[str, Iterable[str]], to_play: str | None = None) -> Position:
         """A position with these sites for each player. Without `to_play`, the counts must tell the turn."""
         expect(stones, Mapping, f"sites for each player, such as {{{self.players[0]!r}: ['a1']}}")
-        board = np.zeros(len(self.site_names), dtype=np.int8)
-        for player, names in stones.items():
-            state = self.player_index(player) + 1
-            expect(names, Iterable, "a list of sites")
-            for name in names.replace(",", " ").split() if isinstance(names, str) else names:
-                site = self.site_index(str(name))
-                if board[site] not in (FREE, state):
-                    raise IllegalMoveError(f"{quoted(name)} can't be set up for both players.")
-                board[site] = state
+        board = self._board_with(stones)
         if to_play is not None:
             return on_board(self, board, self.player_index(to_play))
-        firsts, seconds = (int(np.count_nonzero(board == state)) for state in (1, 2))
+        firsts = int(np.count_nonzero(board == 1))
+        seconds = int(np.count_nonzero(board == 2))
         if self.mover_by_count(firsts, seconds) is None and not self.winner_on(board):
             one, other = self.players
             raise InputError(
@@ -122,14 +116,29 @@ class Game(ABC):
             )
         return on_board(self, board, self.mover(firsts + seconds))
 
+    def _board_with(self, stones: Mapping[str, Iterable[str]]) -> Ints:
+        board = np.zeros(len(self.site_names), dtype=np.int8)
+        for player, given in stones.items():
+            state = self.player_index(player) + 1
+            expect(given, Iterable, "a list of sites")
+            names = given.replace(",", " ").split() if isinstance(given, str) else given
+            for name in names:
+                site = self.site_index(str(name))
+                if board[site] not in (FREE, state):
+                    raise IllegalMoveError(f"{quoted(name)} can't be set up for both players.")
+                board[site] = state
+        return board
+
     def site_index(self, name: str) -> int:
-        if (site := self.find_site(name)) is None:
+        site = self.find_site(name)
+        if site is None:
             hint = self.site_hint(name)
             raise UnknownSiteError(f"{quoted(name)} is no site of {printable(self.name)}. {hint}")
         return site
 
     def player_index(self, player: str) -> int:
-        if (name := str(player).strip().lower()) not in self.players:
+        name = str(player).strip().lower()
+        if name not in self.players:
             raise InputError(f"The players are {' and '.join(self.players)}, not {quoted(player)}.")
         return self.players.index(name)
 

@@ -19,6 +19,8 @@ from hexanalog.games.base import check_site_count
 from hexanalog.games.coordinates import parse_point, point_name
 from hexanalog.games.switching import SwitchingGame
 
+_BETA = 0  # the nodes are numbered from it, row by row, up to alpha
+
 
 @dataclass(frozen=True, repr=False)
 class BirdCage(SwitchingGame):
@@ -54,7 +56,7 @@ class BirdCage(SwitchingGame):
 
     @property
     def terminal_nodes(self) -> tuple[int, int]:
-        return self._alpha, 0
+        return self._alpha, _BETA
 
     @property
     def link_points(self) -> tuple[Ints, Ints]:
@@ -66,10 +68,12 @@ class BirdCage(SwitchingGame):
     def ends(self) -> tuple[Ints, Ints]:
         """Upright links run downwards, with the current; the others run to the right."""
         columns, rows = self.link_points
-        upright = 1 - columns % 2
-        level = 1 - upright
-        tails = self._nodes_at(columns - level, rows + upright)
-        return tails, self._nodes_at(columns + level, rows - upright)
+        # From a link to its ends is one step: across if its column is odd, and else up and down.
+        across = columns % 2
+        up = 1 - across
+        tails = self._nodes_at(columns - across, rows + up)
+        heads = self._nodes_at(columns + across, rows - up)
+        return tails, heads
 
     def site_hint(self, name: str) -> str:
         last = point_name(self.width - 1, self.width - 1)
@@ -84,28 +88,37 @@ class BirdCage(SwitchingGame):
         return self.size * (self.size - 1) + 1
 
     def _nodes_at(self, columns: Ints, rows: Ints) -> Ints:
-        return np.asarray(np.clip(1 + rows // 2 * self.size + columns // 2, 0, self._alpha))
+        """Every point below the board is beta, and every point above it is alpha."""
+        nodes = 1 + rows // 2 * self.size + columns // 2
+        return np.asarray(np.clip(nodes, _BETA, self._alpha))
 
     def _link_name(self, link: int) -> str:
-        return point_name(2 * link % self.width, 2 * link // self.width)
+        row, column = divmod(2 * link, self.width)  # every second point is a link
+        return point_name(column, row)
 
     def _link_index(self, name: str) -> int | None:
         point = parse_point(name)
-        if point is None or max(point) >= self.width or sum(point) % 2:
+        if point is None or max(point) >= self.width:
             return None
-        return (point[1] * self.width + point[0]) // 2
+        column, row = point
+        if column % 2 != row % 2:
+            return None
+        return (row * self.width + column) // 2
 
     def _node_name(self, node: int) -> str:
-        if node in (0, self._alpha):
-            return "alpha" if node else "beta"
+        if node == _BETA:
+            return "beta"
+        if node == self._alpha:
+            return "alpha"
         row, column = divmod(node - 1, self.size)
         return point_name(2 * column, 2 * row + 1)
 
     def _node_index(self, name: str) -> int | None:
         point = parse_point(name)
         if point is None:
-            return {"alpha": self._alpha, "beta": 0}.get(name)
+            return {"alpha": self._alpha, "beta": _BETA}.get(name)
         column, row = point
-        if max(point) >= self.width or column % 2 or not row % 2:
+        is_node = column % 2 == 0 and row % 2 == 1
+        if not is_node or max(point) >= self.width:
             return None
         return 1 + row // 2 * self.size + column // 2

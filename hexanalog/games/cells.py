@@ -15,9 +15,10 @@ from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import Game
 from hexanalog.games.coordinates import parse_point, point_name
-from hexanalog.games.goal import ABSENT, reaches
+from hexanalog.games.goal import ABSENT, new_forest, reaches
 
 Point = tuple[int, int]  # a column and a row, from 0
+# Steps to the touching points: the three that come later in board order, and then all six.
 FORWARD = ((1, 0), (-1, 1), (0, 1))
 AROUND = (*FORWARD, *((-column, -row) for column, row in FORWARD))
 MAX_SIZE = 40
@@ -102,6 +103,7 @@ class ShapedGame(CellGame):
 
     @cached_property
     def step_table(self) -> Ints:
+        """A row for each step: its two cells, its winding for Black, and its winding for White."""
         rows = [(one, other, *winding) for one, other, winding in self.steps()]
         return np.array(rows, np.int32).reshape(-1, 4)
 
@@ -114,7 +116,7 @@ class ShapedGame(CellGame):
         return site if self.rules.goals[0] is self.rules.goals[1] else None
 
     def winner_on(self, board: Ints) -> str | None:
-        forest = np.empty((len(board), 3), dtype=np.int32)
+        forest = new_forest(self.rules.goals[0])
         for index, goal in enumerate(self.rules.goals):
             if reaches(goal, board, index + 1, ABSENT, forest):
                 return self.players[index]

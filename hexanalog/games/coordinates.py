@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
-_POINT = re.compile(r"([a-z]{1,5})([1-9][0-9]{0,7})")
+_POINT = re.compile(r"(?P<letters>[a-z]{1,5})(?P<number>[1-9][0-9]{0,7})")
 
 
 @lru_cache(maxsize=4096)
 def column_name(column: int) -> str:
+    """As in a spreadsheet: a to z, then aa, ab and so on."""
     letters = ""
     column += 1
     while column:
@@ -26,6 +27,6 @@ def parse_point(name: str) -> tuple[int, int] | None:
     if not match:
         return None
     column = 0
-    for letter in match[1]:
+    for letter in match["letters"]:
         column = column * 26 + ord(letter) - ord("a") + 1
-    return column - 1, int(match[2]) - 1
+    return column - 1, int(match["number"]) - 1

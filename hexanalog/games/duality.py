@@ -7,27 +7,28 @@ the terminals.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, count
-from typing import TYPE_CHECKING, Any, cast
+from itertools import count
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from hexanalog.basics.errors import InputError, expect, too_large
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import Quantity, parse_ohms
 from hexanalog.games.base import Game
 from hexanalog.games.graph import GraphGame, Link
-from hexanalog.games.isomorphism import Shape, isomorphic
 from hexanalog.games.switching import SwitchingGame
+from hexanalog.games.twists import Edges, same_when_redrawn
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MAX_DUAL_LINKS = 5_000
-# How many links the search for another drawing may look at, summed over all that it tries.
-_SEARCH_BUDGET = 1_000_000
 
-# The two ends of each edge. In a whole game, the last edge is the one that joins the terminals.
-Edges = list[tuple[int, int]]
+
+class _Block(NamedTuple):
+    """A 2-connected piece of a graph."""
+
+    edges: Edges
+    ends_in_terminals_edge: bool
 
 
 def dual(game: Game, *, ohms: Quantity = 1) -> GraphGame:
@@ -47,13 +48,18 @@ def dual(game: Game, *, ohms: Quantity = 1) -> GraphGame:
     primal = _switching(game)
     standard = parse_ohms(ohms)
     *ends, (alpha, beta) = _dual_edges(primal)
-    faces = dict.fromkeys(face for pair in ends for face in pair if face not in (alpha, beta))
-    names = {alpha: "alpha", beta: "beta"} | {face: f"f{number}" for number, face in enumerate(faces, 1)}
-    links = tuple(
-        Link(names[left], names[right], None if math.isnan(own) else standard**2 / own, name)
-        for (left, right), own, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True)
-    )
-    return GraphGame(links, tuple(names.values()), ("alpha", "beta"), first=primal.players[1])
+    names = {alpha: "alpha", beta: "beta"}
+    numbers = count(1)
+    for faces in ends:
+        for face in faces:
+            if face not in names:
+                names[face] = f"f{next(numbers)}"
+
+    links = []
+    for (left, right), own_ohms, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True):
+        dual_ohms = None if math.isnan(own_ohms) else standard**2 / own_ohms
+        links.append(Link(names[left], names[right], dual_ohms, name))
+    return GraphGame(tuple(links), tuple(names.values()), ("alpha", "beta"), first=primal.players[1])
 
 
 def is_self_dual(game: Game) -> bool | None:
@@ -70,17 +76,27 @@ def is_self_dual(game: Game) -> bool | None:
         True
     """
     primal = _switching(game)
-    others = _blocks(_dual_edges(primal))
-    for block, marked in _blocks(_edges(primal)):
-        verdicts = []
-        for other, other_marked in others:
-            verdicts.append(marked == other_marked and _same_when_redrawn(block, other, marked))
-            if verdicts[-1]:
-                del others[len(verdicts) - 1]
-                break
-        else:
-            return None if None in verdicts else False
+    unmatched = _blocks(_dual_edges(primal))
+    for block in _blocks(_edges(primal)):
+        has_match = _take_match(block, unmatched)
+        if not has_match:
+            return has_match
     return True
+
+
+def _take_match(block: _Block, others: list[_Block]) -> bool | None:
+    """Remove the first of `others` that can be redrawn as this block. None if that stays in doubt."""
+    is_in_doubt = False
+    for index, other in enumerate(others):
+        if other.ends_in_terminals_edge != block.ends_in_terminals_edge:
+            continue
+        is_same = same_when_redrawn(block.edges, other.edges, mark_last_edge=block.ends_in_terminals_edge)
+        if is_same:
+            del others[index]
+            return True
+        if is_same is None:
+            is_in_doubt = True
+    return None if is_in_doubt else False
 
 
 def _switching(game: Game) -> SwitchingGame:
@@ -93,6 +109,7 @@ def _switching(game: Game) -> SwitchingGame:
 
 
 def _edges(game: SwitchingGame) -> Edges:
+    """Each link's ends, and last an edge that joins the terminals."""
     tails, heads = game.ends
     return [*zip(tails.tolist(), heads.tolist(), strict=True), game.terminal_nodes]
 
@@ -127,64 +144,27 @@ def _dual_edges(game: SwitchingGame) -> Edges:
             face_of.update(dict.fromkeys(around, next(numbers)))
         return face_of[half_edge]
 
-    faces = [(face(((index, 0), (index, 1))), face(((index, 1), (index, 0)))) for index in range(len(edges))]
-    if faces[-1][0] == faces[-1][1]:
+    faces = []
+    for index in range(len(edges)):
+        start = (index, 0)
+        end = (index, 1)
+        faces.append((face((start, end)), face((end, start))))
+    alpha, beta = faces[-1]
+    if alpha == beta:
         raise InputError(f"{printable(game.name)} has no dual: no path joins its terminals.")
     return faces
 
 
-def _blocks(edges: Edges) -> list[tuple[Edges, bool]]:
-    """The 2-connected pieces, each with whether it ends in the terminals' edge."""
+def _blocks(edges: Edges) -> list[_Block]:
     import networkx as nx
 
-    components: Iterator[set[Any]] = cast(Any, nx.biconnected_components(_subdivided(edges)))
-    # A bridge counts once, not thrice.
-    kept = (piece for piece in components if len(piece) > 2 or all(isinstance(n, tuple) for n in piece))
-    pieces = [sorted({node[0] for node in piece if isinstance(node, tuple)}) for piece in kept]
-    return [([edges[index] for index in piece], piece[-1] == len(edges) - 1) for piece in pieces]
-
-
-class _OverBudgetError(Exception):
-    pass
-
-
-def _same_when_redrawn(block: Edges, other: Edges, marked: bool) -> bool | None:
-    """Search the twists of `other`: by Whitney's theorem they are the duals of all the other drawings."""
-    tries = count()
-
-    def spend() -> None:
-        if next(tries) * len(block) > _SEARCH_BUDGET:
-            raise _OverBudgetError
-
-    if len(block) != len(other) or len(set(chain(*block))) != len(set(chain(*other))):
-        return False
-    target = Shape.of(block, mark_last_edge=marked)
-    seen: dict[bytes, list[Shape]] = {}
-    queue: list[Iterable[Edges]] = [[other]]
-    try:
-        for edges in chain.from_iterable(queue):
-            shape = Shape.of(edges, mark_last_edge=marked)
-            alike = seen.setdefault(shape.fingerprint, [])
-            if not any(isomorphic(shape, known, spend) for known in alike):
-                if isomorphic(shape, target, spend):
-                    return True
-                alike.append(shape)
-                queue.append(_twists(edges, spend))
-    except _OverBudgetError:
-        return None
-    return False
-
-
-def _twists(edges: Edges, spend: Callable[[], None]) -> Iterator[Edges]:
-    """Cut off a piece that hangs by two nodes, and join it again the other way round."""
-    import networkx as nx
-
-    graph = nx.Graph(edges)
-    for first in graph:
-        spend()
-        rest = nx.restricted_view(graph, [first], [])
-        for second in [node for node in nx.articulation_points(rest) if node > first]:
-            exchange = {first: second, second: first}
-            for piece in nx.connected_components(rest.subgraph(set(rest) - {second})):
-                turned = [(exchange.get(tail, tail), exchange.get(head, head)) for tail, head in edges]
-                yield [new if piece & set(old) else old for old, new in zip(edges, turned, strict=True)]
+    blocks = []
+    for piece in cast(Any, nx.biconnected_components(_subdivided(edges))):
+        inner_nodes = [node for node in piece if isinstance(node, tuple)]
+        # Subdividing made three pieces of each bridge. Only the middle one counts.
+        is_end_of_bridge = len(piece) == 2 and len(inner_nodes) == 1
+        if is_end_of_bridge:
+            continue
+        indices = sorted({index for index, _ in inner_nodes})
+        blocks.append(_Block([edges[index] for index in indices], indices[-1] == len(edges) - 1))
+    return blocks

@@ -12,8 +12,13 @@ from hexanalog.basics.arrays import Ints
 from hexanalog.basics.compiled import compiled
 
 ABSENT = -1
-PARENT, WINDING, MARKS = range(3)
-_COMPILED_FROM = 120
+FOREST_COLUMNS = 3
+PARENT, WINDING, MARKS = range(FOREST_COLUMNS)
+# Marks are bits. These are the two of a goal that joins two sides, or two terminals.
+FIRST_MARK = 1
+SECOND_MARK = 2
+_NO_MODULUS = 1 << 30  # no loop winds so often
+_COMPILED_FROM_SITES = 120
 
 
 class Goal(NamedTuple):
@@ -32,14 +37,25 @@ class Goal(NamedTuple):
 
     @classmethod
     def of(
-        cls, marks: Ints, tails: Ints, heads: Ints, windings: Ints | int = 0, modulus: int = 1 << 30
+        cls, marks: Ints, tails: Ints, heads: Ints, windings: Ints | int = 0, modulus: int = _NO_MODULUS
     ) -> Self:
-        starts, each = np.concatenate([tails, heads]), np.broadcast_to(windings, len(tails))
+        """From each vertex's marks, and each edge once, with how far it winds from its tail to its head."""
+        forward = np.broadcast_to(windings, len(tails))
+        starts = np.concatenate([tails, heads])
+        ends = np.concatenate([heads, tails])
+        both_ways = np.concatenate([forward, -forward])
         order = np.argsort(starts, kind="stable")
-        first = np.append(0, np.cumsum(np.bincount(starts, minlength=len(marks))))
-        tables = (first, np.concatenate([heads, tails])[order], np.concatenate([each, -each])[order], marks)
-        first, others, turns, marks = (table.astype(np.int32) for table in tables)
-        return cls(first, others, turns, marks, int(np.bitwise_or.reduce(marks)) or ABSENT, modulus)
+        degrees = np.bincount(starts, minlength=len(marks))
+        marks = marks.astype(np.int32)
+        every_mark = int(np.bitwise_or.reduce(marks))
+        return cls(
+            first=np.append(0, np.cumsum(degrees)).astype(np.int32),
+            others=ends[order].astype(np.int32),
+            windings=both_ways[order].astype(np.int32),
+            marks=marks,
+            needed=every_mark or ABSENT,
+            modulus=modulus,
+        )
 
 
 class Rules(NamedTuple):
@@ -49,19 +65,27 @@ class Rules(NamedTuple):
     winners: tuple[int, int, int]
 
 
+def new_forest(goal: Goal) -> Ints:
+    """Room for the referee, not yet filled."""
+    return np.empty((len(goal.marks), FOREST_COLUMNS), dtype=np.int32)
+
+
 def empty_forest(goal: Goal, site_count: int, forest: Ints) -> None:
     for vertex in range(len(goal.marks)):
         forest[vertex, PARENT] = ABSENT if vertex < site_count else vertex
-        forest[vertex, WINDING], forest[vertex, MARKS] = 0, goal.marks[vertex]
+        forest[vertex, WINDING] = 0
+        forest[vertex, MARKS] = goal.marks[vertex]
 
 
 def add_stone(goal: Goal, forest: Ints, site: int) -> bool:
-    """Whether this stone reaches the goal."""
+    """Whether this stone reaches the goal. It becomes the root of every group that it touches."""
     forest[site, PARENT] = site
     for edge in range(goal.first[site], goal.first[site + 1]):
-        root, winding = goal.others[edge], goal.windings[edge]
+        root = goal.others[edge]
+        winding = goal.windings[edge]
         if forest[root, PARENT] == ABSENT:
             continue
+        # Climb from the neighbour to its root, adding up the winding, and halving the path for next time.
         while forest[root, PARENT] != root:
             parent = forest[root, PARENT]
             forest[root, WINDING] += forest[parent, WINDING]
@@ -69,9 +93,10 @@ def add_stone(goal: Goal, forest: Ints, site: int) -> bool:
             winding += forest[root, WINDING]
             root = forest[root, PARENT]
         if root != site:
-            forest[root, PARENT], forest[root, WINDING] = site, -winding
+            forest[root, PARENT] = site
+            forest[root, WINDING] = -winding
             forest[site, MARKS] |= forest[root, MARKS]
-        elif winding % goal.modulus:
+        elif winding % goal.modulus:  # the neighbour was in this group already, so the edge closes a loop
             return True
     return bool(forest[site, MARKS] == goal.needed)
 
@@ -87,7 +112,7 @@ def reaches(goal: Goal, board: Ints, state: int, also: int, forest: Ints) -> boo
 
 def find_winners(rules: Rules, boards: Ints, winners: Ints) -> None:
     """For each board, the winner's state, or 0 while the game goes on."""
-    forest = np.empty((len(rules.goals[0].marks), 3), dtype=np.int32)
+    forest = new_forest(rules.goals[0])
     by_default = rules.winners[2]
     for index in range(len(boards)):
         winners[index] = 0
@@ -97,6 +122,7 @@ def find_winners(rules: Rules, boards: Ints, winners: Ints) -> None:
             if reaches(rules.goals[player], boards[index], player + 1, ABSENT, forest):
                 winners[index] = rules.winners[player]
                 break
+            # The goal is lost once the free sites, whose state is 0, can no longer complete it.
             if by_default and not reaches(rules.goals[player], boards[index], player + 1, 0, forest):
                 winners[index] = by_default
 
@@ -106,17 +132,27 @@ def smallest_chain(goal: Goal, sites: list[int], site_count: int) -> list[int]:
 
     The earlier in the list, the sooner a site is dropped.
     """
-    board, forest = np.zeros(site_count, dtype=np.int8), np.empty((len(goal.marks), 3), dtype=np.int32)
+    board = np.zeros(site_count, dtype=np.int8)
     board[sites] = 1
-    check = compiled(reaches) if len(sites) > _COMPILED_FROM else reaches
+    forest = new_forest(goal)
+    still_reaches = compiled(reaches) if len(sites) > _COMPILED_FROM_SITES else reaches
     for site in sites:
         board[site] = 0
-        board[site] = not check(goal, board, 1, ABSENT, forest)
-    kept = np.flatnonzero(board).tolist()
-    walk, waiting = [], [max(kept, key=lambda site: bool(goal.marks[site]))]
+        if not still_reaches(goal, board, 1, ABSENT, forest):
+            board[site] = 1
+    return _walk(goal, np.flatnonzero(board).tolist())
+
+
+def _walk(goal: Goal, sites: list[int]) -> list[int]:
+    """The sites depth first, from a marked one if there is any."""
+    unvisited = set(sites)
+    start = next((site for site in sites if goal.marks[site]), sites[0])
+    waiting = [start]
+    walk = []
     while waiting:
-        if board[site := waiting.pop()]:
-            board[site] = 0
+        site = waiting.pop()
+        if site in unvisited:
+            unvisited.remove(site)
             walk.append(site)
             waiting += goal.others[goal.first[site] : goal.first[site + 1]].tolist()
     return walk

@@ -16,6 +16,7 @@ from hexanalog.basics.phrases import listing, quoted, storable, suggestion
 from hexanalog.games.switching import SwitchingGame
 
 MAX_LINKS = 200_000
+_MOST_NAMES_TO_SUGGEST_FROM = 2_000
 
 
 class Link(NamedTuple):
@@ -46,7 +47,8 @@ class GraphGame(SwitchingGame):
         """Name the unnamed links `u-v`, `u-v#2`, …; the terminals default to `alpha` and `beta`."""
         check_link_count(len(links))
         if not links:
-            raise InputError(f"The graph {quoted(source, 200) + ' ' if source else ''}has no links.")
+            graph = f"The graph {quoted(source, 200)}" if source else "The graph"
+            raise InputError(f"{graph} has no links.")
         linked = [node for link in links for node in (link.tail, link.head)]
         every_node = tuple(dict.fromkeys([*linked, *nodes]))
         return cls(_named(links), every_node, _terminals(every_node, terminals), source)
@@ -82,22 +84,31 @@ class GraphGame(SwitchingGame):
 
     def find_site(self, name: str) -> int | None:
         """The link of that name or, where only one fits, with those ends or in another letter case."""
-        if (exact := self.site_names.find(name)) is not None:
+        exact = self.site_names.find(name)
+        if exact is not None:
             return exact
-        folded = normalize("NFC", name).strip().casefold()
-        choices = self._aliases.get(name.strip(), ()), self._folded_aliases.get(folded, ())
-        return next((min(fits) for fits in choices if len(fits) == 1), None)
+        by_ends = self._aliases.get(name.strip(), set())
+        in_any_case = self._folded_aliases.get(normalize("NFC", name).strip().casefold(), set())
+        for fits in (by_ends, in_any_case):
+            if len(fits) == 1:
+                (link,) = fits
+                return link
+        return None
 
     def site_hint(self, name: str) -> str:
-        if fits := self._folded_aliases.get(name.strip().casefold()):
+        fits = self._folded_aliases.get(name.strip().casefold())
+        if fits:
             return f"It could mean {listing(self.sites[link] for link in sorted(fits))}."
-        return f"Its links are {listing(self.sites)}.{suggestion(name, self.sites[:2000])}"
+        guess = suggestion(name, self.sites[:_MOST_NAMES_TO_SUGGEST_FROM])
+        return f"Its links are {listing(self.sites)}.{guess}"
 
     @cached_property
     def _aliases(self) -> dict[str, set[int]]:
+        """The links that each spelling may mean: a name, or two ends in either order, as in `b-a#2`."""
         aliases: dict[str, set[int]] = {}
         for index, (tail, head, _, name) in enumerate(self.links):
-            suffix = name.removeprefix(f"{tail}-{head}") if name.startswith(f"{tail}-{head}#") else ""
+            stem = f"{tail}-{head}"
+            suffix = name.removeprefix(stem) if name.startswith(f"{stem}#") else ""
             for alias in (name, f"{tail}-{head}{suffix}", f"{head}-{tail}{suffix}"):
                 aliases.setdefault(alias, set()).add(index)
         return aliases
@@ -121,17 +132,23 @@ def check_link_count(count: int) -> None:
 
 def _named(links: Sequence[Link]) -> tuple[Link, ...]:
     given = Counter(link.name for link in links if link.name)
-    if repeated := [name for name, count in given.items() if count > 1]:
-        raise InputError(f"Two links are named {quoted(repeated[0])}. Each needs a name of its own.")
+    for name, count in given.items():
+        if count > 1:
+            raise InputError(f"Two links are named {quoted(name)}. Each needs a name of its own.")
     taken = set(given)
     copies: Counter[str] = Counter()
-    named = []
-    for link in links:
-        name, stem = link.name, f"{link.tail}-{link.head}"
-        while not link.name and (not name or name in taken):
+
+    def new_name(stem: str) -> str:
+        while True:
             copies[stem] += 1
             name = stem if copies[stem] == 1 else f"{stem}#{copies[stem]}"
-        taken.add(name)
+            if name not in taken:
+                taken.add(name)
+                return name
+
+    named = []
+    for link in links:
+        name = link.name or new_name(f"{link.tail}-{link.head}")
         named.append(link._replace(name=name))
     return tuple(named)
 

@@ -16,6 +16,8 @@ from hexanalog.basics.arrays import Ints
 
 Colours = NDArray[np.uint64]
 
+_HASH_MULTIPLIERS = (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93)  # odd, so that no two colours merge
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
@@ -28,7 +30,8 @@ class Shape:
     def of(cls, edges: Sequence[tuple[int, int]], *, mark_last_edge: bool) -> Self:
         nodes, numbers = np.unique(np.ravel(edges), return_inverse=True)
         ends = numbers.reshape(-1, 2)
-        return cls(ends, np.ones(len(nodes), dtype=np.uint64)).marked(ends[-1] if mark_last_edge else [])
+        plain = cls(ends, np.ones(len(nodes), dtype=np.uint64))
+        return plain.marked(ends[-1] if mark_last_edge else [])
 
     @property
     def fingerprint(self) -> bytes:
@@ -36,17 +39,24 @@ class Shape:
         return np.sort(self.colours).tobytes()
 
     def marked(self, nodes: Ints | list[int]) -> Self:
+        """The shape with these nodes set apart, and its colours refined until no class splits."""
         colours = self.colours.copy()
         colours[nodes] += np.uint64(1)
+        near_ends = self.ends.ravel()
+        far_ends = self.ends[:, ::-1].ravel()
         while True:
-            mixed, around = _mixed(colours), colours.copy()
-            np.add.at(around, self.ends.ravel(), mixed[self.ends[:, ::-1].ravel()])
-            if len(np.unique(around)) <= len(np.unique(colours)):
-                return replace(self, colours=_mixed(around))
-            colours = _mixed(around)
+            sums = colours.copy()
+            np.add.at(sums, near_ends, _hashed(colours)[far_ends])
+            has_split = len(np.unique(sums)) > len(np.unique(colours))
+            colours = _hashed(sums)
+            if not has_split:
+                return replace(self, colours=colours)
 
     def numbered_by_colour(self) -> list[list[int]]:
-        return sorted(np.sort(np.argsort(np.argsort(self.colours))[self.ends]).tolist())
+        """The edges in order, with each node numbered by the rank of its colour."""
+        rank = np.argsort(np.argsort(self.colours))
+        edges = np.sort(rank[self.ends], axis=1)
+        return sorted(edges.tolist())
 
 
 def isomorphic(one: Shape, other: Shape, spend: Callable[[], None]) -> bool:
@@ -68,14 +78,18 @@ def isomorphic(one: Shape, other: Shape, spend: Callable[[], None]) -> bool:
 
 
 def _splits(one: Shape, other: Shape) -> Iterator[tuple[Shape, Shape]]:
+    """Mark one node of a colour that several have, and in `other` each node that could be its partner."""
     colours, counts = np.unique(one.colours, return_counts=True)
-    for shared in colours[counts > 1][:1]:
-        split = one.marked(np.flatnonzero(one.colours == shared)[:1])
-        for partner in np.flatnonzero(other.colours == shared).tolist():
-            yield split, other.marked([partner])
+    shared = colours[counts > 1]
+    if not len(shared):
+        return
+    node = int(np.flatnonzero(one.colours == shared[0])[0])
+    split = one.marked([node])
+    for partner in np.flatnonzero(other.colours == shared[0]).tolist():
+        yield split, other.marked([partner])
 
 
-def _mixed(colours: Colours) -> Colours:
-    for odd in (0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93):
-        colours = (colours ^ (colours >> np.uint64(29))) * np.uint64(odd)
+def _hashed(colours: Colours) -> Colours:
+    for multiplier in _HASH_MULTIPLIERS:
+        colours = (colours ^ (colours >> np.uint64(29))) * np.uint64(multiplier)
     return colours

@@ -11,8 +11,11 @@ class Misere(Hex):
     aim = "Black loses by joining top to bottom, and White left to right"
 
     def winner_on(self, board: Ints) -> str | None:
-        return {"black": "white", "white": "black", None: None}[self.joined_on(board)]
+        loser = self.joined_on(board)
+        if loser is None:
+            return None
+        return "white" if loser == "black" else "black"
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(self.goals, (2, 1, 0))
+        return Rules(self.goals, winners=(2, 1, 0))

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from hexanalog.games.base import Game
 
 FREE = 0
-PASS, SWAP_PIECES, SWAP_SIDES = "pass", "swap-pieces", "swap-sides"
+PASS = "pass"
+SWAP_PIECES = "swap-pieces"
+SWAP_SIDES = "swap-sides"
 SPECIAL_MOVES = {PASS: PASS, "swap": SWAP_PIECES, SWAP_PIECES: SWAP_PIECES, SWAP_SIDES: SWAP_SIDES}
 
 
@@ -100,11 +102,20 @@ class Position(Drawable):
 
     def moves_until_end(self, sites: Sequence[int]) -> int:
         """How many of these free sites are played, in order, before the game is over."""
-        return bisect_left(range(len(sites)), True, key=lambda count: bool(self._after(sites[:count]).winner))
+
+        def is_over_after(count: int) -> bool:
+            return bool(self._after(sites[:count]).winner)
+
+        return bisect_left(range(len(sites)), True, key=is_over_after)
 
     def _special(self, move: str) -> str | None:
-        special = SPECIAL_MOVES.get(move.strip().lower()) if isinstance(move, str) else None
-        return special if special and self.game.find_site(move) is None else None
+        """The pass or swap that a word means. A site of that name comes first."""
+        if not isinstance(move, str):
+            return None
+        special = SPECIAL_MOVES.get(move.strip().lower())
+        if special and self.game.find_site(move) is None:
+            return special
+        return None
 
     def _after_special(self, move: str, special: str) -> Position:
         if self.winner:
@@ -143,7 +154,7 @@ class Position(Drawable):
 
     def _sites_of(self, moves: Sequence[str]) -> tuple[list[int], InputError | None]:
         """The sites up to the first move that is unknown or taken, and that move's error."""
-        sites: dict[int, None] = {}
+        sites: dict[int, None] = {}  # a set that keeps its order
         for number, move in enumerate(moves, start=len(self.moves) + 1):
             site = self.game.find_site(move) if isinstance(move, str) else None
             if site is None:
@@ -164,7 +175,10 @@ class Position(Drawable):
         return self._then(bytes(board), tuple(names[site] for site in sites), self.turn + len(sites))
 
     def _then(self, board: bytes, moves: tuple[str, ...], turn: int) -> Position:
-        setup = self._setup if self.moves else self if self._is_set_up else None
+        """The position with this board and turn, which these further moves have led to."""
+        setup = self._setup
+        if not self.moves:
+            setup = self if self._is_set_up else None
         return replace(self, _board=board, moves=self.moves + moves, turn=turn, _setup=setup)
 
     @property
@@ -180,9 +194,10 @@ class Position(Drawable):
         origin = self.origin
         if not origin._is_set_up:
             return list(self.moves)
-        stones = [
-            f"{player}={','.join(map(typed, sites))}" for player, sites in origin.stones.items() if sites
-        ]
+        stones = []
+        for player, sites in origin.stones.items():
+            if sites:
+                stones.append(f"{player}={','.join(map(typed, sites))}")
         return [*stones, f"to_play={self.game.players[origin.mover]}", *self.moves]
 
     def __str__(self) -> str:
@@ -190,11 +205,9 @@ class Position(Drawable):
 
     def __repr__(self) -> str:
         origin = self.origin
-        start = (
-            f"setup({origin.stones!r}, {self.game.players[origin.mover]!r})"
-            if origin._is_set_up
-            else "start()"
-        )
+        start = "start()"
+        if origin._is_set_up:
+            start = f"setup({origin.stones!r}, {self.game.players[origin.mover]!r})"
         played = f".play({', '.join(map(repr, self.moves))})" if self.moves else ""
         return f"{self.game!r}.{start}{played}"
 
@@ -206,14 +219,19 @@ def typed(site: str) -> str:
 
 def on_board(game: Game, board: Ints, mover: int) -> Position:
     """The position that is set up with these stones, for the player of this index."""
-    turns = (int(np.count_nonzero(board)) % game.period, *range(game.period))
-    return at_turn(game, board, next(turn for turn in turns if game.mover(turn) == mover))
+    # The count of stones gives the turn if it can. In Tate, it tells a player's first stone from the second.
+    turn = int(np.count_nonzero(board)) % game.period
+    if game.mover(turn) != mover:
+        turn = next(turn for turn in range(game.period) if game.mover(turn) == mover)
+    return at_turn(game, board, turn)
 
 
 def with_stone_toggled(position: Position, site: str, player: str) -> Position:
     """A set-up that has this player's stone there, or has lost it if it was."""
-    game, board = position.game, position.board.copy()
-    index, state = game.site_index(site), game.player_index(player) + 1
+    game = position.game
+    index = game.site_index(site)
+    state = game.player_index(player) + 1
+    board = position.board.copy()
     board[index] = FREE if board[index] == state else state
     return on_board(game, board, position.mover)
 

@@ -15,21 +15,26 @@ from hexanalog.games.goal import Goal, Rules
 
 
 class Projective(ShapedGame):
-    family, least_size = "projective", 3
+    family = "projective"
+    least_size = 3
     aim = "A loop that can't be shrunk to a point wins"
 
     def points(self) -> Iterator[Point]:
         return (point for point in self._hexagon if not self._is_copy(point))
 
     def steps(self) -> Iterator[tuple[int, int, tuple[int, int]]]:
-        cells, found = self.cell_at | self.ghosts, {}
-        for point in self._hexagon:
+        cells = self.cell_at | self.ghosts
+        windings = {}  # by the step's cells, since a step along the boundary is drawn twice
+        for column, row in self._hexagon:
             for right, down in FORWARD:
-                if (other := (point[0] + right, point[1] + down)) in cells:
-                    # A step along the boundary is drawn twice, but is one step.
-                    ends = min(cells[point], cells[other]), max(cells[point], cells[other])
-                    found[ends] = int(self._is_copy(point) != self._is_copy(other))
-        return ((*ends, (turn, turn)) for ends, turn in sorted(found.items()))
+                point = (column, row)
+                other = (column + right, row + down)
+                if other in cells:
+                    low, high = sorted((cells[point], cells[other]))
+                    crosses_boundary = self._is_copy(point) != self._is_copy(other)
+                    windings[low, high] = int(crosses_boundary)
+        for (low, high), winding in sorted(windings.items()):
+            yield low, high, (winding, winding)
 
     @cached_property
     def ghosts(self) -> dict[Point, int]:
@@ -37,16 +42,20 @@ class Projective(ShapedGame):
 
     @cached_property
     def rules(self) -> Rules:
-        goal = Goal.of(np.zeros(len(self.cell_at), np.int32), *self.neighbours, self.step_table[:, 2], 2)
-        return Rules((goal, goal), (1, 2, 0))
+        unmarked = np.zeros(len(self.cell_at), np.int32)
+        goal = Goal.of(unmarked, *self.neighbours, windings=self.step_table[:, 2], modulus=2)
+        return Rules((goal, goal), winners=(1, 2, 0))
 
     def find_site(self, name: str) -> int | None:
         """A boundary cell may be typed by either of its places."""
         point = parse_point(name.strip().lower())
-        return self.cell_at.get(point, self.ghosts.get(point)) if point else None
+        if point is None:
+            return None
+        return self.cell_at.get(point, self.ghosts.get(point))
 
     def site_hint(self, name: str) -> str:
-        middle, last = self.size - 1, 2 * self.size - 2
+        middle = self.size - 1
+        last = 2 * middle
         corners = ((middle, 0), (last, 0), (last, middle), (middle, last), (0, last), (0, middle))
         return f"The hexagon's corners are {', '.join(point_name(*corner) for corner in corners)}."
 
@@ -56,11 +65,22 @@ class Projective(ShapedGame):
         return [(column, row) for row in span for column in span if self._ring((column, row)) < self.size]
 
     def _ring(self, point: Point) -> int:
-        right, down = (axis - (self.size - 1) for axis in point)
+        """How many steps it lies from the centre."""
+        column, row = point
+        middle = self.size - 1
+        right = column - middle
+        down = row - middle
         return max(abs(right), abs(down), abs(right + down))
 
     def _opposite(self, point: Point) -> Point:
-        return 2 * self.size - 2 - point[0], 2 * self.size - 2 - point[1]
+        column, row = point
+        last = 2 * (self.size - 1)
+        return last - column, last - row
 
     def _is_copy(self, point: Point) -> bool:
-        return self._ring(point) == self.size - 1 and point[::-1] > self._opposite(point)[::-1]
+        """Of a boundary cell's two places, the later in board order is the copy."""
+        if self._ring(point) != self.size - 1:
+            return False
+        column, row = point
+        opposite_column, opposite_row = self._opposite(point)
+        return (row, column) > (opposite_row, opposite_column)

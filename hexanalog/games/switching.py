@@ -12,7 +12,7 @@ from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import quoted
 from hexanalog.games.base import Game
-from hexanalog.games.goal import Goal, Rules
+from hexanalog.games.goal import FIRST_MARK, SECOND_MARK, Goal, Rules
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,8 +56,12 @@ class SwitchingGame(Game):
 
     @property
     def options(self) -> tuple[str, ...]:
-        first = () if self.first == "cut" else ("--first", self.first)
-        return first if self.terminals == ("alpha", "beta") else (*first, "--terminals", *self.terminals)
+        words: list[str] = []
+        if self.first != "cut":
+            words += ["--first", self.first]
+        if self.terminals != ("alpha", "beta"):
+            words += ["--terminals", *self.terminals]
+        return tuple(words)
 
     def state_of(self, player: str) -> int:
         return self.players.index(player) + 1
@@ -65,17 +69,23 @@ class SwitchingGame(Game):
     def winner_on(self, board: Ints) -> str | None:
         if self.joins_terminals(board == self.state_of("short")):
             return "short"
-        return None if self.joins_terminals(board != self.state_of("cut")) else "cut"
+        if not self.joins_terminals(board != self.state_of("cut")):
+            return "cut"
+        return None
 
     @cached_property
     def rules(self) -> Rules:
-        """Short owns the nodes from the start, and a link joins its two."""
-        links = np.arange(len(self.site_names))
-        marks = np.zeros(len(links) + len(self.node_names), dtype=np.int32)
-        marks[len(links) + np.array(self.terminal_nodes)] = 1, 2
-        goal = Goal.of(marks, np.tile(links, 2), len(links) + np.concatenate(self.ends))
+        """The goal's vertices are the links, then the nodes, which Short owns from the start."""
+        link_count = len(self.site_names)
+        alpha, beta = self.terminal_nodes
+        marks = np.zeros(link_count + len(self.node_names), dtype=np.int32)
+        marks[link_count + alpha] = FIRST_MARK
+        marks[link_count + beta] = SECOND_MARK
+        each_link_twice = np.tile(np.arange(link_count), 2)
+        its_nodes = link_count + np.concatenate(self.ends)
+        goal = Goal.of(marks, each_link_twice, its_nodes)
         short = self.state_of("short")
-        return Rules((goal, goal), (short, short, self.state_of("cut")))
+        return Rules((goal, goal), winners=(short, short, self.state_of("cut")))
 
     def joins_terminals(self, links: Mask) -> bool:
         if not links.any():

@@ -8,7 +8,8 @@ class Tate(Hex):
     period = 4
 
     def mover(self, moves_made: int) -> int:
-        return (moves_made + 1) // 2 % 2
+        turns_made = (moves_made + 1) // 2
+        return turns_made % 2
 
     def mirrored(self, site: int) -> None:
         return None

@@ -14,7 +14,8 @@ from hexanalog.games.goal import Goal, Rules
 
 
 class Torus(ShapedGame):
-    family, least_size = "torus", 3
+    family = "torus"
+    least_size = 3
     is_race = True
     aim = "Black needs a loop from top to bottom, and White one from left to right"
 
@@ -24,9 +25,9 @@ class Torus(ShapedGame):
     def steps(self) -> Iterator[tuple[int, int, tuple[int, int]]]:
         for (column, row), cell in self.cell_at.items():
             for right, down in FORWARD:
-                across, to_column = divmod(column + right, self.size)
-                along, to_row = divmod(row + down, self.size)
-                yield cell, self.cell_at[to_column, to_row], (along, across)
+                whites_winding, to_column = divmod(column + right, self.size)
+                blacks_winding, to_row = divmod(row + down, self.size)
+                yield cell, self.cell_at[to_column, to_row], (blacks_winding, whites_winding)
 
     @cached_property
     def ghosts(self) -> dict[Point, int]:
@@ -37,8 +38,9 @@ class Torus(ShapedGame):
     @cached_property
     def rules(self) -> Rules:
         unmarked = np.zeros(len(self.cell_at), dtype=np.int32)
-        black, white = (Goal.of(unmarked, *self.neighbours, turns) for turns in self.step_table.T[2:])
-        return Rules((black, white), (1, 2, 0))
+        black = Goal.of(unmarked, *self.neighbours, windings=self.step_table[:, 2])
+        white = Goal.of(unmarked, *self.neighbours, windings=self.step_table[:, 3])
+        return Rules((black, white), winners=(1, 2, 0))
 
     def mirrored(self, site: int) -> int:
         column, row = self.point(site)

@@ -11,7 +11,8 @@ from hexanalog.games.goal import Goal, Rules
 
 
 class Triangle(ShapedGame):
-    family, least_size = "triangle", 1
+    family = "triangle"
+    least_size = 1
     aim = "A group that touches all three sides wins"
 
     def points(self) -> Iterator[Point]:
@@ -19,8 +20,10 @@ class Triangle(ShapedGame):
 
     def steps(self) -> Iterator[tuple[int, int, tuple[int, int]]]:
         for (column, row), cell in self.cell_at.items():
-            touching = (self.cell_at.get((column + right, row + down)) for right, down in FORWARD)
-            yield from ((cell, other, (0, 0)) for other in touching if other is not None)
+            for right, down in FORWARD:
+                other = self.cell_at.get((column + right, row + down))
+                if other is not None:
+                    yield cell, other, (0, 0)
 
     @cached_property
     def sides(self) -> tuple[Side, ...]:
@@ -34,7 +37,7 @@ class Triangle(ShapedGame):
         for index, side in enumerate(self.sides):
             marks[side.cells] |= 1 << index
         goal = Goal.of(marks, *self.neighbours)
-        return Rules((goal, goal), (1, 2, 0))
+        return Rules((goal, goal), winners=(1, 2, 0))
 
     def site_hint(self, name: str) -> str:
         return f"Its corners are a1, {point_name(self.size - 1, 0)} and a{self.size}."
