@@ -22,6 +22,9 @@ from hexanalog.circuits.reduction import Reduction, ShortedSupplyError, reduce
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Branch, Kind, Wiring
 
+_BETWEEN_TWO_NODES = re.compile(r"^r_(?P<tail>[^_]+)_(?P<head>[^_]+)$")  # such as r_a1_b1
+_MOST_NAMES_TO_SUGGEST_FROM = 5_000
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Circuit:
@@ -42,10 +45,13 @@ class Circuit:
         holds `from` that many volts above `to`. A source of 0 V is a short.
         """
         expect(branches, Iterable, "rows of (name, from, to, value)")
-        rows, ground = list(map(_branch, branches)), str(ground)
-        if repeated := [name for name, count in Counter(row[0] for row in rows).items() if count > 1]:
-            raise InputError(f"Two branches are named {quoted(repeated[0])}.")
+        rows = [_checked_row(row) for row in branches]
+        uses = Counter(name for name, *_ in rows)
+        for name, count in uses.items():
+            if count > 1:
+                raise InputError(f"Two branches are named {quoted(name)}.")
         nodes = list(dict.fromkeys(node for _, *ends, _ in rows for node in ends))
+        ground = str(ground)
         if ground not in nodes:
             raise InputError(f"No branch touches the ground node {quoted(ground)}.")
         return cls.unswitched(Names.listed(nodes), nodes.index(ground), rows)
@@ -53,10 +59,11 @@ class Circuit:
     @classmethod
     def unswitched(cls, nodes: Names, ground: int, rows: list[tuple[str, str, str, float]]) -> Self:
         """`from_branches` for rows that are already checked, on nodes that are already numbered."""
-        branches = [
-            Branch(name, kind_of(name, value), nodes.find(tail) or 0, nodes.find(head) or 0, value)
-            for name, tail, head, value in rows
-        ]
+        branches = []
+        for name, tail, head, value in rows:
+            tail_node = nodes.find(tail) or 0
+            head_node = nodes.find(head) or 0
+            branches.append(Branch(name, kind_of(name, value), tail_node, head_node, value))
         wiring = Wiring.from_branches(nodes, ground, branches)
         return cls(wiring, np.ones(len(rows), dtype=bool), wiring.value)
 
@@ -75,17 +82,22 @@ class Circuit:
 
     @cached_property
     def full_scale_volts(self) -> float:
+        """The greatest source's, or 1 V if nothing drives the circuit."""
         return max(map(abs, self.value[self.sources].tolist()), default=0.0) or 1.0
 
     @cached_property
     def ohms_range(self) -> tuple[float, float]:
+        """The least and the greatest resistance."""
         ohms = np.abs(self.value[self.resistors])
-        return (float(ohms[ohms.argmin()]), float(ohms[ohms.argmax()])) if len(ohms) else (1.0, 1.0)
+        if not len(ohms):
+            return 1.0, 1.0
+        return float(ohms[ohms.argmin()]), float(ohms[ohms.argmax()])  # quicker than min and max, when small
 
     @cached_property
     def shorted_groups(self) -> list[int]:
         """For each node, the least of those that shorts join it to."""
-        wiring, shorts = self.wiring, self.closed & self.wiring.is_short
+        wiring = self.wiring
+        shorts = self.closed & wiring.is_short
         return list(components(len(wiring.nodes), wiring.tail[shorts], wiring.head[shorts]).tolist())
 
     def full_scale_amps(self, greatest_current: float) -> float:
@@ -172,19 +184,29 @@ def values_with_parts(wiring: Wiring, value: Floats, parts: Mapping[str, Quantit
 def find_resistor(wiring: Wiring, name: str) -> int:
     branch = wiring.names.find(name)
     if branch is None:
-        in_deck = {spelling.lower(): index for index, spelling in enumerate(spice_names(wiring).branches)}
-        typed = name.strip().lower()
-        branch = in_deck.get(typed, in_deck.get(re.sub(r"^r_([^_]+)_([^_]+)$", r"r_\2_\1", typed)))
+        branch = _find_as_in_deck(wiring, name)
     if branch is None:
-        resistors = [wiring.names[index] for index in np.flatnonzero(wiring.is_resistor)[:5000]]
+        some = np.flatnonzero(wiring.is_resistor)[:_MOST_NAMES_TO_SUGGEST_FROM]
+        resistors = [wiring.names[index] for index in some]
         raise InputError(f"The machine has no resistor {quoted(name)}.{suggestion(name, resistors)}")
     if wiring.kind[branch] != Kind.RESISTOR:
         raise InputError(f"{quoted(name)} is not a resistor. To change it, edit a machine's file or a deck.")
     return branch
 
 
+def _find_as_in_deck(wiring: Wiring, name: str) -> int | None:
+    """In any letter case, and with a resistor's two nodes in either order."""
+    in_deck = {spelling.lower(): index for index, spelling in enumerate(spice_names(wiring).branches)}
+    typed = name.strip().lower()
+    if typed in in_deck:
+        return in_deck[typed]
+    return in_deck.get(_BETWEEN_TWO_NODES.sub(r"r_\g<head>_\g<tail>", typed))
+
+
 def kind_of(name: str, value: float) -> Kind:
-    return Kind.RESISTOR if name[0] in "Rr" else Kind.SOURCE if value else Kind.SHORT
+    if name[0] in "Rr":
+        return Kind.RESISTOR
+    return Kind.SOURCE if value else Kind.SHORT
 
 
 def checked_parts(parts: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -195,7 +217,7 @@ def checked_parts(parts: Mapping[str, Any]) -> Mapping[str, Any]:
     return parts
 
 
-def _branch(row: Any) -> tuple[str, str, str, float]:
+def _checked_row(row: Any) -> tuple[str, str, str, float]:
     try:
         name, tail, head, value = row
     except (TypeError, ValueError):

@@ -20,14 +20,18 @@ class Equations(NamedTuple):
 
 
 def exact_values(value: Numbers) -> Numbers:
+    """Each value as the Fraction of the decimal that it prints as."""
     distinct, which = np.unique(value, return_inverse=True)
-    return np.array([as_written(value) for value in distinct], dtype=object)[which]
+    return np.array([as_written(each) for each in distinct], dtype=object)[which]
 
 
 def couplings(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Numbers]:
     """For each resistor between two groups: their unknowns (-1 if held), and its conductance."""
-    unknown, resistors = circuit.reduction.unknowns()[1].astype(np.int32), circuit.resistors
-    tails, heads = unknown[circuit.wiring.tail[resistors]], unknown[circuit.wiring.head[resistors]]
+    resistors = circuit.resistors
+    _, unknown = circuit.reduction.unknowns()
+    unknown = unknown.astype(np.int32)
+    tails = unknown[circuit.wiring.tail[resistors]]
+    heads = unknown[circuit.wiring.head[resistors]]
     crossing = tails != heads
     return tails[crossing], heads[crossing], 1 / value[resistors[crossing]]
 
@@ -37,28 +41,38 @@ def matrix_entries(circuit: Circuit, value: Numbers) -> tuple[Ints, Ints, Number
     tails, heads, siemens = couplings(circuit, value)
     rows = np.concatenate([tails, heads, tails, heads])
     columns = np.concatenate([tails, heads, heads, tails])
+    entries = np.concatenate([siemens, siemens, -siemens, -siemens])
     inside = (rows >= 0) & (columns >= 0)
-    return rows[inside], columns[inside], np.concatenate([siemens, siemens, -siemens, -siemens])[inside]
+    return rows[inside], columns[inside], entries[inside]
 
 
 def exact_equations(circuit: Circuit) -> Equations:
-    value, reduction, resistors = exact_values(circuit.value), circuit.reduction, circuit.resistors
+    value = exact_values(circuit.value)
+    rows, columns, entries = matrix_entries(circuit, value)
     matrix: dict[tuple[int, int], Fraction] = {}
-    entries = (array.tolist() for array in matrix_entries(circuit, value))
-    for row, column, siemens in zip(*entries, strict=True):
+    for row, column, siemens in zip(rows.tolist(), columns.tolist(), entries.tolist(), strict=True):
         matrix[row, column] = matrix.get((row, column), 0) + siemens
-    tails, heads = circuit.wiring.tail[resistors], circuit.wiring.head[resistors]
-    offset = reduction.offsets(value)
-    known_amps = (offset[tails] - offset[heads]) / value[resistors]
-    leaving = outflow(len(offset), reduction.root[tails], reduction.root[heads], known_amps)
-    roots, _ = reduction.unknowns()
-    return Equations(roots, matrix, [-Fraction(amps) for amps in leaving[roots]])
+    roots, _ = circuit.reduction.unknowns()
+    leaving = _outflow_at_zero(circuit, value)
+    return Equations(roots, matrix, fed=[-Fraction(amps) for amps in leaving[roots]])
+
+
+def _outflow_at_zero(circuit: Circuit, value: Numbers) -> Numbers:
+    """The current that the sources would drive out of each group, if every root were at 0 V."""
+    resistors = circuit.resistors
+    tails = circuit.wiring.tail[resistors]
+    heads = circuit.wiring.head[resistors]
+    offset = circuit.reduction.offsets(value)
+    amps = (offset[tails] - offset[heads]) / value[resistors]
+    root = circuit.reduction.root
+    return outflow(len(root), root[tails], root[heads], amps)
 
 
 def source_ohms(circuit: Circuit) -> Floats:
-    """Each node's Thevenin resistance: what a meter on it sees."""
+    """Each node's Thevenin resistance, which a meter on it sees: the diagonal of G⁻¹."""
     roots, unknown = circuit.reduction.unknowns()
     rows, columns, siemens = matrix_entries(circuit, circuit.value)
     matrix = np.zeros((len(roots), len(roots)))
     np.add.at(matrix, (rows, columns), siemens)
-    return np.asarray(np.append(np.diag(np.linalg.inv(matrix)), 0.0)[unknown])
+    by_unknown = np.append(np.diag(np.linalg.inv(matrix)), 0.0)  # a held node's index is -1, so it gets 0 Ω
+    return np.asarray(by_unknown[unknown])

@@ -12,6 +12,8 @@ from hexanalog.basics.names import NamedValues
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.wiring import Wiring
 
+_BRANCHES_AT_ONCE = 16_384
+
 
 class Current(NamedTuple):
     """`amps` is positive from `tail` to `head`, and None inside a loop of shorts."""
@@ -48,9 +50,11 @@ class OperatingPoint:
 
     def current_columns(self) -> Iterator[tuple[Ints, list[str], list[str], list[str], list[Number | None]]]:
         """Some closed branches at a time, with their names, tails, heads and amps."""
-        wiring, closed = self.circuit.wiring, np.flatnonzero(self.circuit.closed)
-        for some in np.array_split(closed, len(closed) // 16_384 + 1):
-            tails, heads = (wiring.nodes.table[ends[some]].tolist() for ends in (wiring.tail, wiring.head))
+        wiring = self.circuit.wiring
+        closed = np.flatnonzero(self.circuit.closed)
+        for some in np.array_split(closed, len(closed) // _BRANCHES_AT_ONCE + 1):
+            tails = wiring.nodes.table[wiring.tail[some]].tolist()
+            heads = wiring.nodes.table[wiring.head[some]].tolist()
             yield some, wiring.names.take(some), tails, heads, plain_list(self.branch_amps[some])
 
     @property
@@ -68,10 +72,10 @@ class OperatingPoint:
 
 def outflow(node_count: int, tails: Ints, heads: Ints, amps: Numbers) -> Numbers:
     """The net current that leaves each node through these branches."""
-    if amps.dtype != object:
-        return np.asarray(
-            np.bincount(tails, amps, node_count) - np.bincount(heads, amps, node_count), np.float64
-        )
+    if amps.dtype != object:  # bincount is quicker, but it can't add Fractions
+        leaving = np.bincount(tails, amps, node_count)
+        arriving = np.bincount(heads, amps, node_count)
+        return np.asarray(leaving - arriving, np.float64)
     net = np.zeros(node_count, dtype=object)
     np.add.at(net, tails, amps)
     np.subtract.at(net, heads, amps)

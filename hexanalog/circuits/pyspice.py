@@ -17,7 +17,8 @@ def pyspice_circuit(circuit: Circuit) -> Any:
     with contextlib.suppress(SolverError):
         load_library()
     converted = PySpiceCircuit("hexanalog")
-    for name, tail, head, value in [*cards(circuit, circuit.simulated.nonzero()[0]), *ties(circuit)]:
+    branches = circuit.simulated.nonzero()[0]
+    for name, tail, head, value in [*cards(circuit, branches), *ties(circuit)]:
         add = converted.R if name[0] in "Rr" else converted.V
         add(name[1:], tail, head, value)
     return converted

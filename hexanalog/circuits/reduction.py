@@ -18,13 +18,20 @@ from hexanalog.basics.arrays import Ints, Mask, Numbers
 from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import listing
+from hexanalog.circuits.wiring import Wiring
 
 if TYPE_CHECKING:
     from hexanalog.circuits.circuit import Circuit
 
 
+_LOOP_TOLERANCE = 1e-13  # as a share of full scale
+
+
 class ShortedSupplyError(InputError):
     """A loop of shorts and sources has no solution."""
+
+
+_Edges = tuple[tuple[int, int, int], ...]  # each is a branch, its tail and its head
 
 
 class TreeEdge(NamedTuple):
@@ -68,7 +75,8 @@ class Reduction:
         """The roots whose voltage must be solved for, and each node's index among them (or -1)."""
         is_unknown = self.root == np.arange(len(self.root))
         is_unknown[self.anchors] = False
-        return np.flatnonzero(is_unknown), np.where(is_unknown, np.cumsum(is_unknown) - 1, -1)[self.root]
+        index = np.where(is_unknown, np.cumsum(is_unknown) - 1, -1)
+        return np.flatnonzero(is_unknown), index[self.root]
 
     def fill_forest_currents(self, amps: Numbers, outflow: Numbers) -> None:
         """Set the forest's currents in `amps`, given what leaves each node through resistors."""
@@ -82,57 +90,75 @@ class Reduction:
 
 
 def reduce(circuit: Circuit) -> Reduction:
+    """Raises ShortedSupplyError if the circuit has no operating point."""
     wiring = circuit.wiring
-    node_count = len(wiring.nodes)
-    tails, heads = wiring.tail[circuit.constraints], wiring.head[circuit.constraints]
-    is_leaf = (np.bincount(np.concatenate([tails, heads])).take(tails) == 1) & (tails != wiring.ground)
-    leaves, rest = Leaves(tails[is_leaf], heads[is_leaf], circuit.constraints[is_leaf]), ~is_leaf
-    edges = zip(circuit.constraints[rest].tolist(), tails[rest].tolist(), heads[rest].tolist(), strict=True)
-    forest, closing = _spanning_forest(wiring.ground, tuple(edges))
-    root = np.arange(node_count)
+    leaves, edges = _split_off_leaves(wiring, circuit.constraints)
+    forest, closing = _spanning_forest(wiring.ground, edges)
+    root = np.arange(len(wiring.nodes))
     for edge in forest:
         root[edge.child] = root[edge.parent]
     root.put(leaves.children, root.take(leaves.parents))
 
     looped = _looped(circuit, forest, closing)
-    reduction = Reduction(root, forest, leaves, closing, looped, *_islands(circuit, root))
+    floating, anchors, idle = _islands(circuit, root)
+    reduction = Reduction(root, forest, leaves, closing, looped, floating, anchors, idle)
     if closing:
         _check_loops(circuit, reduction)
     return reduction
 
 
+def _split_off_leaves(wiring: Wiring, constraints: Ints) -> tuple[Leaves, _Edges]:
+    tails = wiring.tail[constraints]
+    heads = wiring.head[constraints]
+    degree = np.bincount(np.concatenate([tails, heads]))
+    is_leaf = (degree.take(tails) == 1) & (tails != wiring.ground)
+    leaves = Leaves(tails[is_leaf], heads[is_leaf], constraints[is_leaf])
+    rest = ~is_leaf
+    edges = zip(constraints[rest].tolist(), tails[rest].tolist(), heads[rest].tolist(), strict=True)
+    return leaves, tuple(edges)
+
+
 def _islands(circuit: Circuit, root: Ints) -> tuple[Mask, Ints, Mask]:
     """The floating nodes, the anchors, and the idle nodes."""
-    wiring, driven = circuit.wiring, np.zeros(len(root), dtype=bool)
+    wiring = circuit.wiring
+    node_count = len(root)
     if wiring.always_joined and not np.count_nonzero(wiring.fixed & ~circuit.closed):
-        return driven, np.array([wiring.ground]), driven.copy()
-    island = components(len(root), wiring.tail[circuit.closed], wiring.head[circuit.closed])
+        no_nodes = np.zeros(node_count, dtype=bool)
+        return no_nodes, np.array([wiring.ground]), no_nodes.copy()
+
+    # An island goes by the number of its least node.
+    island = components(node_count, wiring.tail[circuit.closed], wiring.head[circuit.closed])
     floating = island != island[wiring.ground]
-    anchors = np.append(wiring.ground, root[floating & (island == np.arange(len(root)))])
-    driven[island[wiring.tail[circuit.sources]]] = True
-    return floating, anchors, floating & ~driven[island]
+    is_least = island == np.arange(node_count)
+    anchors = np.append(wiring.ground, root[floating & is_least])
+    has_source = np.zeros(node_count, dtype=bool)
+    has_source[island[wiring.tail[circuit.sources]]] = True
+    return floating, anchors, floating & ~has_source[island]
 
 
 @lru_cache(maxsize=1)  # in Hex, it is the same in every position
-def _spanning_forest(
-    ground: int, edges: tuple[tuple[int, int, int], ...]
-) -> tuple[list[TreeEdge], list[int]]:
-    reach: dict[int, list[TreeEdge]] = {ground: []}  # ground comes first, to be its group's root
+def _spanning_forest(ground: int, edges: _Edges) -> tuple[list[TreeEdge], list[int]]:
+    """A forest grown breadth first, and the branches that it leaves out."""
+    edges_from: dict[int, list[TreeEdge]] = {ground: []}  # ground comes first, to be its group's root
     for branch, tail, head in edges:
-        reach.setdefault(head, []).append(TreeEdge(tail, head, branch, 1))
-        reach.setdefault(tail, []).append(TreeEdge(head, tail, branch, -1))
+        edges_from.setdefault(head, []).append(TreeEdge(tail, head, branch, 1))
+        edges_from.setdefault(tail, []).append(TreeEdge(head, tail, branch, -1))
+
     forest: list[TreeEdge] = []
     seen: set[int] = set()
-    for start in reach:
-        queue = [] if start in seen else [start]
+    for start in edges_from:
+        if start in seen:
+            continue
         seen.add(start)
+        queue = [start]
         for node in queue:
-            for edge in reach[node]:
+            for edge in edges_from[node]:
                 if edge.child not in seen:
                     seen.add(edge.child)
                     queue.append(edge.child)
                     forest.append(edge)
-    return forest, sorted({branch for branch, _, _ in edges} - {edge.branch for edge in forest})
+    every_branch = {branch for branch, _, _ in edges}
+    return forest, sorted(every_branch - {edge.branch for edge in forest})
 
 
 def _looped(circuit: Circuit, forest: list[TreeEdge], closing: list[int]) -> list[int]:
@@ -152,8 +178,9 @@ def _looped(circuit: Circuit, forest: list[TreeEdge], closing: list[int]) -> lis
     looped = list(closing)
     for branch in closing:
         ends = {top(int(circuit.wiring.tail[branch])), top(int(circuit.wiring.head[branch]))}
-        while len(ends) == 2:
-            edge = edge_above[max(ends, key=lambda node: order.get(node, -1))]
+        while len(ends) == 2:  # the deeper end climbs, until the two meet
+            deeper = max(ends, key=lambda node: order.get(node, -1))
+            edge = edge_above[deeper]
             looped.append(edge.branch)
             merged[edge.child] = edge.parent
             ends = {top(node) for node in ends}
@@ -165,7 +192,8 @@ def _check_loops(circuit: Circuit, reduction: Reduction) -> None:
     offset = reduction.offsets(circuit.value)
     for branch in reduction.closing:
         gap = offset[wiring.tail[branch]] - offset[wiring.head[branch]] - circuit.value[branch]
-        if abs(gap) > 1e-13 * circuit.full_scale_volts:
+        if abs(gap) > _LOOP_TOLERANCE * circuit.full_scale_volts:
             loop = _looped(circuit, reduction.forest, [branch])
-            names = listing(wiring.names[b] for b in sorted(loop, key=lambda b: not wiring.is_source[b]))
+            sources_first = sorted(loop, key=lambda member: not wiring.is_source[member])
+            names = listing(wiring.names[member] for member in sources_first)
             raise ShortedSupplyError(f"The supply is shorted: {names} form a loop with no resistance.")

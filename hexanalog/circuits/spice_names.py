@@ -42,13 +42,19 @@ def safe_spellings(names: Iterable[str]) -> dict[str, str]:
     spellings: dict[str, str] = {}
     taken: set[str] = set()
     copies: dict[str, int] = {}
-    # Safe names choose first, and of those the ones that SPICE won't even lower-case.
-    ranks = {name: (not _SAFE.fullmatch(name), name[1:] != name[1:].lower()) for name in names}
-    for name in sorted(ranks, key=ranks.__getitem__):
-        spelling = stem = re.sub(r"[^A-Za-z0-9_]", "_", name)[:_LONGEST]
+    for name in sorted(dict.fromkeys(names), key=_precedence):
+        stem = re.sub(r"[^A-Za-z0-9_]", "_", name)[:_LONGEST]
+        spelling = stem
         while spelling.lower() in taken:
             copies[stem.lower()] = copies.get(stem.lower(), 1) + 1
             spelling = f"{stem}_{copies[stem.lower()]}"
         taken.add(spelling.lower())
         spellings[name] = spelling
     return spellings
+
+
+def _precedence(name: str) -> tuple[bool, bool]:
+    """Safe names choose first, and of those the ones that SPICE won't even lower-case."""
+    is_unsafe = not _SAFE.fullmatch(name)
+    has_capitals = name[1:] != name[1:].lower()  # the first letter only says what kind of part it is
+    return is_unsafe, has_capitals

@@ -54,7 +54,8 @@ class NamePattern:
         return self.pattern.format(*[self.names[column[index]] for column in self.columns])
 
     def take(self, indices: Ints) -> Iterable[str]:
-        return map(self.pattern.format, *(self.names.table[each[indices]].tolist() for each in self.columns))
+        fillings = [self.names.table[column[indices]].tolist() for column in self.columns]
+        return map(self.pattern.format, *fillings)
 
 
 class Bank(NamedTuple):
@@ -93,39 +94,53 @@ class Wiring:
 
     @classmethod
     def from_branches(cls, nodes: Names, ground: int, branches: Sequence[Branch]) -> Self:
-        names, *columns, values, conditions = zip(*branches, strict=True)
+        names, kinds, tails, heads, values, conditions = zip(*branches, strict=True)
         width = max(1, *map(len, conditions))
-        when = np.array([[*row, *[(FIXED, ALWAYS)] * (width - len(row))] for row in conditions], np.int32)
-        kinds, tails, heads = np.array(columns, np.int32)
-        value = np.array(values, np.float64)
-        return cls(nodes, ground, Names.listed(names), kinds, tails, heads, value, when[..., 0], when[..., 1])
+        padding = [Condition(FIXED, ALWAYS)] * width
+        when = np.array([[*row, *padding][:width] for row in conditions], np.int32)
+        return cls(
+            nodes,
+            ground,
+            Names.listed(names),
+            kind=np.array(kinds, np.int32),
+            tail=np.array(tails, np.int32),
+            head=np.array(heads, np.int32),
+            value=np.array(values, np.float64),
+            sites=when[..., 0],
+            closed_in=when[..., 1],
+        )
 
     @classmethod
     def from_banks(cls, nodes: Names, ground: int, banks: Sequence[Bank]) -> Self:
         sizes = [len(bank.tails) for bank in banks]
 
-        def column(values: Sequence[object], dtype: type) -> np.ndarray:
-            arrays: list[np.ndarray] = [np.asarray(value, dtype) for value in values]
+        def column(field: str, dtype: type) -> np.ndarray:
+            """Every branch's value of a field, of which a bank may give one for all its branches."""
+            arrays: list[np.ndarray] = [np.asarray(getattr(bank, field), dtype) for bank in banks]
             return np.concatenate(list(map(np.broadcast_to, arrays, sizes)))
 
         namers = [(size, bank.name_of) for size, bank in zip(sizes, banks, strict=True)]
+        names = Names(sum(sizes), partial(_branch_name, namers), take=partial(_branch_names, namers))
+        states = np.array([_as_bits(bank.closed_in) for bank in banks], np.int8)
         return cls(
             nodes,
             ground,
-            Names(sum(sizes), partial(_branch_name, namers), take=partial(_branch_names, namers)),
-            kind=column([bank.kind for bank in banks], np.int8),
-            tail=column([bank.tails for bank in banks], np.int32),
-            head=column([bank.heads for bank in banks], np.int32),
-            value=column([bank.value for bank in banks], np.float64),
-            sites=column([bank.site for bank in banks], np.int32)[:, None],
-            closed_in=column([sum(1 << at for at in bank.closed_in) for bank in banks], np.int8)[:, None],
+            names,
+            kind=column("kind", np.int8),
+            tail=column("tails", np.int32),
+            head=column("heads", np.int32),
+            value=column("value", np.float64),
+            sites=column("site", np.int32)[:, None],
+            closed_in=np.repeat(states, sizes)[:, None],
         )
 
     def branches(self) -> Iterator[Branch]:
-        columns = (self.kind, self.tail, self.head, self.value, self.sites, self.closed_in)
-        for name, *row, sites, states in zip(self.names, *(each.tolist() for each in columns), strict=True):
-            when = tuple(Condition(*pair) for pair in zip(sites, states, strict=True) if pair[0] != FIXED)
-            yield Branch._make((name, *row, when))
+        arrays = (self.kind, self.tail, self.head, self.value, self.sites, self.closed_in)
+        columns = [array.tolist() for array in arrays]
+        for name, kind, tail, head, value, sites, states in zip(self.names, *columns, strict=True):
+            conditions = map(Condition, sites, states)
+            when = tuple(condition for condition in conditions if condition.site != FIXED)
+            yield Branch(name, kind, tail, head, value, when)
 
     @cached_property
     def is_resistor(self) -> Mask:
@@ -172,11 +187,19 @@ class Wiring:
     def closed_by(self, boards: Ints) -> Mask:
         """Which branches are in the circuit when the switches stand as on this board, or on each of many."""
         # A padded condition holds in every state, so it is harmless that FIXED reads the last site.
-        holds = ((self.closed_in >> boards.take(self.sites, -1)) & 1).astype(bool)
-        return np.asarray(holds[..., 0] if self.sites.shape[1] == 1 else holds.all(axis=-1))
+        states = boards.take(self.sites, axis=-1)
+        holds = ((self.closed_in >> states) & 1).astype(bool)
+        if self.sites.shape[1] == 1:  # quicker than `all`
+            return np.asarray(holds[..., 0])
+        return np.asarray(holds.all(axis=-1))
+
+
+def _as_bits(states: Iterable[int]) -> int:
+    return sum(1 << state for state in states)
 
 
 def _branch_name(namers: Sequence[tuple[int, Callable[[int], str]]], branch: int) -> str:
+    """`namers` has each bank's size, and what names a branch by its place in that bank."""
     for size, name_of in namers:
         if branch < size:
             return name_of(branch)
@@ -185,10 +208,15 @@ def _branch_name(namers: Sequence[tuple[int, Callable[[int], str]]], branch: int
 
 
 def _branch_names(namers: Sequence[tuple[int, Callable[[int], str]]], branches: Ints) -> list[str]:
+    """`_branch_name` for many at once."""
     names = np.empty(len(branches), object)
+    start = 0
     for size, name_of in namers:
-        own = branches[is_own := (branches >= 0) & (branches < size)]
-        found = name_of.take(own) if isinstance(name_of, NamePattern) else map(name_of, own.tolist())
-        names[is_own] = list(found)
-        branches = branches - size
+        is_in_bank = (branches >= start) & (branches < start + size)
+        places = branches[is_in_bank] - start
+        if isinstance(name_of, NamePattern):
+            names[is_in_bank] = list(name_of.take(places))
+        else:
+            names[is_in_bank] = [name_of(place) for place in places.tolist()]
+        start += size
     return list(names.tolist())
