@@ -11,6 +11,12 @@ import numpy as np
 from hexanalog.basics.arrays import Ints
 from hexanalog.circuits.wiring import Wiring
 
+# A hub has more links than this, and more than so many times the median.
+_HUB_LINKS = 30
+_HUB_RATIO = 8
+# Below this, even a full matrix is cheap, so the links needn't be looked at.
+_SPARSE_FROM_NODES = 400
+
 
 def narrow_order(count: int, tails: Ints, heads: Ints) -> Ints:
     """A new number for each node, by reverse Cuthill–McKee."""
@@ -22,20 +28,25 @@ def narrow_order(count: int, tails: Ints, heads: Ints) -> Ints:
 
 
 def widths(count: int, tails: Ints, heads: Ints) -> Ints:
+    """For each node, how far before it its earliest neighbour lies."""
     first = np.arange(count)
     np.minimum.at(first, np.maximum(tails, heads), np.minimum(tails, heads))
     return np.arange(count) - first
 
 
 def elimination_work(count: int, tails: Ints, heads: Ints) -> float:
-    """In multiplications. A node with very many links is left to the last, where it costs little."""
+    """In multiplications. A hub is left to the last, where it costs little."""
     degree = np.bincount(tails, minlength=count) + np.bincount(heads, minlength=count)
-    kept = np.maximum(degree[tails], degree[heads]) <= max(8 * np.median(degree), 30)
+    is_hub = degree > max(_HUB_RATIO * np.median(degree), _HUB_LINKS)
+    kept = ~(is_hub[tails] | is_hub[heads])
     number = narrow_order(count, tails[kept], heads[kept])
-    return float((widths(count, number[tails[kept]], number[heads[kept]]) ** 2.0).sum())
+    width = widths(count, number[tails[kept]], number[heads[kept]])
+    return float((width**2.0).sum())
 
 
 @lru_cache(maxsize=8)
 def work_for(wiring: Wiring) -> float:
     count = len(wiring.nodes)
-    return count**3 / 3 if count < 400 else elimination_work(count, wiring.tail, wiring.head)
+    if count < _SPARSE_FROM_NODES:
+        return count**3 / 3
+    return elimination_work(count, wiring.tail, wiring.head)

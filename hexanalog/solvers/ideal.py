@@ -7,8 +7,7 @@ Refinement then brings any method below to full precision.
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,70 +19,121 @@ from hexanalog.circuits.nodal import couplings
 from hexanalog.solvers.cost import elimination_work
 from hexanalog.solvers.refinement import refine, too_wide
 
-# Factoring grows as nodes^1.5, and multigrid in step with the nodes.
-_MULTIGRID_FROM = 40_000
-_MULTIGRID_RATIO = 1e3
-_SCREENED, _MOST_STEPS, _MOST_PLAIN_STEPS = 0.6, 200, 3_000
 # LAPACK's band solver does far more arithmetic than a sparse one, but so much faster that it wins up to here.
-_WIDEST_BAND, _MOST_BAND_VALUES = 210, 10_000_000
-# A flat board's work is about the square of its nodes. Far past that, a factor would be nearly full.
-_TANGLED, _TANGLED_FROM = 20, 1_000
+_WIDEST_BAND = 210
+_MOST_BAND_VALUES = 10_000_000
+# A flat board's work is about the square of its nodes. At so many times that, a factor would be nearly full.
+_TANGLED_RATIO = 20
+_TANGLED_FROM = 1_000
+# Factoring grows as nodes^1.5, and multigrid in step with the nodes. It needs resistors of like sizes.
+_MULTIGRID_FROM = 40_000
+_MULTIGRID_OHMS_RATIO = 1e3
+# Once this share of the unknowns is tied to a held node, conjugate gradients settle without multigrid.
+_TIED_SHARE = 0.6
+_MOST_STEPS = 200
+_MOST_TANGLED_STEPS = 3_000
 
 Inverse = Callable[[Floats], Floats]
+"""From the currents fed into the unknowns to their voltages."""
+
+
+class _Conductances(NamedTuple):
+    """G: each unknown's total conductance, and the resistors that join two unknowns."""
+
+    diagonal: Floats
+    tails: Ints
+    heads: Ints
+    siemens: Floats
+    band: int  # how far the furthest entry lies from the diagonal
 
 
 def solve(circuit: Circuit) -> tuple[Floats, Floats]:
+    """Each node's volts and each branch's amps, by the quickest method that settles."""
     roots, _ = circuit.reduction.unknowns()
-    zero = np.zeros(len(circuit.wiring.nodes))
-    if not len(roots):
-        return refine(circuit, zero, np.zeros_like)
+    size = len(roots)
+    if not size:
+        return refine(circuit, np.zeros(len(circuit.wiring.nodes)), np.zeros_like)
 
-    def respond(inverse: Inverse, fed: Floats) -> Floats:
-        volts = zero.copy()
-        volts[roots] = inverse(fed[roots])
-        return volts
+    conductances = _conductances(circuit, size)
+    if conductances.band <= _WIDEST_BAND and conductances.band * size <= _MOST_BAND_VALUES:
+        with suppress(SolverError, np.linalg.LinAlgError):
+            return _solve_with(circuit, roots, _banded(conductances))
 
-    size, (tails, heads, siemens) = len(roots), couplings(circuit, circuit.value)
-    total = np.add(*(np.bincount(ends + 1, siemens, size + 1) for ends in (tails, heads)), dtype=float)[1:]
-    inside = (tails >= 0) & (heads >= 0)
-    tails, heads, siemens = tails[inside], heads[inside], siemens[inside]
-    band, (least, most) = int(np.abs(tails - heads).max(initial=0)), circuit.ohms_range
-    with suppress(SolverError, np.linalg.LinAlgError):  # these may not settle, and a sparse factor still will
-        if band <= _WIDEST_BAND and band * size <= _MOST_BAND_VALUES:
-            return refine(circuit, zero, partial(respond, _banded(total, tails, heads, siemens, band)))
-    matrix, volts = _matrix(total, tails, heads, siemens), circuit.full_scale_volts
-    with suppress(SolverError):
-        is_wide = size >= _TANGLED_FROM and band**2 > _TANGLED * size
-        if is_wide and elimination_work(size, tails, heads) > _TANGLED * size**2:
-            return refine(circuit, zero, partial(respond, _iterative(matrix, least, volts, is_tangled=True)))
-        if size >= _MULTIGRID_FROM and most <= _MULTIGRID_RATIO * least:
-            return refine(circuit, zero, partial(respond, _iterative(matrix, least, volts, is_tangled=False)))
+    matrix = _sparse_matrix(conductances)
+    least, most = circuit.ohms_range
+    is_tangled = _is_tangled(conductances)
+    suits_multigrid = size >= _MULTIGRID_FROM and most <= _MULTIGRID_OHMS_RATIO * least
+    if is_tangled or suits_multigrid:
+        with suppress(SolverError):
+            inverse = _iterative(matrix, least, circuit.full_scale_volts, is_tangled=is_tangled)
+            return _solve_with(circuit, roots, inverse)
+
     try:
-        return refine(circuit, zero, partial(respond, _factored(matrix)))
-    except RuntimeError:
+        return _solve_with(circuit, roots, _factored(matrix))
+    except RuntimeError:  # SuperLU found the matrix singular
         raise too_wide(circuit) from None
 
 
-def _banded(total: Floats, tails: Ints, heads: Ints, siemens: Floats, band: int) -> Inverse:
+def _solve_with(circuit: Circuit, roots: Ints, inverse: Inverse) -> tuple[Floats, Floats]:
+    node_count = len(circuit.wiring.nodes)
+
+    def respond(fed: Floats) -> Floats:
+        volts = np.zeros(node_count)
+        volts[roots] = inverse(fed[roots])
+        return volts
+
+    return refine(circuit, np.zeros(node_count), respond)
+
+
+def _conductances(circuit: Circuit, size: int) -> _Conductances:
+    tails, heads, siemens = couplings(circuit, circuit.value)
+    # A held end is -1, so it is summed in an extra first bin, which is dropped.
+    at_tails = np.bincount(tails + 1, siemens, size + 1)
+    at_heads = np.bincount(heads + 1, siemens, size + 1)
+    diagonal = np.add(at_tails, at_heads, dtype=float)[1:]
+
+    inside = (tails >= 0) & (heads >= 0)
+    tails = tails[inside]
+    heads = heads[inside]
+    band = int(np.abs(tails - heads).max(initial=0))
+    return _Conductances(diagonal, tails, heads, siemens[inside], band)
+
+
+def _is_tangled(conductances: _Conductances) -> bool:
+    size = len(conductances.diagonal)
+    if size < _TANGLED_FROM or conductances.band**2 <= _TANGLED_RATIO * size:
+        return False
+    return elimination_work(size, conductances.tails, conductances.heads) > _TANGLED_RATIO * size**2
+
+
+def _banded(conductances: _Conductances) -> Inverse:
+    """Cholesky's method in LAPACK's band storage, where row d holds the entries d below the diagonal."""
     from scipy.linalg import cho_solve_banded, cholesky_banded
 
-    places = np.minimum(tails, heads) * np.intp(band + 1) + np.abs(tails - heads)
-    entries = np.bincount(places, -siemens, len(total) * (band + 1)).astype(float, copy=False)
-    lower = entries.reshape(-1, band + 1).T
-    lower[0] = total
+    diagonal, tails, heads, siemens, band = conductances
+    row_count = band + 1
+    places = np.minimum(tails, heads) * np.intp(row_count) + np.abs(tails - heads)  # column by column
+    entries = np.bincount(places, -siemens, len(diagonal) * row_count).astype(float, copy=False)
+    lower = entries.reshape(-1, row_count).T
+    lower[0] = diagonal
     factor = cholesky_banded(lower, overwrite_ab=True, lower=True, check_finite=False)
     return lambda fed: np.asarray(cho_solve_banded((factor, True), fed, check_finite=False), np.float64)
 
 
-def _matrix(total: Floats, tails: Ints, heads: Ints, siemens: Floats) -> Any:
+def _sparse_matrix(conductances: _Conductances) -> Any:
     from scipy.sparse import coo_array
 
-    every = np.arange(size := len(total), dtype=np.int32)
-    places = np.concatenate([heads, every, tails]), np.concatenate([tails, every, heads])
-    return coo_array((np.concatenate([-siemens, total, -siemens]), places), shape=(size, size)).tocsr()
+    diagonal, tails, heads, siemens, _ = conductances
+    size = len(diagonal)
+    every = np.arange(size, dtype=np.int32)
+    rows = np.concatenate([heads, every, tails])
+    columns = np.concatenate([tails, every, heads])
+    entries = np.concatenate([-siemens, diagonal, -siemens])
+    return coo_array((entries, (rows, columns)), shape=(size, size)).tocsr()
 
 
 def _factored(matrix: Any) -> Inverse:
+    """Sparse LU factors, in minimum-degree order. A positive definite matrix needs no pivoting."""
     from scipy.sparse.linalg import splu
 
     factors = splu(matrix.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0.0, options={"SymmetricMode": True})
@@ -91,32 +141,40 @@ def _factored(matrix: Any) -> Inverse:
 
 
 def _iterative(matrix: Any, ohms: float, volts: float, *, is_tangled: bool) -> Inverse:
-    """Conjugate gradients. They need no multigrid where each node is only a few steps from a held one."""
-    from scipy.sparse import diags_array
+    """Conjugate gradients, scaled by `ohms`, the least resistance. `volts` is the circuit's full scale."""
     from scipy.sparse.linalg import cg
 
     matrix = matrix * ohms
-    preconditioner: Any = diags_array(1 / matrix.diagonal()) if is_tangled else None
-    if not is_tangled and np.mean(matrix.sum(axis=1) > 0.5) < _SCREENED:
-        try:
-            import pyamg
-        except ImportError:
-            notify(f"This is solved by factoring, which is slower. {missing_extra('Multigrid', 'large')}")
-            raise SolverError from None
-
-        multigrid = pyamg.ruge_stuben_solver(matrix, coarse_solver="splu", max_coarse=500)
-        preconditioner = multigrid.aspreconditioner()
+    preconditioner = _preconditioner(matrix, is_tangled)
+    steps = _MOST_TANGLED_STEPS if is_tangled else _MOST_STEPS
 
     def inverse(fed: Floats) -> Floats:
         scale = float(np.abs(fed).max()) * ohms
         if not scale:
             return fed
         # A later round corrects only rounding, and needs few digits of its own.
-        digits = min(max(1e-15 * volts / scale, 1e-14), 1e-2)
-        steps = _MOST_PLAIN_STEPS if is_tangled else _MOST_STEPS
-        solution, unsettled = cg(matrix, fed * (ohms / scale), rtol=digits, maxiter=steps, M=preconditioner)
+        tolerance = min(max(1e-15 * volts / scale, 1e-14), 1e-2)
+        scaled = fed * (ohms / scale)
+        solution, unsettled = cg(matrix, scaled, rtol=tolerance, maxiter=steps, M=preconditioner)
         if unsettled:
             raise SolverError("conjugate gradients did not settle.")
         return np.asarray(solution * scale)
 
     return inverse
+
+
+def _preconditioner(matrix: Any, is_tangled: bool) -> Any:
+    """Multigrid, unless each node is only a few steps from a held one."""
+    from scipy.sparse import diags_array
+
+    if is_tangled:
+        return diags_array(1 / matrix.diagonal())
+    is_tied = matrix.sum(axis=1) > 0.5  # a row adds up to its unknown's conductance to the held nodes
+    if np.mean(is_tied) >= _TIED_SHARE:
+        return None
+    try:
+        import pyamg
+    except ImportError:
+        notify(f"This is solved by factoring, which is slower. {missing_extra('Multigrid', 'large')}")
+        raise SolverError from None
+    return pyamg.ruge_stuben_solver(matrix, coarse_solver="splu", max_coarse=500).aspreconditioner()

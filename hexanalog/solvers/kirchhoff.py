@@ -18,31 +18,49 @@ def check_kirchhoff(circuit: Circuit, volts: Floats, amps: Floats, unchecked: Ma
 
     `unchecked` marks nodes that parts outside the circuit also feed.
     """
-    wiring, resistors = circuit.wiring, circuit.resistors
-    if not (math.isfinite(greatest := greatest_size(volts)) and math.isfinite(greatest_size(amps))):
+    greatest_volts = greatest_size(volts)
+    if not (math.isfinite(greatest_volts) and math.isfinite(greatest_size(amps))):
         raise SolverError("its result is not a finite number.")
-    allowed_volts = _TOLERANCE * max(circuit.full_scale_volts, greatest)
+    allowed_volts = _TOLERANCE * max(circuit.full_scale_volts, greatest_volts)
+    _check_branches(circuit, volts, amps, allowed_volts)
+    _check_nodes(circuit, amps, allowed_volts, unchecked)
 
+
+def _check_branches(circuit: Circuit, volts: Floats, amps: Floats, allowed_volts: float) -> None:
+    """A resistor drops its amps times its ohms, and a source or a short drops its value."""
+    wiring = circuit.wiring
     surplus = volts.take(wiring.tail) - volts.take(wiring.head)
     surplus -= np.where(wiring.is_resistor, amps, 1) * circuit.value
-    if len(wrong := (circuit.closed & (np.abs(surplus) > allowed_volts)).nonzero()[0]):
-        raise SolverError(
-            f"the voltage across {quoted(wiring.names[wrong[0]])} is off by {surplus[wrong[0]]:.3g} V."
-        )
+    wrong = (circuit.closed & (np.abs(surplus) > allowed_volts)).nonzero()[0]
+    if len(wrong):
+        branch = wrong[0]
+        name = quoted(wiring.names[branch])
+        raise SolverError(f"the voltage across {name} is off by {surplus[branch]:.3g} V.")
 
-    leak = outflow(len(volts), wiring.tail, wiring.head, amps)
+
+def _check_nodes(circuit: Circuit, amps: Floats, allowed_volts: float, unchecked: Mask | None) -> None:
+    wiring = circuit.wiring
+    leak = outflow(len(wiring.nodes), wiring.tail, wiring.head, amps)
     if unchecked is not None:
         leak[unchecked] = 0
-    if greatest_size(leak) <= allowed_volts / circuit.ohms_range[1]:
+    _, most_ohms = circuit.ohms_range
+    if greatest_size(leak) <= allowed_volts / most_ohms:
         return
+
     # Rounding in a node's sum grows with the conductance that hangs on its group.
-    root, siemens = circuit.reduction.root, 1 / np.abs(circuit.value[resistors])
-    hanging = sum(
-        np.bincount(root[ends[resistors]], siemens, len(volts)) for ends in (wiring.tail, wiring.head)
-    )
-    allowed_amps = allowed_volts * (np.asarray(hanging)[root] + 1 / circuit.ohms_range[1])
-    if len(wrong := np.flatnonzero(np.abs(leak) > allowed_amps)):
-        raise SolverError(
-            f"Kirchhoff's current law is off by {leak[wrong[0]]:.3g} A "
-            f"at node {quoted(wiring.nodes[wrong[0]])}."
-        )
+    allowed_amps = allowed_volts * (_siemens_on_group(circuit) + 1 / most_ohms)
+    wrong = np.flatnonzero(np.abs(leak) > allowed_amps)
+    if len(wrong):
+        node = wrong[0]
+        name = quoted(wiring.nodes[node])
+        raise SolverError(f"Kirchhoff's current law is off by {leak[node]:.3g} A at node {name}.")
+
+
+def _siemens_on_group(circuit: Circuit) -> Floats:
+    """For each node, the conductance of all the resistors that touch its group."""
+    root = circuit.reduction.root
+    resistors = circuit.resistors
+    siemens = 1 / np.abs(circuit.value[resistors])
+    at_tails = np.bincount(root[circuit.wiring.tail[resistors]], siemens, len(root))
+    at_heads = np.bincount(root[circuit.wiring.head[resistors]], siemens, len(root))
+    return np.asarray(at_tails + at_heads, np.float64)[root]

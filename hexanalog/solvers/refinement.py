@@ -25,16 +25,24 @@ _MOST_ROUNDS = 30
 
 def refine(circuit: Circuit, guess: Floats, respond: Response) -> tuple[Floats, Floats]:
     """Node voltages and branch currents, from any first guess at the voltages."""
-    wiring, reduction, resistors = circuit.wiring, circuit.reduction, circuit.resistors
-    root, node_count = reduction.root, len(guess)
-    tails, heads, ohms = wiring.tail[resistors], wiring.head[resistors], circuit.value[resistors]
+    wiring = circuit.wiring
+    reduction = circuit.reduction
+    resistors = circuit.resistors
+    root = reduction.root
+    node_count = len(guess)
+    tails = wiring.tail[resistors]
+    heads = wiring.head[resistors]
+    ohms = circuit.value[resistors]
+    # Only a resistor between two groups can upset a group's balance.
+    crossing = root[tails] != root[heads]
+    tail_roots = root[tails[crossing]]
+    head_roots = root[heads[crossing]]
+
     volts = reduction.offsets(circuit.value) + guess[root]
     drops = volts[tails] - volts[heads]
-    crossing = root[tails] != root[heads]
-    tail_roots, head_roots = root[tails[crossing]], root[heads[crossing]]
-
     for _ in range(_MOST_ROUNDS):
-        step = respond(-outflow(node_count, tail_roots, head_roots, (drops / ohms)[crossing]))[root]
+        imbalance = outflow(node_count, tail_roots, head_roots, (drops / ohms)[crossing])
+        step = respond(-imbalance)[root]
         drop_step = step[tails] - step[heads]
         volts += step
         drops += drop_step

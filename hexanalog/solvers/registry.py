@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, expect, notify
 from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
@@ -28,8 +29,10 @@ SOLVERS = {
     "exact": Solver("hexanalog.solvers.exact", 1_100, 33),
 }
 _imported = cache(import_module)
-# In multiplications: about three seconds of ngspice 39, and well past its time limit.
-_QUICK_IN_NGSPICE, _HOPELESS_IN_NGSPICE = 4e7, 4e10
+# In multiplications. ngspice 39 takes about three seconds for the first, and the last is past its time limit.
+_QUICK_IN_NGSPICE = 4e7
+_SLOW_IN_NGSPICE = 4e8
+_HOPELESS_IN_NGSPICE = 4e10
 
 
 def choose_solver(name: str, node_count: int, wiring: Callable[[], Wiring] | None = None) -> str:
@@ -37,31 +40,40 @@ def choose_solver(name: str, node_count: int, wiring: Callable[[], Wiring] | Non
 
     With a way to get the wiring, its cost is foreseen too.
     """
-    is_sized = wiring and name in ("auto", "ngspice") and node_count <= SOLVERS["ngspice"].max_nodes
-    work = work_for(wiring()) if wiring and is_sized else 0.0
-    if name == "ngspice" and work > _HOPELESS_IN_NGSPICE:
+    if name == "auto":
+        check_solver("ideal", node_count)
+        obstacle = _obstacle_to_ngspice(node_count, wiring)
+        if obstacle is None:
+            return "ngspice"
+        notify(obstacle)
+        return "ideal"
+    check_solver(name, node_count)
+    if name == "ngspice" and wiring:
+        _check_work_for_ngspice(work_for(wiring()))
+    return name
+
+
+def _obstacle_to_ngspice(node_count: int, wiring: Callable[[], Wiring] | None) -> str | None:
+    """Why `auto` must be the ideal solver, as a notice."""
+    if node_count > SOLVERS["ngspice"].max_nodes:
+        return "The board is too large for ngspice, so the ideal solver is used."
+    if wiring and work_for(wiring()) > _QUICK_IN_NGSPICE:
+        return "ngspice would be slow on this circuit, so the ideal solver is used."
+    if not _imported(SOLVERS["ngspice"].module).is_available():
+        return (
+            "ngspice was not found, so the ideal solver is used. `hexanalog doctor` says how to install it."
+        )
+    return None
+
+
+def _check_work_for_ngspice(work: float) -> None:
+    if work > _HOPELESS_IN_NGSPICE:
         raise TooLargeError(
             "Too tangled for ngspice: eliminating its nodes would join nearly all the rest to each other, "
             "and take far more than five minutes. Use `solver='ideal'`."
         )
-    if name == "ngspice" and work > 10 * _QUICK_IN_NGSPICE:
+    if work > _SLOW_IN_NGSPICE:
         notify("This circuit is so tangled that ngspice may take minutes. `solver='ideal'` is quick.")
-    if name != "auto":
-        check_solver(name, node_count)
-        return name
-    check_solver("ideal", node_count)
-    if node_count > SOLVERS["ngspice"].max_nodes:
-        notify("The board is too large for ngspice, so the ideal solver is used.")
-        return "ideal"
-    if work > _QUICK_IN_NGSPICE:
-        notify("ngspice would be slow on this circuit, so the ideal solver is used.")
-        return "ideal"
-    if not _imported(SOLVERS["ngspice"].module).is_available():
-        notify(
-            "ngspice was not found, so the ideal solver is used. `hexanalog doctor` says how to install it."
-        )
-        return "ideal"
-    return "ngspice"
 
 
 def check_solver(name: str, node_count: int) -> None:
@@ -77,7 +89,8 @@ def check_solver(name: str, node_count: int) -> None:
 
 def batch_solver(name: str, node_count: int) -> str:
     """For work in bulk, where `auto` means the ideal solver."""
-    check_solver(chosen := "ideal" if name == "auto" else name, node_count)
+    chosen = "ideal" if name == "auto" else name
+    check_solver(chosen, node_count)
     return chosen
 
 
@@ -97,18 +110,28 @@ def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
         Fraction(3, 1)
     """
     expect(circuit, Circuit, "a circuit, such as ha.circuit(position)")
-    wiring = circuit.wiring
     if circuit.in_series:
-        name = "ngspice" if solver == "auto" else solver
-        check_solver(name, len(wiring.nodes))
-        if name != "ngspice":
-            circuit.check_linear(f"The {name} solver")
-        circuit, volts, amps = _imported("hexanalog.solvers.ngspice.non_linear").solve(circuit)
-        failure = "ngspice did not converge on these parts"
-    else:
-        name = choose_solver(solver, len(wiring.nodes), (lambda: wiring) if solver == "auto" else None)
-        volts, amps = _imported(SOLVERS[name].module).solve(circuit)
-        failure = f"The {name} solver failed"
+        return _solve_non_linear(circuit, solver)
+    # A solver that was asked for by name runs whatever it costs.
+    wiring_to_weigh = (lambda: circuit.wiring) if solver == "auto" else None
+    name = choose_solver(solver, len(circuit.wiring.nodes), wiring_to_weigh)
+    volts, amps = _imported(SOLVERS[name].module).solve(circuit)
+    return _checked_point(circuit, name, volts, amps, failure=f"The {name} solver failed")
+
+
+def _solve_non_linear(circuit: Circuit, solver: str) -> OperatingPoint:
+    name = "ngspice" if solver == "auto" else solver
+    check_solver(name, len(circuit.wiring.nodes))
+    if name != "ngspice":
+        circuit.check_linear(f"The {name} solver")
+    linear, volts, amps = _imported("hexanalog.solvers.ngspice.non_linear").solve(circuit)
+    return _checked_point(linear, name, volts, amps, failure="ngspice did not converge on these parts")
+
+
+def _checked_point(
+    circuit: Circuit, name: str, volts: Numbers, amps: Numbers, failure: str
+) -> OperatingPoint:
+    """Check Kirchhoff's laws, and then mark with NaN what the circuit leaves undetermined."""
     try:
         check_kirchhoff(circuit, np.asarray(volts, np.float64), np.asarray(amps, np.float64))
     except SolverError as error:

@@ -25,39 +25,68 @@ class Plan(NamedTuple):
     voltage_rows: Ints  # for each node
 
 
+class _Rows:
+    """Where everything lies in the kernel's table. Unknowns are numbered in the order of elimination."""
+
+    def __init__(self, eliminated: dict[int, set[int]]) -> None:
+        self.unknown = {root: number for number, root in enumerate(eliminated)}
+        self.later = [sorted(self.unknown[root] for root in others) for others in eliminated.values()]
+        self.pairs = [(unknown, other) for unknown, others in enumerate(self.later) for other in others]
+        self._zeros = 2 * len(eliminated)
+        self.pair_row = {pair: row for row, pair in enumerate(self.pairs, start=self._zeros + 1)}
+        self.count = self._zeros + 1 + len(self.pairs)
+
+    def voltage_row(self, root: int) -> int:
+        """For an unknown, this row starts as the current fed into it."""
+        if root not in self.unknown:
+            return self._zeros
+        return len(self.unknown) + self.unknown[root]
+
+    def stamps(self, branch: int, tail: int, head: int) -> list[tuple[int, int, int]]:
+        """For a branch between these two roots, of which at least one is unknown."""
+        ends = sorted(self.unknown[root] for root in (tail, head) if root in self.unknown)
+        conductance_row = self.pair_row[ends[0], ends[1]] if len(ends) == 2 else ends[0]
+        stamps = [(branch, conductance_row, 0)]
+        for root, sign in ((tail, 1), (head, -1)):
+            if root in self.unknown:
+                stamps.append((branch, self.voltage_row(root), sign))
+        return stamps
+
+
 @lru_cache(maxsize=8)
 def plan_for(wiring: Wiring) -> Plan:
+    # Only sources merge nodes here. A short may be open in some positions, so it counts as a conductance.
     sources = wiring.is_source
     root = Circuit(wiring, sources, np.ones(len(sources))).reduction.root
     branches = np.flatnonzero(~sources & (root[wiring.tail] != root[wiring.head]))
-    ends = list(zip(root[wiring.tail[branches]].tolist(), root[wiring.head[branches]].tolist(), strict=True))
-    coupled: dict[int, set[int]] = {node: set() for node in set(root.tolist()) - {wiring.ground}}
-    for tail, head in ends:
-        if tail in coupled and head in coupled:
-            coupled[tail].add(head)
-            coupled[head].add(tail)
-
-    eliminated = _minimum_degree(coupled)
-    count = len(eliminated)
-    number = {node: index for index, node in enumerate(eliminated)}
-    later = [sorted(number[other] for other in others) for others in eliminated.values()]
-    pairs = [(index, other) for index, others in enumerate(later) for other in others]
-    pair_row = {pair: 2 * count + 1 + index for index, pair in enumerate(pairs)}
+    tails = root[wiring.tail[branches]].tolist()
+    heads = root[wiring.head[branches]].tolist()
+    unknown_roots = set(root.tolist()) - {wiring.ground}
+    rows = _Rows(_minimum_degree(_coupled(unknown_roots, tails, heads)))
 
     stamps = []
-    for branch, (tail, head) in zip(branches.tolist(), ends, strict=True):
-        unknowns = [(number[node], sign) for node, sign in ((tail, 1), (head, -1)) if node in number]
-        places = sorted(unknown for unknown, _ in unknowns)
-        stamps.append((branch, pair_row[places[0], places[1]] if len(places) == 2 else places[0], 0))
-        stamps += [(branch, count + unknown, sign) for unknown, sign in unknowns]
+    for branch, tail, head in zip(branches.tolist(), tails, heads, strict=True):
+        stamps += rows.stamps(branch, tail, head)
+    fills = [rows.pair_row[pair] for others in rows.later for pair in combinations(others, 2)]
+    voltage_rows = [rows.voltage_row(node) for node in root.tolist()]
     return Plan(
-        row_count=2 * count + 1 + len(pairs),
+        row_count=rows.count,
         stamps=np.array(stamps, dtype=np.int64).reshape(-1, 3),
-        first=np.cumsum([0, *map(len, later)], dtype=np.uint32),
-        later=np.array([other for _, other in pairs], dtype=np.uint32),
-        fills=np.array([pair_row[pair] for others in later for pair in combinations(others, 2)], np.uint32),
-        voltage_rows=np.array([count + number.get(node, count) for node in root.tolist()], dtype=np.uint32),
+        first=np.cumsum([0, *map(len, rows.later)], dtype=np.uint32),
+        later=np.array([other for _, other in rows.pairs], dtype=np.uint32),
+        fills=np.array(fills, dtype=np.uint32),
+        voltage_rows=np.array(voltage_rows, dtype=np.uint32),
     )
+
+
+def _coupled(nodes: set[int], tails: list[int], heads: list[int]) -> dict[int, set[int]]:
+    """For each of these nodes, those of them that a branch joins it to."""
+    coupled: dict[int, set[int]] = {node: set() for node in nodes}
+    for tail, head in zip(tails, heads, strict=True):
+        if tail in nodes and head in nodes:
+            coupled[tail].add(head)
+            coupled[head].add(tail)
+    return coupled
 
 
 def _minimum_degree(coupled: dict[int, set[int]]) -> dict[int, set[int]]:
@@ -67,9 +96,12 @@ def _minimum_degree(coupled: dict[int, set[int]]) -> dict[int, set[int]]:
     eliminated = {}
     while queue:
         degree, node = heappop(queue)
-        if node in coupled and degree == len(coupled[node]):
-            eliminated[node] = others = coupled.pop(node)
-            for other in others:
-                coupled[other] = (coupled[other] | others) - {node, other}
-                heappush(queue, (len(coupled[other]), other))
+        is_outdated = node not in coupled or degree != len(coupled[node])
+        if is_outdated:
+            continue
+        others = coupled.pop(node)
+        eliminated[node] = others
+        for other in others:
+            coupled[other] = (coupled[other] | others) - {node, other}
+            heappush(queue, (len(coupled[other]), other))
     return eliminated

@@ -52,18 +52,24 @@ class Library:
         """Solve a deck that ends in a line break, and return those of the wanted vectors that exist."""
         # One buffer holds every line, since a C string for each would cost as much as the solve.
         text = bytearray(f"\n{deck}".replace("\n", "\0").encode())
-        first = int(self._ffi.cast("intptr_t", self._ffi.from_buffer(text))) + 1
-        starts = (np.frombuffer(text, np.uint8) == 0).nonzero()[0] + first
-        starts[-1] = 0
+        pointers = self._line_pointers(text)
         with _lock, _interrupt_deferred():
             try:
-                self._call(self._api.ngSpice_Circ, self._ffi.from_buffer("char *[]", starts), expected)
+                self._call(self._api.ngSpice_Circ, pointers, expected)
                 self._call(self._api.ngSpice_Command, b"op", expected)
                 return self._vectors(wanted)
             finally:
                 # Each of these frees something that would otherwise grow with every solve.
                 for command in (b"remcirc", b"destroy all", self._ffi.NULL):
                     self._api.ngSpice_Command(command)
+
+    def _line_pointers(self, text: bytearray) -> Any:
+        """C's `char *[]`, for lines that each lie between two zero bytes. The caller must keep `text`."""
+        address = int(self._ffi.cast("intptr_t", self._ffi.from_buffer(text)))
+        zero_bytes = (np.frombuffer(text, np.uint8) == 0).nonzero()[0]
+        starts = zero_bytes + (address + 1)
+        starts[-1] = 0  # NULL ends the list
+        return self._ffi.from_buffer("char *[]", starts)
 
     def _call(self, function: Any, argument: Any, expected: Expected) -> None:
         self._shared.clear_output()
@@ -116,24 +122,27 @@ def _start(pyspice: Any, path: str) -> Any:
             shared._error_in_stderr = shared._error_in_stderr or not line.startswith("Warning")
         return 0
 
-    members = {"_send_char": staticmethod(hear), "LIBRARY_PATH": path.replace("{", "{{").replace("}", "}}")}
-    # PySpice drops these reports, and ngspice doesn't make them for a listener that is NULL.
-    no_listener = property(lambda _: pyspice.ffi.NULL, lambda *_: None)
-    unheard = dict.fromkeys(("_send_stat_c", "_send_init_data_c"), no_listener)
-    quiet: Any = type("QuietNgSpiceShared", (pyspice.NgSpiceShared,), members | unheard)
+    # ngspice makes no reports for a listener that is NULL. This one stays so, whatever PySpice assigns.
+    no_listener = property(lambda _self: pyspice.ffi.NULL, lambda _self, _listener: None)
+
+    class QuietNgSpiceShared(pyspice.NgSpiceShared):  # type: ignore[misc]
+        LIBRARY_PATH = path.replace("{", "{{").replace("}", "}}")  # PySpice takes it as a format
+        _send_char = staticmethod(hear)
+        # PySpice would drop these reports anyway.
+        _send_stat_c = no_listener
+        _send_init_data_c = no_listener
+
     logging.getLogger(f"{pyspice.__name__}.NgSpiceShared").addFilter(
         lambda record: not record.getMessage().startswith("Unsupported Ngspice version")
     )
     with _away_from_init_files(), _interrupt_deferred():
-        return quiet.new_instance()
+        return QuietNgSpiceShared.new_instance()
 
 
 @contextlib.contextmanager
 def _away_from_init_files() -> Iterator[None]:
     """ngspice runs the first start-up file that it finds, so let it find an empty one."""
-    named = (Path(os.environ.get(name, ".")) for name in (_INIT_SETTING, "USERPROFILE"))
-    folders = [Path(), Path.home(), *named]
-    if not any(os.access(folder / name, os.R_OK) for folder in folders for name in _INIT_FILES):
+    if not _has_init_file():
         yield  # changing folder could disturb other threads, so do it only when needed
         return
     with tempfile.TemporaryDirectory(prefix="hexanalog-") as empty, contextlib.chdir(empty):
@@ -146,10 +155,17 @@ def _away_from_init_files() -> Iterator[None]:
                 os.environ[_INIT_SETTING] = setting
 
 
+def _has_init_file() -> bool:
+    named = [Path(os.environ.get(name, ".")) for name in (_INIT_SETTING, "USERPROFILE")]
+    folders = [Path(), Path.home(), *named]
+    return any(os.access(folder / name, os.R_OK) for folder in folders for name in _INIT_FILES)
+
+
 @contextlib.contextmanager
 def _interrupt_deferred() -> Iterator[None]:
     """Hold Ctrl-C back: raised inside one of ngspice's callbacks, it would be printed and lost."""
-    if threading.current_thread() is not threading.main_thread() or not callable(_signal.getsignal(_SIGINT)):
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    if not (is_main_thread and callable(_signal.getsignal(_SIGINT))):  # then Ctrl-C raises nothing here
         yield
         return
     caught: list[int] = []

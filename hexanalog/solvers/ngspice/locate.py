@@ -27,11 +27,13 @@ _INSTALLERS = {
 def find_library() -> str:
     """A library that has been seen to load, since PySpice can't retry a failed load."""
     for setting in (LIBRARY_SETTING, _PYSPICE_SETTING):
-        if chosen := os.environ.get(setting):
-            if not _loads(path := chosen.replace("{}", "")):
-                what = f"{setting} is {quoted(chosen, 200)}"
-                raise SolverError(f"{what}, which does not load as ngspice's library")
-            return path
+        chosen = os.environ.get(setting)
+        if not chosen:
+            continue
+        path = chosen.replace("{}", "")  # PySpice's paths have a gap for an instance's number
+        if not _loads(path):
+            raise SolverError(f"{setting} is {quoted(chosen, 200)}, which does not load as ngspice's library")
+        return path
     found = next(filter(_loads, _library_candidates()), None)
     if found is None:
         raise SolverError("ngspice's shared library was not found")
@@ -43,17 +45,20 @@ def find_program() -> str:
     found = shutil.which(chosen or _PROGRAM)
     if found is None and chosen:
         raise SolverError(f"{PROGRAM_SETTING} is {quoted(chosen, 200)}, which is not a program")
-    folders = os.pathsep.join(str(prefix / "bin") for prefix in _prefixes())
-    if not (found := found or shutil.which(_PROGRAM, path=folders)):
+    if found is None:
+        folders = os.pathsep.join(str(prefix / "bin") for prefix in _prefixes())
+        found = shutil.which(_PROGRAM, path=folders)
+    if found is None:
         raise SolverError("the ngspice program was not found")
     return str(Path(found).absolute())
 
 
 def install_command() -> str:
-    command = next((line for tool, line in _INSTALLERS.items() if shutil.which(tool)), None)
-    if command is None:
-        return _INSTALLERS["brew"] if sys.platform == "darwin" else "conda install -c conda-forge ngspice"
-    return command.removeprefix("sudo ") if hasattr(os, "geteuid") and os.geteuid() == 0 else command
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for tool, command in _INSTALLERS.items():
+        if shutil.which(tool):
+            return command.removeprefix("sudo ") if is_root else command
+    return _INSTALLERS["brew"] if sys.platform == "darwin" else "conda install -c conda-forge ngspice"
 
 
 def full_path(library: str) -> str:
@@ -62,7 +67,10 @@ def full_path(library: str) -> str:
         mapped = Path("/proc/self/maps").read_text(errors="replace").splitlines()
     except OSError:
         return library
-    return next((line[line.index("/") :] for line in mapped if f"/{library}" in line), library)
+    for line in mapped:  # each has addresses and flags, and then the path of what is mapped there
+        if f"/{library}" in line:
+            return line[line.index("/") :]
+    return library
 
 
 def _prefixes() -> list[Path]:
@@ -75,11 +83,15 @@ def _library_candidates() -> Iterator[str]:
     program = shutil.which("ngspice")
     beside = [Path(program).absolute().parent.parent] if program else []
     for prefix in [*beside, *_prefixes(), Path("/usr/local")]:
-        yield from (str(path) for name in _LIBRARY_NAMES if (path := prefix / "lib" / name).is_file())
+        for name in _LIBRARY_NAMES:
+            path = prefix / "lib" / name
+            if path.is_file():
+                yield str(path)
     yield _LIBRARY_NAMES[0]
     from ctypes.util import find_library as search_system  # last, since it starts other programs
 
-    if found := search_system("ngspice"):
+    found = search_system("ngspice")
+    if found:
         yield found
 
 

@@ -21,9 +21,12 @@ _HARMLESS = re.compile(
     """,
     re.VERBOSE,
 )
+# Such as "Note: Starting dynamic gmin stepping" and "Warning: source stepping failed".
 _PROGRESS = re.compile(
     r"Note|Trying gmin|Supplies reduced|Warning: (Value of resistor|.*(stepping|step|gmin|DC value))"
 )
+_MOST_COMPLAINTS = 4
+_MOST_CHARACTERS = 400
 
 
 class NgspiceComplaint(SolverError):
@@ -51,4 +54,5 @@ def check_messages(stderr: Iterable[str]) -> None:
     """Any line that isn't known to be harmless is a failure, warnings too."""
     complaints = list(dict.fromkeys(line.strip() for line in stderr if not is_harmless(line)))
     if complaints:
-        raise NgspiceComplaint("ngspice failed: " + printable(" ".join(complaints[:4]))[:400])
+        said = printable(" ".join(complaints[:_MOST_COMPLAINTS]))
+        raise NgspiceComplaint(f"ngspice failed: {said[:_MOST_CHARACTERS]}")

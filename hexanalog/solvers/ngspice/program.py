@@ -7,16 +7,19 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
 from hexanalog.basics.arrays import Floats
 from hexanalog.basics.errors import SolverError
 from hexanalog.basics.phrases import quoted
 from hexanalog.solvers.ngspice.locate import find_program
 from hexanalog.solvers.ngspice.messages import Expected, NgspiceComplaint, check_messages, nothing_expected
+from hexanalog.solvers.ngspice.raw_file import read_raw
 
 TIMEOUT_SECONDS = 300.0
-_ERROR = re.compile(r"\s*Error\b")
+_ERROR = re.compile(r"\s*Error\b")  # such as "Error on line 3", which may come on standard output
+
+
+def _do_nothing() -> None:
+    pass
 
 
 def run_program(
@@ -30,7 +33,7 @@ def run_program(
 
 
 def run_analysis(
-    deck: str, folder: Path | None, expected: Expected, meanwhile: Callable[[], object] = bool
+    deck: str, folder: Path | None, expected: Expected, meanwhile: Callable[[], object] = _do_nothing
 ) -> dict[str, Floats]:
     """The vectors of the deck's one analysis, named as the library names them.
 
@@ -38,13 +41,16 @@ def run_analysis(
     `meanwhile` is called while ngspice works.
     """
     with tempfile.TemporaryDirectory(prefix="hexanalog-") as scratch:
-        deck_path, raw_path = Path(scratch, "deck.cir"), Path(scratch, "result.raw")
+        deck_path = Path(scratch, "deck.cir")
+        raw_path = Path(scratch, "result.raw")
         deck_path.write_text(deck, encoding="utf-8")
         # -n keeps any .spiceinit out. The raw file has every digit; printed output has seven.
         done = _run(["-n", "-b", "-r", str(raw_path), str(deck_path)], folder or Path(scratch), meanwhile)
         printed_errors = filter(_ERROR.match, done.stdout.splitlines())
         check_messages(line for line in [*printed_errors, *done.stderr.splitlines()] if not expected(line))
-        if done.returncode < 0 or (done.returncode and not folder):
+        was_killed = done.returncode < 0
+        is_users_deck = folder is not None  # then a failure is a complaint about that deck
+        if was_killed or (done.returncode and not is_users_deck):
             raise SolverError(f"ngspice failed with exit status {done.returncode}.")
         if done.returncode or not raw_path.is_file():
             raise NgspiceComplaint("ngspice failed: it wrote no result.")
@@ -58,33 +64,17 @@ def program_version() -> str:
     return match[1]
 
 
-def read_raw(data: bytes) -> dict[str, Floats]:
-    """A binary raw file is a text header that lists the vectors, then a row of doubles for each point."""
-    header, _, body = data.partition(b"\nBinary:\n")
-    _, _, listed = header.decode(errors="replace").partition("\nVariables:\n")
-    names = [fields[1].lower() for line in listed.splitlines() if len(fields := line.split()) > 2]
-    points = re.search(rb"\nNo\. Points: *([1-9]\d*)", header)
-    if not (names and points and len(body) == 8 * len(names) * int(points[1])):
-        raise SolverError("ngspice failed: its result file is cut short, or holds more than one analysis.")
-    columns = np.frombuffer(body, dtype=np.float64).reshape(-1, len(names)).T
-    return dict(zip(map(_vector_name, names), columns, strict=True))
-
-
-def _vector_name(name: str) -> str:
-    if not (name.startswith(("v(", "i(")) and name.endswith(")")):
-        return name
-    return f"{name[2:-1]}#branch" if name[0] == "i" and name[2] != "@" else name[2:-1]
-
-
 def _run(
-    arguments: list[str], folder: Path | None, meanwhile: Callable[[], object] = bool
+    arguments: list[str], folder: Path | None, meanwhile: Callable[[], object] = _do_nothing
 ) -> subprocess.CompletedProcess[str]:
     program = find_program()
+    environment = dict(os.environ)
+    environment.pop("SPICE_ASCIIRAWFILE", None)  # it would turn the raw file into text
     try:
         process = subprocess.Popen(
             [program, *arguments],
             cwd=folder,
-            env={name: value for name, value in os.environ.items() if name != "SPICE_ASCIIRAWFILE"},
+            env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -38,8 +38,12 @@ def by_program(expected: Expected = nothing_expected) -> Runner:
 
 
 def choose_runner(node_count: int = 0, expected: Expected = nothing_expected) -> Runner:
+    """The library or the program: whichever suits the size, or else the other."""
+    routes = [by_library, by_program]
+    if node_count > _LIBRARY_NODES:
+        routes.reverse()
     reasons = []
-    for route in (by_library, by_program) if node_count <= _LIBRARY_NODES else (by_program, by_library):
+    for route in routes:
         try:
             return route(expected)
         except SolverError as error:
@@ -57,7 +61,8 @@ def is_available() -> bool:
 
 def solve(circuit: Circuit, run: Runner | None = None) -> tuple[Floats, Floats]:
     run = run or choose_runner(len(circuit.wiring.nodes))
-    return sharpen(circuit, *_solve_deck(circuit, statements(circuit), run), run)
+    volts, amps = _solve_deck(circuit, statements(circuit), run)
+    return sharpen(circuit, volts, amps, run)
 
 
 def sharpen(circuit: Circuit, volts: Floats, amps: Floats, run: Runner) -> tuple[Floats, Floats]:
@@ -69,30 +74,41 @@ def sharpen(circuit: Circuit, volts: Floats, amps: Floats, run: Runner) -> tuple
 
 
 def _respond(circuit: Circuit, run: Runner, fed: Floats) -> Floats:
-    quiet = replace(circuit, value=np.where(circuit.wiring.is_source, 0.0, circuit.value))
+    """The voltages with the sources at zero, and a current source that feeds each group's root."""
+    unpowered = replace(circuit, value=np.where(circuit.wiring.is_source, 0.0, circuit.value))
     nodes = spice_names(circuit.wiring).nodes
-    roots = [root for root in circuit.reduction.unknowns()[0].tolist() if not circuit.reduction.idle[root]]
-    feeds = [str(Card(f"I_{nodes[root]}", "0", nodes[root], float(fed[root]))) for root in roots]
-    return _solve_deck(quiet, feeds + statements(quiet), run)[0]
+    roots, _ = circuit.reduction.unknowns()
+    feeds = []
+    for root in roots.tolist():
+        if not circuit.reduction.idle[root]:
+            feeds.append(str(Card(f"I_{nodes[root]}", "0", nodes[root], float(fed[root]))))
+    volts, _ = _solve_deck(unpowered, feeds + statements(unpowered), run)
+    return volts
 
 
 def _solve_deck(circuit: Circuit, lines: list[str], run: Runner) -> tuple[Floats, Floats]:
+    """ngspice gives the voltages, and the currents in sources and shorts. Ohm's law gives the rest."""
     deck = "\n".join(["* hexanalog", *lines, ".end", ""])
-    wiring, idle = circuit.wiring, circuit.reduction.idle
-    has_vector = np.concatenate([~idle, circuit.simulated & ~wiring.is_resistor])
+    wiring = circuit.wiring
+    has_vector = np.concatenate([~circuit.reduction.idle, circuit.simulated & ~wiring.is_resistor])
     has_vector[wiring.ground] = False
+    wanted = _vector_names(wiring)[has_vector].tolist()
     values = np.zeros(len(has_vector))
-    if wanted := _vector_names(wiring)[has_vector].tolist():
+    if wanted:
         values[has_vector] = pick(run(deck, wanted), wanted)
-    volts, amps = values[: len(idle)], values[len(idle) :]
-    return volts, amps + ohms_law(wiring, circuit.closed, circuit.value, volts)
+
+    node_count = len(wiring.nodes)
+    volts = values[:node_count]
+    amps = values[node_count:] + ohms_law(wiring, circuit.closed, circuit.value, volts)
+    return volts, amps
 
 
 @lru_cache(maxsize=2)
 def _vector_names(wiring: Wiring) -> Numbers:
     """What ngspice calls each node's voltage, and then each branch's current."""
     nodes, branches, _ = spice_names(wiring)
-    return np.array([name.lower() for name in (*nodes, *(f"{each}#branch" for each in branches))], object)
+    currents = [f"{branch}#branch" for branch in branches]
+    return np.array([name.lower() for name in nodes + currents], object)
 
 
 def pick(vectors: Mapping[str, float], names: Iterable[str]) -> list[float]:
