@@ -16,20 +16,24 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from an
 _registered: set[Callable[..., Any]] = set()
 
 
-def compiled(function: FunctionT) -> FunctionT:
-    """The function and those of ours that it calls, in machine code that lets other threads run."""
+def compiled(function: FunctionT, *, allocates: bool = True) -> FunctionT:
+    """The function and those of ours that it calls, in machine code that lets other threads run.
+
+    Code that makes no array needn't count references to arrays, which can take most of a search's time.
+    """
     with _lock:
-        return cast(FunctionT, _compile(function))
+        return cast(FunctionT, _compile(function, allocates))
 
 
 @cache
-def _compile(function: Callable[..., Any]) -> Any:
+def _compile(function: Callable[..., Any], allocates: bool) -> Any:
     import numba
 
     from hexanalog.basics.compiled_cache import HealingCache
 
     _register_callees(function)
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+    options["_nrt"] = allocates  # numba's runtime, which makes arrays and counts references to them
     dispatcher = numba.njit(**options)(function)
     with suppress(RuntimeError):  # no folder can hold the cache, so each process compiles for itself
         dispatcher._cache = HealingCache(function)  # as cache=True does, which takes no class
