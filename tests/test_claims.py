@@ -9,7 +9,8 @@ import pytest
 
 import hexanalog as ha
 from hexanalog.experiments.claims import _pairing_wins_misere
-from hexanalog.players.pairing import Pairing, _opponents_wins, holds
+from hexanalog.players.minimal_wins import second_players_wins
+from hexanalog.players.pairing import Pairing, holds
 
 import oracles
 from helpers import ROOT, as_json, needs_ngspice
@@ -92,7 +93,7 @@ def test_short_s_pairing_must_cover_every_minimal_cut(seed):
         if not game.joins_terminals(~np.isin(range(len(game.sites)), links))
     ]
     minimal = [sorted(cut) for cut in cuts if not any(cut - {link} in cuts for link in cut)]
-    assert sorted(_opponents_wins(game, math.inf)) == sorted(minimal)
+    assert sorted(second_players_wins(game, math.inf)) == sorted(minimal)
 
 
 def test_pairings_on_graphs_without_a_dual():

@@ -29,13 +29,12 @@ class Player(ABC):
         """A free site, or None to resign. `chance` is uniform from 0 to 1."""
 
     def choose_many(self, game: Game, boards: Ints, turn: int, chances: Floats) -> Ints:
-        """A site's index, or RESIGN, for each board."""
-        moves = (
-            self.choose(at_turn(game, board, turn), chance)
-            for board, chance in zip(boards, chances.tolist(), strict=True)
-        )
-        found = [RESIGN if move is None else game.find_site(str(move)) for move in moves]
-        return np.array([len(game.sites) if site is None else site for site in found])
+        """A site's index, or RESIGN, for each board. An unknown site is an index past the last."""
+        moves = []
+        for board, chance in zip(boards, chances.tolist(), strict=True):
+            move = self.choose(at_turn(game, board, turn), chance)
+            moves.append(_index_of(game, move))
+        return np.array(moves)
 
     def new_game(self) -> None:  # noqa: B027 (most players keep nothing)
         """Forget whatever earlier games left behind."""
@@ -45,10 +44,12 @@ class Player(ABC):
 
 
 class RandomPlayer(Player):
-    batched = uses_chance = True
+    batched = True
+    uses_chance = True
 
     def choose(self, position: Position, chance: float) -> str:
-        return (free := position.legal_moves)[int(chance * len(free))]
+        free = position.legal_moves
+        return free[int(chance * len(free))]
 
     def choose_many(self, game: Game, boards: Ints, turn: int, chances: Floats) -> Ints:
         return pick_marked(boards == FREE, chances)
@@ -56,5 +57,13 @@ class RandomPlayer(Player):
 
 def pick_marked(marked: Mask, chances: Floats) -> Ints:
     """In each row, the marked column that lies this share of the way through the marked ones."""
-    passed = marked.cumsum(axis=1)
-    return np.asarray((passed > (chances * passed[:, -1]).astype(int)[:, None]).argmax(axis=1))
+    marked_so_far = marked.cumsum(axis=1)
+    to_skip = (chances * marked_so_far[:, -1]).astype(int)
+    return np.asarray((marked_so_far > to_skip[:, None]).argmax(axis=1))
+
+
+def _index_of(game: Game, move: str | None) -> int:
+    if move is None:
+        return RESIGN
+    site = game.find_site(str(move))
+    return len(game.sites) if site is None else site

@@ -8,42 +8,73 @@ The packing is Lee and Streinu's pebble game. Each node has two slots, and a pac
 of its ends. A link fits if, after turning packed links round, its two ends have three empty slots.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from hexanalog.basics.arrays import Ints, Mask
 from hexanalog.basics.compiled import compiled
+from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 
 _EMPTY = -1
+_FORESTS = 2
+_SLOTS_TO_FIT = 3
+
+
+class _Graph(NamedTuple):
+    tails: Ints
+    heads: Ints
+    alpha: int
+    beta: int
+
+
+class _Packing(NamedTuple):
+    """Each array has a row for each node."""
+
+    group: Ints  # a union-find forest, in which the two ends of a solid link are one node
+    slots: Ints  # the far end of each packed link that the node holds
+    came_from: Ints  # this and `queue` serve the search for an empty slot
+    queue: Ints
 
 
 def short_wins(game: SwitchingGame, boards: Ints, short_to_play: bool) -> Mask:
     """For each board, finished or not."""
     alpha, beta = game.terminal_nodes
     tails, heads = np.array(game.ends, np.int64)
-    facts = len(game.node_names), int(alpha), int(beta), game.state_of("short")
-    return compiled(_extra_links)(np.array(boards, np.int8), tails, heads, *facts) <= short_to_play
+    graph = _Graph(tails, heads, int(alpha), int(beta))
+    node_count = len(game.node_names)
+    packing = _Packing(
+        group=np.empty(node_count, np.int64),
+        slots=np.empty((node_count, _FORESTS), np.int64),
+        came_from=np.full(node_count, _EMPTY),
+        queue=np.empty(node_count, np.int64),
+    )
+    extra_links = np.zeros(len(boards), np.int8)
+    count = compiled(_count_extra_links, allocates=False)
+    count(np.array(boards, np.int8), graph, game.state_of("short"), packing, extra_links)
+    return extra_links <= (1 if short_to_play else 0)
 
 
-def _extra_links(
-    boards: Ints, tails: Ints, heads: Ints, count: int, alpha: int, beta: int, solid: int
-) -> Ints:
-    fitting = np.zeros(len(boards), np.int8)
-    group, slots = np.empty(count, np.int64), np.empty((count, 2), np.int64)
-    came_from, queue = np.full(count, _EMPTY), np.empty(count, np.int64)
+def _count_extra_links(boards: Ints, graph: _Graph, solid: int, packing: _Packing, counts: Ints) -> None:
+    """For each board, how many more links fit between the terminals, up to two."""
     for index, board in enumerate(boards):
-        slots[:] = _EMPTY
-        for node in range(count):
-            group[node] = node
+        _merge_solid_links(board, graph, solid, packing.group)
+        packing.slots.fill(_EMPTY)
         for link in range(len(board)):
-            if board[link] == solid:
-                group[_root(group, tails[link])] = _root(group, heads[link])
-        for link in range(len(board)):
-            if board[link] == 0:
-                _pack(slots, _root(group, tails[link]), _root(group, heads[link]), came_from, queue)
-        for _ in range(2):
-            fitting[index] += _pack(slots, _root(group, alpha), _root(group, beta), came_from, queue)
-    return fitting
+            if board[link] == FREE:
+                _pack(packing, graph.tails[link], graph.heads[link])
+        for _ in range(_FORESTS):
+            if _pack(packing, graph.alpha, graph.beta):
+                counts[index] += 1
+
+
+def _merge_solid_links(board: Ints, graph: _Graph, solid: int, group: Ints) -> None:
+    for node in range(len(group)):
+        group[node] = node
+    for link in range(len(board)):
+        if board[link] == solid:
+            group[_root(group, graph.tails[link])] = _root(group, graph.heads[link])
 
 
 def _root(group: Ints, node: int) -> int:
@@ -53,33 +84,60 @@ def _root(group: Ints, node: int) -> int:
     return node
 
 
-def _pack(slots: Ints, one: int, other: int, came_from: Ints, queue: Ints) -> bool:
+def _pack(packing: _Packing, tail: int, head: int) -> bool:
+    """Pack a link between two nodes, and say whether it fitted."""
+    slots = packing.slots
+    one = _root(packing.group, tail)
+    other = _root(packing.group, head)
     if one == other:
         return False
-    while (slots[one, 0] >= 0) + (slots[one, 1] >= 0) + (slots[other, 0] >= 0) + (slots[other, 1] >= 0) > 1:
-        if not _make_room(slots, one, other, came_from, queue):
+    while _empty_slots(slots, one) + _empty_slots(slots, other) < _SLOTS_TO_FIT:
+        if not _make_room(packing, one, other):
             return False
-    slots[one, int(slots[one, 0] >= 0)] = other
+    slots[one, _slot_with(slots, one, _EMPTY)] = other
     return True
 
 
-def _make_room(slots: Ints, one: int, other: int, came_from: Ints, queue: Ints) -> bool:
-    """Follow packed links to another node with an empty slot, and turn that path round."""
-    queue[0], queue[1], came_from[one], came_from[other] = one, other, one, other
-    done, queued, found = 0, 2, _EMPTY
+def _make_room(packing: _Packing, one: int, other: int) -> bool:
+    """Follow packed links, breadth first, to another node with an empty slot, and turn that path round."""
+    _, slots, came_from, queue = packing
+    queue[0] = one
+    queue[1] = other
+    came_from[one] = one
+    came_from[other] = other
+    queued = 2
+    done = 0
+    found = _EMPTY
     while done < queued and found == _EMPTY:
         for near in slots[queue[done]]:
             if near != _EMPTY and came_from[near] == _EMPTY:
-                came_from[near], queue[queued] = queue[done], near
+                came_from[near] = queue[done]
+                queue[queued] = near
                 queued += 1
-                found = near if min(slots[near, 0], slots[near, 1]) == _EMPTY else found
+                if _empty_slots(slots, near):
+                    found = near
         done += 1
-    node = found
-    while node != _EMPTY and came_from[node] != node:
-        before = came_from[node]
-        slots[node, int(slots[node, 0] >= 0)] = before
-        slots[before, int(slots[before, 0] != node)] = _EMPTY
-        node = before
+
+    if found != _EMPTY:
+        _turn_path_round(slots, came_from, found)
     for visited in queue[:queued]:
         came_from[visited] = _EMPTY
     return found != _EMPTY
+
+
+def _turn_path_round(slots: Ints, came_from: Ints, node: int) -> None:
+    """Each link on the way to this node moves to its other end, which empties a slot at the start."""
+    while came_from[node] != node:
+        before = came_from[node]
+        slots[node, _slot_with(slots, node, _EMPTY)] = before
+        slots[before, _slot_with(slots, before, node)] = _EMPTY
+        node = before
+
+
+def _empty_slots(slots: Ints, node: int) -> int:
+    return int(slots[node, 0] == _EMPTY) + int(slots[node, 1] == _EMPTY)
+
+
+def _slot_with(slots: Ints, node: int, content: int) -> int:
+    """One of the node's two slots must have it."""
+    return 0 if slots[node, 0] == content else 1

@@ -24,7 +24,8 @@ class MachinePlayer(Player):
 
     def choose(self, position: Position, chance: float = 0.0) -> str:
         candidates = self.provider.read(position).candidates
-        return candidates[int((chance if self._share is None else self._share) * len(candidates))]
+        share = chance if self._share is None else self._share
+        return candidates[int(share * len(candidates))]
 
     def choose_many(self, game: Game, boards: Ints, turn: int, chances: Floats) -> Ints:
         if not self.batched:
@@ -32,7 +33,7 @@ class MachinePlayer(Player):
         to_play = game.players[game.mover(turn)]
         machine = self.provider if isinstance(self.provider, BuiltMachine) else self.provider.machine
         batch = read_many(game, boards, to_play, machine=machine, jobs=1)
-        if self._share == 0:
+        if self._share == TIE_RULES["first"]:
             return batch.move
         shares = chances if self._share is None else np.full(len(boards), self._share)
         return pick_marked(batch.candidates, shares)

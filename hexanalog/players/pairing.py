@@ -8,28 +8,29 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice
 
 import numpy as np
 
-from hexanalog.basics.connectivity import components
 from hexanalog.basics.display import Drawable
 from hexanalog.basics.errors import InputError, SolverError, expect
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.progress import check_time, deadline_in
 from hexanalog.games.base import Game
-from hexanalog.games.goal import Goal
 from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.players.base import Player
+from hexanalog.players.minimal_wins import second_players_wins
 from hexanalog.players.perfect import oracle_of
 
-MAX_PAIRING_SITES, MAX_PATHS = 64, 100_000
-_CONFLICTS = 5_000
-_TRIED_AT_ONCE = 12  # pairs, whose every division is one batch
+MAX_PAIRING_SITES = 64
+MAX_MINIMAL_WINS = 100_000
+_CONFLICTS_PER_TRY = 5_000  # after which the SAT solver turns to the next first move
+_PAIRS_AT_ONCE = 12  # every division of so many pairs is one batch
 
 Pairs = tuple[tuple[str, str], ...]
+_SitePairs = list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,10 @@ class Pairing(Drawable):
     @property
     def dummies(self) -> tuple[str, ...] | None:
         """The sites that the strategy does not need."""
-        used = {self.first, *(site for pair in self.pairs or () for site in pair)}
-        return tuple(site for site in self.game.sites if site not in used) if self.first else None
+        if not self.first:
+            return None
+        paired = {site for pair in self.pairs or () for site in pair}
+        return tuple(site for site in self.game.sites if site != self.first and site not in paired)
 
 
 def pairing(game: Game, *, seconds: float = 300.0) -> Pairing:
@@ -71,118 +74,109 @@ def pairing(game: Game, *, seconds: float = 300.0) -> Pairing:
     if len(game.site_names) > MAX_PAIRING_SITES:
         return Pairing(game, "unknown", reason=f"The board has more than {MAX_PAIRING_SITES} sites.")
     try:
-        paths = list(islice(_opponents_wins(game, deadline), MAX_PATHS + 1))
-        if len(paths) > MAX_PATHS:
-            return Pairing(
-                game, "unknown", reason=f"The opponent has over {MAX_PATHS:,} minimal ways to win."
-            )
-        if (found := _satisfy(game, paths, deadline)) is None:
-            return Pairing(game, "none")
-        first = game.sites[found[0]]
-        pairs = tuple((game.sites[one], game.sites[other]) for one, other in found[1])
-        if not holds(game, first, pairs, deadline):
-            raise SolverError("The SAT solver's pairing fails when it is played out.")
+        return _search(game, deadline)
     except TimeoutError:
         return Pairing(game, "unknown", reason=f"The search ran out of its {seconds:g} seconds.")
-    return Pairing(game, "found", first, pairs)
 
 
 def holds(game: Game, first: str, pairs: Pairs, deadline: float = math.inf) -> bool:
     """Apart from the search: does the first player win every division of the pairs, without the dummies?"""
     sites = np.array([[game.sites.index(name) for name in pair] for pair in pairs], dtype=int).reshape(-1, 2)
-    if len({first, *(name for pair in pairs for name in pair)}) != 2 * len(pairs) + 1:
+    used = [first, *(name for pair in pairs for name in pair)]
+    if len(set(used)) != len(used):
         return False
-    step = 1 << min(len(pairs), _TRIED_AT_ONCE)
-    for start in range(0, 1 << len(pairs), step):
+
+    each_pair = np.arange(len(pairs))
+    batch_size = 2 ** min(len(pairs), _PAIRS_AT_ONCE)
+    for start in range(0, 2 ** len(pairs), batch_size):
         check_time(deadline)
-        sides = np.arange(start, start + step)[:, None] >> np.arange(len(pairs)) & 1
-        boards = np.full((step, len(game.sites)), 2, dtype=np.int8)
+        # Bit p of a division's number says which site of pair p the first player gets.
+        divisions = np.arange(start, start + batch_size)
+        halves = (divisions[:, None] >> each_pair) & 1
+        boards = np.full((batch_size, len(game.sites)), 2, dtype=np.int8)
         boards[:, game.sites.index(first)] = 1
-        np.put_along_axis(boards, sites[np.arange(len(pairs)), sides], 1, axis=1)
+        np.put_along_axis(boards, sites[each_pair, halves], 1, axis=1)
         if (game.winners_on(boards) != 1).any():
             return False
     return True
 
 
-def _opponents_wins(game: Game, deadline: float) -> Iterator[list[int]]:
-    if isinstance(game, SwitchingGame) and game.first == "short":
-        return _minimal_cuts(game, deadline)
-    paths = _induced_paths(game.rules.goals[1], deadline)
-    return (sorted(vertex for vertex in path if vertex < len(game.sites)) for path in paths)
+def _search(game: Game, deadline: float) -> Pairing:
+    wins = list(islice(second_players_wins(game, deadline), MAX_MINIMAL_WINS + 1))
+    if len(wins) > MAX_MINIMAL_WINS:
+        reason = f"The opponent has over {MAX_MINIMAL_WINS:,} minimal ways to win."
+        return Pairing(game, "unknown", reason=reason)
+    found = _satisfy(game, wins, deadline)
+    if found is None:
+        return Pairing(game, "none")
+
+    first_site, site_pairs = found
+    first = game.sites[first_site]
+    pairs = tuple((game.sites[one], game.sites[other]) for one, other in site_pairs)
+    if not holds(game, first, pairs, deadline):
+        raise SolverError("The SAT solver's pairing fails when it is played out.")
+    return Pairing(game, "found", first, pairs)
 
 
-def _minimal_cuts(game: SwitchingGame, deadline: float) -> Iterator[list[int]]:
-    """The links between a connected side that holds alpha and one that holds beta. It needs no dual."""
-    (tails, heads), (alpha, beta) = game.ends, game.terminal_nodes
-    waiting = [([alpha], [beta])]  # the nodes given to each side so far
-    while waiting:
-        check_time(deadline)
-        near, far = waiting.pop()
-        rest = ~(np.isin(tails, near) | np.isin(heads, near))
-        pieces = components(len(game.node_names), tails[rest], heads[rest])
-        beyond = pieces == pieces[beta]
-        if beyond[far].all():
-            cut = np.flatnonzero(beyond[tails] != beyond[heads])
-            border = sorted(set(np.where(beyond[tails], tails, heads)[cut].tolist()) - set(far))
-            waiting += [([*near, node], far + border[:index]) for index, node in enumerate(border)]
-            yield cut.tolist()
+class _Formula:
+    """A variable for each site, true if it is the first move, and one for each two sites, true if paired."""
+
+    def __init__(self, site_count: int) -> None:
+        self.is_first = range(1, site_count + 1)
+        all_pairs = combinations(range(site_count), 2)
+        self.is_paired = {pair: variable for variable, pair in enumerate(all_pairs, start=site_count + 1)}
+
+    def clauses(self, wins: Sequence[list[int]]) -> Iterator[list[int]]:
+        """A site has at most one role, at most one site is first, and each of the wins is blocked."""
+        for site, is_first in enumerate(self.is_first):
+            in_pairs = [variable for pair, variable in self.is_paired.items() if site in pair]
+            yield from _at_most_one([is_first, *in_pairs])
+        yield from _at_most_one(self.is_first)
+        for win in wins:
+            by_first_move = [self.is_first[site] for site in win]
+            by_pair = [self.is_paired[pair] for pair in combinations(win, 2)]
+            yield by_first_move + by_pair
+
+    def pairs_in(self, model: list[int]) -> _SitePairs:
+        true_variables = set(model)
+        return [pair for pair, variable in self.is_paired.items() if variable in true_variables]
 
 
-def _induced_paths(goal: Goal, deadline: float) -> Iterator[list[int]]:
-    """From the first mark to the second, with no short cut."""
-    marks = goal.marks.tolist()
-    around = [set(goal.others[start:end].tolist()) for start, end in pairwise(goal.first)]
-    starts = frozenset(vertex for vertex, mark in enumerate(marks) if mark & 1)
-    waiting = [([start], starts) for start in sorted(starts)]
-    while waiting:
-        check_time(deadline)
-        path, barred = waiting.pop()
-        if marks[path[-1]] & 2:
-            yield path
-        else:
-            beyond = barred | around[path[-1]]
-            waiting += [([*path, vertex], beyond) for vertex in sorted(around[path[-1]] - barred)]
+def _at_most_one(variables: Sequence[int]) -> list[list[int]]:
+    return [[-one, -other] for one, other in combinations(variables, 2)]
 
 
-def _satisfy(
-    game: Game, paths: Sequence[list[int]], deadline: float
-) -> tuple[int, list[tuple[int, int]]] | None:
+def _satisfy(game: Game, wins: Sequence[list[int]], deadline: float) -> tuple[int, _SitePairs] | None:
+    """A first move and pairs that block all the opponent's wins, or None if there are none."""
     from pysat.solvers import Solver
 
-    if [] in paths:  # the opponent has won already
+    if [] in wins:  # the opponent has won already
         return None
-    count = len(game.sites)
-    # Site s is variable s + 1, for being the first move. The pairs follow.
-    variable = {pair: number for number, pair in enumerate(combinations(range(count), 2), start=count + 1)}
+    formula = _Formula(len(game.sites))
     # Only a winning move can start a winning strategy.
     undecided = [game.sites.index(move) for move in oracle_of(game).winning_moves(game.start(), deadline)]
     with Solver(name="cadical195") as solver:
-        for site in range(count):
-            roles = [site + 1, *(number for pair, number in variable.items() if site in pair)]
-            solver.append_formula([-one, -other] for one, other in combinations(roles, 2))
-        solver.append_formula([-one, -other] for one, other in combinations(range(1, count + 1), 2))
-        for path in paths:
-            solver.add_clause([*(site + 1 for site in path), *map(variable.get, combinations(path, 2))])
+        solver.append_formula(formula.clauses(wins))
         while undecided:
             check_time(deadline)
             first = undecided.pop(0)
-            solver.conf_budget(_CONFLICTS)
-            outcome = solver.solve_limited([first + 1])
-            if outcome:
-                chosen = set(solver.get_model())
-                pairs = [pair for pair, number in variable.items() if number in chosen]
-                return first, _needed(first, pairs, paths)
-            undecided += [first] if outcome is None else []
+            solver.conf_budget(_CONFLICTS_PER_TRY)
+            is_satisfied = solver.solve_limited(assumptions=[formula.is_first[first]])
+            if is_satisfied:
+                return first, _needed(first, formula.pairs_in(solver.get_model()), wins)
+            if is_satisfied is None:  # the budget ran out, so this move gets another try later
+                undecided.append(first)
     return None
 
 
-def _needed(first: int, pairs: list[tuple[int, int]], paths: Sequence[list[int]]) -> list[tuple[int, int]]:
+def _needed(first: int, pairs: _SitePairs, wins: Sequence[list[int]]) -> _SitePairs:
     """The pairs less those that nothing depends on, whose sites are then dummies."""
-    unblocked = (set(path) for path in paths if first not in path)
-    blockers = [{pair for pair in pairs if path.issuperset(pair)} for path in unblocked]
+    still_open = (set(win) for win in wins if first not in win)
+    blockers = [{pair for pair in pairs if win.issuperset(pair)} for win in still_open]
     kept = set(pairs)
     for pair in pairs:
-        if all(len(blocking & kept) > 1 for blocking in blockers if pair in blocking):
+        is_spare = all(len(blocking & kept) > 1 for blocking in blockers if pair in blocking)
+        if is_spare:
             kept.remove(pair)
     return sorted(kept)
 
@@ -204,8 +198,11 @@ class PairingPlayer(Player):
     def choose(self, position: Position, chance: float) -> str:
         free = position.legal_moves
         theirs = position.stones[position.game.players[1 - position.mover]]
-        wanted = (self._first, *map(self._partner.get, theirs))
-        return next((site for site in wanted if site and site in free), free[int(chance * len(free))])
+        answers = [self._partner[site] for site in theirs if site in self._partner]
+        for site in (self._first, *answers):
+            if site in free:
+                return site
+        return free[int(chance * len(free))]
 
 
 @lru_cache(maxsize=4)

@@ -19,7 +19,8 @@ from hexanalog.players.hex_solver import MAX_CELLS, HexSolver
 from hexanalog.players.lehman import short_wins
 from hexanalog.players.small_solver import MAX_FREE, SmallSolver
 
-DEFAULT_SECONDS, DEFAULT_MEGABYTES = 600.0, 1_000
+DEFAULT_SECONDS = 600.0
+DEFAULT_MEGABYTES = 1_000
 MAX_LINKS = 50_000
 
 
@@ -37,18 +38,21 @@ class Oracle(ABC):
         """For a finished position too."""
         if position.winner:
             return position.winner
-        return position.game.players[position.mover ^ (not self.mover_wins(position, deadline))]
+        winner = position.mover if self.mover_wins(position, deadline) else 1 - position.mover
+        return position.game.players[winner]
 
     def winning_move(self, position: Position, deadline: float) -> str | None:
         if not self.mover_wins(position, deadline):
             return None
+        # The machine's favourites are tried first. Rounding keeps noise from deciding between equals.
         signals = read(position, "ideal").signals
         likeliest = sorted(signals, key=lambda site: -round(float(signals[site] or 0), 9))
         return next(self._winning(position, likeliest, deadline))
 
     def winning_moves(self, position: Position, deadline: float) -> list[str]:
-        wins = self.mover_wins(position, deadline)
-        return list(self._winning(position, position.legal_moves, deadline)) if wins else []
+        if not self.mover_wins(position, deadline):
+            return []
+        return list(self._winning(position, position.legal_moves, deadline))
 
     def _winning(self, position: Position, moves: Sequence[str], deadline: float) -> Iterator[str]:
         for move in moves:
@@ -62,9 +66,10 @@ class _SwitchingOracle(Oracle):
         self._game = game
 
     def mover_wins(self, position: Position, deadline: float) -> bool:
-        is_short = position.to_play == "short"
         check_time(deadline)
-        return bool(short_wins(self._game, position.board[None], is_short)[0]) == is_short
+        short_to_play = position.to_play == "short"
+        is_won_by_short = bool(short_wins(self._game, position.board[None], short_to_play)[0])
+        return is_won_by_short == short_to_play
 
 
 class _HexOracle(Oracle):
@@ -103,12 +108,15 @@ def oracle_for(game: Game, megabytes: int = DEFAULT_MEGABYTES) -> Oracle | None:
         return _SwitchingOracle(game) if sites <= MAX_LINKS else None
     if type(game) is Hex and sites <= MAX_CELLS:
         return _HexOracle(game, megabytes)
-    return _SmallOracle(megabytes) if isinstance(game, CellGame) and sites <= MAX_CELLS else None
+    if isinstance(game, CellGame) and sites <= MAX_CELLS:
+        return _SmallOracle(megabytes)
+    return None
 
 
 def oracle_of(game: Game, megabytes: int = DEFAULT_MEGABYTES) -> Oracle:
     """For work that can't do without one."""
-    if (oracle := oracle_for(game, megabytes)) is None:
+    oracle = oracle_for(game, megabytes)
+    if oracle is None:
         raise InputError(out_of_reach(game))
     return oracle
 
@@ -146,14 +154,18 @@ def solve(
     """
     deadline = deadline_in(seconds)
     whole_number(megabytes, "`megabytes`", 1, 10**6)
-    if winner := checked_position(position).winner:
+    winner = checked_position(position).winner
+    if winner:
         return Solution(winner, ())
     game = position.game
-    if (oracle := oracle_for(game, megabytes)) is None:
+    oracle = oracle_for(game, megabytes)
+    if oracle is None:
         return Solution("unknown", None, out_of_reach(game))
+
     found = ""
     try:
-        if (move := oracle.winning_move(position, deadline)) is None:
+        move = oracle.winning_move(position, deadline)
+        if move is None:
             return Solution(game.players[1 - position.mover], ())
         found = f" {printable(move)} wins for {position.to_play}, but other moves may too."
         return Solution(game.players[position.mover], tuple(oracle.winning_moves(position, deadline)))
@@ -168,14 +180,20 @@ def losing_moves(position: Position, seconds: float) -> list[bool | None]:
     deadline = deadline_in(seconds)
     history = position.history()
     winners: list[str | None] = [None] * len(history)
-    if seconds and (oracle := oracle_for(position.game)):
+    oracle = oracle_for(position.game) if seconds else None
+    if oracle:
         with suppress(TimeoutError):
             for index in reversed(range(len(history))):
                 winners[index] = oracle.winner(history[index], deadline)
-    return [
-        None if winners[index] is None else winners[index] == before.to_play != winners[index + 1]
-        for index, before in enumerate(history[:-1])
-    ]
+
+    verdicts: list[bool | None] = []
+    for index, before in enumerate(history[:-1]):
+        if winners[index] is None:
+            verdicts.append(None)
+        else:
+            was_winning = winners[index] == before.to_play
+            verdicts.append(was_winning and winners[index + 1] != before.to_play)
+    return verdicts
 
 
 class PerfectPlayer(Player):
@@ -192,9 +210,11 @@ class PerfectPlayer(Player):
 
     def choose(self, position: Position, chance: float = 0.0) -> str | None:
         game = position.game
-        oracle = self._oracles.get(game) or self._oracles.setdefault(game, oracle_of(game))
+        if game not in self._oracles:
+            self._oracles[game] = oracle_of(game)
         try:
-            return oracle.winning_move(position, deadline_in(self._seconds)) or read(position, "ideal").move
+            move = self._oracles[game].winning_move(position, deadline_in(self._seconds))
+            return move or read(position, "ideal").move
         except OutOfReachError as error:
             raise InputError(f"perfect can't play {printable(game.name)}. {error}") from None
         except TimeoutError:

@@ -6,7 +6,6 @@ from inspect import signature
 
 import numpy as np
 
-from hexanalog.basics.arrays import Number
 from hexanalog.basics.errors import HexanalogError, InputError, if_malformed
 from hexanalog.basics.phrases import printable
 from hexanalog.formats.gtp import Command, Response
@@ -19,13 +18,16 @@ from hexanalog.machines.read import read
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.registry import machine_for
 from hexanalog.machines.values import NO_VALUES, Values
+from hexanalog.players.gtp.displays import shaded_field, summary, voltage_labels
 from hexanalog.solvers.registry import check_solver
 
 DEFAULT_SIDE = 11
 MAX_SIDE = 100  # within ngspice's limit; HexGui stops at 63
 
 # Clients compare these texts, so no reason is added to them.
-_SYNTAX_ERROR, _ILLEGAL_MOVE, _UNACCEPTABLE_SIZE = "syntax error", "illegal move", "unacceptable size"
+_SYNTAX_ERROR = "syntax error"
+_ILLEGAL_MOVE = "illegal move"
+_UNACCEPTABLE_SIZE = "unacceptable size"
 _RESIGN = "resign"
 _CONCESSIONS = (_RESIGN, "forfeit")
 _COLOURS = {"b": 0, "black": 0, "w": 1, "white": 1}
@@ -55,22 +57,30 @@ class Engine:
     ) -> None:
         """A machine that is named is made for each size. Any other plays on its own board alone."""
         self.has_quit = False
+        self._version = version
         self._solver = solver
         self._benzene_swap = benzene_swap
-        self._choice = machine
+        self._machine_or_name = machine
         self._values = values
         game = machine.game if isinstance(machine, Machine) else Hex(DEFAULT_SIDE, DEFAULT_SIDE)
         if type(game) is not Hex:
             raise InputError(f"A GTP engine plays Hex, and this machine is for {printable(game.name)}.")
         self._set_game(game)
         self._history = [self._game.start()]
-        # A handler's parameters are its command's arguments.
-        self._handlers: dict[str, Callable[..., str | None]] = {
+        self._handlers = self._make_handlers()
+
+    def respond(self, command: Command) -> Response:
+        try:
+            return Response(True, self._run(command) or "", command.id)
+        except HexanalogError as error:
+            return Response(False, printable(str(error)), command.id)
+
+    def _make_handlers(self) -> dict[str, Callable[..., str | None]]:
+        """By command. A handler's parameters are its command's arguments."""
+        return {
             "protocol_version": lambda: "2",
-            "name": lambda: (
-                "hexanalog" + f" ({printable(self._machine.name)})" * (not self._machine.is_standard)
-            ),
-            "version": lambda: version,
+            "name": self._name,
+            "version": lambda: self._version,
             "known_command": lambda name: "true" if name in self._handlers else "false",
             "list_commands": lambda: "\n".join(sorted(self._handlers)),
             "quit": self._quit,
@@ -87,20 +97,14 @@ class Engine:
             "time_settings": lambda main, overtime, stones: _check_numbers(main, overtime, stones),
             "time_left": self._time_left,
             "hexgui-analyze_commands": lambda: "\n".join(_ANALYSES),
-            "hexanalog-voltages": self._voltages,
-            "hexanalog-field": self._field,
+            "hexanalog-voltages": lambda colour=None: voltage_labels(self._read(colour)),
+            "hexanalog-field": lambda colour=None: shaded_field(self._read(colour)),
             "hexanalog-path": lambda colour=None: " ".join(self._read(colour).path or ()),
             "hexanalog-candidates": lambda colour=None: " ".join(self._read(colour).candidates),
-            "hexanalog-reading": lambda colour=None: _summary(self._read(colour)),
+            "hexanalog-reading": lambda colour=None: summary(self._read(colour)),
             # HexGui's Solve button falls back on this, and shows the answer in the status bar.
-            "gogui-gfx-analyze": lambda colour=None: _summary(self._read(colour)),
+            "gogui-gfx-analyze": lambda colour=None: summary(self._read(colour)),
         }
-
-    def respond(self, command: Command) -> Response:
-        try:
-            return Response(True, self._run(command) or "", command.id)
-        except HexanalogError as error:
-            return Response(False, printable(str(error)), command.id)
 
     def _run(self, command: Command) -> str | None:
         if command.overlong:
@@ -126,10 +130,16 @@ class Engine:
         return read(self._turn_of(colour), self._solver, machine=self._machine)
 
     def _set_game(self, game: Hex) -> None:
-        machine = machine_for(game, self._choice, self._values)
+        machine = machine_for(game, self._machine_or_name, self._values)
         if self._solver != "auto":
             check_solver(self._solver, machine.node_count)
-        self._game, self._machine = game, machine
+        self._game = game
+        self._machine = machine
+
+    def _name(self) -> str:
+        if self._machine.is_standard:
+            return "hexanalog"
+        return f"hexanalog ({printable(self._machine.name)})"
 
     def _quit(self) -> None:
         self.has_quit = True
@@ -149,7 +159,8 @@ class Engine:
         # Position.play is too strict here. HexGui sets a position up by playing its stones in board order,
         # so one colour may move many times running, and stones may follow a winning chain.
         player = _player(colour)
-        board, following = self._position.board.copy(), 1 - player
+        board = self._position.board.copy()
+        next_player = 1 - player
         special = SPECIAL_MOVES.get(move)
         if special == SWAP_PIECES and self._benzene_swap:
             special = SWAP_SIDES
@@ -163,8 +174,9 @@ class Engine:
             board[mirrored] = player + 1
         elif special == SWAP_SIDES:
             self._opening_against(player)
-            following = player
-        self._history.append(on_board(self._game, board, following))
+            next_player = player
+        # A pass or a concession changes no stone, but it can be undone like any move.
+        self._history.append(on_board(self._game, board, next_player))
 
     def _free_site(self, move: str) -> int:
         site = self._game.find_site(move)
@@ -178,13 +190,15 @@ class Engine:
         """The stone that this player may swap: the opponent's, if it is the only move so far."""
         position = self._position
         stones = np.flatnonzero(position.board)
-        if len(self._history) != 2 or not len(stones) or position.to_play != self._game.players[player]:
+        is_after_first_stone = len(self._history) == 2 and len(stones) > 0
+        if not is_after_first_stone or position.to_play != self._game.players[player]:
             raise InputError(_ILLEGAL_MOVE)
         return int(stones[0])
 
     def _choose(self, colour: str) -> str:
         player = self._game.players[_player(colour)]
-        if winner := self._position.winner:
+        winner = self._position.winner
+        if winner:
             # A resignation by the winner would go into the client's record as a loss.
             return PASS if winner == player else _RESIGN
         return self._read(colour).move or PASS
@@ -207,21 +221,9 @@ class Engine:
         return f"{self._position.winner[0].upper()}+"
 
     def _time_left(self, colour: str, seconds: str, stones: str = "0") -> None:
+        """The machine needs no clock, so the arguments are only checked."""
         _player(colour)
         _check_numbers(seconds, stones)
-
-    def _voltages(self, colour: str | None = None) -> str:
-        signals = self._read(colour).signals
-        return " ".join(f"{cell} {_label(volts)}" for cell, volts in signals.items())
-
-    def _field(self, colour: str | None = None) -> str:
-        reading = self._read(colour)
-        low, high = reading.signal_range  # HexGui wants shades from 0 to 1
-        shades = (
-            f"{cell} {_decimal((float(volts or 0) - low) / (high - low))}"
-            for cell, volts in reading.signals.items()
-        )
-        return " ".join(("INFLUENCE", *shades, "TEXT", _summary(reading)))
 
 
 def _player(colour: str) -> int:
@@ -243,23 +245,3 @@ def _check_numbers(*words: str) -> None:
     with if_malformed(_SYNTAX_ERROR):
         for word in words:
             float(word)
-
-
-def _decimal(value: Number | None) -> str:
-    return f"{float(value or 0):z.3f}"
-
-
-def _label(volts: Number | None) -> str:
-    """Such as -.42. HexGui clips a longer label at both ends, which loses the sign."""
-    return f"{float(volts or 0):z.2f}".replace("0.", ".")
-
-
-def _summary(reading: Reading) -> str:
-    position = reading.position
-    if position.winner:
-        return f"{position.winner.capitalize()} has won."
-    others = len(reading.candidates) - 1
-    tie = f", tied with {others} more" if others else ""
-    player = position.game.players[position.mover].capitalize()
-    level = f"{_decimal(reading.level)} {reading.machine.meters.unit}"
-    return f"{player} plays {reading.move} at {level}{tie} ({reading.solver})."

@@ -16,13 +16,18 @@ CellSets = NDArray[np.uint64]
 MAX_CELLS = 64
 NO_CELLS = np.uint64(0)
 ONE = np.uint64(1)
-BLACK_SIDE, WHITE_SIDE = -1, -2
+BLACK_SIDE = -1
+WHITE_SIDE = -2
 # Steps in (row, column), once around a cell, so that steps three apart are opposite.
 AROUND = ((0, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1))
 
 
 def as_set(mask: Mask) -> int:
-    return sum(1 << cell for cell in np.flatnonzero(mask).tolist())
+    return _set_of(np.flatnonzero(mask))
+
+
+def _set_of(cells: Ints) -> int:
+    return sum(1 << cell for cell in cells.tolist())
 
 
 def rings_of(game: Hex) -> Ints:
@@ -31,7 +36,9 @@ def rings_of(game: Hex) -> Ints:
     def cell_at(row: int, column: int) -> int:
         if not 0 <= row < game.rows:
             return BLACK_SIDE
-        return row * game.columns + column if 0 <= column < game.columns else WHITE_SIDE
+        if not 0 <= column < game.columns:
+            return WHITE_SIDE
+        return row * game.columns + column
 
     points = np.ndindex(game.rows, game.columns)
     rings = [[cell_at(row + down, column + right) for down, right in AROUND] for row, column in points]
@@ -39,17 +46,25 @@ def rings_of(game: Hex) -> Ints:
 
 
 def neighbour_sets(rings: Ints) -> CellSets:
-    return np.array([sum(1 << cell for cell in ring if cell >= 0) for ring in rings.tolist()], np.uint64)
+    return np.array([_set_of(ring[ring >= 0]) for ring in rings], dtype=np.uint64)
 
 
 def side_sets(game: Hex) -> CellSets:
     """The cells along each side, by player and then by side."""
-    sides = [[sum(1 << cell for cell in side.tolist()) for side in game.sides_of(p)] for p in game.players]
+    sides = [[_set_of(side) for side in game.sides_of(player)] for player in game.players]
     return np.array(sides, dtype=np.uint64)
 
 
 def only(cell: int) -> Cells:
     return ONE << np.uint64(cell)
+
+
+def without_first(cells: Cells) -> Cells:
+    return cells & (cells - ONE)
+
+
+def is_subset(part: Cells, whole: Cells) -> bool:
+    return not part & ~whole
 
 
 def size_of(cells: Cells) -> int:
@@ -61,13 +76,14 @@ def size_of(cells: Cells) -> int:
 
 
 def first_of(cells: Cells) -> int:
-    return size_of(~cells & (cells - ONE))
+    before_first = ~cells & (cells - ONE)
+    return size_of(before_first)
 
 
-def half_turned(cells: Cells, count: int) -> Cells:
-    """The set after the board of `count` cells is turned by 180°, which reverses the board order."""
-    turned = NO_CELLS
+def rotated(cells: Cells, count: int) -> Cells:
+    """The set after the board of `count` cells is rotated by 180°, which reverses the board order."""
+    result = NO_CELLS
     while cells:
-        turned |= only(count - 1 - first_of(cells))
-        cells &= cells - ONE
-    return turned
+        result |= only(count - 1 - first_of(cells))
+        cells = without_first(cells)
+    return result

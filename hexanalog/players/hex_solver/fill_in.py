@@ -10,82 +10,104 @@ its carrier grows only by the cells that the winner captured.
 """
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
 from hexanalog.basics.arrays import Ints, Mask
-from hexanalog.players.hex_solver.bitboards import BLACK_SIDE, NO_CELLS, Cells, half_turned, only
+from hexanalog.games.position import FREE
+from hexanalog.players.hex_solver.bitboards import BLACK_SIDE, NO_CELLS, Cells, only, rotated
+
+_BLACK = 1
+_WHITE = 2
+_NOBODY = 0
+# A ring's code has two bits for the state of each neighbour, in the order of `AROUND`.
+_RING_SIZE = 6
+_HALF_RING = 3
+_STATE_BITS = 2
+_STATE_MASK = 0b11
 
 
 @cache
 def dead_rings() -> Mask:
     """Whether a cell is dead, for each `_ring_code`."""
-    dead = np.zeros(4**6, dtype=np.bool_)
-    for ring in np.ndindex((3,) * 6):
-        code = sum(state << 2 * step for step, state in enumerate(ring))
-        dead[code] = _is_useless(ring, 1) or _is_useless(ring, 2)
+    dead = np.zeros(2 ** (_STATE_BITS * _RING_SIZE), dtype=np.bool_)
+    for ring in product((FREE, _BLACK, _WHITE), repeat=_RING_SIZE):
+        code = sum(_coded(state, step) for step, state in enumerate(ring))
+        dead[code] = _is_useless(ring, _BLACK) or _is_useless(ring, _WHITE)
     return dead
 
 
 def _is_useless(ring: tuple[int, ...], own: int) -> bool:
-    usable = [step for step, state in enumerate(ring) if state in (0, own)]
-    return all(
-        set(ring[first + 1 : second]) <= {own} or set(ring[second + 1 :] + ring[:first]) <= {own}
-        for first, second in combinations(usable, 2)
-    )
+    usable = [step for step, state in enumerate(ring) if state in (FREE, own)]
+    for first, second in combinations(usable, 2):
+        one_way = ring[first + 1 : second]
+        other_way = ring[second + 1 :] + ring[:first]
+        is_joined = set(one_way) <= {own} or set(other_way) <= {own}
+        if not is_joined:
+            return False
+    return True
+
+
+def _coded(state: int, step: int) -> int:
+    """One neighbour's part of a ring's code."""
+    return state << (_STATE_BITS * step)
 
 
 def _ring_code(black: Cells, white: Cells, rings: Ints, cell: int) -> int:
-    """Two bits for each neighbour: 0 is free, 1 black and 2 white."""
     code = 0
-    for step in range(6):
+    for step in range(_RING_SIZE):
         neighbour = rings[cell, step]
         if neighbour < 0:
-            state = 1 if neighbour == BLACK_SIDE else 2
+            state = _BLACK if neighbour == BLACK_SIDE else _WHITE
         else:
-            state = bool(black & only(neighbour)) + 2 * bool(white & only(neighbour))
-        code |= state << 2 * step
+            state = _BLACK if black & only(neighbour) else FREE
+            state = _WHITE if white & only(neighbour) else state
+        code |= _coded(state, step)
     return code
 
 
 def filled_in(black: Cells, white: Cells, rings: Ints, dead: Mask) -> tuple[Cells, Cells, bool, Cells, Cells]:
-    """Black's and White's stones after fill-in, whether they are turned, and what each player captured.
+    """Black's and White's stones after fill-in, whether they are rotated, and what each player captured.
 
-    Of a position and its half turn, the lesser stands for both. The captured cells are never turned.
+    Of a position and its rotation by 180°, the lesser stands for both. The captured cells are never rotated.
     """
     by_black = by_white = NO_CELLS
-    before = ~(black | white)
-    while before != black | white:
+    is_changing = True
+    while is_changing:
         before = black | white
         for cell in range(len(rings)):
             if (black | white) & only(cell):
                 continue
             code = _ring_code(black, white, rings, cell)
             if dead[code]:
-                black |= only(cell)
+                black |= only(cell)  # either colour would do
                 continue
-            state, pair = _capture(black, white, rings, dead, cell, code)
-            if state == 1:
+            captor, pair = _capture(black, white, rings, dead, cell, code)
+            if captor == _BLACK:
                 black |= pair
                 by_black |= pair
-            elif state == 2:
+            elif captor == _WHITE:
                 white |= pair
                 by_white |= pair
-    turned_black, turned_white = half_turned(black, len(rings)), half_turned(white, len(rings))
-    if turned_black < black or (turned_black == black and turned_white < white):
-        return turned_black, turned_white, True, by_black, by_white
+        is_changing = before != (black | white)
+
+    rotated_black = rotated(black, len(rings))
+    rotated_white = rotated(white, len(rings))
+    if (rotated_black, rotated_white) < (black, white):
+        return rotated_black, rotated_white, True, by_black, by_white
     return black, white, False, by_black, by_white
 
 
 def _capture(black: Cells, white: Cells, rings: Ints, dead: Mask, cell: int, code: int) -> tuple[int, Cells]:
-    """The colour that captures this cell with a later neighbour, or 0, and the pair."""
-    for step in range(3):
-        if (code >> 2 * step) & 3:
+    """The colour that captures this cell with a later neighbour, or `_NOBODY`, and the pair."""
+    for step in range(_HALF_RING):
+        if code & _coded(_STATE_MASK, step):  # that neighbour is not free
             continue
         partner = rings[cell, step]
-        for state in range(1, 3):
-            kills = dead[code | state << 2 * step]
-            if kills and dead[_ring_code(black, white, rings, partner) | state << 2 * (step + 3)]:
-                return state, only(cell) | only(partner)
-    return 0, NO_CELLS
+        step_back = step + _HALF_RING
+        for colour in range(_BLACK, _WHITE + 1):
+            kills_cell = dead[code | _coded(colour, step)]
+            if kills_cell and dead[_ring_code(black, white, rings, partner) | _coded(colour, step_back)]:
+                return colour, only(cell) | only(partner)
+    return _NOBODY, NO_CELLS

@@ -16,6 +16,9 @@ from hexanalog.players.hex_solver.analysis import UNDECIDED, Analyser
 from hexanalog.players.hex_solver.bitboards import MAX_CELLS, as_set
 from hexanalog.players.hex_solver.table import Proof, Table
 
+# How a position stands for its mover, from worst to best.
+_LOST, _OPEN, _WON = range(3)
+
 
 class HexSolver:
     """Solves unfinished positions of one board, keeping at most `megabytes` of proofs between calls.
@@ -43,47 +46,64 @@ class HexSolver:
 
     def _winning_moves(self, board: Ints, mover: int, deadline: float) -> Iterator[int]:
         self._deadline = deadline
-        black, white, region = as_set(board == 1), as_set(board == 2), as_set(board == 0)
-        moves = [cell for cell in range(self._cells) if region >> cell & 1]
-        for move in sorted(moves, key=lambda move: self._rank(*_after(black, white, mover, move))):
-            if region >> move & 1:
-                winner, carrier = self._solve(*_after(black, white, mover, move))
-                if winner == mover:
-                    yield move
-                else:
-                    region &= carrier
+        black = as_set(board == 1)
+        white = as_set(board == 2)
+        region = as_set(board == 0)
+        moves = [cell for cell in range(self._cells) if (region >> cell) & 1]
+        moves.sort(key=lambda move: self._rank(*_after(black, white, mover, move)))
+        for move in moves:
+            if not (region >> move) & 1:
+                continue
+            winner, carrier = self._solve(*_after(black, white, mover, move))
+            if winner == mover:
+                yield move
+            else:
+                region &= carrier
 
     def _rank(self, black: int, white: int, mover: int) -> tuple[int, float]:
         """Less for a position that looks worse for the mover. The table has no say, so nor has history."""
         check_time(self._deadline)
         analysis = self._analyser.analyse(black, white, mover)
         if analysis.winner == UNDECIDED:
-            return 1, analysis.advantage
-        return 2 if analysis.winner == mover else 0, analysis.carrier.bit_count()
+            return _OPEN, analysis.advantage
+        standing = _WON if analysis.winner == mover else _LOST
+        return standing, analysis.carrier.bit_count()
 
     def _solve(self, black: int, white: int, mover: int) -> Proof:
+        """Fill the position in, look it up or search it, and carry the proof back to the original."""
         check_time(self._deadline)
-        black, white, turned, by_black, by_white = self._analyser.filled_in(black, white)
-        key = (black << self._cells | white) << 1 | mover
+        black, white, is_rotated, by_black, by_white = self._analyser.filled_in(black, white)
+        stones = (black << self._cells) | white
+        key = (stones << 1) | mover
         proof = self._table.get(key)
         if proof is None:
             proof = self._search(black, white, mover)
             self._table.put(key, proof)
-        carrier = int(f"{proof.carrier:0{self._cells}b}"[::-1], 2) if turned else proof.carrier
-        return Proof(proof.winner, carrier | (by_white if proof.winner else by_black))
+        carrier = self._rotated(proof.carrier) if is_rotated else proof.carrier
+        captured = by_white if proof.winner else by_black
+        return Proof(proof.winner, carrier | captured)
 
     def _search(self, black: int, white: int, mover: int) -> Proof:
         winner, needed, moves, _ = self._analyser.analyse(black, white, mover)
         if winner != UNDECIDED:
             return Proof(winner, needed)
         while moves:
-            winner, carrier = self._solve(*_after(black, white, mover, moves[0]))
+            move = moves[0]
+            winner, carrier = self._solve(*_after(black, white, mover, move))
             if winner == mover:
-                return Proof(mover, carrier | 1 << moves[0])
+                return Proof(mover, carrier | (1 << move))
             needed |= carrier
-            moves = [move for move in moves[1:] if carrier >> move & 1]
+            moves = [other for other in moves[1:] if (carrier >> other) & 1]
         return Proof(1 - mover, needed)
+
+    def _rotated(self, cells: int) -> int:
+        """Rotating the board by 180° reverses a set's binary digits."""
+        digits = f"{cells:0{self._cells}b}"
+        return int(digits[::-1], 2)
 
 
 def _after(black: int, white: int, mover: int, move: int) -> tuple[int, int, int]:
-    return (black, white | 1 << move, 0) if mover else (black | 1 << move, white, 1)
+    """Black's stones, White's stones and the mover, after this move."""
+    if mover == 0:
+        return black | (1 << move), white, 1
+    return black, white | (1 << move), 0

@@ -32,13 +32,14 @@ class Table:
             if packed is None:
                 return None
             self._keep(key, packed)
-        return Proof(packed & 1, packed >> 1)
+        return Proof(winner=packed & 1, carrier=packed >> 1)
 
     def put(self, key: int, proof: Proof) -> None:
-        self._keep(key, proof.carrier << 1 | proof.winner)
+        self._keep(key, (proof.carrier << 1) | proof.winner)
 
     def _keep(self, key: int, packed: int) -> None:
         if len(self._newer) >= self._generation_size:
-            self._older, self._newer = self._newer, {}
+            self._older = self._newer
+            self._newer = {}
         if self._generation_size:
             self._newer[key] = packed
