@@ -8,7 +8,8 @@ import networkx as nx
 import pytest
 
 import hexanalog as ha
-from hexanalog.views.pictures.boards import PITCH, draw_boards
+from hexanalog.views.pictures.board_parts import PITCH
+from hexanalog.views.pictures.boards import draw_boards
 from hexanalog.views.pictures.scene import Polygon
 
 from breadboard import built, stock, strip

@@ -15,8 +15,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import hexanalog as ha
-from hexanalog.hardware.checker import flaws, solved_flaws
+from hexanalog.hardware.checker import flaws
 from hexanalog.hardware.resistors import colour_bands, series_of
+from hexanalog.hardware.solved_check import solved_flaws
 
 from breadboard import Board, built, moves_in, point, stock, table
 from helpers import AWKWARD_NAMES, as_json, chain_through, graph_games, needs_ngspice, printed_voltages

@@ -22,9 +22,10 @@ from hexanalog.circuits.network_parts import netlist_of
 from hexanalog.circuits.part import Part
 from hexanalog.circuits.wiring import Branch, Condition, Kind
 from hexanalog.hardware.build import kit_of
-from hexanalog.hardware.checker import flaws, solved_flaws
+from hexanalog.hardware.checker import flaws
 from hexanalog.hardware.parts_list import parts_csv
 from hexanalog.hardware.schematics.kicad import kicad_files
+from hexanalog.hardware.solved_check import solved_flaws
 from hexanalog.views.kit.shopping import shopping_list
 from hexanalog.views.pictures.boards import draw_boards
 

@@ -15,7 +15,7 @@ from hexanalog.hardware.diagnose.diagnosis import Diagnosis
 from hexanalog.hardware.diagnose.live import diagnose_live
 from hexanalog.hardware.kit import Kit
 from hexanalog.views import terminal
-from hexanalog.views.kit.instructions import diagnosis_json, show_diagnoses, show_diagnosis
+from hexanalog.views.kit.diagnosis import diagnosis_json, show_diagnoses, show_diagnosis
 from hexanalog.views.kit.live import live_diagnosis_json, show_live_diagnosis
 
 

@@ -52,15 +52,15 @@ class Bench:
         nodes = [wiring.nodes[node] for node in kept]
 
         plus = len(nodes) if self.series_ohms else number[high]
-        branches = [Branch(_unlike("Vsupply", names), Kind.SOURCE, plus, number[low], self.supply)]
+        branches = [Branch(_unused_name("Vsupply", names), Kind.SOURCE, plus, number[low], self.supply)]
         if self.series_ohms:
-            nodes.append(_unlike("supply", nodes))
+            nodes.append(_unused_name("supply", nodes))
             branches.append(
-                Branch(_unlike("Rseries", names), Kind.RESISTOR, plus, number[high], self.series_ohms)
+                Branch(_unused_name("Rseries", names), Kind.RESISTOR, plus, number[high], self.series_ohms)
             )
         for rail in between:
             if rail not in unused:
-                name = _unlike(f"V{wiring.nodes[rail]}", names)
+                name = _unused_name(f"V{wiring.nodes[rail]}", names)
                 volts = wiring.height_of(rail) * self.supply
                 branches.append(Branch(name, Kind.SOURCE, number[rail], number[low], volts))
         branches += [branch._replace(tail=number[branch.tail], head=number[branch.head]) for branch in own]
@@ -74,7 +74,8 @@ class Bench:
         """From the volts at the netlist's nodes, those at the machine's. There may be a row a build."""
         places, high = self._machine_nodes
         share = as_written(self.machine.zero_share) if volts.dtype == object else self.machine.zero_share
-        return np.where(places < 0, 0, volts[..., places] - (share * volts[..., [high]] if share else 0))
+        machine_ground = share * volts[..., [high]] if share else 0
+        return np.where(places < 0, 0, volts[..., places] - machine_ground)
 
     @cached_property
     def _machine_nodes(self) -> tuple[Ints, int]:
@@ -88,8 +89,10 @@ class Bench:
         return Circuit(self.wiring, self.wiring.closed_by(position.board), self.wiring.value, heading)
 
 
-def _unlike(name: str, taken: Collection[str]) -> str:
-    return _unlike(f"{name}_", taken) if name in taken else name
+def _unused_name(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
 
 
 def protected(bench: Bench, tolerance: float, watts: float) -> Bench:
@@ -116,10 +119,11 @@ def series_choices(bench: Bench) -> list[float | None]:
     amps = empty.branch_amps[bench.wiring.supply]
     if not amps < 0:
         raise InputError("The empty board draws no current, so there is nothing to measure.")
-    board = float(f"{bench.supply / -amps:.9g}")
-    values = values_near(board, "E12")
-    half = max(value for value in values if value <= board)
-    return [value for value in values if half <= value <= 3.9 * board]
+    board_ohms = float(f"{bench.supply / -amps:.9g}")
+    values = values_near(board_ohms, "E12")
+    least = max(value for value in values if value <= board_ohms)
+    most = 3.9 * board_ohms  # four times as much would leave just a fifth
+    return [value for value in values if least <= value <= most]
 
 
 def _can_join_rails(netlist: Netlist) -> bool:

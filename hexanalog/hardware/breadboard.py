@@ -27,6 +27,10 @@ BODY_LENGTH = 6.3 / 2.54
 BODY_WIDTH = 2.5 / 2.54
 # A hole this close to a resistor's body or leads can't take a wire.
 _CLEARANCE = 0.6
+_HOLE = re.compile(r"(?P<board>\d{1,3}):((?P<row>[a-j])|(?P<rail>[tb][+-]))(?P<column>\d{1,2})")
+
+# A straight line, by its two ends.
+Segment = tuple[complex, complex]
 
 
 class Strip(NamedTuple):
@@ -50,10 +54,12 @@ class Hole(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        match = re.fullmatch(r"(\d{1,3}):([a-j]|[tb][+-])(\d{1,2})", text.strip().lower())
+        match = _HOLE.fullmatch(text.strip().lower())
         if match:
-            hole = cls(int(match[1]), match[2] if len(match[2]) == 1 else match[2].upper(), int(match[3]))
-            if hole.board and 1 <= hole.column <= (RAIL_HOLES if hole.on_rail else COLUMNS):
+            row = match["row"] or match["rail"].upper()
+            hole = cls(int(match["board"]), row, int(match["column"]))
+            last_column = RAIL_HOLES if hole.on_rail else COLUMNS
+            if hole.board >= 1 and 1 <= hole.column <= last_column:
                 return hole
         raise InputError(f"{quoted(text)} is no hole. Holes are written like 2:c14 and 2:T+7.")
 
@@ -92,27 +98,36 @@ def holes_under(start: Hole, end: Hole) -> Iterator[Hole]:
 
 
 def distance_to(point: complex, start: complex, end: complex) -> float:
-    along = min(max(((point - start) / (end - start)).real, 0.0), 1.0)
-    return abs(point - start - along * (end - start))
+    """From a point to the nearest point of a segment."""
+    share_along = ((point - start) / (end - start)).real
+    share_along = min(max(share_along, 0.0), 1.0)
+    return abs(point - start - share_along * (end - start))
 
 
-def collide(one: tuple[complex, complex], other: tuple[complex, complex]) -> bool:
+def collide(one: Segment, other: Segment) -> bool:
     """Whether two resistors, each given by its leads' places, cross or touch."""
     return _gap(one, other) == 0 or _gap(_body_axis(one), _body_axis(other)) < BODY_WIDTH
 
 
-def _body_axis(leads: tuple[complex, complex]) -> tuple[complex, complex]:
+def _body_axis(leads: Segment) -> Segment:
     """The body is taken to have round ends."""
     start, end = leads
+    middle = (start + end) / 2
     half = (end - start) / abs(end - start) * (BODY_LENGTH - BODY_WIDTH) / 2
-    return (start + end) / 2 - half, (start + end) / 2 + half
+    return middle - half, middle + half
 
 
-def _gap(one: tuple[complex, complex], other: tuple[complex, complex]) -> float:
-    def straddles(ends: tuple[complex, complex], line: tuple[complex, complex]) -> bool:
-        first, second = (((point - line[0]) / (line[1] - line[0])).imag for point in ends)
-        return first * second < 0
-
-    if straddles(one, other) and straddles(other, one):
+def _gap(one: Segment, other: Segment) -> float:
+    """Two segments that don't cross are nearest at an end of one of them."""
+    if _straddles(one, other) and _straddles(other, one):
         return 0.0
-    return min(*(distance_to(point, *other) for point in one), *(distance_to(point, *one) for point in other))
+    from_one = [distance_to(end, *other) for end in one]
+    from_other = [distance_to(end, *one) for end in other]
+    return min(from_one + from_other)
+
+
+def _straddles(segment: Segment, line: Segment) -> bool:
+    """Whether the segment's ends lie on opposite sides of the line."""
+    start, end = line
+    first_side, second_side = (((point - start) / (end - start)).imag for point in segment)
+    return first_side * second_side < 0

@@ -1,6 +1,7 @@
 """From a position to a kit."""
 
 from dataclasses import replace
+from itertools import chain
 
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, notify, too_large
 from hexanalog.basics.phrases import listing, printable, quoted
@@ -11,15 +12,16 @@ from hexanalog.circuits.netlist import Netlist
 from hexanalog.circuits.wiring import Branch, Kind
 from hexanalog.games.position import FREE, Position, check_unfinished, checked_position
 from hexanalog.hardware.bench import Bench, protected
-from hexanalog.hardware.checker import flaws, solved_flaws
+from hexanalog.hardware.checker import flaws
 from hexanalog.hardware.commissioning import choose_positions
 from hexanalog.hardware.controller.design import Controller, add_controller
 from hexanalog.hardware.controller.firmware import firmware_id
 from hexanalog.hardware.controller.limits import controller_for
-from hexanalog.hardware.kit import Kit, changed
+from hexanalog.hardware.kit import Kit, changed, changes_for
 from hexanalog.hardware.layout.whole import lay_out
 from hexanalog.hardware.network import METER_OHMS
-from hexanalog.hardware.resistors import nearest_sold, series_of
+from hexanalog.hardware.resistors import nearest_standard_value, series_of
+from hexanalog.hardware.solved_check import solved_flaws
 from hexanalog.hardware.usual_values import at_kit_values
 from hexanalog.machines.machine import Machine, Parts
 from hexanalog.machines.registry import MachineChoice, machine_for
@@ -28,6 +30,10 @@ from hexanalog.machines.values import Values
 MAX_KIT_SITES = 400
 MAX_KIT_RESISTORS = 2_500
 MAX_TOLERANCE = 0.2
+# Beyond these a multimeter loads the resistors, or a breadboard's contacts add to them.
+MOST_UNLOADED_OHMS = METER_OHMS / 50
+LEAST_OHMS_BESIDE_CONTACTS = 100
+_MOST_RAILS = 3
 
 
 def build(
@@ -80,9 +86,7 @@ def build(
     kit = replace(kit, commissioning=choose_positions(kit))
     if added:
         kit = replace(kit, firmware_id=firmware_id(kit))
-
-    if flaw := next(flaws(kit), None) or next(solved_flaws(kit, kit.stages.values(), solver), None):
-        raise SolverError(f"The layout failed its own check: {flaw}.")
+    _prove(kit, solver)
     return kit
 
 
@@ -99,8 +103,7 @@ def kit_of(position: Position, bench: Bench, netlist: Netlist, tolerance: float,
     _check_electrically(netlist, tolerance, watts)
     _advise(netlist)
     layout = lay_out(netlist, position.game)
-    made = [(site, player) for player, sites in position.stones.items() for site in sites]
-    built = changed(layout.parts, (change for move in made for change in layout.moves.get(move, ())))
+    built = changed(layout.parts, changes_for(position, layout.moves))
     free = set(position.legal_moves)
     return Kit(
         position,
@@ -113,6 +116,13 @@ def kit_of(position: Position, bench: Bench, netlist: Netlist, tolerance: float,
         probes=layout.probes,
         devices=layout.devices,
     )
+
+
+def _prove(kit: Kit, solver: str) -> None:
+    every_flaw = chain(flaws(kit), solved_flaws(kit, kit.stages.values(), solver))
+    flaw = next(every_flaw, None)
+    if flaw:
+        raise SolverError(f"The layout failed its own check: {flaw}.")
 
 
 def _check_electrically(netlist: Netlist, tolerance: float, watts: float) -> None:
@@ -135,7 +145,7 @@ def _remedy(fault: ElectricalFault) -> str:
 
 
 def check_kit_size(machine: Machine) -> None:
-    if max(len(machine.game.site_names), machine.node_count - 3) > MAX_KIT_SITES:
+    if max(len(machine.game.site_names), machine.node_count - _MOST_RAILS) > MAX_KIT_SITES:
         raise too_large(machine.game.name, f"kits go up to {MAX_KIT_SITES} sites or nodes")
 
 
@@ -143,7 +153,8 @@ def check_buildable(bench: Bench) -> None:
     """A kit has one supply, and a move on it plugs wires in and pulls resistors out."""
     netlist = bench.netlist
     for branch in netlist.branches:
-        if why := _why_not_by_hand(netlist, branch):
+        why = _why_not_by_hand(netlist, branch)
+        if why:
             raise InputError(f"No kit can be built for the machine {quoted(bench.machine.name)}: {why}.")
     if not 0 < len(netlist.branches_of(Kind.RESISTOR)) <= MAX_KIT_RESISTORS:
         raise TooLargeError(f"A kit has from 1 to {MAX_KIT_RESISTORS:,} resistors.")
@@ -164,12 +175,13 @@ def _why_not_by_hand(netlist: Netlist, branch: Branch) -> str | None:
 
 def _advise(netlist: Netlist) -> None:
     values = sorted({resistor.value for resistor in netlist.branches_of(Kind.RESISTOR)})
-    if unsold := [ohms for ohms in values if not series_of(ohms)]:
-        swaps = (f"{si(ohms, 'Ω')} (try {si(nearest_sold(ohms), 'Ω')})" for ohms in unsold)
-        notify(f"No common series of resistors has {listing(swaps)}.")
-    if values[-1] > METER_OHMS / 50:
+    uncommon = [ohms for ohms in values if not series_of(ohms)]
+    if uncommon:
+        suggestions = (f"{si(ohms, 'Ω')} (try {si(nearest_standard_value(ohms), 'Ω')})" for ohms in uncommon)
+        notify(f"No common series of resistors has {listing(suggestions)}.")
+    if values[-1] > MOST_UNLOADED_OHMS:
         notify(
             f"A multimeter will load resistors of {si(values[-1], 'Ω')} noticeably. 1 kΩ to 100 kΩ suits it."
         )
-    if values[0] < 100:
+    if values[0] < LEAST_OHMS_BESIDE_CONTACTS:
         notify(f"A breadboard's contacts will matter beside {si(values[0], 'Ω')}. 1 kΩ to 100 kΩ suits it.")

@@ -11,6 +11,7 @@ from hexanalog.basics.cached import cached_property
 from hexanalog.circuits.netlist import Netlist
 from hexanalog.circuits.tracing import trace_branches
 from hexanalog.circuits.wiring import Branch, Kind
+from hexanalog.games.position import FREE
 
 
 @dataclass(frozen=True)
@@ -41,3 +42,10 @@ class HandWiring:
     @cached_property
     def move_wires(self) -> list[Branch]:
         return self.netlist.branches_of(Kind.SHORT)
+
+
+def action_on(branch: Branch, state: int) -> str | None:
+    """`add` or `remove`: what a move does with a branch of its site. None if it leaves the branch alone."""
+    if branch.is_closed_in(state) == branch.is_closed_in(FREE):
+        return None
+    return "add" if branch.is_closed_in(state) else "remove"

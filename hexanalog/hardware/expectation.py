@@ -1,7 +1,6 @@
 """What a meter should show on a kit."""
 
 from collections.abc import Mapping
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -28,25 +27,35 @@ class Probe(NamedTuple):
     high: float | None
 
 
+class Allowance(NamedTuple):
+    """How many volts below and above its value each probe may read."""
+
+    below: Floats
+    above: Floats
+
+
 def node_network(kit: Kit, position: Position) -> Network:
     """The kit with each node shrunk to its probe's strip. It is far quicker to solve than every strip."""
     probes = list(kit.probes.values())
-    in_place = compress(kit.netlist.branches, kit.netlist.wiring.closed_by(position.board).tolist())
-    parts = [
-        PlacedPart(
-            branch.name, PLACED_KINDS[branch.kind], branch.value, probes[branch.tail], probes[branch.head]
-        )
-        for branch in in_place
-    ]
+    closed = kit.netlist.wiring.closed_by(position.board).tolist()
+    parts = []
+    for branch, is_closed in zip(kit.netlist.branches, closed, strict=True):
+        if is_closed:
+            kind = PLACED_KINDS[branch.kind]
+            parts.append(
+                PlacedPart(branch.name, kind, branch.value, probes[branch.tail], probes[branch.head])
+            )
     return Network(parts, probes, kit.supply)
 
 
-def band(kit: Kit, network: Network) -> tuple[Floats, Floats]:
-    """How far below and above its value each probe may read, with every resistor at its worst."""
-    share = kit.tolerance / (1 - kit.tolerance)
-    first_order = np.abs(network.sensitivity(part.name for part in kit.of_kind("resistor"))).sum(axis=1)
-    reach = first_order * share + (share**2 / 2 + _METER_ERROR) * kit.supply
-    return reach + network.loading, reach
+def allowance(kit: Kit, network: Network) -> Allowance:
+    """With every resistor at its worst. A meter's load can only pull a reading down."""
+    conductance_error = kit.tolerance / (1 - kit.tolerance)
+    sensitivities = network.sensitivity(part.name for part in kit.of_kind("resistor"))
+    first_order = np.abs(sensitivities).sum(axis=1) * conductance_error
+    second_order_share = conductance_error**2 / 2
+    either_way = first_order + (second_order_share + _METER_ERROR) * kit.supply
+    return Allowance(below=either_way + network.loading, above=either_way)
 
 
 def expected_readings(kit: Kit, position: Position, solver: str = "auto") -> list[Probe]:
@@ -67,17 +76,21 @@ def expected_readings(kit: Kit, position: Position, solver: str = "auto") -> lis
     """
     expect(kit, Kit, "a kit, such as ha.open_kit('kit')")
     kit.changes(position)  # refuses a position that the kit can't reach
-    return banded(kit, position, operating_point(kit.bench.circuit(position), solver).voltages)
+    return probes_with_bands(kit, position, operating_point(kit.bench.circuit(position), solver).voltages)
 
 
-def banded(kit: Kit, position: Position, solved: Mapping[str, Number | None]) -> list[Probe]:
-    below, above = band(kit, node_network(kit, position))
+def probes_with_bands(kit: Kit, position: Position, solved: Mapping[str, Number | None]) -> list[Probe]:
+    """`solved` has the volts at each node, with perfect parts."""
+    allowed = allowance(kit, node_network(kit, position))
     probes = []
-    for (node, hole), down, up in zip(kit.probes.items(), below.tolist(), above.tolist(), strict=True):
-        if (volts := solved[node]) is None:
+    for index, (node, hole) in enumerate(kit.probes.items()):
+        exact_volts = solved[node]
+        if exact_volts is None:
             probes.append(Probe(node, hole, None, None, None))
-        else:
-            # Rounded, so that the files don't depend on a solver's last digits.
-            volts = round(float(volts), 10) + 0.0
-            probes.append(Probe(node, hole, volts, round(volts - down, 6), round(volts + up, 6)))
+            continue
+        # Rounded, so that the files don't depend on a solver's last digits. Adding 0 turns −0 into 0.
+        volts = round(float(exact_volts), 10) + 0.0
+        low = round(volts - float(allowed.below[index]), 6)
+        high = round(volts + float(allowed.above[index]), 6)
+        probes.append(Probe(node, hole, volts, low, high))
     return probes

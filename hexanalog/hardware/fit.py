@@ -45,7 +45,8 @@ def _users(kit: Kit) -> dict[Hole, set[str]]:
         if part.kind == "supply" and kit.netlist.supply.type == USB_SUPPLY:
             continue  # its leads are two of the Nano's pins
         users[part.start].add(f"a lead of {part.name}")
-        users[part.end].add(f"{'the other' if part.start == part.end else 'a'} lead of {part.name}")
+        which = "the other" if part.end == part.start else "a"
+        users[part.end].add(f"{which} lead of {part.name}")
     for site, wire in kit.move_wires:
         for hole in wire.holes:
             users[hole].add(f"the move at {site}")

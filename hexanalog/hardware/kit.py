@@ -13,7 +13,8 @@ from hexanalog.circuits.loads import Loads
 from hexanalog.circuits.netlist import Netlist
 from hexanalog.circuits.part import Part
 from hexanalog.circuits.wiring import Kind
-from hexanalog.games.position import Position, checked_position
+from hexanalog.games.base import Game
+from hexanalog.games.position import FREE, Position, checked_position
 from hexanalog.hardware.bench import Bench
 from hexanalog.hardware.breadboard import Hole
 from hexanalog.hardware.by_hand import HandWiring
@@ -107,20 +108,25 @@ class Kit(Drawable):
 
     @cached_property
     def boards(self) -> int:
-        parts = (*self.steps, *(change.part for changes in self.moves.values() for change in changes))
+        parts = list(self.steps)
+        for changes in self.moves.values():
+            parts += [change.part for change in changes]
         return max(hole.board for part in parts for hole in part.holes)
 
     @cached_property
     def steps(self) -> tuple[PlacedPart, ...]:
         """Every part, with the devices after the network's resistors."""
-        last = max((at for at, part in enumerate(self.parts) if part.kind == "resistor"), default=-1) + 1
-        return (*self.parts[:last], *self.devices, *self.parts[last:])
+        resistor_places = [at for at, part in enumerate(self.parts) if part.kind == "resistor"]
+        after_resistors = max(resistor_places, default=-1) + 1
+        return (*self.parts[:after_resistors], *self.devices, *self.parts[after_resistors:])
 
     @property
     def move_wires(self) -> list[tuple[str, PlacedPart]]:
         """Each wire that a move puts in, with its site."""
-        steps = ((site, change) for (site, _), changes in self.moves.items() for change in changes)
-        return [(site, part) for site, (action, part) in steps if action == "add"]
+        wires = []
+        for (site, _), changes in self.moves.items():
+            wires += [(site, change.part) for change in changes if change.action == "add"]
+        return wires
 
     @cached_property
     def link_wires(self) -> set[str]:
@@ -147,16 +153,11 @@ class Kit(Drawable):
     def changes(self, position: Position) -> list[Change]:
         """What turns the board as built into this position."""
         built = self.position
-        if checked_position(position).game != built.game:
-            ours, theirs = (printable(game.name) for game in (built.game, position.game))
-            if built.game.players == position.game.players[::-1] and ours == theirs:
-                raise InputError(f"The kit is for {ours} with {built.game.players[0]} to start.")
-            other = f"another {theirs}, whose links or terminals differ" if ours == theirs else theirs
-            raise InputError(f"The kit is for {ours}, not {other}.")
-        if ((built.board != 0) & (built.board != position.board)).any():
+        _check_same_game(built.game, checked_position(position).game)
+        is_taken = built.board != FREE
+        if (built.board[is_taken] != position.board[is_taken]).any():
             raise InputError(f"The kit is built in the position {built}, and this one lacks those moves.")
-        made = ((site, player) for player, sites in position.stones.items() for site in sites)
-        return [change for move in made for change in self.moves.get(move, ())]
+        return changes_for(position, self.moves)
 
     def moves_to(self, position: Position) -> tuple[str, ...]:
         """Those that follow the position in which it is built."""
@@ -170,8 +171,28 @@ class Kit(Drawable):
         return f"<Kit for {self.position}: {counts} on {counted(self.boards, 'board')}>"
 
 
+def changes_for(position: Position, moves: Moves) -> list[Change]:
+    """The steps of the position's moves. Those that `moves` lacks are built in already."""
+    changes: list[Change] = []
+    for player, sites in position.stones.items():
+        for site in sites:
+            changes += moves.get((site, player), ())
+    return changes
+
+
 def changed(parts: Iterable[PlacedPart], changes: Iterable[Change]) -> list[PlacedPart]:
     steps = list(changes)
     removed = {part.name for action, part in steps if action == "remove"}
     added = [part for action, part in steps if action == "add"]
     return [part for part in parts if part.name not in removed] + added
+
+
+def _check_same_game(kit_game: Game, other: Game) -> None:
+    if other == kit_game:
+        return
+    name = printable(kit_game.name)
+    if printable(other.name) != name:
+        raise InputError(f"The kit is for {name}, not {printable(other.name)}.")
+    if other.players == kit_game.players[::-1]:
+        raise InputError(f"The kit is for {name} with {kit_game.players[0]} to start.")
+    raise InputError(f"The kit is for {name}, not another {name}, whose links or terminals differ.")

@@ -50,12 +50,14 @@ def builder_s_meter(perfect: Simulation, position: Position, readings: Mapping[s
     """From a builder's readings by node. A rail that wasn't read is taken to be as it should."""
     circuit = perfect.wired(position)
     wiring = circuit.wiring
-    stand_ins = _joined(circuit)
+    stand_ins = _stand_ins(circuit)
     known = dict(wiring.rails)
     for node, name in enumerate(wiring.nodes):
         if name in readings:
             known[stand_ins[node]] = readings[name]
-    volts = [readings.get(name, known.get(stand_ins[node], np.nan)) for node, name in enumerate(wiring.nodes)]
+    volts = []
+    for node, name in enumerate(wiring.nodes):
+        volts.append(readings.get(name, known.get(stand_ins[node], np.nan)))
     return Voltmeter.of(perfect, np.array(volts, np.float64))
 
 
@@ -65,16 +67,24 @@ def kit_reading(bench: Bench, position: Position, readings: Mapping[str, float])
 
 def nodes_to_read(bench: Bench, position: Position) -> list[str]:
     """The nodes that the meters need. Of those that moves have joined, one stands for all."""
-    machine, netlist, floating = bench.machine, bench.netlist, bench.circuit(position).reduction.floating
-    names = set(machine.wiring.nodes.take(machine.meters.nodes(machine.wiring, position.board == FREE)))
-    names |= {machine.rails[0]} if bench.machine.zero_share else set()
-    same = _joined(bench.circuit(position))
-    wanted = (node for node, name in enumerate(netlist.nodes) if name in names and not floating[node])
-    needed = dict.fromkeys(same[node] for node in wanted)
-    return [netlist.nodes[node] for node in needed if node not in (netlist.plus, netlist.minus)]
+    machine = bench.machine
+    metered = machine.meters.nodes(machine.wiring, position.board == FREE)
+    wanted = set(machine.wiring.nodes.take(metered))
+    if machine.zero_share:  # the machine's 0 V is then a share of its high rail
+        wanted.add(machine.rails[0])
+
+    netlist = bench.netlist
+    circuit = bench.circuit(position)
+    stand_ins = _stand_ins(circuit)
+    needed = []
+    for node, name in enumerate(netlist.nodes):
+        is_on_supply = stand_ins[node] in (netlist.plus, netlist.minus)
+        if name in wanted and not is_on_supply and not circuit.reduction.floating[node]:
+            needed.append(netlist.nodes[stand_ins[node]])
+    return list(dict.fromkeys(needed))
 
 
-def _joined(circuit: Circuit) -> list[int]:
+def _stand_ins(circuit: Circuit) -> list[int]:
     """For each node, the one that stands for all that shorts join it to: a rail, or else the first."""
-    rails = {circuit.shorted_groups[rail]: rail for rail in circuit.wiring.rails}
-    return [rails.get(least, least) for least in circuit.shorted_groups]
+    rail_of_group = {circuit.shorted_groups[rail]: rail for rail in circuit.wiring.rails}
+    return [rail_of_group.get(group, group) for group in circuit.shorted_groups]

@@ -3,6 +3,8 @@
 Modified nodal analysis has an unknown for each strip's voltage and each wire's current. A fault adds one or
 two terms u uᵀ / w to the matrix, with u = e_i − e_j. With the inverse Z at hand, Woodbury's identity gives
 the change in the solution x as −Z U (W + Uᵀ Z U)⁻¹ Uᵀ x.
+
+Resistances are counted in units of the greatest resistor, which keeps the matrix well scaled.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats
+from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.hardware.breadboard import Hole, Strip
 from hexanalog.hardware.kit import PlacedPart
 
@@ -19,119 +21,178 @@ METER_OHMS = 1e7
 # A faint leak from each strip and a faint resistance in each wire keep the matrix regular. The leak also
 # brings a floating strip to 0 V, as a meter does.
 _FAINT = 1e-9
+# Ground comes after the unknowns. Its row and column of the inverse are zero.
+_GROUND = -1
 
 
 class Term(NamedTuple):
-    """Between two unknowns, where -1 is ground. The default changes nothing."""
+    """Between two strips it is a resistor of `inverse_weight`. The default changes nothing."""
 
-    one: int = -1
-    other: int = -1
+    one: int = _GROUND
+    other: int = _GROUND
     inverse_weight: float = 1.0
 
 
+class _Terms(NamedTuple):
+    """A Term for each of many edits."""
+
+    one: Ints
+    other: Ints
+    inverse_weight: Floats
+
+
 Edit = tuple[Term, Term]
-NO_EDIT = (Term(), Term())
+_NO_TERM = Term()
+_NO_EDIT = (_NO_TERM, _NO_TERM)
 
 
 class Network:
-    def __init__(self, parts: Sequence[PlacedPart], probes: Sequence[Hole], supply: float) -> None:
-        ground = next(part.end.strip for part in parts if part.kind == "supply")
-        holes = (*probes, *(hole for part in parts for hole in part.holes))
-        strips = [strip for strip in dict.fromkeys(hole.strip for hole in holes) if strip != ground]
-        self._index = {strip: number for number, strip in enumerate(strips)} | {ground: -1}
-        self._resistors = {part.name: part for part in parts if part.kind == "resistor"}
-        self._leads = {name: self._ends(part) for name, part in self._resistors.items()}
-        wires = [part for part in parts if part.kind != "resistor"]
-        self._wires = {part.name: len(strips) + number for number, part in enumerate(wires)}
-        ohms = [part.ohms for part in self._resistors.values()] or [1.0]
-        self._unit = max(ohms)
-        self._wire_ohms = _FAINT * min(ohms) / max(ohms)
+    """Making one solves it. The supply counts as a wire that has a voltage."""
 
-        matrix = self._matrix(parts, len(strips))
-        fed = np.zeros(len(matrix))
-        fed[[self._wires[part.name] for part in wires if part.kind == "supply"]] = supply
-        self._inverse = np.zeros_like(matrix)
-        self._inverse[:-1, :-1] = np.linalg.inv(matrix[:-1, :-1])
-        self._solution = self._inverse @ fed
-        self._probed = np.array([self._index[hole.strip] for hole in probes], dtype=int)
+    def __init__(self, parts: Sequence[PlacedPart], probes: Sequence[Hole], supply: float) -> None:
+        self._resistors = {part.name: part for part in parts if part.kind == "resistor"}
+        ohms = [part.ohms for part in self._resistors.values()] or [1.0]
+        self._unit_ohms = max(ohms)
+        self._wire_resistance = _FAINT * min(ohms) / max(ohms)
+
+        self._unknown_of_strip = _number_strips(parts, probes)
+        self._strip_count = len(self._unknown_of_strip) - 1  # less ground
+        wires = [part for part in parts if part.kind != "resistor"]
+        self._unknown_of_wire = {wire.name: at for at, wire in enumerate(wires, start=self._strip_count)}
+        self._resistor_ends = {name: self._ends(part) for name, part in self._resistors.items()}
+        self._probed = np.array([self._unknown_of_strip[hole.strip] for hole in probes], dtype=int)
+
+        self._inverse = _inverse_without_ground(self._matrix(parts))
+        sources = np.zeros(len(self._inverse))
+        for wire in wires:
+            if wire.kind == "supply":
+                sources[self._unknown_of_wire[wire.name]] = supply
+        self._solution = self._inverse @ sources
 
     @property
     def volts(self) -> Floats:
+        """At each probe."""
         return np.asarray(self._solution[self._probed])
 
     @property
     def loading(self) -> Floats:
-        """How far a multimeter pulls each probe down."""
-        source_ohms = self._inverse[self._probed, self._probed] * self._unit
+        """How far a multimeter pulls each probe down, by Thevenin's theorem."""
+        source_ohms = self._inverse[self._probed, self._probed] * self._unit_ohms
         return np.asarray(self.volts * source_ohms / (source_ohms + METER_OHMS))
 
     def sensitivity(self, names: Iterable[str]) -> Floats:
         """The volts at each probe for a relative change in each of these resistors, to first order."""
-        columns = []
-        for name in names:
-            part = self._resistors.get(name)
-            start, end = self._ends(part) if part else (-1, -1)
-            amps = (self._solution[start] - self._solution[end]) * self._unit / (part.ohms if part else 1)
-            columns.append((self._inverse[self._probed, start] - self._inverse[self._probed, end]) * amps)
-        return np.array(columns).T
+        return np.array([self._sensitivity_to(name) for name in names]).T
 
     def opened(self, part: PlacedPart) -> Edit:
-        if part.name in self._resistors:
-            return Term(*self._leads[part.name], -part.ohms / self._unit), Term()
-        return (Term(self._wires[part.name], -1, 0.0), Term()) if part.name in self._wires else NO_EDIT
+        """The edit that takes this part out, if it is in."""
+        if part.name in self._resistors:  # its negative, in parallel, cancels it
+            return Term(*self._resistor_ends[part.name], -part.ohms / self._unit_ohms), _NO_TERM
+        if part.name in self._unknown_of_wire:  # an infinite weight holds its current at 0
+            return Term(self._unknown_of_wire[part.name], _GROUND, 0.0), _NO_TERM
+        return _NO_EDIT
 
     def scaled(self, part: PlacedPart, factor: float) -> Edit:
+        """The edit that multiplies a resistor's ohms."""
         if part.name not in self._resistors:
-            return NO_EDIT
-        return Term(*self._leads[part.name], part.ohms / self._unit / (1 / factor - 1)), Term()
+            return _NO_EDIT
+        in_parallel = part.ohms / self._unit_ohms / (1 / factor - 1)
+        return Term(*self._resistor_ends[part.name], in_parallel), _NO_TERM
 
     def moved(self, part: PlacedPart, staying: Hole, to: Strip) -> Edit:
-        gone, _ = self.opened(part)
-        if gone == Term() or to not in self._index:
-            return gone, Term()
-        ohms = part.ohms / self._unit or self._wire_ohms
-        return gone, Term(self._index[staying.strip], self._index[to], ohms)
+        """The edit that leaves one lead in `staying`, and puts the other into another strip."""
+        taken_out, _ = self.opened(part)
+        if taken_out == _NO_TERM or to not in self._unknown_of_strip:
+            return taken_out, _NO_TERM
+        resistance = part.ohms / self._unit_ohms or self._wire_resistance
+        put_back = Term(self._unknown_of_strip[staying.strip], self._unknown_of_strip[to], resistance)
+        return taken_out, put_back
 
     def effects(self, edits: Sequence[Edit]) -> Floats:
-        """How each edit changes each probe's voltage."""
-        table = np.fromiter(chain.from_iterable(chain.from_iterable(edits)), float).reshape(-1, 2, 3)
-        ones = table[..., 0].astype(int)
-        others = table[..., 1].astype(int)
-        inverse = self._inverse
-
-        def coupling(row: int, column: int) -> Floats:
-            (a, b) = (ones[:, row], others[:, row])
-            (c, d) = (ones[:, column], others[:, column])
-            return np.asarray(inverse[a, c] - inverse[a, d] - inverse[b, c] + inverse[b, d])
-
-        first, second = (coupling(term, term) + table[:, term, 2] for term in (0, 1))
-        cross = coupling(0, 1)
-        drops = self._solution[ones] - self._solution[others]
-        determinant = first * second - cross**2
+        """How each edit changes each probe's voltage. Woodbury's 2×2 system is solved by Cramer's rule."""
+        first, second = _as_arrays(edits)
+        first_diagonal = self._coupling(first, first) + first.inverse_weight
+        second_diagonal = self._coupling(second, second) + second.inverse_weight
+        off_diagonal = self._coupling(first, second)
+        determinant = first_diagonal * second_diagonal - off_diagonal**2
         determinant[determinant == 0] = np.inf
-        strengths = (second * drops[:, 0] - cross * drops[:, 1], first * drops[:, 1] - cross * drops[:, 0])
-        probed = inverse[:, self._probed]
-        one, other = (
-            (probed[ones[:, term]] - probed[others[:, term]]) * (strength / determinant)[:, None]
-            for term, strength in enumerate(strengths)
-        )
-        return np.asarray(-(one + other))
 
-    def _matrix(self, parts: Sequence[PlacedPart], strip_count: int) -> Floats:
-        """Its last row and column are ground's, which are to be struck out."""
-        size = max(self._wires.values()) + 2
-        matrix = np.zeros((size, size))
-        matrix[np.diag_indices(strip_count)] = _FAINT
+        first_drop = self._solution[first.one] - self._solution[first.other]
+        second_drop = self._solution[second.one] - self._solution[second.other]
+        first_current = (second_diagonal * first_drop - off_diagonal * second_drop) / determinant
+        second_current = (first_diagonal * second_drop - off_diagonal * first_drop) / determinant
+        return np.asarray(-(self._response(first, first_current) + self._response(second, second_current)))
+
+    def _coupling(self, left: _Terms, right: _Terms) -> Floats:
+        """uᵀ Z v, for each edit's two vectors."""
+        inverse = self._inverse
+        from_one = inverse[left.one, right.one] - inverse[left.one, right.other]
+        return np.asarray(from_one - inverse[left.other, right.one] + inverse[left.other, right.other])
+
+    def _response(self, terms: _Terms, currents: Floats) -> Floats:
+        """Z u times each edit's current, at the probes."""
+        at_probes = self._inverse[:, self._probed]
+        return np.asarray((at_probes[terms.one] - at_probes[terms.other]) * currents[:, None])
+
+    def _sensitivity_to(self, name: str) -> Floats:
+        if name not in self._resistors:  # a move has taken it out
+            return np.zeros(len(self._probed))
+        start, end = self._resistor_ends[name]
+        drop = self._solution[start] - self._solution[end]
+        current = drop * self._unit_ohms / self._resistors[name].ohms
+        return np.asarray((self._inverse[self._probed, start] - self._inverse[self._probed, end]) * current)
+
+    def _matrix(self, parts: Sequence[PlacedPart]) -> Floats:
+        """It has a row and a column for ground too."""
+        unknowns = max(self._unknown_of_wire.values()) + 1
+        matrix = np.zeros((unknowns + 1, unknowns + 1))
+        matrix[np.diag_indices(self._strip_count)] = _FAINT
         for part in parts:
             start, end = self._ends(part)
             if part.kind == "resistor":
-                siemens = np.array([1, 1, -1, -1]) * (self._unit / part.ohms)
-                np.add.at(matrix, ([start, end, start, end], [start, end, end, start]), siemens)
+                _stamp_resistor(matrix, start, end, self._unit_ohms / part.ohms)
             else:
-                wire = self._wires[part.name]
-                np.add.at(matrix, ([start, wire, end, wire], [wire, start, wire, end]), [1, 1, -1, -1])
-                matrix[wire, wire] = -self._wire_ohms
+                _stamp_wire(matrix, start, end, self._unknown_of_wire[part.name], self._wire_resistance)
         return matrix
 
     def _ends(self, part: PlacedPart) -> tuple[int, int]:
-        return self._index[part.start.strip], self._index[part.end.strip]
+        return self._unknown_of_strip[part.start.strip], self._unknown_of_strip[part.end.strip]
+
+
+def _number_strips(parts: Sequence[PlacedPart], probes: Sequence[Hole]) -> dict[Strip, int]:
+    ground = next(part.end.strip for part in parts if part.kind == "supply")
+    holes = [*probes, *(hole for part in parts for hole in part.holes)]
+    strips = dict.fromkeys(hole.strip for hole in holes if hole.strip != ground)
+    return {strip: number for number, strip in enumerate(strips)} | {ground: _GROUND}
+
+
+def _stamp_resistor(matrix: Floats, start: int, end: int, conductance: float) -> None:
+    matrix[start, start] += conductance
+    matrix[end, end] += conductance
+    matrix[start, end] -= conductance
+    matrix[end, start] -= conductance
+
+
+def _stamp_wire(matrix: Floats, start: int, end: int, wire: int, resistance: float) -> None:
+    """Its column puts its current into the two strips' sums, and its row is Ohm's law."""
+    matrix[start, wire] += 1
+    matrix[end, wire] -= 1
+    matrix[wire, start] += 1
+    matrix[wire, end] -= 1
+    matrix[wire, wire] = -resistance
+
+
+def _inverse_without_ground(matrix: Floats) -> Floats:
+    inverse = np.zeros_like(matrix)
+    inverse[:_GROUND, :_GROUND] = np.linalg.inv(matrix[:_GROUND, :_GROUND])
+    return inverse
+
+
+def _as_arrays(edits: Sequence[Edit]) -> list[_Terms]:
+    """Their first terms, and their second ones."""
+    numbers = chain.from_iterable(chain.from_iterable(edits))  # far quicker than an array of nested tuples
+    table = np.fromiter(numbers, float).reshape(len(edits), 2, len(Term._fields))
+    return [
+        _Terms(one.astype(int), other.astype(int), inverse_weight)
+        for one, other, inverse_weight in table.transpose(1, 2, 0)
+    ]

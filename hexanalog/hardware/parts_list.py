@@ -1,6 +1,6 @@
 """What a kit needs, counted from its netlist."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from hexanalog.circuits.catalogue.part_type import PartType
 from hexanalog.circuits.part import Part
 from hexanalog.formats.table import write_rows
 from hexanalog.hardware.kit import Kit
-from hexanalog.hardware.kit_files import plain_number
+from hexanalog.hardware.kit_tables import plain_number
 from hexanalog.hardware.resistors import colour_bands, series_of
 
 _COLUMNS = ("item", "count", "ohms", "series", "tolerance", "watts", "bands", "references")
@@ -42,19 +42,23 @@ def parts_list(kit: Kit) -> list[Line]:
         is_fitted = part.is_supply or (part.name in in_holes and not part.throws)
         alike[part.type.name, part.value, is_fitted].append(part)
     lines = [Line(parts, is_fitted) for (*_, is_fitted), parts in alike.items()]
-    resistors = sorted(
-        (line for line in lines if line.type == RESISTOR), key=lambda line: line.parts[0].number
-    )
-    return [*resistors, *(line for line in lines if line.type != RESISTOR)]
+    resistors = [line for line in lines if line.type == RESISTOR]
+    others = [line for line in lines if line.type != RESISTOR]
+    return sorted(resistors, key=lambda line: line.parts[0].number) + others
 
 
 def move_wire_count(kit: Kit) -> int:
     """Enough for any game."""
-    added = {move: sum(change.action == "add" for change in changes) for move, changes in kit.moves.items()}
-    sites = {site for (site, _), wires in added.items() if wires}
-    players = {player for (_, player), wires in added.items() if wires}
-    moves = len(sites) if len(players) > 1 else (len(sites) + 1) // 2
-    return moves * max(added.values(), default=0)
+    wires_for = Counter[tuple[str, str]]()
+    for move, changes in kit.moves.items():
+        for change in changes:
+            if change.action == "add":
+                wires_for[move] += 1
+    sites = {site for site, _ in wires_for}
+    players = {player for _, player in wires_for}
+    # Where only one player's moves need wires, that player makes at most half of them.
+    most_moves = len(sites) if len(players) > 1 else (len(sites) + 1) // 2
+    return most_moves * max(wires_for.values(), default=0)
 
 
 def parts_csv(kit: Kit) -> str:

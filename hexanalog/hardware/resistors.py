@@ -30,7 +30,7 @@ def values_near(ohms: float, series: str) -> list[float]:
     return [float(Decimal(digits).scaleb(power)) for power in powers for digits in SERIES[series]]
 
 
-def nearest_sold(ohms: float) -> float:
+def nearest_standard_value(ohms: float) -> float:
     return min(values_near(ohms, "E24") + values_near(ohms, "E96"), key=lambda value: abs(value - ohms))
 
 
@@ -39,12 +39,19 @@ def series_of(ohms: float) -> str | None:
 
 
 def colour_bands(ohms: float, tolerance: float) -> tuple[str, ...]:
-    """Four bands for 5% and looser parts, and five for tighter ones. None if bands can't say the value."""
+    """Four bands for 5% and looser parts, and five for tighter ones. Empty if bands can't say the value."""
     _, digits, power = Decimal(repr(ohms)).normalize().as_tuple()
-    marked = min((limit for limit in _TOLERANCES if limit >= tolerance), default=None)
-    for count in (2, 3) if tolerance >= 0.05 else (3, 2):
-        zeros = count - len(digits)
-        if zeros >= 0 and (multiplier := _MULTIPLIERS.get(int(power) - zeros)):
-            figures = [_DIGITS[digit] for digit in (*digits, *[0] * zeros)]
-            return (*figures, multiplier, *([_TOLERANCES[marked]] if marked else []))
+    figure_counts = (2, 3) if tolerance >= 0.05 else (3, 2)  # the usual one first
+    for figure_count in figure_counts:
+        zeros = figure_count - len(digits)
+        multiplier = _MULTIPLIERS.get(int(power) - zeros)
+        if zeros >= 0 and multiplier:
+            figures = [*digits, *[0] * zeros]
+            return (*(_DIGITS[figure] for figure in figures), multiplier, *_tolerance_bands(tolerance))
     return ()
+
+
+def _tolerance_bands(tolerance: float) -> list[str]:
+    """The tightest band that covers it. The loosest resistors have none."""
+    covering = [limit for limit in _TOLERANCES if limit >= tolerance]
+    return [_TOLERANCES[min(covering)]] if covering else []

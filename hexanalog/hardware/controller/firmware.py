@@ -1,19 +1,18 @@
 """A kit's firmware: one fixed sketch, and a header of tables for this kit."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 
 import numpy as np
 
-from hexanalog.basics.arrays import Ints
 from hexanalog.basics.fingerprint import fingerprint
 from hexanalog.circuits.wiring import Kind
 from hexanalog.games.hex import Hex
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.hardware.controller.design import CONVERTER_VOLTS, NANO_PINS, Controller
 from hexanalog.hardware.controller.sensing import READING_ERROR_VOLTS, conductance_tolerance
-from hexanalog.hardware.expectation import expected_readings
+from hexanalog.hardware.expectation import Probe, expected_readings
 from hexanalog.hardware.kit import Kit
 from hexanalog.machines.meters import CURRENT
 
@@ -22,6 +21,12 @@ TABLES = "firmware/kit.h"
 # The converter takes 0.11 ms, and two rounds of the board must fit well into half a second.
 _SAMPLES_IN_A_ROUND = 1100
 _MOST_SAMPLES = 64
+_OUTPUTS_OF_A_DRIVER = 8
+# Tate's turns repeat after four moves, and so do any that alternate.
+_TURN_CYCLE = 4
+# A floating node may read anything.
+_ANY_VOLTS = (-1, 6)
+_NO_BREAK_SPACE = "\xa0"
 
 
 def firmware_files(kit: Kit) -> dict[str, str]:
@@ -39,41 +44,66 @@ def firmware_files(kit: Kit) -> dict[str, str]:
 
 def firmware_id(kit: Kit) -> str:
     """The circuit's tables are left out, since the bands and the gains already follow from its values."""
-    return fingerprint("\n".join([*kit.netlist.nodes, *kit.position.game.sites, *_tables(kit)]))[:8]
+    lines = [*kit.netlist.nodes, *kit.position.game.sites, *_tables(kit)]
+    return fingerprint("\n".join(lines))[:8]
 
 
 def _tables(kit: Kit) -> Iterator[str]:
     """Only numbers go in, so no name of a user's can become code."""
     assert kit.controller
-    controller = kit.controller
-    game = kit.position.game
+    yield from _game_tables(kit.controller)
+    yield from _pin_tables()
+    yield from _lamp_tables(kit.controller)
+    yield from _self_test_tables(kit, len(kit.controller.measured))
+
+
+def _game_tables(controller: Controller) -> Iterator[str]:
+    game = controller.game
+    samples = min(_SAMPLES_IN_A_ROUND // len(controller.measured), _MOST_SAMPLES)
+    turns = [game.mover(played) + 1 for played in range(_TURN_CYCLE)]
     yield f"#define GAME_IS_HEX {int(isinstance(game, Hex))}"
     yield f"const byte SITES = {len(game.sites)};"
     yield f"const byte NODES = {len(controller.measured)};  // whose voltages are read"
-    samples = min(_SAMPLES_IN_A_ROUND // len(controller.measured), _MOST_SAMPLES)
     yield f"const byte SAMPLES = {samples};  // in a reading"
-    yield from _array(
-        "Who makes each move, over and over.", "byte TURNS[]", (game.mover(n) + 1 for n in range(4))
-    )
-    yield from _hex_tables(game) if isinstance(game, Hex) else _link_tables(controller)
+    yield from _array("Who makes each move, over and over.", "byte TURNS[]", turns)
+    if isinstance(game, Hex):
+        yield from _hex_tables(game)
+    else:
+        yield from _link_tables(controller)
 
+
+def _pin_tables() -> Iterator[str]:
+    pin_of = {net.upper(): pin.removeprefix("D") for net, pin in NANO_PINS.items()}
     yield "\n// The Nano's pins."
-    pins = {net.upper(): pin.removeprefix("D") for net, pin in NANO_PINS.items()}
-    yield from (f"const byte {net} = {pin};" for net, pin in pins.items() if "ADDRESS" not in net)
+    for net, pin in pin_of.items():
+        if "ADDRESS" not in net:
+            yield f"const byte {net} = {pin};"
     for bus in ("SITE_ADDRESS", "NODE_ADDRESS"):
-        yield f"const byte {bus}[] = {{{', '.join(pin for net, pin in pins.items() if bus in net)}}};"
+        pins = ", ".join(pin for net, pin in pin_of.items() if net.startswith(bus))
+        yield f"const byte {bus}[] = {{{pins}}};"
+
+
+def _lamp_tables(controller: Controller) -> Iterator[str]:
+    outputs: list[int] = []
+    for driver, lamps in enumerate(controller.lamp_rows):
+        first = driver * _OUTPUTS_OF_A_DRIVER + 1  # output 0 lies on the chip's other side, and has no lamp
+        outputs += range(first, first + len(lamps))
     yield f"\nconst byte DRIVERS = {len(controller.lamp_rows)};"
-    outputs = (8 * chip + at + 1 for chip, row in enumerate(controller.lamp_rows) for at in range(len(row)))
     comment = "Which output along the drivers has each site's lamp, and each player's."
     yield from _array(comment, "byte LAMP_OUTPUTS[]", outputs)
 
+
+def _self_test_tables(kit: Kit, node_count: int) -> Iterator[str]:
+    probes = expected_readings(kit, kit.position, "ideal")[:node_count]
+    bands = [f"{{{low:.3f}, {high:.3f}}}" for low, high in map(_converter_band, probes)]
     yield from _array("For the self-test: the board as built.", "byte AS_BUILT[]", kit.position.board)
-    bands = [
-        (-1, 6) if low is None or high is None else (low - CONVERTER_VOLTS, high + CONVERTER_VOLTS)
-        for *_, low, high in expected_readings(kit, kit.position, "ideal")[: len(controller.measured)]
-    ]
-    cells = (f"{{{low:.3f}, {high:.3f}}}" for low, high in bands)
-    yield from _array("The least and the most volts at each node then.", "float BANDS[][2] PROGMEM", cells)
+    yield from _array("The least and the most volts at each node then.", "float BANDS[][2] PROGMEM", bands)
+
+
+def _converter_band(probe: Probe) -> tuple[float, float]:
+    if probe.low is None or probe.high is None:
+        return _ANY_VOLTS
+    return probe.low - CONVERTER_VOLTS, probe.high + CONVERTER_VOLTS
 
 
 def _circuit_tables(kit: Kit) -> Iterator[str]:
@@ -90,7 +120,7 @@ def _circuit_tables(kit: Kit) -> Iterator[str]:
     yield f"const byte RESISTORS = {len(resistors)};"
     yield f"const float TOLERANCE = {conductance_tolerance(kit):.6g};"
     yield f"const float READING_ERROR = {READING_ERROR_VOLTS};  // in the volts between two nodes"
-    ends = _pairs(*np.array([part.ends for part in resistors]).T)
+    ends = _pairs(resistor.ends for resistor in resistors)
     yield from _array("Each resistor's two nodes.", "byte RESISTOR_ENDS[][2] PROGMEM", ends)
     conductances = (f"{least_ohms / part.value:.6g}" for part in resistors)
     yield from _array(
@@ -99,9 +129,10 @@ def _circuit_tables(kit: Kit) -> Iterator[str]:
 
 
 def _hex_tables(game: Hex) -> Iterator[str]:
-    yield from _array("Each two cells that touch.", "byte NEIGHBOURS[][2]", _pairs(*game.neighbours))
+    neighbours = _pairs(zip(*game.neighbours, strict=True))
+    yield from _array("Each two cells that touch.", "byte NEIGHBOURS[][2]", neighbours)
     comment = "For each cell and player: 1 on one of the player's sides, 2 on the other."
-    yield from _array(comment, "byte SIDES[][2]", _pairs(*game.side_marks))
+    yield from _array(comment, "byte SIDES[][2]", _pairs(zip(*game.side_marks, strict=True)))
 
 
 def _link_tables(controller: Controller) -> Iterator[str]:
@@ -110,7 +141,7 @@ def _link_tables(controller: Controller) -> Iterator[str]:
     alpha, beta = game.terminal_nodes
     yield f"\nconst byte CUT = {game.state_of('cut')}, SHORT = {game.state_of('short')};"
     yield f"const byte ALPHA = {alpha}, BETA = {beta};  // the terminals' nodes"
-    ends = _pairs(*np.array([link.resistor.ends for link in controller.links]).T)
+    ends = _pairs(link.resistor.ends for link in controller.links)
     comment = "Each link's nodes: the one at its wire, and the one at its resistor."
     yield from _array(comment, "byte ENDS[][2]", ends)
     gains = (f"{gain:.6g}" for gain in _link_gains(controller))
@@ -125,13 +156,14 @@ def _link_gains(controller: Controller) -> list[float]:
     return list((gains / gains.max()).tolist())
 
 
-def _pairs(*columns: Ints) -> Iterator[str]:
-    return map("{{{}, {}}}".format, *columns)
+def _pairs(pairs: Iterable[Sequence[int]]) -> list[str]:
+    return [f"{{{one}, {other}}}" for one, other in pairs]
 
 
 def _array(comment: str, declaration: str, cells: Iterable[object]) -> Iterator[str]:
     # A line may break between cells, and not inside one.
-    text = ", ".join(str(cell).replace(" ", "\xa0") for cell in cells)
+    text = ", ".join(str(cell).replace(" ", _NO_BREAK_SPACE) for cell in cells)
     yield f"\n// {comment}\nconst {declaration} = {{"
-    yield from (f"  {line}".replace("\xa0", " ") for line in textwrap.wrap(text, 100, break_on_hyphens=False))
+    for line in textwrap.wrap(text, 100, break_on_hyphens=False):
+        yield "  " + line.replace(_NO_BREAK_SPACE, " ")
     yield "};"

@@ -7,6 +7,7 @@ from hexanalog.basics.phrases import printable, quoted
 from hexanalog.basics.quantities import si
 from hexanalog.circuits.catalogue.chips import NANO
 from hexanalog.circuits.wiring import Kind
+from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
 from hexanalog.games.misere import Misere
 from hexanalog.games.position import Position
@@ -30,26 +31,46 @@ def controller_for(name: str, bench: Bench, position: Position) -> Controller:
     if str(name).strip().lower() != NANO.name:
         raise InputError(f"`controller` must be {NANO.name}, not {quoted(name)}.")
     controller = Controller(bench)
-    machine = bench.machine
-    game = position.game
-    if (count := max(len(game.sites), len(controller.measured))) > MAX_CHANNELS:
+    _check_size(controller)
+    why = _why_unreadable(bench, position)
+    if why:
+        raise InputError(f"The controller can't be added to this machine: {why}.")
+    _check_ohms(controller)
+    return controller
+
+
+def _check_size(controller: Controller) -> None:
+    game = controller.game
+    count = max(len(game.sites), len(controller.measured))
+    if count > MAX_CHANNELS:
+        what = "sites" if count == len(game.sites) else "nodes"
         raise TooLargeError(
-            f"{printable(game.name)} is too large for the controller: it has {count} "
-            f"{'sites' if count == len(game.sites) else 'nodes'}, and the limit is {MAX_CHANNELS}."
+            f"{printable(game.name)} is too large for the controller: it has {count} {what}, "
+            f"and the limit is {MAX_CHANNELS}."
         )
-    rule = "greatest" if isinstance(game, SwitchingGame) else "weakest-link"
-    if machine.selector.name != rule or type(game) is Misere or not isinstance(game, (Hex, SwitchingGame)):
-        why = "its firmware knows only the weakest link in Hex or Tate, and the greatest signal among links"
-    elif not (machine.has_standard_branches and _reads_own_sites(bench)):
-        why = "it reads the standard wiring, of any values, with one meter on each site's own cell or link"
-    elif bench.supply != USB_VOLTS:
-        why = f"it feeds the board from USB, so `supply` must be {USB_VOLTS:g}"
-    elif game.mover_by_count(*map(len, position.stones.values())) != position.mover:
-        why = "it tells whose turn it is by counting the moves, which a pass or a swap upsets"
-    else:
-        _check_ohms(controller)
-        return controller
-    raise InputError(f"The controller can't be added to this machine: {why}.")
+
+
+def _why_unreadable(bench: Bench, position: Position) -> str | None:
+    machine = bench.machine
+    if machine.selector.name != _firmware_selector(position.game):
+        return "its firmware knows only the weakest link in Hex or Tate, and the greatest signal among links"
+    if not (machine.has_standard_branches and _reads_own_sites(bench)):
+        return "it reads the standard wiring, of any values, with one meter on each site's own cell or link"
+    if bench.supply != USB_VOLTS:
+        return f"it feeds the board from USB, so `supply` must be {USB_VOLTS:g}"
+    stone_counts = [len(sites) for sites in position.stones.values()]
+    if position.game.mover_by_count(*stone_counts) != position.mover:
+        return "it tells whose turn it is by counting the moves, which a pass or a swap upsets"
+    return None
+
+
+def _firmware_selector(game: Game) -> str | None:
+    """The name of the rule that the firmware has for this game, if it has one."""
+    if isinstance(game, SwitchingGame):
+        return "greatest"
+    if isinstance(game, Hex) and not isinstance(game, Misere):
+        return "weakest-link"
+    return None
 
 
 def _reads_own_sites(bench: Bench) -> bool:
@@ -58,12 +79,11 @@ def _reads_own_sites(bench: Bench) -> bool:
     sites = np.arange(len(bench.machine.game.sites))
     if not isinstance(bench.machine.game, SwitchingGame):
         return meters.plain == VOLTAGE and np.array_equal(meters.at, sites)
-    return bool(
-        (meters.quantity != VOLTAGE).all()
-        and np.array_equal(wiring.sites[meters.at, 0], sites)
-        and (meters.weights > 0).all()
-        and np.array_equal(*meters.weights)
+    are_across_own_links = (meters.quantity != VOLTAGE).all() and np.array_equal(
+        wiring.sites[meters.at, 0], sites
     )
+    are_alike_for_both_players = np.array_equal(*meters.weights)
+    return bool(are_across_own_links and are_alike_for_both_players and (meters.weights > 0).all())
 
 
 def _check_ohms(controller: Controller) -> None:

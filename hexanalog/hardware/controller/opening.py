@@ -36,7 +36,8 @@ def open_port(port: str, baud: int, read_seconds: float, write_seconds: float) -
 
 
 def _cause_and_remedy(error: Exception) -> str:
-    if windows := _WINDOWS_ERROR.search(str(error)):
+    windows = _WINDOWS_ERROR.search(str(error))
+    if windows:
         return _on_windows(int(windows["code"]), windows["text"])
     number = getattr(error, "errno", None)
     if number in (errno.EBUSY, errno.EAGAIN):  # the second is another program's lock
@@ -46,7 +47,7 @@ def _cause_and_remedy(error: Exception) -> str:
     if number == errno.ENOENT:
         return _no_such_port()
     cause = getattr(error.__context__, "strerror", None) or "it is no serial port"
-    return f"{printable(cause.lower())}. {_ports()}"
+    return f"{printable(cause.lower())}. {_list_of_ports()}"
 
 
 def _on_windows(code: int, text: str) -> str:
@@ -54,14 +55,14 @@ def _on_windows(code: int, text: str) -> str:
         return _BUSY
     if code == _WINDOWS_NOT_FOUND:
         return _no_such_port()
-    return f"Windows says {quoted(text, 200)}. Unplug the Nano, and plug it in again. {_ports()}"
+    return f"Windows says {quoted(text, 200)}. Unplug the Nano, and plug it in again. {_list_of_ports()}"
 
 
 def _no_such_port() -> str:
-    return f"there is no such port. Plug the Nano in with a cable that carries data. {_ports()}"
+    return f"there is no such port. Plug the Nano in with a cable that carries data. {_list_of_ports()}"
 
 
-def _ports() -> str:
+def _list_of_ports() -> str:
     from serial.tools.list_ports import comports
 
     found = listing(each.device for each in comports()) or "none"

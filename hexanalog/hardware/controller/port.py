@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
-from hexanalog.basics.errors import IllegalMoveError, InputError, SolverError, notify
-from hexanalog.basics.phrases import listing, quoted
-from hexanalog.games.position import FREE, Position
+from hexanalog.basics.errors import InputError, SolverError, notify
+from hexanalog.basics.phrases import quoted
+from hexanalog.games.position import Position
 from hexanalog.hardware.controller.design import Controller
 from hexanalog.hardware.controller.firmware import SKETCH
 from hexanalog.hardware.controller.opening import CLOSE_OTHERS, open_port
+from hexanalog.hardware.controller.sensed_position import board_differences, sensed_position
 from hexanalog.hardware.controller.sensing import Sensed
 from hexanalog.hardware.controller.trouble import Trouble, find_trouble
 from hexanalog.hardware.kit import Kit
@@ -32,6 +33,9 @@ _ASK_AGAIN_SECONDS = 1.0
 # The ATmega328P's converter is typically within two of its steps of 4.9 mV.
 RESOLUTION_VOLTS = 0.01
 _LONGEST_LINE = 2_000
+_UPLOAD = f"The Nano must run this kit's {SKETCH}."
+# Not every program locks the port, and one that doesn't may take the answers away.
+_IF_SHARED = f"If another program has the port open, it takes the answers. {CLOSE_OTHERS}"
 
 
 class State(NamedTuple):
@@ -89,30 +93,17 @@ class LiveBoard:
             return SelfTest(lamps, sites)
 
     def position(self, state: State, expected: Position | None = None) -> Position:
-        """The board's. It doesn't know in which order its moves were made, so that is board order."""
-        if expected is not None:
-            if wrong := differences(expected, state):
-                raise InputError(f"The board is not in the position {expected}: {wrong}.")
-            return expected
-        built = self.kit.position
-        game = self.controller.game
-        made = list(zip(game.sites, state.board, built.board.tolist(), strict=True))
-        waiting = [[site for site, now, was in made if now == player != was] for player in (1, 2)]
-        has_changed = any(was not in (FREE, now) for _, now, was in made)
-        if has_changed or (game.mover_by_count(*map(state.board.count, (1, 2))) is None):
-            raise InputError(
-                f"No game leads to what the board shows: {differences(built, state)}. "
-                "Check those moves' wires, or take every move back and run `hexanalog diagnose`."
-            )
-        moves = [waiting[built.mover_after(count)].pop(0) for count in range(sum(map(len, waiting)))]
-        try:
-            return built.play(*moves)
-        except IllegalMoveError:  # in this order the game would have ended sooner
-            owned = ([site for site, now, _ in made if now == player] for player in (1, 2))
-            return game.setup(dict(zip(game.players, owned, strict=True)))
+        """The board's. If one is expected, it is an InputError for the board to be in any other."""
+        if expected is None:
+            return sensed_position(self.kit.position, state.board)
+        wrong = differences(expected, state)
+        if wrong:
+            raise InputError(f"The board is not in the position {expected}: {wrong}.")
+        return expected
 
     @contextmanager
     def _answer(self, command: str, field: str) -> Iterator[dict[str, str]]:
+        """The fields of the answer. One that the caller can't make sense of is a SolverError."""
         fields = self._ask(command, field)
         try:
             yield fields
@@ -120,39 +111,40 @@ class LiveBoard:
             raise SolverError(f"{self.name} sent a line that doesn't fit this kit. {_UPLOAD}") from None
 
     def _ask(self, command: str, field: str) -> dict[str, str]:
-        """A garbled line is asked for again, until patience runs out."""
-        garbled = b""
-        deadline = time.monotonic() + PATIENCE_SECONDS
         try:
-            self.line.reset_input_buffer()
-            while time.monotonic() < deadline:
-                self.line.write(f"{command}\n".encode())
-                received = self.line.read_until(b"\n", _LONGEST_LINE).strip()
-                if field in (fields := self._fields(received)):
-                    return fields
-                garbled = garbled if fields else received or garbled
+            return self._ask_until_answered(command, field)
         except Exception as error:
             # A vanished device raises OSError, or on POSIX termios.error, which has no nearer base.
-            if not (isinstance(error, OSError) or type(error).__module__ == "termios"):
-                raise
-            raise SolverError(f"{self.name} has gone. Was the cable pulled out? {_IF_SHARED}") from None
-        if garbled:
-            line = quoted(garbled.decode("ascii", "replace"))
-            raise SolverError(
-                f"{self.name} sends only garbled lines, such as {line}. Check the cable. "
-                f"{_UPLOAD} {_IF_SHARED}"
-            )
-        raise SolverError(
-            f"{self.name} is silent after {PATIENCE_SECONDS:g} s. Is it the Nano's port? {_UPLOAD} "
-            f"{_IF_SHARED}"
-        )
+            if isinstance(error, OSError) or type(error).__module__ == "termios":
+                raise SolverError(f"{self.name} has gone. Was the cable pulled out? {_IF_SHARED}") from None
+            raise
+
+    def _ask_until_answered(self, command: str, field: str) -> dict[str, str]:
+        """The answer is the first sound line that has this field."""
+        last_garbled = b""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        self.line.reset_input_buffer()
+        while time.monotonic() < deadline:
+            self.line.write(f"{command}\n".encode())
+            received = self.line.read_until(b"\n", _LONGEST_LINE).strip()
+            fields = self._fields(received)
+            if field in fields:
+                return fields
+            if received and not fields:
+                last_garbled = received
+
+        if last_garbled:
+            line = quoted(last_garbled.decode("ascii", "replace"))
+            trouble = f"sends only garbled lines, such as {line}. Check the cable."
+        else:
+            trouble = f"is silent after {PATIENCE_SECONDS:g} s. Is it the Nano's port?"
+        raise SolverError(f"{self.name} {trouble} {_UPLOAD} {_IF_SHARED}")
 
     def _fields(self, received: bytes) -> dict[str, str]:
-        """Empty unless the checksum holds."""
-        content, _, check = received.rpartition(b" check=")
-        if not content.startswith(b"hexanalog=") or check != b"%X" % crc_hqx(content, 0):
+        """Empty if the line is garbled. Raises InputError if it comes from other firmware."""
+        fields = _checked_fields(received)
+        if not fields:
             return {}
-        fields = dict(word.partition("=")[::2] for word in content.decode("ascii", "replace").split())
         if fields["hexanalog"] != PROTOCOL:
             raise InputError(
                 f"{self.name} speaks protocol {quoted(fields['hexanalog'])}, which needs a newer hexanalog."
@@ -166,24 +158,26 @@ class LiveBoard:
         return fields
 
 
-_UPLOAD = f"The Nano must run this kit's {SKETCH}."
-# Not every program locks the port, and one that doesn't may take the answers away.
-_IF_SHARED = f"If another program has the port open, it takes the answers. {CLOSE_OTHERS}"
+def _checked_fields(line: bytes) -> dict[str, str]:
+    """From a line like `hexanalog=1 kit=3fa9c2d1 lamp=4 check=1D0F`. Empty unless its checksum holds."""
+    content, _, checksum = line.rpartition(b" check=")
+    if not content.startswith(b"hexanalog=") or checksum != b"%X" % crc_hqx(content, 0):
+        return {}
+    fields = {}
+    for word in content.decode("ascii", "replace").split():
+        name, _, value = word.partition("=")
+        fields[name] = value
+    return fields
 
 
 def _marked(names: Sequence[str], digits: str) -> list[str]:
+    """The names whose digit is 1."""
     return list(compress(names, map(int, digits)))
 
 
 def differences(position: Position, state: State) -> str:
     """In words, what the board has where the position has something else. Empty if they agree."""
-    holders = ("free", *(f"{player.capitalize()}'s" for player in position.game.players))
-    sites = zip(position.game.sites, state.board, position.board.tolist(), strict=True)
-    wrong = [(site, found) for site, found, wanted in sites if found != wanted]
-    groups = {state: [site for site, found in wrong if found == state] for _, state in wrong}
-    return "; ".join(
-        f"{listing(names)} {'are' if names[1:] else 'is'} {holders[state]}" for state, names in groups.items()
-    )
+    return board_differences(position, state.board)
 
 
 @contextmanager
@@ -200,4 +194,5 @@ def read_port(kit: Kit | None, port: str, given: Position) -> tuple[Position, St
     """The board's position and its state. If moves were given, the board must have just those."""
     with connect(kit, port) as board:
         state = board.trusted_state()
-        return board.position(state, None if given == board.kit.position else given), state
+        expected = None if given == board.kit.position else given
+        return board.position(state, expected), state

@@ -82,7 +82,7 @@ def solid_wire(kit: Kit, link: str) -> PlacedPart | None:
     """Short's wire across this link. There is none if the kit is built with the link cut."""
     site = kit.position.game.sites.index(link)
     names = [wire.name for wire in kit.by_hand.move_wires if wire.site == site]
-    wires = [*kit.of_kind("wire"), *(wire for _, wire in kit.move_wires)]
+    wires = kit.of_kind("wire") + [wire for _, wire in kit.move_wires]
     return next((wire for wire in wires if wire.name in names), None)
 
 

@@ -12,7 +12,8 @@ from hexanalog.hardware.breadboard import Hole
 from hexanalog.hardware.controller.port import RESOLUTION_VOLTS, LiveBoard, SelfTest, State, differences
 from hexanalog.hardware.controller.sensing import Swap
 from hexanalog.hardware.controller.trouble import Trouble, solid_wire, swapped_names
-from hexanalog.hardware.diagnose.diagnosis import Diagnosis, Fault, diagnose
+from hexanalog.hardware.diagnose.diagnosis import Diagnosis, diagnose
+from hexanalog.hardware.diagnose.faults import Fault
 from hexanalog.hardware.kit import Kit
 
 
@@ -58,7 +59,7 @@ def _sensing_diagnosis(kit: Kit, state: State) -> Diagnosis:
     faults = [_swap_fault(kit, swap) for swap in state.trouble.swaps]
     for link in state.trouble.loose:
         if wire := solid_wire(kit, link):
-            faults.append(Fault(wire.name, "open", (str(wire.start), str(wire.end)), 1.0, "it is loose"))
+            faults.append(Fault.of(wire, "open", "it is loose"))
     return Diagnosis(
         verdict="fault",
         faults=tuple(fault._replace(probability=1 / len(faults)) for fault in faults),

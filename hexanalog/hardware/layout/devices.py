@@ -21,6 +21,8 @@ _LAST_COLUMN = 56
 _SLOT_COLUMNS = 9
 _SMALL_PARTS_IN_A_SLOT = 4
 _LAMP_RAIL = "B+"
+# These holes are kept for the wire across a rail's split.
+_BESIDE_SPLIT = (HALF_RAIL, HALF_RAIL + 1)
 
 Wire = tuple[Hole, Hole]
 
@@ -33,7 +35,6 @@ class DeviceBoards:
         plus, minus = netlist.supply.nets
         self.rails = {plus: Rail("+", RAIL_HOLES), minus: Rail("-", RAIL_HOLES)}
         self.parts: list[PlacedPart] = []
-        self._waiting = dict(netlist.devices)
         self._taken: set[Hole] = set()
         self._board = first_board
         self._next_column = _FIRST_COLUMN
@@ -47,29 +48,31 @@ class DeviceBoards:
             chain = sorted(strips, key=lambda strip: (strip.board, strip.holes[0].place.real))
             if net in self.rails:
                 for strip in chain:
-                    hole = self._take(strip, strip)
+                    hole = self._take(strip, towards=strip)
                     wires.append((hole, self.rails[net].take(hole)))
                 continue
             if net in network_holes:
-                wires.append((self._take(chain[0], chain[0]), network_holes[net]))
-            wires += [(self._take(one, other), self._take(other, one)) for one, other in pairwise(chain)]
+                wires.append((self._take(chain[0], towards=chain[0]), network_holes[net]))
+            for one, other in pairwise(chain):
+                wires.append((self._take(one, towards=other), self._take(other, towards=one)))
         return sorted(wires, key=lambda wire: (wire[0].board, wire[0].place.real))
 
     def _place_all(self) -> None:
-        chips = [device for device in self._waiting.values() if device.type.package]
-        capacitors = dict(
-            zip((chip.name for chip in chips if chip.type != NANO), self._bypasses(), strict=False)
-        )
+        devices = list(self._netlist.devices.values())
+        chips = [device for device in devices if device.type.package]
+        bypassed = [chip.name for chip in chips if chip.type != NANO]
+        capacitors = dict(zip(bypassed, self._bypasses(), strict=False))
         lamps = {chip.name: self._lamps_of(chip) for chip in chips}
-        beside_chips = [*capacitors.values(), *(lamp for row in lamps.values() for lamp in row.values())]
-        for device in (*chips, *beside_chips):
-            del self._waiting[device.name]
+        placed_with_chips = {device.name for device in (*chips, *capacitors.values())}
+        for by_column in lamps.values():
+            placed_with_chips.update(lamp.name for lamp in by_column.values())
+        small_parts = [device for device in devices if device.name not in placed_with_chips]
 
         # The lamps come last, so that they lie together.
         for chip in chips:
             if not lamps[chip.name]:
                 self._place_chip(chip, capacitors.get(chip.name))
-        self._place_small_parts(list(self._waiting.values()))
+        self._place_small_parts(small_parts)
         for chip in chips:
             if lamps[chip.name]:
                 first = self._place_chip(chip, capacitors.get(chip.name))
@@ -112,10 +115,12 @@ class DeviceBoards:
     def _place_chip(self, chip: Part, capacitor: Part | None) -> Hole:
         """With its capacitor in the rails above its last pin. Gives the hole of its first."""
         if chip.type == NANO:
-            board, column = self._board, _NANO_COLUMN
+            board = self._board
+            column = _NANO_COLUMN
             self._last_column = _NANO_COLUMN - 2
         else:
-            board, column = self._slot(max(len(chip.nets) // 2 + 1, _SLOT_COLUMNS))
+            pins_in_a_row = len(chip.nets) // 2
+            board, column = self._slot(max(pins_in_a_row + 1, _SLOT_COLUMNS))
         first, last = chip_ends(chip.type, board, column)
         self._place(chip, first, last)
         if capacitor:
@@ -136,14 +141,15 @@ class DeviceBoards:
         """From the outputs' strips straight to the rail, side by side so that no leads cross."""
         anodes = [Hole(first_pin.board, "j", first_pin.column + column) for column in lamps]
         rail = (Hole(first_pin.board, _LAMP_RAIL, column) for column in range(1, RAIL_HOLES + 1))
-        # The holes beside the rail's split are kept for the wire across it.
-        free = [hole for hole in rail if hole not in self._taken and hole.column - HALF_RAIL not in (0, 1)]
+        free = [hole for hole in rail if hole not in self._taken and hole.column not in _BESIDE_SPLIT]
 
         def slant(cathodes: Sequence[Hole]) -> float:
             pairs = zip(anodes, cathodes, strict=True)
             return sum((cathode.place.real - anode.place.real) ** 2 for anode, cathode in pairs)
 
-        cathodes = min((free[at : at + len(lamps)] for at in range(len(free) - len(lamps) + 1)), key=slant)
+        starts = range(len(free) - len(lamps) + 1)
+        choices = [free[start : start + len(lamps)] for start in starts]
+        cathodes = min(choices, key=slant)
         for lamp, anode, cathode in zip(lamps.values(), anodes, cathodes, strict=True):
             self._place(lamp, anode, cathode)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexanalog.hardware.breadboard import BOTTOM, COLUMNS, TOP, Hole
-from hexanalog.hardware.layout.runs import Run
+from hexanalog.hardware.layout.runs import Join, Run
 
 
 class Lead(NamedTuple):
@@ -12,38 +12,75 @@ class Lead(NamedTuple):
     hole: Hole
 
 
-def place(runs: Sequence[Run], spacing: int, *, cut_freely: bool) -> dict[int, tuple[Lead, Lead]]:
-    """Each resistor's leads. A run goes whole on the first board with room, if it can or must."""
-    next_column = [1]  # on each board
-    leads: dict[int, tuple[Lead, Lead]] = {}
-    waiting = list(reversed(runs))
-    while waiting:
-        run = waiting.pop()
-        offsets = run.offsets()
-        board = next((board for board, at in enumerate(next_column) if at + offsets[-1] <= COLUMNS), None)
-        if board is None:
-            board = len(next_column) - 1
-            fitting = sum(next_column[board] + offset <= COLUMNS for offset in offsets)
-            next_column.append(1)
-            if fitting < 2 or not (cut_freely or offsets[-1] >= COLUMNS):
-                waiting.append(run)
-                continue
-            run, rest = run.cut(fitting - 1)
-            waiting.append(rest)
-        leads |= _leads(run, board + 1, next_column[board])
-        next_column[board] += run.offsets()[-1] + spacing
-    return leads
+# Each resistor's, by its place among the branches.
+Leads = dict[int, tuple[Lead, Lead]]
 
 
-def _leads(run: Run, board: int, first_column: int) -> dict[int, tuple[Lead, Lead]]:
-    offsets = run.offsets()
-    leads = {}
-    for earlier, later, branch in run.joins:
-        # Counted from the board's edge. The outer row stays free for wires, and level resistors take turns.
-        depth = 1 + earlier // 2 % 2 if later - earlier == 2 else 3 if earlier % 2 else 4
-        one, other = (
-            Lead(run.nodes[at], Hole(board, (TOP, BOTTOM)[at % 2][depth], first_column + offsets[at // 2]))
-            for at in (earlier, later)
-        )
-        leads[branch] = one, other
-    return leads
+def place(runs: Sequence[Run], spacing: int, *, cut_freely: bool) -> Leads:
+    """First-fit packing: a run goes whole on the first board with room.
+
+    Args:
+        runs: In the order in which to place them.
+        spacing: The columns from the end of one run to the start of the next.
+        cut_freely: Whether to cut a run to fill the last board, even if a new board could take it whole.
+    """
+    boards = _Boards(spacing)
+    for run in runs:
+        board = boards.first_with_room_for(run)
+        while board is None:
+            if cut_freely or run.width >= COLUMNS:
+                run = boards.fill_last_from(run)
+            boards.add_board()
+            board = boards.first_with_room_for(run)
+        boards.put(run, board)
+    return boards.leads
+
+
+class _Boards:
+    """Each is filled from the left. They are numbered from 1."""
+
+    def __init__(self, spacing: int) -> None:
+        self.leads: Leads = {}
+        self._spacing = spacing
+        self._next_column = {1: 1}
+
+    def add_board(self) -> None:
+        self._next_column[len(self._next_column) + 1] = 1
+
+    def first_with_room_for(self, run: Run) -> int | None:
+        width = run.width
+        for board, column in self._next_column.items():
+            if column + width <= COLUMNS:
+                return board
+        return None
+
+    def fill_last_from(self, run: Run) -> Run:
+        """Put as much of the run as fits on the last board, and give the rest."""
+        board = len(self._next_column)
+        fitting_pairs = sum(self._next_column[board] + offset <= COLUMNS for offset in run.offsets())
+        if fitting_pairs < 2:
+            return run
+        start, rest = run.cut(fitting_pairs - 1)
+        self.put(start, board)
+        return rest
+
+    def put(self, run: Run, board: int) -> None:
+        columns = [self._next_column[board] + offset for offset in run.offsets()]
+
+        def lead(strip: int, depth: int) -> Lead:
+            pair, side = divmod(strip, 2)
+            rows = BOTTOM if side else TOP
+            return Lead(run.nodes[strip], Hole(board, rows[depth], columns[pair]))
+
+        for join in run.joins:
+            depth = _depth(join)
+            self.leads[join.branch] = (lead(join.earlier, depth), lead(join.later, depth))
+        self._next_column[board] = columns[-1] + self._spacing
+
+
+def _depth(join: Join) -> int:
+    """The row of a resistor's leads, counted from the board's edge. Row 0 stays free for wires."""
+    if join.is_level:  # neighbours share a strip, so they take rows 1 and 2 in turn
+        pair = join.earlier // 2
+        return 1 + pair % 2
+    return 3 if join.is_slanting else 4

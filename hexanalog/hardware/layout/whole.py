@@ -29,7 +29,9 @@ def lay_out(netlist: Netlist, game: Game) -> Layout:
     network = lay_out_network(HandWiring(netlist), game)
     boards = DeviceBoards(netlist, first_board=_last_board(network) + 1)
     device_wires = boards.wires(network.device_holes)
-    device_feeds = {wire for rail in boards.rails.values() for wire in rail.feeds()}.difference(network.feeds)
+    feeds = set(network.feeds)
+    for rail in boards.rails.values():
+        feeds.update(rail.feeds())
 
     numbers = count(1)
 
@@ -37,7 +39,7 @@ def lay_out(netlist: Netlist, game: Game) -> Layout:
         return (PlacedPart(f"W{next(numbers)}", "wire", 0.0, *wire) for wire in wires)
 
     parts = (
-        *numbered(sorted([*network.feeds, *device_feeds])),
+        *numbered(sorted(feeds)),
         *network.resistors,
         *numbered(network.wires),
         *network.link_wires,

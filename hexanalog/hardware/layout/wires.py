@@ -5,22 +5,23 @@ counts as a node.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import count, product
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from hexanalog.circuits.wiring import Branch
 from hexanalog.games.base import Game
-from hexanalog.games.position import FREE
-from hexanalog.hardware.breadboard import BOTTOM, COLUMNS, TOP, Hole, Strip, holes_under
-from hexanalog.hardware.by_hand import HandWiring
+from hexanalog.hardware.breadboard import COLUMNS, TOP, Hole, Strip
+from hexanalog.hardware.by_hand import HandWiring, action_on
 from hexanalog.hardware.kit import Change, Moves, PlacedPart
-from hexanalog.hardware.layout.placement import Lead, place
+from hexanalog.hardware.layout.free_holes import FreeHoles, distance_between
+from hexanalog.hardware.layout.placement import Leads, place
 from hexanalog.hardware.layout.rails import Rail
 from hexanalog.hardware.layout.runs import thread
 
-# Each resistor's, by its place among the branches.
-Leads = dict[int, tuple[Lead, Lead]]
+# The most strips in a run that is grown freely: one resistor, a triangle, or as many as can be.
+_RUN_LENGTHS = (2, 3, 2 * COLUMNS)
+_SPACINGS = (2, 1)
 
 
 class NetworkLayout(NamedTuple):
@@ -48,17 +49,15 @@ class _Socket(NamedTuple):
 
 def lay_out_network(by_hand: HandWiring, game: Game) -> NetworkLayout:
     """The best of a few regular layouts: on the fewest boards, then with the fewest wires."""
-    placements = [
-        place(runs, spacing, cut_freely=cut_freely)
-        for runs in (thread(by_hand, longest) for longest in (2, 3, 2 * COLUMNS))
-        for cut_freely, spacing in product((False, True), (2, 1))
-    ]
-    fewest = min(map(_board_count, placements))
-    tight: list[Leads] = []
-    for leads in placements:
-        if _board_count(leads) == fewest and leads not in tight:
-            tight.append(leads)
-    planners = (_WirePlanner(by_hand, leads) for leads in tight)
+    placements: list[Leads] = []
+    for longest in _RUN_LENGTHS:
+        runs = thread(by_hand, longest)
+        for cut_freely, spacing in product((False, True), _SPACINGS):
+            leads = place(runs, spacing, cut_freely=cut_freely)
+            if leads not in placements:
+                placements.append(leads)
+    fewest_boards = min(_board_count(leads) for leads in placements)
+    planners = [_WirePlanner(by_hand, leads) for leads in placements if _board_count(leads) == fewest_boards]
     return min(planners, key=lambda planner: planner.wire_count).layout(game)
 
 
@@ -73,11 +72,9 @@ class _WirePlanner:
         self._by_hand = by_hand
         self._netlist = by_hand.netlist
         self._leads = leads
-        self._boards = _board_count(leads)
-        self._blocked = {lead.hole for pair in leads.values() for lead in pair}
-        self._free: dict[Strip, list[Hole]] = {}
+        self._free = FreeHoles(leads, _board_count(leads))
         self._strips: dict[int, list[Strip]] = defaultdict(list)
-        self._resistor_strips: dict[tuple[int | None, int], Strip] = {}
+        self._resistor_strips: dict[tuple[int | None, int], Strip] = {}  # by a resistor's site and node
         self._claim_resistors_strips()
 
         self._move_sockets = _move_sockets(by_hand.move_wires)
@@ -119,11 +116,9 @@ class _WirePlanner:
     def _claim_resistors_strips(self) -> None:
         for index, pair in self._leads.items():
             for node, hole in pair:
-                if hole.strip not in self._free:
+                if not self._free.is_claimed(hole.strip):
                     self._claim(node, hole.strip)
                 self._resistor_strips.setdefault((self._by_hand.branches[index].site, node), hole.strip)
-        for one, other in self._leads.values():
-            self._blocked.update(holes_under(one.hole, other.hole))
 
     def _wire_nodes(self) -> list[Rail]:
         """Gives the plus rails and the minus rails."""
@@ -145,7 +140,7 @@ class _WirePlanner:
         rail = Rail(sign, len(self._strips[node]) + len(partners))
         self._probes[node] = rail.take(rail.supply_hole)
         for strip in self._strips[node]:
-            hole = self._free[strip].pop(0)
+            hole = self._free.take(strip)
             self._wires.append((hole, rail.take(hole)))
         for socket, partner in partners.items():
             self._holes[socket] = rail.take(self._holes.get(partner, rail.supply_hole))
@@ -153,13 +148,9 @@ class _WirePlanner:
 
     def _wire_node(self, node: int, sockets: list[_Socket]) -> None:
         strips = self._strips[node]
-        spare = None
-        # Each wire between two strips takes two holes, and the probe takes one.
-        while sum(len(self._free[strip]) for strip in strips) < 2 * (len(strips) - 1) + len(sockets) + 1:
-            spare = self._spare_strip(strips[0].holes[0] if strips else Hole(1, "a", 1))
-            self._claim(node, spare)
+        spare = self._make_room(node, len(sockets))
         # A probe on a spare strip shows whether the wire to that strip is sound.
-        home = spare or next((strip for strip in strips if len(self._free[strip]) > 2), strips[0])
+        home = spare or next((strip for strip in strips if self._free.count_in(strip) > 2), strips[0])
         self._probes[node] = self._keep_free(strips, near=home)
         for socket in sockets:
             near = home
@@ -168,45 +159,49 @@ class _WirePlanner:
             self._holes[socket] = self._keep_free(strips, near)
         self._join(strips)
 
+    def _make_room(self, node: int, socket_count: int) -> Strip | None:
+        """Claim spare strips until the node has holes enough. Gives the last, if it took any."""
+        strips = self._strips[node]
+        spare = None
+        while not self._has_room(strips, socket_count):
+            spare = self._free.spare_strip(near=strips[0] if strips else Strip(1, TOP, 1))
+            self._claim(node, spare)
+        return spare
+
+    def _has_room(self, strips: Sequence[Strip], socket_count: int) -> bool:
+        for_wires = 2 * (len(strips) - 1)
+        for_probe = 1
+        return sum(self._free.count_in(strip) for strip in strips) >= for_wires + for_probe + socket_count
+
     def _keep_free(self, strips: Sequence[Strip], near: Strip) -> Hole:
+        """A hole in the nearest of a node's strips that can spare one."""
         kept_for_wire = 1 if len(strips) > 1 else 0
-        roomy = (strip for strip in strips if len(self._free[strip]) > kept_for_wire)
-        return self._free[min(roomy, key=lambda strip: _apart(strip, near))].pop(0)
+        return self._free.take(self._nearest(strips, near, with_more_holes_than=kept_for_wire))
 
     def _join(self, strips: Sequence[Strip]) -> None:
-        """In a tree, which grows from the strip with the most room."""
-        root, *others = sorted(strips, key=lambda strip: -len(self._free[strip]))
+        """With wires in a tree, which grows from the strip with the most room."""
+        root, *others = sorted(strips, key=self._free.count_in, reverse=True)
         tree = [root]
         for strip in others:
-            nearest = min((old for old in tree if self._free[old]), key=lambda old: _apart(old, strip))
-            ends = self._free[nearest].pop(0), self._free[strip].pop(0)
-            one, other = sorted(ends, key=lambda hole: (hole.board, hole.column))
-            self._wires.append((one, other))
+            nearest = self._nearest(tree, strip, with_more_holes_than=0)
+            ends = [self._free.take(nearest), self._free.take(strip)]
+            left, right = sorted(ends, key=lambda hole: (hole.board, hole.column))
+            self._wires.append((left, right))
             tree.append(strip)
+
+    def _nearest(self, strips: Sequence[Strip], to: Strip, *, with_more_holes_than: int) -> Strip:
+        roomy = [strip for strip in strips if self._free.count_in(strip) > with_more_holes_than]
+        return min(roomy, key=lambda strip: distance_between(strip, to))
 
     def _claim(self, node: int, strip: Strip) -> None:
         self._strips[node].append(strip)
-        self._free[strip] = self._open_holes(strip)
-
-    def _open_holes(self, strip: Strip) -> list[Hole]:
-        return [hole for hole in strip.holes if hole not in self._blocked]
-
-    def _spare_strip(self, near: Hole) -> Strip:
-        for board in self._boards_from(near.board):
-            strips = (Strip(board, rows, column + 1) for column in range(COLUMNS) for rows in (TOP, BOTTOM))
-            unused = [strip for strip in strips if strip not in self._free]
-            for strip in sorted(unused, key=lambda strip: _apart(strip, near.strip)):
-                if len(self._open_holes(strip)) > 2:
-                    return strip
-        raise AssertionError("there is always another board")
-
-    def _boards_from(self, board: int) -> Iterator[int]:
-        yield from sorted(range(1, self._boards + 1), key=lambda other: abs(other - board))
-        yield from count(self._boards + 1)
+        self._free.claim(strip)
 
     def _resistor(self, index: int) -> PlacedPart:
         branch = self._by_hand.branches[index]
-        start, end = sorted(self._leads[index], key=lambda lead: lead.node != branch.tail)
+        start, end = self._leads[index]
+        if start.node != branch.tail:
+            start, end = end, start
         return PlacedPart(branch.name, "resistor", branch.value, start.hole, end.hole)
 
 
@@ -216,8 +211,9 @@ def _move_sockets(wires: Sequence[Branch]) -> dict[Branch, tuple[_Socket, _Socke
 
     def free_socket(wire: Branch, node: int) -> _Socket:
         states = wire.when[0].states
-        sockets = (_Socket(node, wire.site, number) for number in count())
-        socket = next(socket for socket in sockets if not states_in_use[socket] & states)
+        socket = _Socket(node, wire.site)
+        while states_in_use[socket] & states:
+            socket = socket._replace(number=socket.number + 1)
         states_in_use[socket] |= states
         return socket
 
@@ -236,15 +232,10 @@ def _moves(game: Game, branches: Sequence[Branch], placed: dict[Branch, PlacedPa
         if branch.site is None:
             continue
         for state, player in enumerate(game.players, start=1):
-            if branch.is_closed_in(state) != branch.is_closed_in(FREE):
-                action = "add" if branch.is_closed_in(state) else "remove"
+            action = action_on(branch, state)
+            if action:
                 moves[game.sites[branch.site], player] += (Change(action, placed[branch]),)
     return {move: moves[move] for move in product(game.sites, game.players) if move in moves}
-
-
-def _apart(one: Strip, other: Strip) -> float:
-    start, end = (Hole(board, rows[2], column).place for board, rows, column in (one, other))
-    return abs(start - end)
 
 
 def _along_the_board(part: PlacedPart) -> tuple[int, int, float]:

@@ -25,7 +25,9 @@ OHMIC_FLAWS = ("switch", "contact", "meter", "pull_ups")
 """Those that are a resistance, whose harm depends on the resistors beside it."""
 _MOST_BITS = 32
 # Each kind of flaw has a stream of random numbers, so that it stays the same when another is taken away.
-_RESISTORS, _CONTACTS, _OFFSETS = range(3)
+_RESISTORS = 0
+_CONTACTS = 1
+_OFFSETS = 2
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ class Flaws:
         """Those that change the voltages that are read, by their options' names."""
         alone = {}
         for name in FLAW_NAMES:
-            if value := getattr(self, name):
+            value = getattr(self, name)
+            if value:
                 alone[name.replace("_", "-")] = type(self)(**{name: value}, seed=self.seed)
         return alone
 
@@ -127,7 +130,8 @@ class Flaws:
         if self.switch:
             settings.append(f"switch={self.switch.name.replace(' ', '')}")
         for name in ("contact", "meter", "pull_ups"):
-            if ohms := getattr(self, name):
+            ohms = getattr(self, name)
+            if ohms:
                 settings.append(f"{name}={si(ohms, 'Ω').replace(' ', '')}")
         if self.bulbs:
             settings.append("bulbs")

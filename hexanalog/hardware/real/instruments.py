@@ -30,7 +30,8 @@ def through_meter_in_ngspice(circuit: Circuit, volts: Floats, meter: float) -> F
     shown = volts.copy()
     for node in np.flatnonzero(~np.isnan(volts)).tolist():
         if node not in circuit.wiring.rails:
-            shown[node] = operating_point(with_meter(circuit, node, meter), "ngspice").node_volts[node]
+            loaded = operating_point(with_meter(circuit, node, meter), "ngspice")
+            shown[node] = loaded.node_volts[node]
     return shown
 
 

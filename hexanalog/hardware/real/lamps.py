@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,7 +37,10 @@ class Trace:
     def tripped_at(self, site: str) -> int | None:
         """The step in which this site's comparator trips for good."""
         is_low = self.comparators[site] < _LIT
-        return None if is_low[-1] else int(np.flatnonzero(np.append(True, is_low))[-1])
+        if is_low[-1]:
+            return None
+        last_low_step = np.flatnonzero(is_low).max(initial=-1)
+        return int(last_low_step) + 1
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -54,12 +57,23 @@ class LampReading(Reading):
         return float(self.trace.time[np.argmax(self.trace.lamps[str(self.move)] > _LIT)])
 
 
+class _TracedNodes(NamedTuple):
+    """The deck's nodes for a Trace, each by its site."""
+
+    signals: dict[str, str]
+    comparators: dict[str, str]
+    lamps: dict[str, str]
+
+
 def run_lamps(deck: str, position: Position, meanwhile: Callable[[], object]) -> dict[str, Floats]:
+    """The traced nodes' voltages in time. `meanwhile` is called while ngspice works."""
     # The other nodes' voltages, and the table of them all at the start, only cost time to write and read.
-    traced = (node for nodes in _traced_nodes(position) for node in nodes.values())
-    deck = deck.removesuffix(".end\n") + f".options noinit\n.save ramp {' '.join(traced)}\n.end\n"
+    saved = ["ramp"]
+    for nodes in _traced_nodes(position):
+        saved += nodes.values()
+    deck = deck.removesuffix(".end\n") + f".options noinit\n.save {' '.join(saved)}\n.end\n"
     try:
-        return run_analysis(deck, None, lambda line: is_progress(line) or _is_about_measures(line), meanwhile)
+        return run_analysis(deck, None, _is_harmless, meanwhile)
     except NgspiceComplaint as error:
         raise SolverError(f"ngspice did not converge on the lamps' circuit. It says: {error.said}") from None
 
@@ -76,40 +90,57 @@ def run_edited_lamps(deck: EditedDeck) -> dict[str, Floats]:
 def from_lamps(reading: Reading, vectors: Mapping[str, Floats]) -> LampReading:
     """Raises SolverError unless exactly one lamp lights, a free site's, and the steps were fine enough."""
     trace = _trace(reading.position, vectors)
+    lit = _lit_site(trace)
+    _check_step(trace, lit)
+
+    # What the rule found holds only as far as the lamp agrees with it.
+    facts: dict[str, Any] = {field.name: getattr(reading, field.name) for field in fields(reading)}
+    facts["candidates"] = (lit,)
+    if lit != reading.move:
+        facts["level"] = reading.signals[lit]
+        facts["_path"] = None
+    if reading.candidates != (lit,):
+        facts["_margin"] = None
+    return LampReading(**facts, trace=trace, by_rule=reading.candidates)
+
+
+def _traced_nodes(position: Position) -> _TracedNodes:
+    nodes = _TracedNodes({}, {}, {})
+    game = position.game
+    for site, spelling, state in zip(game.sites, site_spellings(game), position.board, strict=True):
+        nodes.lamps[site] = f"lamp_{spelling}"
+        if state == FREE:
+            nodes.signals[site] = f"signal_{spelling}"
+            nodes.comparators[site] = f"tripped_{spelling}"
+    return nodes
+
+
+def _trace(position: Position, vectors: Mapping[str, Floats]) -> Trace:
+    def volts_by_site(nodes: Mapping[str, str]) -> dict[str, Floats]:
+        return {site: vectors[node] for site, node in nodes.items()}
+
+    traced = _traced_nodes(position)
+    try:
+        return Trace(
+            time=vectors["time"],
+            ramp=vectors["ramp"],
+            signals=volts_by_site(traced.signals),
+            comparators=volts_by_site(traced.comparators),
+            lamps=volts_by_site(traced.lamps),
+        )
+    except KeyError as error:
+        raise InputError(f"The deck has no node {error}, which the lamps need in this position.") from None
+
+
+def _lit_site(trace: Trace) -> str:
     lit = [site for site, volts in trace.lamps.items() if volts[-1] > _LIT]
     if len(lit) != 1:
         what = f"{len(lit)} lamps are lit ({listing(lit)})" if lit else "No lamp is lit"
         raise SolverError(f"{what} when the run ends, at {si(trace.time[-1], 's')}, so there is no move.")
-    if lit[0] not in trace.signals:
-        raise SolverError(
-            f"The lamp of {quoted(lit[0])} is lit, but that site is taken, so there is no move."
-        )
-    _check_step(trace, lit[0])
-    kept: dict[str, Any] = {field.name: getattr(reading, field.name) for field in fields(reading)}
-    if lit[0] != reading.move:
-        kept |= {"level": reading.signals[lit[0]], "_path": None}
-    if lit[0] not in reading.candidates or len(reading.candidates) > 1:
-        kept["_margin"] = None
-    kept["candidates"] = (lit[0],)
-    return LampReading(**kept, trace=trace, by_rule=reading.candidates)
-
-
-def _traced_nodes(position: Position) -> list[dict[str, str]]:
-    """By site, the nodes of a trace's signals, comparators and lamps."""
-    spelled = dict(zip(position.game.sites, site_spellings(position.game), strict=True))
-    free = [site for site, state in zip(spelled, position.board, strict=True) if state == FREE]
-    return [
-        {site: f"{stem}_{spelled[site]}" for site in sites}
-        for stem, sites in (("signal", free), ("tripped", free), ("lamp", spelled))
-    ]
-
-
-def _trace(position: Position, vectors: Mapping[str, Floats]) -> Trace:
-    by_site = ({site: vectors[node] for site, node in nodes.items()} for nodes in _traced_nodes(position))
-    try:
-        return Trace(vectors["time"], vectors["ramp"], *by_site)
-    except KeyError as error:
-        raise InputError(f"The deck has no node {error}, which the lamps need in this position.") from None
+    [site] = lit
+    if site not in trace.signals:
+        raise SolverError(f"The lamp of {quoted(site)} is lit, but that site is taken, so there is no move.")
+    return site
 
 
 def _check_step(trace: Trace, lit: str) -> None:
@@ -117,15 +148,16 @@ def _check_step(trace: Trace, lit: str) -> None:
     step = trace.tripped_at(lit)
     if step is None:
         raise SolverError(f"The lamp of {quoted(lit)} is lit, but its comparator has not tripped.")
-    together = {site: volts[step] for site, volts in trace.signals.items() if trace.tripped_at(site) == step}
-    if (spread := np.ptp(list(together.values()))) > _RESOLUTION * abs(trace.ramp[0]):
-        cause = "The time step is too coarse to trust" if step else "The ramp starts too late to trust"
+    together = [site for site in trace.signals if trace.tripped_at(site) == step]
+    spread = np.ptp([trace.signals[site][step] for site in together])
+    if spread > _RESOLUTION * abs(trace.ramp[0]):
+        cause = "The ramp starts too late to trust" if step == 0 else "The time step is too coarse to trust"
         raise SolverError(
             f"{cause}: {listing(together)} trip at the same moment, though their signals lie "
             f"{si(spread, 'V')} apart. So there is no move."
         )
 
 
-def _is_about_measures(line: str) -> bool:
+def _is_harmless(line: str) -> bool:
     """The deck's `.meas` lines are for people, and ngspice says that it skips them when it writes a file."""
-    return line.startswith(("No .measure", "Remove rawfile", "select interactive"))
+    return is_progress(line) or line.startswith(("No .measure", "Remove rawfile", "select interactive"))

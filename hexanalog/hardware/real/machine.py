@@ -91,13 +91,13 @@ class Build(BuiltMachine):
     def infers_currents(self) -> bool:
         """A voltmeter's user divides each drop by the resistor's nominal value. A bulb needs no meter."""
         has_voltmeter = self.is_read_by_hand or self.flaws.meter or self.flaws.bits
-        return bool(has_voltmeter and not self.flaws.bulbs and self.machine.meters.gains[1])
+        return bool(has_voltmeter and not self.flaws.bulbs and self._reads_currents)
 
     @cached_property
     def tie_tolerance(self) -> float:
         """The same in every position, so that the kernel and a single reading find the same ties."""
         volts = max(map(abs, self.flawed.wiring.rails.values()))
-        amps = volts / self.standard_ohms if self.machine.meters.gains[1] else 0.0
+        amps = volts / self.standard_ohms if self._reads_currents else 0.0
         return TIE_TOLERANCE * self.machine.meters.full_scale(volts, amps)
 
     def wired(self, position: Position) -> Circuit:
@@ -187,7 +187,12 @@ class Build(BuiltMachine):
         wiring = self.machine.wiring
         _, is_closed = self.perfect.in_machine_order(replace(point, branch_amps=1.0 * point.circuit.closed))
         nominal = exact_values(wiring.value) if point.exact else wiring.value
-        return volts, ohms_law(wiring, is_closed > 0, nominal, np.where(volts == volts, volts, 0))
+        known_volts = np.where(volts == volts, volts, 0)  # a floating node's NaN, among floats or Fractions
+        return volts, ohms_law(wiring, is_closed > 0, nominal, known_volts)
+
+    @property
+    def _reads_currents(self) -> bool:
+        return bool(self.machine.meters.gains[1])
 
     @cached_property
     def _kernel(self) -> BuildKernel:

@@ -21,6 +21,7 @@ def band_of(kit: Kit, probe: Probe, extra_volts: float = 0.0) -> Band | None:
     """None where the node floats. `extra_volts` widens it on each side, for a coarser meter."""
     if probe.low is None or probe.high is None:
         return None
+    # In hundredths of a percent. The first rounding keeps noise from widening a band by a whole one.
     hundredths_in_a_volt = 10_000 / kit.supply
     low = round((probe.low - extra_volts) * hundredths_in_a_volt, 6)
     high = round((probe.high + extra_volts) * hundredths_in_a_volt, 6)

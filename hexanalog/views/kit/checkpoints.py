@@ -38,7 +38,11 @@ def nano_holes(kit: Kit) -> NanoHoles:
     pins = kit.pin_holes(nano)
     taken = {*pins.values(), *covered_holes(NANO, nano.start)}
     taken.update(hole for part in kit.steps for hole in part.holes)
-    return NanoHoles(*(_free_hole(pins[pin].strip, taken) for pin in ("5V", "GND2", "RESET2")))
+    return NanoHoles(
+        plus=_free_hole(pins["5V"].strip, taken),
+        minus=_free_hole(pins["GND2"].strip, taken),
+        reset=_free_hole(pins["RESET2"].strip, taken),
+    )
 
 
 def _free_hole(strip: Strip, taken: Collection[Hole]) -> Hole:

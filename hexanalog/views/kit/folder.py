@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hexanalog.basics.errors import expect
 from hexanalog.basics.files import write_folder
-from hexanalog.hardware import kit_files
+from hexanalog.hardware import kit_files, kit_tables
 from hexanalog.hardware.commissioning import checks_for
 from hexanalog.hardware.controller.firmware import firmware_files
 from hexanalog.hardware.kit import Kit
@@ -42,9 +42,9 @@ def save_kit(
     texts = {
         "guide.html": guide_html(kit, checks, link),
         "parts.csv": parts_csv(kit),
-        "wiring.csv": kit_files.wiring_csv(kit),
-        "moves.csv": kit_files.moves_csv(kit),
-        "probes.csv": kit_files.probes_csv({check.moves: check.probes for check in checks}),
+        kit_files.WIRING_FILE: kit_tables.wiring_csv(kit),
+        kit_files.MOVES_FILE: kit_tables.moves_csv(kit),
+        "probes.csv": kit_tables.probes_csv({check.moves: check.probes for check in checks}),
         "machine.cir": kit.bench.circuit(kit.position).to_spice(),
         "circuitjs.txt": circuitjs,
         "circuitjs.url": f"[InternetShortcut]\nURL={link}\n",

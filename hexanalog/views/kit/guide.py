@@ -1,21 +1,23 @@
 """The builder's guide: one page of HTML that needs nothing else, and prints."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hexanalog.basics.phrases import printable
 from hexanalog.basics.quantities import percent, si
 from hexanalog.circuits.wiring import Kind
 from hexanalog.formats.position_text import join_moves
 from hexanalog.games.hex import Hex
+from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
+from hexanalog.hardware.build import LEAST_OHMS_BESIDE_CONTACTS, MOST_UNLOADED_OHMS
 from hexanalog.hardware.commissioning import Check, hidden_resistors
 from hexanalog.hardware.controller.design import usb_budget
-from hexanalog.hardware.kit import Kit
+from hexanalog.hardware.kit import Kit, PlacedPart
 from hexanalog.hardware.kit_files import FORMAT_VERSION
 from hexanalog.hardware.meter import nodes_to_read
-from hexanalog.hardware.network import METER_OHMS
 from hexanalog.hardware.strips import strip_nodes, strip_signals
 from hexanalog.hardware.supply import NANO_WEAK_VOLTS, supply_levels
 from hexanalog.machines.meters import DROP
@@ -25,81 +27,121 @@ from hexanalog.views.kit.bands import band_of
 from hexanalog.views.kit.checkpoints import joined_stretches, nano_holes, rail_holes
 from hexanalog.views.kit.instructions import instruction
 from hexanalog.views.kit.shopping import shopping_list
-from hexanalog.views.pictures.boards import BAND_COLOURS, draw_boards
+from hexanalog.views.pictures.board_parts import BAND_COLOURS
+from hexanalog.views.pictures.boards import draw_boards
 from hexanalog.views.pictures.results import notebook_svg
 from hexanalog.views.wording import Meter
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
-_MOST_UNLOADED_OHMS = METER_OHMS / 50
-_LEAST_OHMS_BESIDE_CONTACTS = 100
+
+class _Step(NamedTuple):
+    number: int
+    part: PlacedPart
+
+
+class _Board(NamedTuple):
+    """One breadboard's steps, and its picture as SVG before and after its wires go in."""
+
+    number: int
+    resistors: list[_Step]
+    devices: list[_Step]
+    wires: list[_Step]
+    bare: str
+    wired: str
 
 
 def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
-    bench = kit.bench
-    game = kit.position.game
-    steps = [{"step": step, "part": part} for step, part in enumerate(kit.steps, start=1)]
-    feeds = next(index for index, part in enumerate(kit.parts) if part.kind != "wire")
-    nodes = strip_signals(kit) | strip_nodes(kit)
-
-    def on_board(board: int, kind: str) -> list[dict[str, Any]]:
-        found = []
-        for step, part in zip(steps[feeds:], kit.steps[feeds:], strict=True):
-            its_kind = "device" if part.name in kit.netlist.devices else part.kind
-            if (part.start.board, its_kind) == (board, kind):
-                found.append(step)
-        return found
-
-    boards = [
-        {
-            "number": board,
-            "resistors": on_board(board, "resistor"),
-            "devices": on_board(board, "device"),
-            "wires": on_board(board, "wire"),
-            "bare": draw_boards(kit, [board], wires=False).to_svg(),
-            "wired": draw_boards(kit, [board]).to_svg(),
-        }
-        for board in range(1, kit.boards + 1)
-    ]
     return _template().render(
         kit=kit,
-        game=game,
+        game=kit.position.game,
         version=FORMAT_VERSION,
-        by_hand=[*_measuring(kit), *kit.machine.selector.by_hand],
-        promise=_promise_text(kit),
-        hex_rows=_hex_rows(kit),
-        links=_links(kit),
-        to_read=nodes_to_read(bench, kit.position),
         picture=notebook_svg(kit.position),
-        ohms_differ=len({part.ohms for part in kit.steps if part.kind == "resistor"}) > 1,
-        band_colours=BAND_COLOURS,
-        shopping=list(shopping_list(kit)),
-        usb_budget=usb_budget(kit.netlist, kit.loads) if kit.controller else None,
-        feeds=steps[:feeds],
-        stretches=joined_stretches(kit.parts[:feeds]),
-        rails=rail_holes(kit),
-        nano=nano_holes(kit) if kit.controller else None,
-        boards=boards,
-        usual_level=supply_levels(kit).usual,
-        weak_volts=NANO_WEAK_VOLTS,
-        band_of=partial(band_of, kit),
-        supply=steps[kit.steps.index(kit.of_kind("supply")[0])],
-        node_at=lambda hole: nodes.get(hole.strip, ""),
-        idle_amps=checks[0].reading.supply_current,
-        checks=[
-            check._asdict()
-            | {"moves": join_moves(check.moves), "changes": list(map(instruction, check.changes))}
-            for check in checks
-        ],
-        hidden=hidden_resistors(kit),
-        can_float=not kit.netlist.wiring.always_joined,
-        instruction=instruction,
-        meter=Meter("V", 1.0, 3 if kit.supply >= 1 else 5),
+        circuitjs_link=circuitjs_link,
         si=si,
         percent=percent,
-        circuitjs_link=circuitjs_link,
+        instruction=instruction,
+        **_for_shopping(kit),
+        **_for_assembly(kit),
+        **_for_checking(kit, checks),
+        **_for_playing(kit),
     )
+
+
+def _for_shopping(kit: Kit) -> dict[str, Any]:
+    return {
+        "shopping": list(shopping_list(kit)),
+        "band_colours": BAND_COLOURS,
+        "usb_budget": usb_budget(kit.netlist, kit.loads) if kit.controller else None,
+    }
+
+
+def _for_assembly(kit: Kit) -> dict[str, Any]:
+    steps = [_Step(number, part) for number, part in enumerate(kit.steps, start=1)]
+    # The first steps are the wires that feed the rails.
+    feed_count = next(index for index, part in enumerate(kit.parts) if part.kind != "wire")
+    node_on_strip = strip_signals(kit) | strip_nodes(kit)
+    resistor_values = {part.ohms for part in kit.steps if part.kind == "resistor"}
+    return {
+        "feeds": steps[:feed_count],
+        "stretches": joined_stretches(kit.parts[:feed_count]),
+        "boards": [_board(kit, number, steps[feed_count:]) for number in range(1, kit.boards + 1)],
+        "supply": next(step for step in steps if step.part.kind == "supply"),
+        "ohms_differ": len(resistor_values) > 1,
+        "node_at": lambda hole: node_on_strip.get(hole.strip, ""),
+        "rails": rail_holes(kit),
+        "nano": nano_holes(kit) if kit.controller else None,
+    }
+
+
+def _board(kit: Kit, number: int, steps: Sequence[_Step]) -> _Board:
+    by_kind = defaultdict(list)
+    for step in steps:
+        if step.part.start.board == number:
+            kind = "device" if step.part.name in kit.netlist.devices else step.part.kind
+            by_kind[kind].append(step)
+    return _Board(
+        number,
+        resistors=by_kind["resistor"],
+        devices=by_kind["device"],
+        wires=by_kind["wire"],
+        bare=draw_boards(kit, [number], wires=False).to_svg(),
+        wired=draw_boards(kit, [number]).to_svg(),
+    )
+
+
+def _for_checking(kit: Kit, checks: Sequence[Check]) -> dict[str, Any]:
+    decimals = 3 if kit.supply >= 1 else 5
+    return {
+        "checks": [_in_words(check) for check in checks],
+        "idle_amps": checks[0].reading.supply_current,
+        "usual_level": supply_levels(kit).usual,
+        "weak_volts": NANO_WEAK_VOLTS,
+        "band_of": partial(band_of, kit),
+        "meter": Meter("V", 1.0, decimals),
+        "hidden": hidden_resistors(kit),
+        "can_float": not kit.netlist.wiring.always_joined,
+    }
+
+
+def _in_words(check: Check) -> dict[str, Any]:
+    return {
+        "moves": join_moves(check.moves),
+        "changes": [instruction(change) for change in check.changes],
+        "probes": check.probes,
+        "reading": check.reading,
+    }
+
+
+def _for_playing(kit: Kit) -> dict[str, Any]:
+    return {
+        "by_hand": [*_measuring(kit), *kit.machine.selector.by_hand],
+        "promise": _promise_text(kit),
+        "hex_rows": _hex_rows(kit),
+        "links": _links(kit),
+        "to_read": nodes_to_read(kit.bench, kit.position),
+    }
 
 
 def _measuring(kit: Kit) -> Iterator[str]:
@@ -137,31 +179,31 @@ def _unproved_flaw(kit: Kit) -> str:
     ohms = [resistor.ohms for resistor in kit.of_kind("resistor")]
     if kit.controller:
         return "a Nano, whose readings are coarser than a meter's"
-    if max(ohms) > _MOST_UNLOADED_OHMS:
+    if max(ohms) > MOST_UNLOADED_OHMS:
         return f"resistors as large as {si(max(ohms), 'Ω')}, which a multimeter loads"
-    if min(ohms) < _LEAST_OHMS_BESIDE_CONTACTS:
+    if min(ohms) < LEAST_OHMS_BESIDE_CONTACTS:
         return f"resistors as small as {si(min(ohms), 'Ω')}, beside which contacts matter"
     return ""
 
 
 def _hex_rows(kit: Kit) -> list[Sequence[str]]:
     """Empty unless the move can be found by trying paths."""
-    game, machine = kit.position.game, kit.machine
-    if not (
-        isinstance(game, Hex) and isinstance(machine.selector, WeakestLink) and machine.has_standard_meters
-    ):
+    game = kit.position.game
+    uses_weakest_link = isinstance(kit.machine.selector, WeakestLink) and kit.machine.has_standard_meters
+    if not (isinstance(game, Hex) and uses_weakest_link):
         return []
     return [game.sites[at : at + game.columns] for at in range(0, len(game.sites), game.columns)]
 
 
 def _links(kit: Kit) -> dict[str, list[str]]:
     """Each free link's two nodes."""
-    if not (isinstance(kit.position.game, SwitchingGame) and kit.machine.has_standard_branches):
+    game = kit.position.game
+    if not (isinstance(game, SwitchingGame) and kit.machine.has_standard_branches):
         return {}
     links = {}
     for resistor in kit.netlist.branches_of(Kind.RESISTOR):
-        if resistor.site is not None and not kit.position.board[resistor.site]:
-            links[kit.position.game.sites[resistor.site]] = [kit.netlist.nodes[end] for end in resistor.ends]
+        if resistor.site is not None and kit.position.board[resistor.site] == FREE:
+            links[game.sites[resistor.site]] = [kit.netlist.nodes[end] for end in resistor.ends]
     return links
 
 

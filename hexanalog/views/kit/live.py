@@ -9,7 +9,7 @@ from hexanalog.hardware.controller.port import SelfTest
 from hexanalog.hardware.controller.trouble import swapped_names
 from hexanalog.hardware.diagnose.live import LiveDiagnosis
 from hexanalog.hardware.kit import Kit
-from hexanalog.views.kit.instructions import diagnosis_json, readings_fit, show_faults, show_next_steps
+from hexanalog.views.kit.diagnosis import diagnosis_json, readings_fit, show_faults, show_next_steps
 
 
 def live_diagnosis_json(kit: Kit, found: LiveDiagnosis) -> dict[str, Any]:

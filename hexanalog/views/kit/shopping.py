@@ -16,6 +16,11 @@ from hexanalog.hardware.resistors import colour_bands, series_of
 _JUMPER_CENTIMETRES = (10, 20, 30)
 _JUMPERS_IN_A_PACK = 40
 _WITH_SPARES = 1.05
+# Any more, with their spares, would take over three packs of 10.
+_MOST_RESISTORS_IN_TENS = 28
+_HOLE_PITCH_CENTIMETRES = 0.254
+_WITH_A_BOW = 1.15
+_CENTIMETRES_IN_THE_HOLES = 2
 
 
 class Item(NamedTuple):
@@ -41,18 +46,21 @@ def _resistors(kit: Kit, line: Line) -> Item:
     ratings = f"{percent(kit.tolerance)}, {si(kit.watts, 'W')}"
     what = f"{line.description}, {ratings}, with leads ({series_of(ohms) or 'no common series'})"
     bands = colour_bands(ohms, kit.tolerance)
-    return Item(count, _packs(count, 100 if count > 28 else 10), what, ", ".join(bands), bands)
+    pack_size = 100 if count > _MOST_RESISTORS_IN_TENS else 10
+    return Item(count, _packs(count, pack_size), what, ", ".join(bands), bands)
 
 
 def _wires(kit: Kit) -> Iterator[Item]:
-    for centimetres, count in sorted(Counter(map(_jumper_length, kit.of_kind("wire"))).items()):
+    lengths = Counter(_jumper_centimetres(wire) for wire in kit.of_kind("wire"))
+    for centimetres, count in sorted(lengths.items()):
         if centimetres in _JUMPER_CENTIMETRES:
             what = f"Jumper wire, {centimetres} cm, with a pin at each end"
             yield Item(count, _packs(count, _JUMPERS_IN_A_PACK), what, "for the build")
         else:
             order = f"{math.ceil(count * centimetres / 100)} m of solid 22 AWG wire"
             yield Item(count, order, f"Wire, {centimetres} cm", "cut it to length, and strip its ends")
-    if count := move_wire_count(kit):
+    count = move_wire_count(kit)
+    if count:
         what = "Jumper wire, flexible, 20 cm, with a pin at each end"
         yield Item(count, _packs(count, _JUMPERS_IN_A_PACK), what, "for the moves of the longest game")
 
@@ -80,6 +88,8 @@ def _packs(count: int, size: int) -> str:
     return f"{counted(math.ceil(count * _WITH_SPARES / size), 'pack')} of {size}"
 
 
-def _jumper_length(wire: PlacedPart) -> int:
-    """With a bow in it, and two centimetres to go down into the holes."""
-    return 10 * math.ceil((abs(wire.start.place - wire.end.place) * 0.254 * 1.15 + 2) / 10)
+def _jumper_centimetres(wire: PlacedPart) -> int:
+    """Rounded up to the next 10."""
+    straight = abs(wire.start.place - wire.end.place) * _HOLE_PITCH_CENTIMETRES
+    needed = straight * _WITH_A_BOW + _CENTIMETRES_IN_THE_HOLES
+    return 10 * math.ceil(needed / 10)

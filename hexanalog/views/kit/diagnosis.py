@@ -1,0 +1,130 @@
+"""What is wrong with a kit, in words and as JSON."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from hexanalog.basics.phrases import counted, listing, printable
+from hexanalog.basics.quantities import si
+from hexanalog.formats.position_text import join_moves
+from hexanalog.games.position import Position
+from hexanalog.hardware.diagnose.diagnosis import Diagnosis, MeasuredMove
+from hexanalog.hardware.diagnose.evidence import NextProbe
+from hexanalog.hardware.kit import Kit
+from hexanalog.views.terminal import show_table
+
+_MOST_NODES_TO_REREAD = 4
+
+
+def diagnosis_json(kit: Kit, diagnosis: Diagnosis) -> dict[str, Any]:
+    moves = [_move_json(kit, move) for move in diagnosis.moves]
+    return {
+        "machine": kit.machine.name,
+        "verdict": diagnosis.verdict,
+        "faults": [fault._asdict() for fault in diagnosis.faults],
+        "reread": diagnosis.reread,
+        "explained": diagnosis.explained,
+        "supply": diagnosis.supply,
+        "readings": diagnosis.readings,
+        "untested": diagnosis.untested,
+        "next_probe": _probe_json(kit, diagnosis.next_probe) if diagnosis.next_probe else None,
+        "move": moves[0]["move"] if moves else None,
+        "moves": moves,
+    }
+
+
+def _move_json(kit: Kit, move: MeasuredMove) -> dict[str, Any]:
+    return {
+        "position": _played(kit, move.position),
+        "move": move.candidates[0],
+        "candidates": move.candidates,
+        "expected": move.expected,
+    }
+
+
+def _probe_json(kit: Kit, probe: NextProbe) -> dict[str, Any]:
+    return {"position": _played(kit, probe.position), "node": probe.node, "hole": probe.hole}
+
+
+def show_diagnosis(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
+    if diagnosis.faults:
+        show_faults(out, diagnosis)
+    else:
+        supply = si(round(diagnosis.supply, 2), "V")
+        out.print(f"OK: your {readings_fit(diagnosis)}, with the supply at {supply}.", style="bold green")
+    show_next_steps(out, kit, diagnosis)
+
+
+def readings_fit(diagnosis: Diagnosis) -> str:
+    fit = "fits" if diagnosis.readings == 1 else "fit"
+    return f"{counted(diagnosis.readings, 'reading')} {fit} the parts' tolerance"
+
+
+def show_faults(out: Console, diagnosis: Diagnosis) -> None:
+    count = counted(diagnosis.readings, "reading")
+    out.print(f"Fault: a sound board can't give your {count}.", style="bold red")
+    if diagnosis.reread:
+        nodes = " or ".join(map(printable, diagnosis.reread[:_MOST_NODES_TO_REREAD]))
+        out.print(f"One wrong reading, of {nodes}, would explain that. Take it again.", style="bold")
+        out.print("If it reads the same, look at these parts:")
+    for fault in diagnosis.faults:
+        where = f"{printable(fault.part)} ({' to '.join(fault.holes)})"
+        out.print(f"  {fault.probability:4.0%}  {where}: {fault.description}.")
+    if not diagnosis.explained:
+        out.print(
+            "No single fault explains them all. Look near these parts, mend what you find, and measure again."
+        )
+
+
+def show_next_steps(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
+    """What the readings leave open, and the moves that they choose."""
+    if diagnosis.untested:
+        out.print(f"They would not show the loss of {listing(diagnosis.untested)}.")
+    probe = diagnosis.next_probe
+    if probe:
+        out.print(f"Measure next: {printable(probe.node)} at {probe.hole}, {_when(kit, probe.position)}.")
+    for position, candidates, expected in diagnosis.moves:
+        is_right = candidates[0] in expected
+        verdict = "as it should" if is_right else f"but perfect parts give {listing(expected)}"
+        when = _when(kit, position)
+        out.print(f"{when[0].upper()}{when[1:]}, your board plays {printable(candidates[0])}, {verdict}.")
+
+
+def show_diagnoses(out: Console, kit: Kit, found: Mapping[Path, Diagnosis | str]) -> None:
+    """Text in place of a diagnosis says why the file could not be read."""
+    headers = ["file", "verdict", "likeliest fault", "measure next", "readings"]
+    rows = ([str(file), *_summary_cells(kit, diagnosis)] for file, diagnosis in found.items())
+    show_table(out, headers, rows, len(found), 4)
+    for diagnosis in found.values():
+        if isinstance(diagnosis, str):
+            out.print(printable(diagnosis), style="red")
+
+
+def _summary_cells(kit: Kit, diagnosis: Diagnosis | str) -> list[str]:
+    if isinstance(diagnosis, str):
+        return ["unread", "see below", "", ""]
+    probe = diagnosis.next_probe
+    measure_next = f"{probe.node}, {_when(kit, probe.position)}" if probe else ""
+    return [diagnosis.verdict, _short_advice(diagnosis), measure_next, str(diagnosis.readings)]
+
+
+def _short_advice(diagnosis: Diagnosis) -> str:
+    if diagnosis.faults:
+        fault = diagnosis.faults[0]
+        what = fault.description if fault.kind == "supply" else fault.kind.replace("_", " ")
+        first = f"read {diagnosis.reread[0]} again; else " if diagnosis.reread else ""
+        return f"{first}{fault.part}, {what}"
+    if diagnosis.untested:
+        return f"{counted(len(diagnosis.untested), 'resistor')} untested"
+    return ""
+
+
+def _played(kit: Kit, position: Position) -> str:
+    return join_moves(kit.moves_to(position))
+
+
+def _when(kit: Kit, position: Position) -> str:
+    moves = _played(kit, position)
+    return f"after {printable(moves)}" if moves else "as built"
