@@ -150,6 +150,58 @@ def test_a_build_in_a_match_plays_as_its_name_does():
     assert played.played != ha.match(game, "machine", "random", games=20).played
 
 
+@pytest.mark.parametrize(
+    "flaws",
+    [
+        {"tolerance": 0.012345},
+        {"switch": 123.456},
+        {"switch": 4066},
+        {"switch": "4066"},
+        {"contact": 1.23456e-5},
+        {"meter": 1_234_567, "pull_ups": "47k"},
+    ],
+    ids=str,
+)
+def test_a_build_s_name_loses_no_digit(flaws):
+    game = ha.game("hex:2")
+    build = ha.real_machine(game, **flaws)
+    name = ha.match(game, build, "random", games=1).players[0]
+    assert ha.player(name, game).provider.flaws == build.flaws
+
+
+def test_a_player_s_settings_may_have_spaces():
+    game = ha.game("hex:2")
+    player = ha.player("machine: tolerance = 5%, seed = 3", game)
+    assert player.provider.flaws == ha.real_machine(game, tolerance="5%", seed=3).flaws
+
+
+@pytest.mark.parametrize(
+    ("use", "cause"),
+    [
+        (lambda game: ha.player("machine:tolerance=", game), "tolerance must be from"),
+        (lambda game: ha.player("machine:tolerance=5%,seed=1,seed=2", game), "seed is given twice"),
+        (lambda game: ha.real_machine(game, tolerance=""), "tolerance.? must be from"),
+        (lambda game: ha.real_machine(game, offset=""), "offset"),
+        (lambda game: ha.real_machine(game, bulbs="no"), "must be True or False"),
+    ],
+)
+def test_a_flaw_that_is_unclear_is_refused(use, cause):
+    with pytest.raises(ha.InputError, match=cause):
+        use(ha.game("hex:2"))
+
+
+def test_a_kit_s_build_can_be_a_key():
+    kit = ha.build(ha.position("birdcage:2"), solver="ideal")
+    builds = {ha.real_machine(kit, tolerance="5%", seed=seed) for seed in (1, 1, 2)}
+    assert len(builds) == 2
+
+
+def test_a_swept_switch_is_named_in_its_deck():
+    position = ha.position("hex:2 a1")
+    swept = ha.sweep(position, ha.real_machine(position.game), "switch", 10, 100, steps=2)
+    assert "Real parts: 10 Ω switches." in swept.readings[0].circuit.heading
+
+
 def test_a_stored_match_knows_its_build(tmp_path):
     game = ha.game("hex:3")
     out = tmp_path / "games.jsonl"

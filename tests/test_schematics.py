@@ -18,7 +18,7 @@ from hexanalog.circuits.wiring import Branch, Kind, Wiring
 from hexanalog.hardware.schematics.circuitjs import circuitjs_text
 
 from breadboard import built, stock, strip, table
-from helpers import AWKWARD_NAMES, chain_through
+from helpers import AWKWARD_NAMES, as_json, chain_through
 from own_machines import rewired, two_sheet, written
 
 GAMES = ["hex:3", "birdcage:2", "graph", "hex:4 b2 c3 a1", "birdcage:3 a1 c3 e5"]
@@ -265,6 +265,35 @@ def test_circuitjs_has_the_position_s_own_voltages(line):
     values = {"ohms": "4k7", "volts": 3}
     solved = circuitjs_volts(circuitjs_text(ha.circuit(position, **values), position))
     assert solved == pytest.approx(dict(ha.read(position, "ideal", **values).voltages), abs=1e-5)
+
+
+@pytest.mark.parametrize("position", ["hex:3 b2 a1", "birdcage:3 a1 c3 e5", "hex:2 a1 --machine two-sheet"])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "--ohms 4k7 --volts 3",
+        "--tolerance 20% --seed 3",
+        "--switch toggle",
+        "--switch 900 --contact 300 --pull-ups 47k --seed 1",
+    ],
+)
+def test_the_command_writes_the_circuit_that_inspect_solves(cli, position, parts):
+    solved = circuitjs_volts(cli(f"netlist {position} {parts} --dialect circuitjs").out)
+    expected = as_json(cli(f"inspect {position} {parts} --solver ideal --json"))["voltages"]
+    assert {node: solved[node] for node in expected} == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_command_puts_the_meter_on_the_first_free_cell(cli):
+    solved = circuitjs_volts(cli("netlist hex:2 a1 --meter 20k --dialect circuitjs").out)
+    shown = as_json(cli("inspect hex:2 a1 --meter 20k --solver ideal --json"))["voltages"]
+    assert solved["b1"] == pytest.approx(shown["b1"], abs=1e-5)
+
+
+@pytest.mark.parametrize("parts", ["--bulbs", "--switch 4066", "--lamps"])
+def test_the_command_refuses_what_circuitjs_can_t_run(cli, parts):
+    outcome = cli(f"netlist hex:2 a1 {parts} --dialect circuitjs")
+    assert outcome.status == 2
+    assert "circuitjs" in outcome.err.lower()
 
 
 def test_circuitjs_has_the_values_that_were_set():

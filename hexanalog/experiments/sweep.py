@@ -186,7 +186,7 @@ def _read_at(position: Position, board: Build, name: str, value: float) -> Readi
 def _with_value(board: Build, name: str, value: float) -> Build:
     perfect = board.perfect
     if name == "switch":
-        return Build.of(perfect, replace(board.flaws, switch=Switch("", value)))
+        return Build.of(perfect, replace(board.flaws, switch=Switch.of_ohms(value)))
     if name in OHMIC_FLAWS:
         return Build.of(perfect, replace(board.flaws, **dict[str, Any]({name: value})))
 

@@ -202,12 +202,16 @@ def _with_own_values(values: Values, settings: dict[str, str]) -> Values:
 
 
 def _settings(text: str) -> dict[str, str]:
-    settings = {}
+    settings: dict[str, str] = {}
     for word in filter(None, map(str.strip, text.split(","))):
-        key, _, value = word.rpartition("=")
+        key, _, value = (part.strip() for part in word.rpartition("="))
         key = key.lower().replace("-", "_") or _STANDING_ALONE.get(value.lower(), "")
         if key not in _SETTINGS:
             raise InputError(f"machine has no setting {quoted(word)}. It has {', '.join(_SETTINGS)}.")
+        if settings.get(key, value) != value:
+            raise InputError(
+                f"machine's {key} is given twice, as {quoted(settings[key])} and {quoted(value)}."
+            )
         settings[key] = value
     return settings
 

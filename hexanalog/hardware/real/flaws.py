@@ -1,23 +1,26 @@
 """The one model of how a build departs from the ideal machine, and the draws that its seed gives."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Self
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats
-from hexanalog.basics.errors import whole_number
+from hexanalog.basics.errors import InputError, whole_number
+from hexanalog.basics.phrases import quoted
 from hexanalog.basics.quantities import (
     Quantity,
     is_zero,
     optional_ohms,
+    parse_ohms,
     parse_share,
     parse_volts,
     percent,
     si,
 )
 from hexanalog.hardware.build import MAX_TOLERANCE
-from hexanalog.hardware.real.switches import Switch, switch_of
+from hexanalog.hardware.real.switches import SWITCHES, Switch, switch_of
 
 FLAW_NAMES = ("tolerance", "switch", "contact", "meter", "pull_ups", "bulbs", "bits")
 """Those that change the voltages that are read."""
@@ -58,15 +61,17 @@ class Flaws:
         offset: Quantity | None = None,
         seed: int = 0,
     ) -> Self:
+        if bulbs not in (True, False):
+            raise InputError(f"`bulbs` must be True or False, not {quoted(bulbs)}.")
         return cls(
-            tolerance=parse_tolerance(tolerance or 0),
+            tolerance=0.0 if tolerance is None else parse_tolerance(tolerance),
             switch=switch_of(switch),
             contact=optional_ohms(contact, "`contact`"),
             meter=optional_ohms(meter, "`meter`"),
             pull_ups=optional_ohms(pull_ups, "`pull_ups`"),
             bulbs=bool(bulbs),
             bits=None if bits is None else whole_number(bits, "`bits`", 1, _MOST_BITS),
-            offset=parse_volts(offset, "`offset`") if offset and not is_zero(offset) else 0.0,
+            offset=0.0 if offset is None or is_zero(offset) else parse_volts(offset, "`offset`"),
             seed=whole_number(seed, "`seed`", 0),
         )
 
@@ -123,16 +128,18 @@ class Flaws:
 
     @property
     def as_settings(self) -> list[str]:
-        """As they follow `machine:` in a player's name."""
+        """As they follow `machine:` in a player's name, with every digit, so that it draws this board."""
         settings = []
         if self.tolerance:
-            settings.append(f"tolerance={percent(self.tolerance)}")
-        if self.switch:
-            settings.append(f"switch={self.switch.name.replace(' ', '')}")
+            settings.append(f"tolerance={Decimal(repr(self.tolerance)).scaleb(2):f}%")
+        if self.switch and self.switch.name in SWITCHES:
+            settings.append(f"switch={self.switch.name}")
+        elif self.switch:
+            settings.append(f"switch={_exact_ohms(self.switch.ohms)}")
         for name in ("contact", "meter", "pull_ups"):
             ohms = getattr(self, name)
             if ohms:
-                settings.append(f"{name}={si(ohms, 'Ω').replace(' ', '')}")
+                settings.append(f"{name}={_exact_ohms(ohms)}")
         if self.bulbs:
             settings.append("bulbs")
         if self.bits:
@@ -162,3 +169,9 @@ class Flaws:
 
 def parse_tolerance(tolerance: float | str) -> float:
     return parse_share(tolerance, "`tolerance`", MAX_TOLERANCE)
+
+
+def _exact_ohms(ohms: float) -> str:
+    """Such as `4.7kΩ`, or `4712.5Ω` where the short form would round."""
+    short = si(ohms, "Ω").replace(" ", "")
+    return short if parse_ohms(short) == ohms else f"{ohms!r}Ω"

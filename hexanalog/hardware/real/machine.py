@@ -1,6 +1,6 @@
 """One build: a machine or a kit, and one seeded draw of its flaws."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Self
 
@@ -46,7 +46,7 @@ class Build(BuiltMachine):
     perfect: Simulation
     """The same machine without its flaws."""
     flaws: Flaws
-    kit: Kit | None = None
+    kit: Kit | None = field(default=None, hash=False)
     number: int = 0
     """Which of its seed's builds it is. Only a tolerance study goes past the first."""
     is_read_by_hand: bool = False

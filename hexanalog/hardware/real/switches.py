@@ -1,7 +1,7 @@
 """The switches that a build may have: any resistance, or a part of the catalogue."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import quoted
@@ -22,6 +22,10 @@ class Switch(NamedTuple):
     """Whether one more lies in series with each resistor that a move can take out."""
     note: str = ""
     """What someone who buys the part should know."""
+
+    @classmethod
+    def of_ohms(cls, ohms: float) -> Self:
+        return cls(si(ohms, "Ω"), ohms)
 
 
 def _closed_ohms(part_type: PartType) -> float:
@@ -52,4 +56,4 @@ def switch_of(given: Quantity | None) -> Switch | None:
         if not _STARTS_AS_A_NUMBER.match(text) or _OTHER_CHIP.search(text):
             raise InputError(f"`switch` must be a number of ohms, wire, toggle or 4066, not {quoted(given)}.")
     ohms = optional_ohms(given, "`switch`")
-    return Switch(si(ohms, "Ω"), ohms) if ohms else None
+    return Switch.of_ohms(ohms) if ohms else None
