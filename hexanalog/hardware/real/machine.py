@@ -1,6 +1,6 @@
 """One build: a machine or a kit, and one seeded draw of its flaws."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Self
 
@@ -47,7 +47,7 @@ class Build(BuiltMachine):
     perfect: Simulation
     """The same machine without its flaws."""
     flaws: Flaws
-    kit: Kit | None = None
+    kit: Kit | None = field(default=None, hash=False)
     number: int = 0
     """Which of its seed's builds it is. Only a tolerance study goes past the first."""
     is_read_by_hand: bool = False
@@ -198,7 +198,8 @@ class Build(BuiltMachine):
         wiring = self.machine.wiring
         _, is_closed = self.perfect.in_machine_order(replace(point, branch_amps=1.0 * point.circuit.closed))
         nominal = exact_values(wiring.value) if point.exact else wiring.value
-        return volts, ohms_law(wiring, is_closed > 0, nominal, np.where(volts == volts, volts, 0))
+        known_volts = np.where(volts == volts, volts, 0)  # a floating node's NaN, among floats or Fractions
+        return volts, ohms_law(wiring, is_closed > 0, nominal, known_volts)
 
     @cached_property
     def _kernel(self) -> BuildKernel:
