@@ -71,6 +71,16 @@ class Circuit:
     def resistors(self) -> Ints:
         return (self.closed & self.wiring.is_resistor).nonzero()[0]
 
+    @property
+    def plain_resistors(self) -> Ints:
+        """Those with ohms of their own. A branch that is only a diode or a bulb has none."""
+        return np.asarray(self.resistors[self.value[self.resistors] != 0])
+
+    @property
+    def closed_parts(self) -> dict[int, PartType]:
+        """For each closed branch that has non-linear parts, the first of them."""
+        return {branch: parts[0] for branch, parts in self.in_series.items() if self.closed[branch]}
+
     @cached_property
     def sources(self) -> Ints:
         return (self.closed & self.wiring.is_source).nonzero()[0]
@@ -128,7 +138,7 @@ class Circuit:
 
     def check_linear(self, what: str) -> None:
         """Refuse to hand non-linear parts to `what`, which would leave them out."""
-        names = [part_type.name for part_types in self.in_series.values() for part_type in part_types]
+        names = [part_type.noun for part_types in self.in_series.values() for part_type in part_types]
         if names:
             raise InputError(
                 f"{what} can't take {_with_article(names[0])}: its resistance changes with the voltage. "
@@ -170,7 +180,7 @@ class Circuit:
 
 
 def _with_article(part: str) -> str:
-    return "an LED" if part == "led" else f"a {part}"
+    return "an LED" if part == "LED" else f"a {part}"
 
 
 def values_with_parts(wiring: Wiring, value: Floats, parts: Mapping[str, Quantity]) -> Floats:

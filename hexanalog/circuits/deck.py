@@ -123,6 +123,12 @@ def ammeter_name(branch_name: str) -> str:
     return f"Vamps_{branch_name}"
 
 
+def ammeters_of_parts(circuit: Circuit) -> dict[str, str]:
+    """For each branch that has non-linear parts, by its name, the deck's source that shows its current."""
+    in_deck = spice_names(circuit.wiring).branches
+    return {circuit.wiring.names[branch]: ammeter_name(in_deck[branch]) for branch in circuit.in_series}
+
+
 def _board_sections(circuit: Circuit) -> dict[str, Sequence[str]]:
     wiring = circuit.wiring
     renamed = spice_names(wiring).renamed

@@ -32,6 +32,8 @@ class OperatingPoint:
     solver: str
     node_volts: Numbers  # NaN where floating
     branch_amps: Numbers  # zero where open, NaN inside a loop of shorts
+    non_linear: Circuit | None = None
+    """The circuit with its diodes or bulbs. In `circuit`, each is its resistance at this point."""
 
     @property
     def voltages(self) -> Mapping[str, Number | None]:

@@ -41,7 +41,9 @@ def _text_of_values(statement: Statement) -> str:
     """What follows the nodes. Where those can't be counted, what follows the first equals sign."""
     if first := _FIRST_VALUE.get(statement.keyword[0]):
         return " ".join(statement.words[first:])
-    if statement.keyword in (".param", ".model", ".subckt") or not statement.keyword.startswith("."):
+    if statement.keyword == ".model":  # whose values may stand in brackets
+        return statement.text.partition("=")[2].rstrip().removesuffix(")")
+    if statement.keyword in (".param", ".subckt") or not statement.keyword.startswith("."):
         return statement.text.partition("=")[2]
     return ""
 

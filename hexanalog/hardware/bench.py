@@ -35,7 +35,10 @@ class Bench:
     series_ohms: float | None = None
 
     def __post_init__(self) -> None:
-        self.machine.check_linear("A kit")
+        if not self.machine.is_linear:
+            raise InputError(
+                "A kit's network is made of resistors and wires, so it can't have diodes, LEDs or bulbs."
+            )
 
     @property
     def supply(self) -> float:

@@ -10,7 +10,7 @@ from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import comment
+from hexanalog.circuits.deck import ammeters_of_parts, comment
 from hexanalog.circuits.deck_matching import branch_names, node_names
 from hexanalog.circuits.edited_deck import EditedDeck
 from hexanalog.circuits.operating_point import OperatingPoint
@@ -52,10 +52,18 @@ class DeckSimulation(VoltageProvider):
     def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
         volts, amps = super().in_machine_order(point)
         wiring = self.machine.wiring
+        if not self.machine.is_linear:
+            self._read_ammeters(point, amps)
         if np.isnan(volts[wiring.ground]):  # it is a kit's deck, with one supply
             volts -= self.machine.zero_share * volts[next(iter(wiring.rails))]
             volts[wiring.ground] = 0
         return volts, amps
+
+    def _read_ammeters(self, point: OperatingPoint, amps: Numbers) -> None:
+        """Fill in the current of each diode, LED and bulb."""
+        flowing = {current.name: current.amps for current in point.currents}
+        for part, ammeter in ammeters_of_parts(self.circuit(self.machine.game.start())).items():
+            amps[self.machine.wiring.names.find(part)] = flowing.get(ammeter) or 0
 
     def _check_metered_resistors(
         self, expected: Circuit, point: OperatingPoint, nodes: dict[str, str]
@@ -65,11 +73,17 @@ class DeckSimulation(VoltageProvider):
         meters = self.machine.meters
         wiring = expected.wiring
         present = set(point.circuit.wiring.names)
+        ammeters = ammeters_of_parts(expected)
         ours = {name.lower() for name in spice_names(wiring).branches}
         touched = {nodes.get(node) for part in deck.parts if part.keyword not in ours for node in part.nodes}
         for link in np.intersect1d(expected.resistors, meters.at[meters.needs_current]).tolist():
             ends = {wiring.nodes[end[link]] for end in (wiring.tail, wiring.head)}
-            is_gone = wiring.names[link] not in present and not expected.reduction.idle[wiring.tail[link]]
+            name = wiring.names[link]
+            is_gone = (
+                ammeters.get(name, name) not in present and not expected.reduction.idle[wiring.tail[link]]
+            )
+            if is_gone and name in ammeters:
+                raise InputError(f"{deck.where} has no {ammeters[name]}, which shows the machine a current.")
             if is_gone and (deck.has_hidden_connections or ends <= touched):
                 raise InputError(
                     f"{deck.where} has no {spice_names(wiring).branches[link]}, but other parts may take "

@@ -12,6 +12,7 @@ import numpy as np
 from hexanalog.basics.arrays import Number
 from hexanalog.basics.cached import cached_property
 from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.deck import ammeters_of_parts
 from hexanalog.circuits.edited_deck import EditedDeck
 from hexanalog.circuits.operating_point import OperatingPoint
 from hexanalog.circuits.wiring import Branch, Kind, Wiring
@@ -46,9 +47,10 @@ class _Evidence:
     def agrees(self, branch: Branch, is_closed: bool) -> bool:
         ends = _ends(self.expected.wiring, branch)
         if branch.kind == Kind.RESISTOR:
+            name = self.ammeters.get(branch.name, branch.name)
             if is_closed:
-                return branch.name in self.amps
-            is_idle = self.amps.get(branch.name, 0) <= 1e-6 * self.full_scale / self.usual_ohms
+                return name in self.amps
+            is_idle = self.amps.get(name, 0) <= 1e-6 * self.full_scale / self.usual_ohms
             return is_idle or ends in self.shorted
         if (Kind.SHORT, ends) in self.added:
             return ends in self.shorted
@@ -65,6 +67,10 @@ class _Evidence:
     @cached_property
     def amps(self) -> dict[str, float]:
         return {name: abs(float(value or 0)) for name, _, _, value in self.point.currents}
+
+    @cached_property
+    def ammeters(self) -> dict[str, str]:
+        return ammeters_of_parts(self.expected)
 
     @cached_property
     def usual_ohms(self) -> float:
@@ -94,7 +100,7 @@ class _Evidence:
 
     @cached_property
     def ideal_voltages(self) -> Mapping[str, Number | None]:
-        return operating_point(self.expected, "ideal").voltages
+        return operating_point(self.expected, "ngspice" if self.expected.in_series else "ideal").voltages
 
 
 def _ends(wiring: Wiring, branch: Branch) -> Ends:

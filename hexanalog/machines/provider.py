@@ -44,7 +44,8 @@ class VoltageProvider(ABC):
             return Reading(self.machine, position, self.circuit(position), self.solver)
         signals = self.signals(position, point)
         selection = self.machine.selector.select(position, signals, self.tolerance(point))
-        return Reading(self.machine, position, point.circuit, self.solver, point, **vars(selection))
+        circuit = point.non_linear or point.circuit
+        return Reading(self.machine, position, circuit, self.solver, point, **vars(selection))
 
     def tolerance(self, point: OperatingPoint) -> float:
         """Signals this close are tied."""

@@ -1,6 +1,7 @@
 """Choosing a solver, and putting a circuit through it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -129,7 +130,8 @@ def _solve_non_linear(circuit: Circuit, solver: str) -> OperatingPoint:
         circuit.check_linear(f"The {name} solver")
     non_linear = _imported("hexanalog.solvers.ngspice.non_linear")
     linear, volts, amps = non_linear.solve(circuit, as_exported=as_exported)
-    return _checked_point(linear, name, volts, amps, failure="ngspice did not converge on these parts")
+    point = _checked_point(linear, name, volts, amps, failure="ngspice did not converge on these parts")
+    return replace(point, non_linear=circuit)
 
 
 def _checked_point(

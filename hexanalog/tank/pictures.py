@@ -12,7 +12,7 @@ from hexanalog.tank.terrain import PLAYERS, Terrain
 from hexanalog.tank.text import recent, standing
 from hexanalog.views.colours import FAINT, INK, PAPER, SIDES, WOODS, Scale
 from hexanalog.views.pictures.annotation import shortened
-from hexanalog.views.pictures.hex_field import CORNERS, cell_centre
+from hexanalog.views.pictures.hex_grid import CORNERS, cell_centre
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Shape, Spot, rectangle
 
 _PITCH = 36

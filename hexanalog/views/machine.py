@@ -7,10 +7,10 @@ from rich.console import Console
 
 from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import si
-from hexanalog.circuits.wiring import Kind, Wiring
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import QUANTITIES
 from hexanalog.machines.promise import promise
+from hexanalog.views.wording import part_counts
 
 _MOST_VALUES = 25  # so that each link of Shannon's cage may have its own
 _MOST_NAMES = 4
@@ -19,8 +19,8 @@ _MOST_NAMES = 4
 def show_machine(out: Console, machine: Machine) -> None:
     title = f"The machine {printable(machine.name)} for {printable(machine.game.name)} ({_origin(machine)})"
     out.print(f"{title}\n", style="bold")
-    out.print(f"Wiring:   {_wiring_text(machine.wiring)}")
-    for line in _resistor_lines(machine.wiring):
+    out.print(f"Wiring:   {_wiring_text(machine)}")
+    for line in _resistor_lines(machine):
         out.print(f"          {line}")
     out.print(f"Values:   {_values_text(machine)}")
     out.print(f"Meters:   {_meters_text(machine)}")
@@ -38,11 +38,15 @@ def _origin(machine: Machine) -> str:
     return "our own design" if machine.built_in else "your own"
 
 
-def _wiring_text(wiring: Wiring) -> str:
-    counts = [counted(len(wiring.nodes), "node")]
-    for kind in Kind:
-        branches = int(np.count_nonzero(wiring.kind == kind))
-        counts.append(counted(branches, kind.name.lower()))
+def _wiring_text(machine: Machine) -> str:
+    wiring = machine.wiring
+    counts = [
+        counted(len(wiring.nodes), "node"),
+        counted(int(machine.resistors.sum()), "resistor"),
+        *part_counts(machine.design.parts.values()),
+        counted(int(wiring.is_short.sum()), "short"),
+        counted(int(wiring.is_source.sum()), "source"),
+    ]
     return ", ".join(counts) + "."
 
 
@@ -53,12 +57,13 @@ def _meters_text(machine: Machine) -> str:
     return f"the signal of each site is a weighted sum of {quantities} readings."
 
 
-def _resistor_lines(wiring: Wiring) -> Iterator[str]:
+def _resistor_lines(machine: Machine) -> Iterator[str]:
     """A line for each of the commonest values, and one for all the rest."""
-    values, counts = np.unique(wiring.value[wiring.is_resistor], return_counts=True)
+    wiring = machine.wiring
+    values, counts = np.unique(wiring.value[machine.resistors], return_counts=True)
     commonest_first = np.argsort(-counts, kind="stable")
     for value in values[commonest_first[:_MOST_VALUES]].tolist():
-        same = np.flatnonzero(wiring.is_resistor & (wiring.value == value))
+        same = np.flatnonzero(machine.resistors & (wiring.value == value))
         names = listing(wiring.names.take(same[:_MOST_NAMES]))
         if len(same) > _MOST_NAMES:
             names += " and more"

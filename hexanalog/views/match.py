@@ -1,5 +1,6 @@
 """A match in the terminal, as JSON, as a chart and as records."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ _SEATS = (0, 1)  # players A and B
 _STARTERS = {None: "all games", 0: "A starts", 1: "B starts"}
 _MOST_RUNNING_POINTS = 300
 _LONGEST_NAME = 31
+_TICK_LETTERS = 16
 
 
 def match_json(match: Match) -> dict[str, Any]:
@@ -131,22 +133,25 @@ def _chart_notes(match: Match) -> list[str]:
 
 
 def match_plot(match: Match, suffix: str) -> bytes:
-    figure, (bars, running) = chart(_title(match), 2, sharey=True)
+    a, b = _chart_names(match)
+    figure, (bars, running) = chart(f"{_game_name(match)}: {a} against {b}", 2, sharey=True)
     draw_wins(match, bars)
     _draw_running_share(match, running)
     return finished(figure, suffix, legend_columns=2)
 
 
 def draw_wins(match: Match, bars: Any) -> None:
+    names = _chart_names(match)
     for seat, colour in enumerate((BLUE, ORANGE)):
         shares = [match.share(seat, starter) for starter in _STARTERS]
         percents = 100 * np.nan_to_num([share.value for share in shares])
         intervals = 100 * np.array([share.interval for share in shares])
         whiskers = np.abs(intervals.T - percents)
         places = np.arange(len(_STARTERS)) + 0.4 * seat - 0.2
-        label = legend_text(f"{'AB'[seat]}: {_short_name(match.players[seat])}")
+        label = legend_text(names[seat])
         bars.bar(places, percents, width=0.38, yerr=whiskers, color=colour, capsize=3, label=label)
-    bars.set_xticks(range(len(_STARTERS)), list(_STARTERS.values()))
+    starts = [legend_text(f"{textwrap.fill(name, _TICK_LETTERS)}\nstarts") for name in names]
+    bars.set_xticks(range(len(_STARTERS)), ["all games", *starts])
     bars.set(ylabel="games won (%), with 95% intervals", ylim=(0, 102))
     bars.set_xlabel("\n".join(_chart_notes(match)), fontsize="small")
 
@@ -162,7 +167,9 @@ def _draw_running_share(match: Match, running: Any) -> None:
     so_far = [Share(worth * won[count - 1], worth * count) for count in counts.tolist()]
     last_point = [-1] if so_far else []
     plot_shares(running, counts, so_far, marker=".", markevery=last_point)
-    running.set(xlabel="games played", title="A's share so far", xlim=(0, 1.03 * max(match.games, 1)))
+    first, _ = _chart_names(match)
+    running.set(xlabel="games played", xlim=(0, 1.03 * max(match.games, 1)))
+    running.set_title(legend_text(f"Won so far by {first}"), fontsize="medium")
     running.locator_params(axis="x", integer=True, nbins=5)
 
 
@@ -203,8 +210,17 @@ def _short_name(player: str) -> str:
     return printable(shortened(player, _LONGEST_NAME))
 
 
+def _chart_names(match: Match) -> tuple[str, str]:
+    """Letters are added only where the names alone don't tell the players apart."""
+    a, b = map(_short_name, match.players)
+    return (f"{a} (A)", f"{b} (B)") if a == b else (a, b)
+
+
+def _game_name(match: Match) -> str:
+    start = match.series.opening(0)
+    return wording.position_title(start) if isinstance(start, Position) else printable(match.series.name)
+
+
 def _title(match: Match) -> str:
     a, b = map(_short_name, match.players)
-    start = match.series.opening(0)
-    name = wording.position_title(start) if isinstance(start, Position) else printable(match.series.name)
-    return f"{name}: {a} (A) against {b} (B)"
+    return f"{_game_name(match)}: {a} (A) against {b} (B)"

@@ -1,11 +1,14 @@
 """The numbers and sentences that the terminal and the pictures share."""
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from hexanalog.basics.arrays import Number
-from hexanalog.basics.phrases import listing, printable
+from hexanalog.basics.phrases import counted, listing, printable
 from hexanalog.basics.quantities import fraction_text, si, si_prefix
+from hexanalog.circuits.catalogue.part_type import PartType
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.games.position import Position
 from hexanalog.machines.machine import Machine
@@ -141,14 +144,23 @@ def supply(reading: Reading) -> str | None:
 
 def setting(reading: Reading) -> str:
     """The parts and the solver."""
-    parts = _sources_text(reading.circuit)
-    if len(reading.circuit.resistors):
-        parts = f"{_ohms_text(reading.circuit)} resistors, {parts}"
-    return f"{parts}, solver: {reading.solver}{credit(reading.machine)}"
+    circuit = reading.circuit
+    parts = [f"{_ohms_text(circuit)} resistors"] if len(circuit.plain_resistors) else []
+    parts += part_counts(circuit.closed_parts.values())
+    parts.append(_sources_text(circuit))
+    return f"{', '.join(parts)}, solver: {reading.solver}{credit(reading.machine)}"
+
+
+def part_counts(parts: Iterable[PartType]) -> list[str]:
+    """Such as `3 diodes` and `1 LED`."""
+    counts = Counter(part.noun for part in parts)
+    return [counted(count, noun) for noun, count in counts.items()]
 
 
 def _ohms_text(circuit: Circuit) -> str:
-    least, greatest = (si(ohms, "Ω") for ohms in circuit.ohms_range)
+    ohms = abs(circuit.value[circuit.plain_resistors])
+    least = si(float(ohms.min()), "Ω")
+    greatest = si(float(ohms.max()), "Ω")
     return least if least == greatest else f"{least} to {greatest}"
 
 

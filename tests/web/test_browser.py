@@ -77,6 +77,15 @@ def test_a_machine_s_file_plays_until_it_is_put_away(visit):
     expect(page.locator("#answer")).to_contain_text("c3: the weakest link")
 
 
+def test_the_file_of_two_sheet_on_a_large_board_opens_and_stays(visit, tmp_path):
+    ha.machine(ha.game("hex:13"), "two-sheet").with_name("sheets").save(tmp_path / "sheets.json")
+    page = visit("hex:3")
+    choose_file(page, (tmp_path / "sheets.json").read_text())
+    expect(page.locator("#aim")).to_contain_text("yours: sheets", timeout=60_000)
+    page.reload()
+    expect(page.locator("#aim")).to_contain_text("yours: sheets", timeout=60_000)
+
+
 def test_one_game_is_picked_from_a_file_of_many(visit):
     page = visit("hex:3")
     choose_file(page, "(;GM[11]SZ[5];B[c3])(;GM[11]SZ[4]PB[<em>x];B[a1];W[b2])")

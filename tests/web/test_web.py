@@ -93,7 +93,7 @@ def test_a_broken_game_leaves_the_others_in_its_file_open(server, gap):
         ("tank", "Game menu"),
         ('\x89PNG\n\0{"', "picture"),
         ('<svg xmlns="http://www.w3.org/2000/svg">\n</svg>', "picture"),
-        pytest.param("x\n" * 1_000_001, "2 MB", id="large"),
+        pytest.param("x\n" * 2_000_001, "4 MB", id="large"),
         ("a1 b2\nc3 d4", "Name the game"),
         ("Dear Sir,\nthis is no game, and no graph either.", "no record"),
         ("(;GM[1]SZ[9]\n;B[aa])", "Go"),
@@ -158,7 +158,7 @@ def test_no_request_opens_a_file(server, name):
         ({"position": "hex:27"}, "too large"),
         ({"position": "hex:5 a1", "action": "play", "site": "a1"}, "a1"),
         ({"position": 7}, "position"),
-        ({"position": "x" * 5_000_000}, "5 MB"),
+        ({"position": "x" * 10_000_000}, "10 MB"),
         ({"position": "hex:7 first=short"}, "`first` is for switching games"),
     ],
 )

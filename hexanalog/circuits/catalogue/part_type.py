@@ -132,6 +132,11 @@ class PartType:
         return self.pads or range(1, len(self.pins) + 1)
 
     @property
+    def noun(self) -> str:
+        """Its name in a sentence."""
+        return "LED" if self.name == "led" else self.name
+
+    @property
     def short_name(self) -> str:
         return self.marking or self.name.upper()
 

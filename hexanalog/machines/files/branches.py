@@ -1,7 +1,7 @@
 """The wiring that a machine's file gives as `branches`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -53,7 +53,8 @@ def read_wiring(stored: Entries, standard: Machine) -> tuple[Wiring, dict[int, P
     _check_sources(named)
     _check_namesakes(named)
 
-    nodes = _nodes_in_order(named, standard)
+    ends = [node for branch in named for node in (branch.tail, branch.head)]
+    nodes = _as_listed(nodes_in_order(ends, standard), entry(stored, "nodes", list, []))
     number_of = {node: index for index, node in enumerate(nodes)}
     branches = [
         Branch(each.name, each.kind, number_of[each.tail], number_of[each.head], each.value, each.when)
@@ -93,7 +94,7 @@ def _read_part(given: Entries) -> PartType:
 def _read_value(given: Entries, name: str) -> float:
     letter = name[0].lower()
     if letter == "r" and "ohms" in given and "volts" not in given:
-        return parse_ohms(given["ohms"], f"The value for {quoted(name)}")
+        return parse_ohms(given["ohms"], "ohms")
     if letter == "v" and "volts" in given and "ohms" not in given:
         return number(given["volts"], "volts", _MOST_VOLTS)
     raise InputError(
@@ -116,13 +117,20 @@ def _read_conditions(given: dict[str, Any], game: Game) -> tuple[Condition, ...]
     return tuple(Condition(site, states) for site, states in states_of.items())
 
 
-def _nodes_in_order(branches: Sequence[_NamedBranch], standard: Machine) -> list[str]:
-    """The standard machine's come first, in its order."""
-    touched = dict.fromkeys(node for branch in branches for node in (branch.tail, branch.head))
+def nodes_in_order(ends: Iterable[str], standard: Machine) -> list[str]:
+    """The standard machine's come first, in its order, and then the others as the branches reach them."""
+    touched = dict.fromkeys(ends)
     # A graph's nodes belong to its picture, even those that no branch touches.
     keeps_all = isinstance(standard.game, SwitchingGame)
     usual = [node for node in standard.wiring.nodes if keeps_all or node in touched]
     return list(dict.fromkeys([*usual, *touched]))
+
+
+def _as_listed(nodes: list[str], listed: list[Any]) -> list[str]:
+    """Those that the file lists come first. One that no branch touches any more is passed over."""
+    known = set(nodes)
+    first = [node for node in map(str, listed) if node in known]
+    return list(dict.fromkeys([*first, *nodes]))
 
 
 def _check_dead_ends(branches: Sequence[_NamedBranch], ground: str, usual: Wiring) -> None:

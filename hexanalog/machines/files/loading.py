@@ -35,7 +35,7 @@ from hexanalog.machines.values import Values
 MAX_MACHINE_BYTES = 100_000_000
 _ABOUT_THE_FILE = ("format", "kind", "name", "machine")
 _ABOUT_THE_GAME = ("game", "first", "graph")
-_ABOUT_THE_CIRCUIT = ("ohms", "volts", "selector", "ground", "branches", "meters", "parts")
+_ABOUT_THE_CIRCUIT = ("ohms", "volts", "selector", "ground", "nodes", "branches", "meters", "parts")
 _KEYS = (*_ABOUT_THE_FILE, *_ABOUT_THE_GAME, *_ABOUT_THE_CIRCUIT)
 
 

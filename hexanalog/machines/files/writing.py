@@ -9,10 +9,12 @@ from hexanalog.basics.files import write_atomically
 from hexanalog.circuits.deck import check_deck_size
 from hexanalog.circuits.wiring import Branch, Kind
 from hexanalog.formats.position_json import game_to_json
+from hexanalog.machines.files.branches import nodes_in_order
 from hexanalog.machines.files.entries import FORMAT_VERSION, KIND, state_names
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import QUANTITIES, VOLTAGE
 from hexanalog.machines.selectors.function import FunctionSelector
+from hexanalog.machines.standard import standard_machine
 
 
 def save_machine(machine: Machine, path: Path, *, force: bool) -> None:
@@ -54,9 +56,20 @@ def machine_json(machine: Machine) -> dict[str, Any]:
         "volts": None if machine.chosen_volts is None else highest_rail,
         "selector": machine.selector.name,
         "ground": wiring.nodes[wiring.ground],
+        **_order_of_nodes(machine),
         "branches": [_branch_json(machine, index, branch) for index, branch in enumerate(wiring.branches())],
         "meters": _meters_json(machine),
     }
+
+
+def _order_of_nodes(machine: Machine) -> dict[str, list[str]]:
+    """The entry `nodes`, if a reader would otherwise put them in another order."""
+    if machine.has_standard_branches:
+        return {}
+    wiring = machine.wiring
+    nodes = list(wiring.nodes)
+    ends = [nodes[end] for branch in wiring.branches() for end in (branch.tail, branch.head)]
+    return {} if nodes_in_order(ends, standard_machine(machine.game)) == nodes else {"nodes": nodes}
 
 
 def _branch_json(machine: Machine, index: int, branch: Branch) -> dict[str, Any]:

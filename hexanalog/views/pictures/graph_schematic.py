@@ -27,6 +27,7 @@ from hexanalog.views.pictures.symbols import (
     junction,
     odd_resistors,
     open_switch,
+    part_symbol,
     resistor_key,
     source,
     zigzag,
@@ -65,17 +66,22 @@ def graph_schematic(game: SwitchingGame, states: Ints, subject: Subject, circuit
     amps, ammeter = link_currents(game, subject, resistor_prefix)
     length = layout.pitch * _SYMBOL_LENGTH
 
+    parts = {circuit.wiring.names[branch]: part for branch, part in circuit.closed_parts.items()}
+
     scene = Scene()
     for link, state, route in zip(game.sites, states.tolist(), layout.links, strict=True):
         if state == game.state_of("cut"):
             scene.add(*_open_link(route, length))
+        elif link in parts:
+            scene.add(Line(route), *part_symbol(parts[link], middle(route), _way(route), length))
         elif state == FREE:
             scene.add(_resistor_link(route, length, is_candidate=link in subject.candidates))
         else:
             scene.add(Line(route, INK, 4))
 
     if layout.has_room_for_labels:
-        odd_values = odd_resistors(circuit, circuit.resistors)
+        odd_values = odd_resistors(circuit, circuit.plain_resistors)
+        odd_values |= {name: part.noun for name, part in parts.items()}
         space = FreeSpace(layout)
         for link, route in zip(game.sites, layout.links, strict=True):
             title = _tag_title(link, odd_values.get(resistor_prefix + link))
@@ -133,7 +139,7 @@ def _draw_supply(scene: Scene, game: SwitchingGame, layout: Layout, circuit: Cir
 
 
 def _keys(subject: Subject, circuit: Circuit, *, is_board: bool) -> list[Key]:
-    resistors = resistor_key(circuit, circuit.resistors)
+    resistors = resistor_key(circuit, circuit.plain_resistors)
     if not is_board:
         return [resistors, line_key("a short", INK, 4, reach=12)]
     return [

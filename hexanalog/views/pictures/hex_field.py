@@ -14,16 +14,12 @@ from hexanalog.views.pictures.hex_grid import (
     STONE_COLOURS,
     USUAL_PITCH,
     Grid,
-    cell_centre,
     grid_of,
     place,
 )
 from hexanalog.views.pictures.legend import Key, annotate, line_key, ring_keys
 from hexanalog.views.pictures.scene import Circle, Line, Polygon, Scene, Shape
 from hexanalog.views.pictures.sheets import draw_sheets, has_sheets
-
-# The tank game's pictures take the grid's geometry from here too.
-__all__ = ["CORNERS", "cell_centre", "chain_name", "draw_hex_field"]
 
 _SMALLEST_LABELLED_PITCH = 40
 _SMALLEST_EDGED_PITCH = 16

@@ -6,6 +6,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.quantities import si
+from hexanalog.circuits.catalogue.part_type import Conduction, PartType
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.views.colours import FAINT, INK, PAPER
 from hexanalog.views.pictures.annotation import fitted
@@ -94,3 +95,14 @@ def plate(at: complex, text: str) -> list[Shape]:
     """A few words on a white ground."""
     label = fitted(at, text, room=60, size=11)
     return [Polygon(rectangle(at, label.extent + 4, 15), PAPER, FAINT, 0.5), label]
+
+
+def part_symbol(part: PartType, centre: complex, way: complex, length: float) -> list[Shape]:
+    """A diode, an LED or a bulb, which is drawn over a wire. `way` runs from the anode to the cathode."""
+    reach = way * length * 0.3
+    if part.conduction != Conduction.ONE_WAY:
+        cross = [Line([centre - reach * arm, centre + reach * arm]) for arm in (0.7 + 0.7j, 0.7 - 0.7j)]
+        return [Circle(centre, abs(reach), PAPER, INK, 1.5), *cross]
+    triangle = [centre + reach * corner for corner in (1, -1 + 1j, -1 - 1j)]
+    bar = [centre + reach * (1 + 1j), centre + reach * (1 - 1j)]
+    return [Polygon(triangle, PAPER, INK, 1.5), Line(bar, INK, 2)]

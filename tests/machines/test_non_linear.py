@@ -1,0 +1,182 @@
+"""Machines with diodes, LEDs and bulbs, which only ngspice solves."""
+
+import math
+import warnings
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from scipy.optimize import brentq
+
+import hexanalog as ha
+
+from helpers import as_json, needs_ngspice, printed_voltages
+
+pytestmark = needs_ngspice
+THERMAL_VOLTS = 0.025865  # kT/q at SPICE's 27 °C
+ONE_CELL = ha.position("hex:1")
+
+
+def in_series(part, volts=5, ends=("middle", "ground")):
+    """A supply, 1 kΩ and the part. The one cell's signal is the part's current."""
+    anode, cathode = ends
+    return {
+        "ground": "ground",
+        "selector": "greatest",
+        "branches": [
+            {"name": "Vsupply", "from": "plus", "to": "ground", "volts": volts},
+            {"name": "R_series", "from": "plus", "to": "middle", "ohms": 1000},
+            {"name": "D_part", "from": anode, "to": cathode, "part": part},
+        ],
+        "meters": {"a1": [{"current": "D_part"}]},
+    }
+
+
+def cage_with_diode(game):
+    """A diode beside the link c3, whose current adds to that link's signal."""
+    entries = ha.machine(game, ohms="1k", volts=5).to_dict()
+    [link] = [branch for branch in entries["branches"] if branch["name"] == "R_c3"]
+    ends = {key: link[key] for key in ("from", "to", "when")}
+    entries["branches"].append({"name": "D_c3", "part": "diode", **ends})
+    entries["meters"]["c3"].append({"current": "D_c3"})
+    return entries | {"name": "diode"}
+
+
+@pytest.fixture
+def cage_file(cli):
+    ha.machine(ha.game("birdcage:2"), cage_with_diode).save("diode.json")
+    return "diode.json"
+
+
+@pytest.mark.parametrize(
+    ("part", "saturation", "ideality", "own_ohms"), [("diode", 5e-9, 1.9, 0.7), ("led", 8.3e-22, 1.7, 5)]
+)
+def test_a_diode_s_current_follows_shockley_s_law(part, saturation, ideality, own_ohms):
+    def volts_left(amps):
+        return 5 - amps * (1000 + own_ohms) - ideality * THERMAL_VOLTS * math.log1p(amps / saturation)
+
+    expected = brentq(volts_left, 0, 0.005, xtol=1e-15)
+    assert ha.read(ONE_CELL, machine=in_series(part)).signals["a1"] == pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize("part", ["diode", "led"])
+def test_a_diode_blocks_from_its_cathode(part):
+    assert ha.read(ONE_CELL, machine=in_series(part, ends=("ground", "middle"))).signals["a1"] < 1e-8
+
+
+def test_a_bulb_draws_its_rated_current_at_its_rated_voltage():
+    entries = in_series("bulb", volts=6.3, ends=("plus", "ground"))
+    del entries["branches"][1]
+    assert ha.read(ONE_CELL, machine=entries).signals["a1"] == pytest.approx(0.15, rel=1e-3)
+
+
+def test_a_part_s_power_is_its_drop_times_its_current():
+    reading = ha.read(ONE_CELL, machine=in_series("diode") | {"meters": {"a1": [{"power": "D_part"}]}})
+    drop = reading.voltages["middle"]
+    assert reading.signals["a1"] == pytest.approx(drop * (5 - drop) / 1000)
+
+
+def test_a_part_stays_in_a_machine_s_dict():
+    machine = ha.machine(ONE_CELL.game, in_series("led"))
+    assert ha.machine(ONE_CELL.game, machine.to_dict()) == machine
+
+
+def test_machines_with_different_parts_differ():
+    assert ha.machine(ONE_CELL.game, in_series("led")) != ha.machine(ONE_CELL.game, in_series("diode"))
+
+
+@pytest.mark.parametrize(
+    "drop_the_part",
+    [
+        lambda machine: ha.read(ONE_CELL, "ideal", machine=machine),
+        lambda machine: ha.read(ONE_CELL, "exact", machine=machine),
+        lambda machine: ha.operating_point(ha.circuit(ONE_CELL, machine=machine), "ideal"),
+        lambda machine: ha.equations(ha.read(ONE_CELL, machine=machine).circuit),
+        lambda machine: ha.read(ONE_CELL, machine=machine).circuit.to_pyspice(),
+        lambda machine: ha.build(ONE_CELL, machine=machine),
+        lambda machine: machine.with_parts({"D_part": 5}),
+    ],
+)
+def test_what_can_t_take_a_part_says_so(drop_the_part):
+    with pytest.raises(ha.InputError, match="diode"):
+        drop_the_part(ha.machine(ONE_CELL.game, in_series("diode")))
+
+
+def test_a_reading_s_own_deck_keeps_the_part(tmp_path):
+    reading = ha.read(ONE_CELL, machine=in_series("diode"))
+    deck = tmp_path / "diode.cir"
+    deck.write_text(reading.circuit.to_spice().replace(" 0 5\n", " 0 9\n"))
+    # A resistor in the diode's place would have 1.2 V at this supply.
+    assert printed_voltages(deck)["n_middle"] == pytest.approx(0.71, abs=0.02)
+
+
+def test_an_exported_deck_is_read_as_its_machine_is(tmp_path):
+    position = ha.position("birdcage:2 a1")
+    machine = ha.machine(position.game, cage_with_diode)
+    deck = tmp_path / "cage.cir"
+    deck.write_text(ha.circuit(position, machine=machine).to_spice())
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", ha.Notice)
+        from_deck = ha.read_deck(position, deck, machine=machine)
+    assert dict(from_deck.signals) == pytest.approx(dict(ha.read(position, machine=machine).signals))
+
+
+def test_bulk_readings_keep_the_part():
+    game = ha.game("birdcage:2")
+    position = game.start().play("a1")
+    batch = ha.read_many(game, [position.board], "short", machine=cage_with_diode)
+    single = ha.read(position, machine=cage_with_diode)
+    assert batch.signals[0, game.sites.index("c3")] == pytest.approx(single.signals["c3"])
+    assert batch.supply_current[0] == pytest.approx(single.supply_current)
+    assert batch.voltages[0] == pytest.approx([single.voltages[node] for node in batch.nodes])
+
+
+def test_a_circuit_that_doesn_t_converge_gets_a_clear_error():
+    chain = ["plus", *(f"node{index}" for index in range(29)), "ground"]
+    entries = in_series("led", volts=1e6)
+    entries["branches"] += [
+        {"name": f"D_{anode}", "from": anode, "to": cathode, "part": "led"}
+        for anode, cathode in pairwise(chain)
+    ]
+    with pytest.raises(ha.SolverError, match="did not converge"):
+        ha.read(ONE_CELL, machine=entries)
+
+
+def test_a_match_plays_the_part_s_move():
+    # Without the diode, a1, c1, a3 and c3 tie, and a1 is played. With it, c1 carries the most.
+    game = ha.game("birdcage:2")
+    table = ha.match(game, cage_with_diode, "random", games=2).table()
+    assert table["moves"][0].split()[0] == ha.read(game.start(), machine=cage_with_diode).move != "a1"
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("machine birdcage:2", "5 resistors, 1 diode"),
+        ("inspect birdcage:2", "1 kΩ resistors, 1 diode, 5 V"),
+        ("netlist birdcage:2", ".model silicon"),
+        ("compare birdcage:2 --random 3", "The solvers agree"),
+        ("refute birdcage:2", "The search was complete"),
+        ("tune birdcage:2 --against random --rounds 1 -o tuned.json", "tuned.json"),
+    ],
+)
+def test_commands_take_a_machine_with_a_part(cli, cage_file, line, words):
+    outcome = cli(f"{line} --machine {cage_file}")
+    assert words in outcome.out + outcome.err
+
+
+def test_a_tuned_machine_keeps_its_part():
+    game = ha.game("birdcage:2")
+    tuned = ha.tune(game, "random", machine=cage_with_diode, rounds=1)
+    assert (tuned.unproven or tuned.machine).to_dict()["branches"][-1]["part"] == "diode"
+
+
+def test_inspect_s_json_has_the_part_s_current(cli, cage_file):
+    report = as_json(cli(f"inspect birdcage:2 --machine {cage_file} --json"))
+    [amps] = [current["amps"] for current in report["currents"] if current["name"] == "D_c3"]
+    assert np.abs(amps) > 1e-3
+
+
+def test_a_schematic_names_the_part():
+    reading = ha.read(ONE_CELL, machine=in_series("led"))
+    assert "D_part, LED" in ha.picture(reading, schematic=True).to_bytes("svg").decode()
