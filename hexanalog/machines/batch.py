@@ -27,6 +27,9 @@ from hexanalog.solvers.registry import check_solver
 
 # Values in a chunk: enough to hide Python's share, few enough to stay in the processor's cache.
 _CHUNK_VALUES = 100_000
+# A chunk's rows are a multiple of this, so that they fill the kernel's vector lanes.
+_ROW_MULTIPLE = 16
+_TASKS_PER_THREAD_IN_A_WAVE = 64
 
 
 def read_many(
@@ -108,7 +111,7 @@ class _MachinePlan:
         self._machine.fitted_with(dict.fromkeys(self._varied, 1))  # refuses what is no resistor
         reads_singly = self._reader.reads_singly(list(self._varied.values()))
         self.is_compiled = not (reads_singly or isinstance(machine.selector, FunctionSelector))
-        self.chunk_rows = _chunk_rows(self._reader.width) if machine.is_linear else 1
+        self.chunk_rows = _chunk_rows(self._reader.values_per_board) if machine.is_linear else 1
 
     def nodes(self) -> tuple[str, ...]:
         return tuple(self._machine.wiring.nodes)
@@ -128,7 +131,7 @@ class _MachinePlan:
 
 
 class _BuildPlan:
-    """The same for a build."""
+    """How a build's boards are read. Without the kernel, a chunk is one board."""
 
     def __init__(self, build: BuiltMachine) -> None:
         self._uses_kernel = uses_kernel(build)
@@ -153,12 +156,13 @@ _Plan = _MachinePlan | _BuildPlan
 
 
 def uses_kernel(build: BuiltMachine) -> bool:
-    """If not, it is read one position at a time."""
+    """Whether the kernel can read this build. If not, a solver reads it one position at a time."""
     return build.is_linear and not kernel_reader(build.game, build.machine.design, ()).reads_singly([])
 
 
-def _chunk_rows(width: int) -> int:
-    return max(_CHUNK_VALUES // width // 16 * 16, 16)
+def _chunk_rows(values_per_board: int) -> int:
+    multiples = _CHUNK_VALUES // values_per_board // _ROW_MULTIPLE
+    return max(multiples, 1) * _ROW_MULTIPLE
 
 
 def _in_threads(work: Callable[[int], None], tasks: range, threads: int) -> Iterator[None]:
@@ -168,5 +172,6 @@ def _in_threads(work: Callable[[int], None], tasks: range, threads: int) -> Iter
         return
     with ThreadPoolExecutor(threads) as pool:
         # In waves, so that Ctrl-C ends the work soon and the queue stays short.
-        for wave in range(0, len(tasks), 64 * threads):
-            yield from pool.map(work, tasks[wave : wave + 64 * threads])
+        wave_size = _TASKS_PER_THREAD_IN_A_WAVE * threads
+        for start in range(0, len(tasks), wave_size):
+            yield from pool.map(work, tasks[start : start + wave_size])

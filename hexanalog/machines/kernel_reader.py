@@ -40,15 +40,21 @@ class KernelReader:
         self._varied = np.array([find_resistor(wiring, name) for name in varied], dtype=np.intp)
         self._probed_quantity = machine.meters.plain if machine.has_standard_meters else None
         probes = self._probes(wiring)
-        self.width = len(wiring.kind) if len(varied) else max(len(machine.game.site_names), len(probes))
-        """How many values a board takes."""
+        self.values_per_board = max(len(machine.game.site_names), len(probes))
+        """The length of a board's row in the largest array, by which a batch is cut into chunks."""
+        if len(varied):
+            self.values_per_board = len(wiring.kind)
         self._solver = None
         if machine.node_count <= MAX_BATCH_NODES and machine.is_linear:
             self._solver = BatchSolver(wiring, wiring.value, probes, self._varied)
 
     def reads_singly(self, own_ohms: Sequence[Floats]) -> bool:
-        """Whether the circuit is too large or non-linear, or its currents are too far apart."""
-        least, most = self._range_with(own_ohms)
+        """Whether the kernel must leave the boards to a solver, which takes them one at a time.
+
+        It must if the circuit is too large or non-linear. It must too if the meters read currents in
+        resistances that differ widely, since the drop across a small one is then lost in rounding.
+        """
+        least, most = self._ohms_range(own_ohms)
         return self._solver is None or (self._meters.reads_currents and most > WIDEST_RATIO * least)
 
     def read(
@@ -60,23 +66,27 @@ class KernelReader:
             return
 
         full_scale_amps: Any = 0.0
-        if self._probed_quantity is None:
+        if self._probed_quantity == VOLTAGE:
+            self._solver.solve(boards, batch.signals, own_ohms)
+        elif self._probed_quantity == CURRENT:
+            self._solver.solve(boards, batch.signals, own_ohms)
+            full_scale_amps = self._drops_to_currents(boards, own_ohms, batch.signals)
+        else:
             volts = np.empty((len(boards), machine.node_count))
             self._solver.solve(boards, volts, own_ohms)
-            full_scale_amps = self._weigh(machine, boards, movers, volts, own_ohms, batch.signals)
-        else:
-            self._solver.solve(boards, batch.signals, own_ohms)
-        if self._probed_quantity == CURRENT:
-            full_scale_amps = self._drops_to_currents(boards, own_ohms, batch.signals)
+            full_scale_amps = self._signals_from_nodes(
+                machine, boards, movers, volts, own_ohms, batch.signals
+            )
 
         full_scale = self._meters.full_scale(self._circuit.full_scale_volts, full_scale_amps)
         machine.selector.choose_many(boards, movers, np.full(len(boards), TIE_TOLERANCE * full_scale), batch)
         if self._probed_quantity == CURRENT:
-            batch.signals[batch.move < 0] = 0
+            is_finished = batch.move < 0
+            batch.signals[is_finished] = 0
 
     def electrics(self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None) -> Electrics:
         """A current is taken from two voltages here, so resistances that differ widely are solved singly."""
-        least, most = self._range_with([] if own_ohms is None else [own_ohms])
+        least, most = self._ohms_range([] if own_ohms is None else [own_ohms])
         if self._solver is not None and most <= WIDEST_RATIO * least:
             return self._electrics_kernel.solve(boards, own_ohms)
         readings = (
@@ -95,14 +105,15 @@ class KernelReader:
         return Simulation(fitted, fitted.quick_solver)
 
     def _probes(self, wiring: Wiring) -> Ints:
-        """A row of two nodes for each."""
+        """For each probe, the two nodes between which the kernel gives the voltage."""
         at = self._meters.at
         if self._probed_quantity == CURRENT:
             return np.column_stack([wiring.tail[at], wiring.head[at]])
         nodes = at if self._probed_quantity == VOLTAGE else np.arange(len(wiring.nodes))
         return np.column_stack([nodes, np.full(len(nodes), wiring.ground)])
 
-    def _range_with(self, own_ohms: Sequence[Floats]) -> tuple[float, float]:
+    def _ohms_range(self, own_ohms: Sequence[Floats]) -> tuple[float, float]:
+        """The least resistance and the greatest, with the boards' own among them."""
         least, most = self._circuit.ohms_range
         for values in own_ohms:
             least = values.min(initial=least)
@@ -110,14 +121,14 @@ class KernelReader:
         return least, most
 
     def _values_with(self, own_ohms: Floats | None) -> Floats:
-        """One row, or one for each board."""
+        """Every branch's value: in one row for all the boards, or in a row for each."""
         if own_ohms is None:
             return self._circuit.value[None]
         values = np.tile(self._circuit.value, (len(own_ohms), 1))
         values[:, self._varied] = own_ohms
         return values
 
-    def _weigh(
+    def _signals_from_nodes(
         self,
         machine: Machine,
         boards: Ints,
@@ -135,10 +146,13 @@ class KernelReader:
         return amps
 
     def _drops_to_currents(self, boards: Ints, own_ohms: Floats | None, drops: Floats) -> Any:
-        """Turn the links' drops into currents in place, and give each board's full scale."""
+        """Turn the links' drops into currents in place, and give each board's full scale of current.
+
+        That is the supply over the greatest free resistor, or the greatest current if that is more.
+        """
         is_free = boards == FREE
         volts = self._circuit.full_scale_volts
-        least, most = self._range_with([] if own_ohms is None else [own_ohms])
+        least, most = self._ohms_range([] if own_ohms is None else [own_ohms])
         np.abs(drops, out=drops)
         drops *= is_free
         if least == most:
@@ -176,7 +190,10 @@ def read_one(provider: VoltageProvider, board: Ints, mover: int, batch: Batch, r
 def clear_shorted(
     provider: VoltageProvider, boards: Ints, movers: Ints, is_shorted: Mask, signals: Floats
 ) -> None:
-    """The kernel takes a shorted supply in its stride. That is fine at a game's end, and else an error."""
+    """Zero the signals where the supply is shorted, and raise an error if such a game isn't over.
+
+    The kernel gives numbers even then, where a solver would refuse.
+    """
     signals[is_shorted] = 0
     game = provider.machine.game
     unfinished = np.flatnonzero(is_shorted)[game.winners_on(boards[is_shorted]) == 0]
@@ -222,12 +239,15 @@ def read_meters(
 @lru_cache(maxsize=8)
 def _meter_tables(wiring: Wiring, meters: Meters) -> MeterTables:
     is_switch = wiring.sites != FIXED
+    switches_per_branch = is_switch.sum(axis=1)
+    state_bits = wiring.closed_in[is_switch, None]  # bit s is set if the switch is closed in state s
+    passes = (state_bits >> np.arange(STATES)) & 1
     return MeterTables(
         ends=np.column_stack([wiring.tail, wiring.head]).astype(np.uint32),
         is_short=wiring.is_short,
-        first_switch=np.append(0, is_switch.sum(axis=1).cumsum()).astype(np.uint32),
+        first_switch=np.append(0, switches_per_branch.cumsum()).astype(np.uint32),
         switch_sites=wiring.sites[is_switch].astype(np.uint32),
-        passes=(wiring.closed_in[is_switch, None] >> np.arange(STATES) & 1).astype(np.float64),
+        passes=passes.astype(np.float64),
         terms=np.column_stack([meters.site, meters.quantity, meters.at]).astype(np.uint32),
         weights=np.array(meters.weights, np.float64, order="C"),
     )

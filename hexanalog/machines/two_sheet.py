@@ -64,7 +64,11 @@ class _Sheets:
         """Sites, branches and weights."""
 
     def add(self, player: int, pattern: Pattern) -> None:
-        """A resistor wherever the pattern fits. One that ends on a side is turned round for the other."""
+        """Add a resistor to the player's sheet wherever the pattern fits.
+
+        A pattern with no far cell ends on the player's first side, which is the plus rail. Given a half turn,
+        it ends on the second, which is ground.
+        """
         first_node = player * len(self._game.sites)
         if pattern.far:
             cells = _placed(self._game, player, pattern, turned_round=False)
@@ -101,6 +105,7 @@ class _Sheets:
 
         for place, weights in enumerate(_weights(pattern)):
             if weights:
+                # They are for the sheet owner's turn and then the other's. Meters take Black's turn first.
                 by_mover = weights if player == 0 else weights[::-1]
                 self._terms.append((cells[:, place], branches, np.tile(by_mover, (count, 1))))
 
@@ -131,8 +136,9 @@ def _placed(game: Hex, player: int, pattern: Pattern, *, turned_round: bool) -> 
 
     by_place = []
     for right, down in pattern.places:
+        # At each spot for the pattern's first cell, the cell at this place, or -1 off the board.
         shifted = padded[_MARGIN + down :, _MARGIN + right :][:rows, :columns]
-        if not pattern.far:
+        if not pattern.far:  # it reaches the side from one row only
             shifted = shifted[pattern.depth : pattern.depth + 1]
         by_place.append(shifted.ravel())
     cells = np.column_stack(by_place)

@@ -23,6 +23,7 @@ MAX_CONDITIONS = 16
 _KEYS = ("name", "from", "to", "ohms", "volts", "part", "when")
 _PARTS = {part.name: part for part in (DIODE, LED, BULB)}
 _MOST_VOLTS = 1e6
+_MOST_NAMES_FOR_A_HINT = 2000
 
 
 class _NamedBranch(NamedTuple):
@@ -41,7 +42,7 @@ class _NamedBranch(NamedTuple):
 
 
 def read_wiring(stored: Entries, standard: Machine) -> tuple[Wiring, dict[int, PartType]]:
-    """With the branches that are non-linear parts."""
+    """The wiring, and the type of each diode, LED or bulb by its branch's number."""
     usual = standard.wiring
     ground = entry(stored, "ground", str, usual.nodes[usual.ground])
     named = []
@@ -103,9 +104,11 @@ def _read_value(given: Entries, name: str) -> float:
 
 
 def _read_conditions(given: dict[str, Any], game: Game) -> tuple[Condition, ...]:
-    states_of: dict[int, int] = {}
+    """From a branch's `when`, which gives each site the state, or the states, that close its switch."""
+    states_of: dict[int, int] = {}  # for each site, a bit for each such state
     for name, states in given.items():
         listed = states if isinstance(states, list) else [states]
+        # As the keys of entries, the states get the same check of their spelling.
         closing = known_entries(dict.fromkeys(map(str, listed)), state_names(game))
         site = game.site_index(name)
         if not closing or site in states_of or len(states_of) == MAX_CONDITIONS:
@@ -132,7 +135,7 @@ def _check_dead_ends(branches: Sequence[_NamedBranch], ground: str, usual: Wirin
         for node in (branch.tail, branch.head):
             if uses[node] == 1 and node != ground and usual.nodes.find(node) is None:
                 others = [other for other in uses if other != node]
-                hint = suggestion(node, others[:2000])
+                hint = suggestion(node, others[:_MOST_NAMES_FOR_A_HINT])
                 raise InputError(f"only branch {quoted(branch.name)} touches node {quoted(node)}.{hint}")
 
 
@@ -156,5 +159,6 @@ def _check_namesakes(branches: Sequence[_NamedBranch]) -> None:
 
 
 def _can_close_together(one: _NamedBranch, other: _NamedBranch) -> bool:
-    others = dict(other.when)
-    return all(states & others.get(site, ALWAYS) for site, states in one.when)
+    """Whether every site has a state that suits both."""
+    other_states = dict(other.when)
+    return all(states & other_states.get(site, ALWAYS) for site, states in one.when)

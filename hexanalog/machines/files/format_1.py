@@ -20,7 +20,7 @@ from hexanalog.machines.files.entries import Entries
 from hexanalog.machines.machine import Machine
 
 # Anything but the characters of a plain number, such as the k of 4k7.
-_MARK = re.compile(r"[^\d\s.,eE+-]")
+_PREFIX_OR_UNIT = re.compile(r"[^\d\s.,eE+-]")
 # From here on, a plain number is more likely to be meant as ohms than as a multiple.
 _LEAST_DOUBTFUL_MULTIPLE = 100
 
@@ -55,9 +55,10 @@ def migrated(literal: Machine, stored: Entries, ohms: float | None) -> Machine:
     wiring = literal.wiring
     is_fixed = _fixed_resistors(literal, stored)
     is_scaled = wiring.is_resistor & ~is_fixed
-    is_the_games = game_resistors(literal.game, wiring)
+    # Format 2 fixes only a graph's own resistors, and scales a weight in ohms with its resistor.
+    fixes_the_same = np.array_equal(is_fixed, game_resistors(literal.game, wiring))
     has_fixed_weights = ohms is not None and literal.meters.weights_in_ohms(is_scaled).any()
-    if np.array_equal(is_fixed, is_the_games) and not has_fixed_weights:
+    if fixes_the_same and not has_fixed_weights:
         return literal
 
     if ohms is None and is_scaled.any():
@@ -86,21 +87,24 @@ def design_in_matches(machine: Machine) -> Design:
 
 
 def _with_multiples_negated(machine: Machine, is_scaled: Mask) -> Design:
+    """For a digest only, in which the sign tells a multiple from the same number of ohms."""
     value = machine.wiring.value
     return machine.design.with_values(np.where(is_scaled, -value, value))
 
 
 def _fixed_resistors(literal: Machine, stored: Entries) -> Mask:
+    """Those whose values are ohms and not multiples: a graph's own, and any with a prefix or a unit."""
     wiring = literal.wiring
     is_fixed = game_resistors(literal.game, wiring)
     for branch, given in enumerate(stored.get("branches", ())):
-        is_fixed[branch] = any(key.strip().lower() == "ohms" and _is_marked(given[key]) for key in given)
+        typed_ohms = [value for key, value in given.items() if key.strip().lower() == "ohms"]
+        is_fixed[branch] = any(map(_has_prefix_or_unit, typed_ohms))
     for name, value in stored.get("parts", {}).items():
         branch = find_resistor(wiring, name)
         stays_fixed = is_fixed[branch] and isinstance(literal.game, GraphGame)
-        is_fixed[branch] = stays_fixed or _is_marked(value)
+        is_fixed[branch] = stays_fixed or _has_prefix_or_unit(value)
     return is_fixed
 
 
-def _is_marked(value: Any) -> bool:
-    return isinstance(value, str) and _MARK.search(value) is not None
+def _has_prefix_or_unit(value: Any) -> bool:
+    return isinstance(value, str) and _PREFIX_OR_UNIT.search(value) is not None

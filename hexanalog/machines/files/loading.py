@@ -70,6 +70,7 @@ def machine_from_dict(given: Mapping[str, Any], game: Game, name: str, ohms: flo
 
 
 def _machine_of(stored: Entries, game: Game, name: str, ohms: float | None) -> Machine:
+    """`name` serves if the file gives none, and `ohms` is for migrating format 1."""
     standard = standard_machine(game).at(_read_values(stored))
     machine = _read_machine(stored, standard)
     if "format" not in stored and "ohms" not in stored:
@@ -78,7 +79,9 @@ def _machine_of(stored: Entries, game: Game, name: str, ohms: float | None) -> M
         machine = migrated(machine, stored, ohms)
     else:
         machine = _with_the_volts_of_its_sources(machine)
-    return _named(machine, entry(stored, "name", str, entry(stored, "machine", str, name)))
+    name = entry(stored, "machine", str, name)
+    name = entry(stored, "name", str, name)  # it wins, if the file has both
+    return _named(machine, name)
 
 
 def _machine_entries(stored: Any) -> Entries:
@@ -106,7 +109,8 @@ def _format_of(stored: Entries) -> int:
 
 
 def _read_game(stored: Entries, wanted: Game | None) -> Game:
-    entry(stored, "game", str)
+    """The wanted game, once the file is seen to be for it. If none is wanted, the file's own."""
+    entry(stored, "game", str)  # refuses a file that names no game
     with if_malformed("its game or its graph is damaged."):
         own = game_from_json(stored)
     if wanted is None:
@@ -127,13 +131,15 @@ def _read_values(stored: Entries) -> Values:
 
 
 def _read_machine(stored: Entries, standard: Machine) -> Machine:
-    wiring, parts = read_wiring(stored, standard) if "branches" in stored else (standard.wiring, {})
+    wiring, non_linear_parts = (
+        read_wiring(stored, standard) if "branches" in stored else (standard.wiring, {})
+    )
     ground = wiring.nodes[wiring.ground]
     if entry(stored, "ground", str, ground) != ground:
         raise InputError(f"ground is {quoted(ground)}, unless the file has branches of its own.")
     meters = read_meters(entry(stored, "meters", dict, {}), standard, wiring)
 
-    is_wired_alike = not parts and _have_same_shape(wiring, standard.wiring)
+    is_wired_alike = not non_linear_parts and _have_same_shape(wiring, standard.wiring)
     is_read_alike = meters.plain == standard.meters.plain and bool((meters.at == standard.meters.at).all())
     design = Design.of(
         wiring,
@@ -141,11 +147,13 @@ def _read_machine(stored: Entries, standard: Machine) -> Machine:
         has_standard_branches=is_wired_alike,
         has_standard_meters=is_wired_alike and is_read_alike,
     )
-    selector = _read_selector(stored, standard)
     machine = replace(
-        standard.with_name(CHANGED_NAME), design=replace(design, parts=parts), selector=selector
+        standard.with_name(CHANGED_NAME),
+        design=replace(design, parts=non_linear_parts),
+        selector=_read_selector(stored, standard),
     )
-    return machine.with_parts(entry(stored, "parts", dict, {}))
+    other_resistor_values = entry(stored, "parts", dict, {})
+    return machine.with_parts(other_resistor_values)
 
 
 def _read_selector(stored: Entries, standard: Machine) -> Selector[Game]:

@@ -32,10 +32,15 @@ class _Room(NamedTuple):
     """Arrays to work in, which a batch makes only once."""
 
     forest: Ints
+    """The union-find forest of the cells that the mover has taken."""
     heights: Floats
+    """The signals, with their sign such that the mover prefers low ones."""
     cells: Ints
+    """First a heap of the free cells, and later a list of the tied ones."""
     is_taken: Ints
+    """1 for the mover's stones, and for the free cells under the level."""
     merit: Floats
+    """Of each tied cell. The greatest wins."""
 
 
 def select_completing_cells(work: Marking, tables: GoalTables) -> None:
@@ -43,16 +48,22 @@ def select_completing_cells(work: Marking, tables: GoalTables) -> None:
     count = boards.shape[1]
     forest = np.empty((count, 3), dtype=np.int32)
     room = _Room(
-        forest, np.empty(count), np.empty(count + 1, np.intp), np.empty(count, np.int8), np.empty(count)
+        forest=forest,
+        heights=np.empty(count),
+        cells=np.empty(count + 1, np.intp),
+        is_taken=np.empty(count, np.int8),
+        merit=np.empty(count),
     )
     for index in range(len(boards)):
         mover = movers[index]
         board = boards[index]
         goal = tables.rules.goals[mover]
         decisive[index] = -1
+        own_state = mover + 1
+        other_state = 2 - mover
         # The mover's goal is tried last, which leaves the mover's stones in the forest.
-        has_lost = reaches(tables.rules.goals[1 - mover], board, 2 - mover, ABSENT, forest)
-        if has_lost or reaches(goal, board, mover + 1, ABSENT, forest):
+        has_lost = reaches(tables.rules.goals[1 - mover], board, other_state, ABSENT, forest)
+        if has_lost or reaches(goal, board, own_state, ABSENT, forest):
             continue
         for cell in range(count):
             room.heights[cell] = (1 - 2 * mover) * signals[index, cell]
@@ -98,15 +109,20 @@ def _mark_best_at_level(
         marked[room.cells[0]] = True
         return
 
-    reaches(goal, room.is_taken, 1, ABSENT, room.forest)  # it plants the forest with those cells
+    _plant_forest(goal, room.is_taken, room.forest)
     best = -1.0
     for cell in room.cells[:tied]:
         room.merit[cell] = depth[cell]
         if _completes(goal, room.forest, cell):
-            room.merit[cell] += len(board)
+            room.merit[cell] += len(board)  # more than any depth
         best = max(best, room.merit[cell])
     for cell in room.cells[:tied]:
         marked[cell] = room.merit[cell] == best
+
+
+def _plant_forest(goal: Goal, is_taken: Ints, forest: Ints) -> None:
+    """Start the forest afresh, with the cells that are marked 1."""
+    reaches(goal, is_taken, 1, ABSENT, forest)
 
 
 def _completes(goal: Goal, forest: Ints, cell: int) -> bool:
@@ -147,7 +163,10 @@ class CompletingCell(Selector[ShapedGame]):
         return smallest_chain(goal, needing_the_move, len(position.board)) if needing_the_move else chain
 
     def _usable_cells(self, choice: Choice, player: int) -> list[int]:
-        """The worst first, since a chain drops cells in that order. The move counts as a stone."""
+        """The player's stones, and the free cells up to the level.
+
+        The highest come first, since `smallest_chain` drops cells in that order. The move counts as a stone.
+        """
         board = choice.position.board
         is_usable = board == player + 1
         heights = np.where(is_usable, -np.inf, (1 - 2 * player) * choice.signals)
@@ -173,7 +192,7 @@ class CompletingCell(Selector[ShapedGame]):
             is_kept = np.zeros(len(board), dtype=np.int8)
             is_kept[usable] = 1
             is_kept[is_tied] = 0
-            reaches(goal, is_kept, 1, ABSENT, forest)  # it plants the forest with those cells
+            _plant_forest(goal, is_kept, forest)
             for cell in others:
                 if not _completes(goal, forest, cell):
                     add_stone(goal, forest, cell)

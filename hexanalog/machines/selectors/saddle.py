@@ -36,7 +36,9 @@ class Flood(NamedTuple):
     unvisited: Floats
     """Each cell's height until the water has come to it, and then BLOCKED."""
     under_water: Ints
+    """A stack of the cells whose neighbours are still to be visited."""
     shore: Ints
+    """A heap of the cells that the water touches and doesn't cover yet."""
 
 
 def room_to_flood(cells: int) -> Flood:
@@ -44,6 +46,7 @@ def room_to_flood(cells: int) -> Flood:
 
 
 def select_weakest_links(work: Marking, graph: CellGraph) -> None:
+    """Mark each board's candidates. The best paths are needed only if several cells are at the level."""
     signals, boards, movers, tolerances, candidates, decisive = work
     count = boards.shape[1]
     heights = np.empty(count)
@@ -141,11 +144,12 @@ def best_paths(
     from_start = _cheapest_routes(costs, graph, mover, START)
     from_goal = _cheapest_routes(costs, graph, mover, GOAL)
 
-    best_end = -1
+    best_end = -1  # the cell on the second side at which the cheapest path ends
     for cell in range(count):
         is_cheaper = best_end < 0 or from_start.total[cell] < from_start.total[best_end]
         if graph.sides[mover, cell] & GOAL and is_cheaper:
             best_end = cell
+    # Dividing a route's cost by `heavy` counts its cells at the level.
     fewest = from_start.total[best_end] // heavy
     crossed = from_start.total // heavy + from_goal.total // heavy - 1  # both routes count the cell itself
     candidates = np.flatnonzero((costs == heavy) & (crossed == fewest))
@@ -154,7 +158,10 @@ def best_paths(
 
 
 def _costs(heights: Floats, level: float, tolerance: float, heavy: float) -> Floats:
-    """Zero bars a cell. A stone costs less than a free cell, so a path uses stones where it can."""
+    """What each cell adds to a path: 1 for an own stone, 2 under the level, and `heavy` at the level.
+
+    So a path uses stones where it can. A cell that no path may use has 0.
+    """
     costs = np.zeros(len(heights))
     for cell in range(len(heights)):
         if heights[cell] == OWN:
@@ -188,7 +195,8 @@ def _cheapest_routes(costs: Floats, graph: CellGraph, mover: int, side: int) -> 
 
 
 def _path_through(cell: int, towards_start: Ints, towards_goal: Ints) -> Ints:
-    """It grows both ways from the middle of its array."""
+    """The path from side to side through this cell, given each cell's next step towards either side."""
+    # The cell goes in the middle of the array, and the path grows both ways.
     start = end = len(towards_start)
     path = np.empty(2 * start + 1, dtype=np.intp)
     path[start] = cell

@@ -28,7 +28,10 @@ _TOLERANCE, _CHANGED, _LEVEL, _CELLS_AT_LEVEL, _SADDLE = range(5)
 
 
 def select_in_lanes(work: Marking, graph: CellGraph, down: Ints, up: Ints) -> None:
-    """Unlike a selector's `mark`, it fills in each board's move, and not just a cell at its level."""
+    """Unlike a selector's `mark`, it fills in each board's move, and not just a cell at its level.
+
+    `down` and `up` are the steps of the two sweeps, as `_sweep` takes them.
+    """
     signals, boards, movers, tolerances, candidates, moves = work
     count = boards.shape[1]
     heights = rows(count)
@@ -39,8 +42,8 @@ def select_in_lanes(work: Marking, graph: CellGraph, down: Ints, up: Ints) -> No
     one_board = np.empty(count)
     for start in range(0, len(boards), LANES):
         fill(heights, signals, start)
-        fill(reach, boards, start)
-        fill(found, tolerances.reshape(-1, 1), start)
+        fill(reach, boards, start)  # until the stones are placed, it holds the cells' states
+        fill(found, tolerances.reshape(-1, 1), start)  # into the row _TOLERANCE
         _place_stones(heights, reach)
         _sweep(heights, reach, down, found)
         while _sweep(heights, reach, up, found) and _sweep(heights, reach, down, found):
@@ -50,14 +53,14 @@ def select_in_lanes(work: Marking, graph: CellGraph, down: Ints, up: Ints) -> No
         for lane in range(min(LANES, len(boards) - start)):
             index = start + lane
             mover = movers[index]
-            if not OWN < found[_LEVEL, lane] < BLOCKED:
+            if not OWN < found[_LEVEL, lane] < BLOCKED:  # one of the players has won
                 moves[index] = -1
             elif found[_CELLS_AT_LEVEL, lane] == 1:
                 moves[index] = int(found[_SADDLE, lane])
                 candidates[index, moves[index]] = True
             else:
                 fill_heights(one_board, signals[index], boards[index], mover)
-                own_level = found[_LEVEL, lane] * (1 - 2 * mover)
+                own_level = found[_LEVEL, lane] * (1 - 2 * mover)  # White's heights are minus Black's
                 tied, _ = best_paths(one_board, graph, mover, own_level, tolerances[index])
                 moves[index] = tied[0]
                 for cell in tied:
@@ -65,7 +68,10 @@ def select_in_lanes(work: Marking, graph: CellGraph, down: Ints, up: Ints) -> No
 
 
 def _place_stones(heights: Floats, reach: Floats) -> None:
-    """`reach` comes with each cell's state, and leaves with none of them reached."""
+    """Give Black's stones the height OWN, and White's BLOCKED.
+
+    The cells' states are taken from `reach`, which is then reset, so that no cell is reached.
+    """
     for cell in range(len(heights)):
         state = load(reach, cell)
         stone = where_equal(state, spread(1.0), spread(OWN), spread(BLOCKED))
@@ -91,6 +97,7 @@ def _sweep(heights: Floats, reach: Floats, steps: Ints, found: Floats) -> bool:
 
 
 def _find_level(heights: Floats, reach: Floats, sides: Ints, found: Floats) -> None:
+    """Store in `found` the least reach on the bottom side, how many cells tie with it, and one of them."""
     zero = spread(0.0)
     level = spread(BLOCKED)
     for cell in range(len(heights)):
@@ -102,7 +109,9 @@ def _find_level(heights: Floats, reach: Floats, sides: Ints, found: Floats) -> N
     saddle = zero
     for cell in range(len(heights)):
         gap = load(heights, cell) - level
-        cells_at_level = cells_at_level + where_less(tolerance, greater(gap, zero - gap), zero, spread(1.0))
+        distance = greater(gap, zero - gap)
+        is_at_level = where_less(tolerance, distance, zero, spread(1.0))
+        cells_at_level = cells_at_level + is_at_level
         saddle = where_equal(gap, zero, spread(float(cell)), saddle)
     store(found, _LEVEL, level)
     store(found, _CELLS_AT_LEVEL, cells_at_level)

@@ -33,7 +33,8 @@ class SaddleSelector(Selector[Hex]):
 
     @cached_property
     def tables(self) -> CellGraph:
-        graph = Goal.of(self.game.side_marks[0], *self.game.neighbours[::-1])
+        tails, heads = self.game.neighbours
+        graph = Goal.of(self.game.side_marks[0], heads, tails)  # only for its lists of neighbours
         return CellGraph(graph.first.astype(np.uint32), graph.others.astype(np.uint32), self.game.side_marks)
 
     def path(self, choice: Choice) -> list[int] | None:
