@@ -1,6 +1,6 @@
 """The solvers side by side."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, combinations, islice
@@ -41,7 +41,7 @@ class Errors(NamedTuple):
 
     @property
     def are_rounding(self) -> bool:
-        return _share(self) <= AGREEMENT
+        return _greatest_share(self) <= AGREEMENT
 
 
 class Split(NamedTuple):
@@ -129,14 +129,19 @@ def compare(
     else:
         settings = {"machine": chosen}
     read_all = partial(_read_all, names, settings)
-    every = chain([first], remaining)
-    blocks = iter(lambda: list(islice(every, _BLOCK)), [])
+    blocks = _in_blocks(chain([first], remaining))
     tally = _Tally(errors={pair: [] for pair in combinations(names, 2)}, worst=first)
     with Workers(jobs, scheduler) as workers:
         for outcome in chain.from_iterable(workers.map(partial(_outcomes, read_all), blocks)):
             tally.add(outcome)
     worst = tuple(read_all(tally.worst).values())
     return Comparison(names, tally.positions, tally.errors, tally.mismatches, tally.near_ties, worst)
+
+
+def _in_blocks(positions: Iterator[Position]) -> Iterator[list[Position]]:
+    """Only as they are needed, since there may be a million."""
+    while block := list(islice(positions, _BLOCK)):
+        yield block
 
 
 class _Outcome(NamedTuple):
@@ -162,7 +167,7 @@ class _Tally:
         self.positions += 1
         for listed, error in zip(self.errors.values(), outcome.errors, strict=True):
             listed.append(error)
-        share = max(map(_share, outcome.errors))
+        share = max(map(_greatest_share, outcome.errors))
         if share > self.worst_share:
             self.worst = outcome.position
             self.worst_share = share
@@ -171,14 +176,14 @@ class _Tally:
             splits.append(outcome.split)
 
 
-def _read_all(solvers: Sequence[str], values: dict[str, Any], position: Position) -> dict[str, Reading]:
+def _read_all(solvers: Sequence[str], settings: dict[str, Any], position: Position) -> dict[str, Reading]:
     readings = {}
     for name in solvers:
         if name == NGSPICE_PROGRAM:
-            in_library = simulated(values["machine"], "ngspice")
+            in_library = simulated(settings["machine"], "ngspice")
             readings[name] = replace(in_library, solver=name).read(position)
         else:
-            readings[name] = read(position, name, **values)
+            readings[name] = read(position, name, **settings)
     return readings
 
 
@@ -202,7 +207,8 @@ def choose_solvers(machine: Machine | BuiltMachine, wanted: Sequence[str] | None
     if not machine.is_linear and (not wanted or tuple(wanted) == _BOTH_NGSPICES):
         return _BOTH_NGSPICES
     node_count = machine.node_count
-    wanted = ["ngspice", wanted] if isinstance(wanted, str) else wanted
+    if isinstance(wanted, str):  # a single solver is compared with ngspice
+        wanted = ["ngspice", wanted]
     names = list(dict.fromkeys(wanted or ("ngspice", "ideal")))
     for name in names:
         if name == "auto":
@@ -246,7 +252,7 @@ def greatest_errors(errors: Iterable[Errors]) -> Errors:
     return Errors(*map(max, zip(*errors, strict=True)))
 
 
-def _share(errors: Errors) -> float:
+def _greatest_share(errors: Errors) -> float:
     return max(errors.relative_volts, errors.relative_amps)
 
 

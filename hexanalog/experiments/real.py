@@ -102,13 +102,15 @@ def compare_real(
     going = [position for position in given if not position.winner] or given[:1]
     with Workers(jobs, scheduler) as workers:
         together, *each_alone = _verdicts(sides, going, workers, progress)
+    if not each_alone:  # a lone flaw isn't tried again, since it is the whole real side
+        each_alone = [together]
     has_moves = not going[0].winner
     causes = [
         Cause(name, _greatest_error(verdicts), _kept(verdicts, has_moves))
-        for name, verdicts in zip(sides.alone, each_alone or [together], strict=False)
+        for name, verdicts in zip(sides.alone, each_alone, strict=False)
     ]
     by_position = dict(zip(going, together, strict=True))
-    worst = max(going, key=lambda at: (not by_position[at].keeps_move, by_position[at].max_voltage_error))
+    worst = max(going, key=lambda position: _badness(by_position[position]))
     comparison = RealComparison(
         ideal=sides.ideal.read(worst),
         real=sides.real.read(worst),
@@ -189,6 +191,11 @@ def _verdicts(
     return list(zip(*rows, strict=True))
 
 
+def _badness(verdict: Verdict) -> tuple[bool, float]:
+    """A lost move is worse than any error of voltage."""
+    return not verdict.keeps_move, verdict.max_voltage_error
+
+
 def _greatest_error(verdicts: Sequence[Verdict]) -> float:
     return max(verdict.max_voltage_error for verdict in verdicts)
 
@@ -202,20 +209,20 @@ def _kept(verdicts: Sequence[Verdict], has_moves: bool) -> Share:
 def _on_the_supply_of(deck: Reading, board: Build) -> Build:
     """Unless someone has chosen its supply, the ideal machine gets the deck's."""
     machine = board.machine
-    theirs = deck.circuit.full_scale_volts
-    ours = board.perfect.wired(deck.position).full_scale_volts
-    if 0.9 < theirs / ours < 1.1:
+    deck_volts = deck.circuit.full_scale_volts
+    ideal_volts = board.perfect.wired(deck.position).full_scale_volts
+    if 0.9 < deck_volts / ideal_volts < 1.1:  # the same supply, as near as a real one comes
         return board
     if machine.chosen_volts is not None:
         notify(
-            f"The deck's supply is {si(theirs, 'V')} and the ideal machine's is {si(ours, 'V')}, "
+            f"The deck's supply is {si(deck_volts, 'V')} and the ideal machine's is {si(ideal_volts, 'V')}, "
             "which counts as error. Give the deck's `volts`, or none."
         )
         return board
     wiring = deck.circuit.wiring
     if wiring.nodes[wiring.ground] != machine.wiring.nodes[machine.wiring.ground]:
         raise InputError("This deck counts its volts from a kit's minus lead, so give its `kit_folder` too.")
-    perfect = replace(board.perfect, machine=machine.with_values(volts=theirs))
+    perfect = replace(board.perfect, machine=machine.with_values(volts=deck_volts))
     return Build.of(perfect, board.flaws)
 
 

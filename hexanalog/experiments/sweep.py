@@ -224,7 +224,10 @@ def _with_value(board: Build, name: str, value: float) -> Build:
 def _changes(
     read: Callable[[float], Reading], low: float, high: float, before: str | None, after: str | None
 ) -> Iterator[Change]:
-    """By halving, which also finds a third move that lies between two others."""
+    """The changes of move between two values, by bisection at the geometric mean.
+
+    `before` and `after` are the moves at those values. A third move that is met on the way is followed too.
+    """
     if before == after:
         return
     middle = (low * high) ** 0.5
@@ -237,7 +240,10 @@ def _changes(
 
 
 def _without_blips(changes: list[Change]) -> tuple[Change, ...]:
-    """Where several signals meet at one value, the tie rule may name yet another move just there."""
+    """Merge the changes that come at one value, so that a to b and b to c become a to c.
+
+    Where several signals meet, the tie rule may name yet another move just there.
+    """
     kept: list[Change] = []
     for change in changes:
         if kept and change.at <= kept[-1].at * (1 + 10 * _PRECISION):

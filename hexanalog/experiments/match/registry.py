@@ -41,6 +41,7 @@ class Entrant(NamedTuple):
     """A player as a match hands it to its workers. A machine's file has been read by then."""
 
     spec: str | Player
+    """The player itself, or its text. For a machine, the text has only the settings: `machine:ties=last`."""
     machine: Machine | None
     name: str
     values: Values = NO_VALUES
@@ -56,6 +57,7 @@ class Entrant(NamedTuple):
     def of(
         cls, given: PlayerChoice, game: Game, default: MachineOrBuild | None, values: Values = NO_VALUES
     ) -> "Entrant":
+        """`default` is the machine that the bare name `machine` means."""
         if isinstance(given, Player):
             own = given.provider.machine if isinstance(given, MachinePlayer) else None
             return cls(given, own, type(given).__name__)
@@ -68,6 +70,11 @@ class Entrant(NamedTuple):
             return cls._of_build(given, "", game, values)
         expect(given, str, "a player's name, such as 'mcts:1000', a machine or a build")
         assert isinstance(given, str)
+        return cls._of_text(given, game, default, values)
+
+    @classmethod
+    def _of_text(cls, given: str, game: Game, default: MachineOrBuild | None, values: Values) -> "Entrant":
+        """From text such as `mcts:1000`, `machine` or `machine:mine.json,ties=last`."""
         kind, _, rest = (part.strip() for part in given.partition(":"))
         if kind.lower() != "machine":
             return cls(given, None, given.strip())
@@ -90,8 +97,10 @@ class Entrant(NamedTuple):
         for name in _settings(settings):
             if name in _FLAWS:
                 raise InputError(f"A build has its flaws already, so it can't go with the setting {name}.")
-        own_name = [] if build.machine.is_standard else [build.machine.name]
-        words = [*own_name, *build.flaws.as_settings, *filter(None, [settings])]
+        words = [] if build.machine.is_standard else [build.machine.name]
+        words += build.flaws.as_settings
+        if settings:
+            words.append(settings)
         name = f"machine:{','.join(words)}".rstrip(":")
         return cls(f"machine:{settings}", build.machine, name, build=build)
 

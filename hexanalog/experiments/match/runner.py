@@ -35,6 +35,7 @@ MAX_GAMES = 2_000_000
 # How much is played in one block: so many sites' worth of batched games, or so many battles.
 _BLOCK_SITES = 25_000
 _BLOCK_BATTLES = 4
+_TABLE_TITLES = ("game", "a", "b", "starter", "winner", "a_starts", "a_wins", "length", "moves", "forfeit")
 # From the players' names, the seed and the solver: a series, and what a result file should say of its start.
 SeriesMaker = Callable[[tuple[str, str], int, str], tuple[Series, dict[str, Any]]]
 
@@ -90,7 +91,7 @@ class Match(Drawable):
         groups = defaultdict[object, list[bool]](list)
         for game in games:
             groups[self._group_of(game)].append(game.winner == seat)
-        if len(groups) == len(games):
+        if len(groups) == len(games):  # every game is independent
             return Share(sum(game.winner == seat for game in games), len(games))
         return GroupedShare.of([(sum(wins), len(wins)) for wins in groups.values()])
 
@@ -115,23 +116,22 @@ class Match(Drawable):
 
     def table(self) -> Table:
         """A row for each game. The players have their names, so tables of several matches can be joined."""
+        return table_of(_TABLE_TITLES, map(self._table_row, self.played))
+
+    def _table_row(self, game: Played) -> tuple[object, ...]:
         names = self.players
-        rows = (
-            (
-                game.number,
-                *names,
-                names[game.starter],
-                None if game.winner is None else names[game.winner],
-                game.starter == 0,
-                game.winner == 0,
-                len(game.moves),
-                " ".join(game.moves),
-                game.forfeit is not None,
-            )
-            for game in self.played
+        winner = None if game.winner is None else names[game.winner]
+        return (
+            game.number,
+            *names,
+            names[game.starter],
+            winner,
+            game.starter == 0,
+            game.winner == 0,
+            len(game.moves),
+            " ".join(game.moves),
+            game.forfeit is not None,
         )
-        titles = ("game", "a", "b", "starter", "winner", "a_starts", "a_wins", "length", "moves", "forfeit")
-        return table_of(titles, rows)
 
     def position(self, number: int) -> Any:
         """The end of a game, counting from 1: a Position, or a Battle."""
@@ -214,9 +214,10 @@ def match(
     progress = checked_progress(progress)
     run = partial(_run, games=games, out=out, jobs=jobs, scheduler=scheduler, progress=progress)
     values = Values.parse(ohms, volts, supply)
-    if callable(start):
-        _refuse_beside_chance(values, opening, machine)
-        return run(_match_of_battles(start, (str(a).strip(), str(b).strip()), seed, solver), _BLOCK_BATTLES)
+    if callable(start):  # a SeriesMaker, which is how the tank game comes
+        _refuse_board_game_arguments(values, opening, machine)
+        names = str(a).strip(), str(b).strip()
+        return run(_match_of_battles(start, names, seed, solver), _BLOCK_BATTLES)
 
     start = _starting_position(start)
     if opening is not None:
@@ -235,7 +236,7 @@ def match(
             close_players()
 
 
-def _refuse_beside_chance(values: Values, opening: int | None, machine: object) -> None:
+def _refuse_board_game_arguments(values: Values, opening: int | None, machine: object) -> None:
     if values.are_given:
         raise InputError("The tank game's commander plays the same on any `ohms`, `volts` or `supply`.")
     if opening or machine:
@@ -280,9 +281,9 @@ def _match_on_board(series: BoardSeries, players: Sequence[Player], identities: 
     """With no games played yet."""
     uses_chance = any(player.uses_chance for player in players)
     fixed_opening = None
-    if series.random_moves is None and uses_chance:
+    if series.random_moves is None and uses_chance:  # the players themselves make the games differ
         series = replace(series, random_moves=0)
-    elif series.random_moves is not None and not uses_chance:
+    elif series.random_moves is not None and not uses_chance:  # an opening that comes again repeats a game
         fixed_opening = series.opening_length(0)
 
     first, second = series.players
@@ -314,6 +315,7 @@ def _run(
     scheduler: str | None,
     progress: Progress,
 ) -> Match:
+    """Play the games that the result file doesn't have yet, and add each block of them to it."""
     played: list[Played] = []
 
     def so_far() -> Match:
@@ -324,14 +326,15 @@ def _run(
         file = stack.enter_context(closing(results_file(Path(out), empty))) if out else None
         if file:
             played += file.games[:games]
-        blocks = (range(games)[at : at + block_size] for at in range(len(played), games, block_size))
+        starts = range(len(played), games, block_size)
+        blocks = (range(start, min(start + block_size, games)) for start in starts)
         try:
             for block in workers.map(empty.series.play, blocks):
                 played += block
                 if file:
                     file.append(block)
                 progress(len(played), games)
-        except ResultsNotWrittenError:
+        except ResultsNotWrittenError:  # a SolverError too, but no game is to blame
             raise
         except SolverError as error:
             raise MatchStoppedError(_failure_in_game(len(played) + 1, error), so_far()) from error
@@ -347,7 +350,10 @@ def _failure_in_game(number: int, error: SolverError) -> str:
 
 @contextmanager
 def _keeping_games(so_far: Callable[[], Match]) -> Iterator[None]:
-    """Outside the clean-up, which a second Ctrl-C may cut short, and in which the result file may fail."""
+    """Turn Ctrl-C, or a failure of the result file, into an error that carries the games so far.
+
+    It must enclose the clean-up too, since a second Ctrl-C or that failure may come there.
+    """
     try:
         yield
     except KeyboardInterrupt:

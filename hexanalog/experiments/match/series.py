@@ -15,7 +15,8 @@ from hexanalog.games.position import FREE, Position
 from hexanalog.players.base import RESIGN, Player, PlayerFaultError
 from hexanalog.players.gtp.client import DEFAULT_MOVE_SECONDS
 
-_open = threading.local()
+_this_thread = threading.local()
+"""Its `players` are those that the thread has open, and its `series` is the one that they play."""
 _NOT_CHOSEN = RESIGN - 1
 _ILLEGAL_MOVE = "A player made an illegal move."
 
@@ -71,11 +72,13 @@ class BoardSeries:
 
     def open_players(self) -> list[Player]:
         """Each thread keeps its players from block to block, since an engine is slow to start."""
-        if getattr(_open, "series", None) != self:
+        if getattr(_this_thread, "series", None) != self:
             close_players()
-            _open.players = [each.player(self.game, self.solver, self.move_seconds) for each in self.players]
-            _open.series = self
-        return list(_open.players)
+            _this_thread.players = [
+                each.player(self.game, self.solver, self.move_seconds) for each in self.players
+            ]
+            _this_thread.series = self
+        return list(_this_thread.players)
 
     @property
     def game(self) -> Game:
@@ -113,6 +116,7 @@ class BoardSeries:
         return block.played()
 
     def _new_block(self, numbers: range) -> "_Block":
+        """Games with their random openings filled in, and a random number for each move to come."""
         free = np.flatnonzero(self.start.board == FREE).tolist()
         chances = np.array([np.random.default_rng([self.seed, each]).random(len(free)) for each in numbers])
         block = _Block(self.start, numbers, chances)
@@ -142,7 +146,10 @@ class BoardSeries:
         return length
 
     def _length_and_place(self, free_count: int, pair: int) -> tuple[int, int]:
-        """The length of a pair of games' opening, and its place among the openings of that length."""
+        """The length of a pair of games' opening, and its place among the openings of that length.
+
+        Unless the length is fixed, the pairs use up every opening of two moves, then of three, and so on.
+        """
         longest = free_count // 2
         if self.random_moves is not None:
             return min(self.random_moves, longest), pair
@@ -193,15 +200,18 @@ class _Block:
         return np.flatnonzero((self.winners == 0) & has_the_move & (self.moves[:, made] == _NOT_CHOSEN))
 
     def record(self, rows: Ints, made: int, choice: _Choice) -> None:
+        """Note these games' next moves, which `make_moves` then plays. `made` counts the moves before."""
         self.moves[rows, made] = choice.moves
         for index, fault in choice.faults.items():
             self._faults[int(rows[index])] = fault
 
     def make_moves(self, mover: int, made: int) -> None:
+        own_state = mover + 1
+        other_state = 2 - mover
         has_resigned = (self.winners == 0) & (self.moves[:, made] == RESIGN)
-        self.winners[has_resigned] = 2 - mover
+        self.winners[has_resigned] = other_state
         going = np.flatnonzero(self.winners == 0)
-        self.boards[going, self.moves[going, made]] = mover + 1
+        self.boards[going, self.moves[going, made]] = own_state
         self._lengths[going] += 1
         self.winners[going] = self._start.game.winners_on(self.boards[going])
 
@@ -213,7 +223,8 @@ class _Block:
             number = self._numbers[row]
             names = tuple(sites[site] for site in moves[: self._lengths[row]])
             winner = winning_seats[row] if self.winners[row] else None
-            games.append(Played(number + 1, number % 2, winner, names, forfeit=self._faults.get(row)))
+            starter = number % 2
+            games.append(Played(number + 1, starter, winner, names, forfeit=self._faults.get(row)))
         return games
 
     def _seats_of(self, player: int | Ints) -> Ints:
@@ -230,7 +241,7 @@ def _illegal_rows(boards: Ints, moves: Ints) -> list[int]:
 
 
 def close_players() -> None:
-    for each in getattr(_open, "players", ()):
+    for each in getattr(_this_thread, "players", ()):
         each.close()
-    _open.players = []
-    _open.series = None
+    _this_thread.players = []
+    _this_thread.series = None

@@ -38,10 +38,12 @@ class Layer(NamedTuple):
     parents: Ints
     sites: Ints
     children: Ints
+    """Move m takes `sites[m]`, from this layer's position `parents[m]` to the next one's `children[m]`."""
 
     def moves_from(self, node: int) -> list[tuple[int, int]]:
-        found = slice(*np.searchsorted(self.parents, [node, node + 1]))
-        return list(zip(self.sites[found].tolist(), self.children[found].tolist(), strict=True))
+        """The site and the child of each move from this position."""
+        first, end = np.searchsorted(self.parents, [node, node + 1])
+        return list(zip(self.sites[first:end].tolist(), self.children[first:end].tolist(), strict=True))
 
 
 def search(
@@ -90,7 +92,8 @@ def _back_up(layers: list[Layer], start: Position, ties: str) -> None:
         nodes, first_moves = np.unique(layer.parents, return_index=True)
         machine_chooses = ties == "every" and start.mover_after(made) == start.mover
         best = np.minimum if machine_chooses else np.maximum
-        layer.verdicts[nodes] = best.reduceat(layers[made + 1].verdicts[layer.children], first_moves)
+        verdict_of_move = layers[made + 1].verdicts[layer.children]
+        layer.verdicts[nodes] = best.reduceat(verdict_of_move, first_moves)  # over each position's moves
 
 
 def _verdicts_of_ends(game: Game, boards: Ints, machine_side: int) -> Ints:
@@ -101,7 +104,7 @@ def _verdicts_of_ends(game: Game, boards: Ints, machine_side: int) -> Ints:
 
 
 def _worst_for_machine(game: Game, boards: Ints, opponent: int, width: int, deadline: float) -> Ints:
-    """The rows of at most so many boards, in their order."""
+    """The rows of the `width` boards that look worst for the machine, in the order in which they came."""
     if len(boards) <= width:
         return np.arange(len(boards))
     for_first_player = _outlook(game, boards, opponent, deadline)
@@ -110,7 +113,10 @@ def _worst_for_machine(game: Game, boards: Ints, opponent: int, width: int, dead
 
 
 def _room_left(room: int, boards: Ints, allowed: Mask) -> int:
-    """After keeping this layer. The width doesn't bound a layer, since the machine's ties multiply it."""
+    """The bytes left once this layer is kept. Raises MemoryError if they are too few to make the next.
+
+    The beam's width alone doesn't bound a layer, since the machine's ties multiply it.
+    """
     moves = int(np.count_nonzero(allowed))
     room -= len(boards) + _KEPT_BYTES * moves
     working = boards.nbytes + allowed.nbytes + moves * (3 * boards.shape[1] + _WORKING_BYTES)
@@ -143,7 +149,10 @@ def _machine_moves(
 
 
 def _outlook(game: Game, boards: Ints, mover: int, deadline: float) -> Floats:
-    """By the standard machine, whichever one plays, since only its signals are known to measure that."""
+    """How good each board looks for the first player.
+
+    The standard machine judges, whichever one plays, since only its signals are known to measure that.
+    """
     judge = standard_machine(game)
     batches = _readings(judge, boards, mover, deadline)
     # Rounded, so that the beam doesn't depend on a processor's last digit.
@@ -160,11 +169,17 @@ def moved(boards: Ints, moves: Mask, state: int) -> Ints:
 
 def distinct_boards(boards: Ints) -> tuple[Ints, Ints]:
     """The distinct boards, and each given board's place among them."""
-    # Packed into a few 64-bit words, boards sort far faster than they would as rows.
-    bits = np.hstack([np.packbits(boards == state, axis=1) for state in (1, 2)])
-    words = np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
+    words = _packed(boards)
     order = np.lexsort(words.T)
-    is_new = np.append(True, (words[order[1:]] != words[order[:-1]]).any(axis=1))
+    differs_from_previous = (words[order[1:]] != words[order[:-1]]).any(axis=1)
+    is_new = np.append(True, differs_from_previous)
     places = np.empty(len(boards), dtype=np.int32)
     places[order] = np.cumsum(is_new) - 1
     return boards[order[is_new]], places
+
+
+def _packed(boards: Ints) -> Ints:
+    """Each board as a few 64-bit words, which sort far faster than its row would."""
+    as_bytes = np.hstack([np.packbits(boards == state, axis=1) for state in (1, 2)])
+    missing_bytes = -as_bytes.shape[1] % 8
+    return np.pad(as_bytes, ((0, 0), (0, missing_bytes))).view(np.uint64)

@@ -100,8 +100,11 @@ def refute(
 
 
 def _beam_widths(sites: int, room: int) -> list[int]:
-    """Ever wider. A layer holds a few copies of each successor's board, and every layer keeps its moves."""
-    widest = max(room // (sites * (8 * sites + 100)), 1)
+    """Ever wider, up to the widest that should fit in `room` bytes."""
+    # A layer holds a few copies of each successor's board, and every layer keeps its moves.
+    bytes_per_successor = 8 * sites + 100
+    bytes_per_position = sites * bytes_per_successor
+    widest = max(room // bytes_per_position, 1)
     widths = [min(_FIRST_WIDTH, widest)]
     while widths[-1] < widest:
         widths.append(min(widths[-1] * _GROWTH, widest))
@@ -109,7 +112,10 @@ def _beam_widths(sites: int, room: int) -> list[int]:
 
 
 def _replaying_solvers(chosen: Machine | BuiltMachine) -> tuple[str, ...]:
-    """A build's switches may part two signals by less than floats can see, so `exact` is no check on it."""
+    """The solvers that check each of the machine's moves in a proof.
+
+    A build's switches may part two signals by less than floats can see, so `exact` is no check on it.
+    """
     if not chosen.is_linear:
         return ("ngspice",)
     first = "exact" if isinstance(chosen, Machine) else "ideal"
@@ -153,10 +159,11 @@ def _walk_proof(start: Position, ties: str, layers: Sequence[Layer]) -> Iterator
         if (made, node) in seen:
             continue
         seen.add((made, node))
-        children = {}
+        children = {}  # by move, those in which the machine is still beaten
         if not position.winner:
-            steps = layers[made].moves_from(node)
-            children = {sites[site]: to for site, to in steps if layers[made + 1].verdicts[to] == BEATEN}
+            for site, child in layers[made].moves_from(node):
+                if layers[made + 1].verdicts[child] == BEATEN:
+                    children[sites[site]] = child
         follows_all = ties == "every" and position.to_play == start.to_play
         followed = tuple(children) if follows_all else tuple(children)[:1]
         yield position, followed
@@ -177,7 +184,8 @@ def _check_machine_s_moves(reading: Reading, followed: Moves, ties: str) -> None
 
 def _blame(start: Position, end: Position, seconds: float) -> tuple[int | None, bool]:
     """The number of the machine's first losing move, and whether perfect play could judge every move."""
-    judged = list(zip(end.history(), losing_moves(end, seconds), strict=False))[len(start.moves) :]
+    whole_game = list(zip(end.history(), losing_moves(end, seconds), strict=False))
+    judged = whole_game[len(start.moves) :]  # each position from `start` on, and whether its move loses
     is_complete = all(is_losing is not None for _, is_losing in judged)
     for before, is_losing in judged:
         if is_losing and before.to_play == start.to_play:

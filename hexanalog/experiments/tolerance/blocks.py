@@ -22,6 +22,7 @@ from hexanalog.solvers.registry import choose_solver, operating_point
 _KERNEL_BLOCK = 1_000
 _SINGLE_BLOCK = 10
 _CHECKED_BUILDS = 3
+_ALLOWED_ERROR = 1e-9  # as a share of the supply
 
 
 class Block(NamedTuple):
@@ -35,10 +36,13 @@ class Tally(NamedTuple):
     faultless: int
     """How many keep the move in every position."""
 
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(self.counts + other.counts, self.faultless + other.faultless)
+
 
 @dataclass(frozen=True)
 class Trial:
-    """The builds of one seed, of which `first` is the first, in some positions."""
+    """The builds of one seed, of which `first` is the first. There is a judge for each position."""
 
     first: Build
     judges: Sequence[Judge]
@@ -70,13 +74,14 @@ class Trial:
         solver = choose_solver("auto", first.node_count)
         values = first.flawed.values(range(_CHECKED_BUILDS))
         positions = self._positions
+        first_middle_and_last = [positions[0], positions[len(positions) // 2], positions[-1]]
         error = 0.0
-        for position in dict.fromkeys([positions[0], positions[len(positions) // 2], positions[-1]]):
+        for position in dict.fromkeys(first_middle_and_last):
             in_kernel = self._kernel.node_volts(np.tile(position.board, (len(values), 1)), values)
             for row, volts in zip(values, in_kernel, strict=True):
                 point = operating_point(replace(first.wired(position), value=row), solver)
                 error = max(error, float(np.nanmax(np.abs(point.node_volts - volts))))
-        if error > 1e-9 * first.machine.supply:
+        if error > _ALLOWED_ERROR * first.machine.supply:
             raise SolverError(f"The batch solver differs from the {solver} solver by {si(error, 'V')}.")
         return Check(solver, error)
 
@@ -98,7 +103,8 @@ class Trial:
             yield batch.move
 
     def _one_by_one(self, first: Build, builds: range) -> list[Ints]:
-        boards = [replace(first, number=number) for number in builds]
+        """For each position, each build's move."""
+        drawn = [replace(first, number=number) for number in builds]
         with each_notice_once():
-            moves = [[str(board.read(position).move) for board in boards] for position in self._positions]
+            moves = [[str(build.read(position).move) for build in drawn] for position in self._positions]
         return [np.array([first.game.site_index(move) for move in row]) for row in moves]

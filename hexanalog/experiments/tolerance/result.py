@@ -21,6 +21,7 @@ class PositionResult(NamedTuple):
     gap: float | None
     """The volts that part the move from the runner-up on the bench."""
     bits_needed: int | None
+    """Those of a converter that spans the supply in steps no larger than the gap."""
 
 
 class Check(NamedTuple):

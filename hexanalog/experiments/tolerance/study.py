@@ -112,13 +112,14 @@ def tolerance(
         tallies = _play(trial, builds, workers, progress)
 
     own = tallies[first.flaws.tolerance]
+    results = [_result(judge, counts) for judge, counts in zip(trial.judges, own.counts, strict=True)]
     shares = {grade: _shares(trial.judges, tallies[grade].counts) for grade in sorted(tallies, reverse=True)}
     return ToleranceStudy(
         machine=first.machine,
         flaws=first.flaws,
         builds=builds,
         solver=first.solver,
-        results=tuple(_result(judge, counts) for judge, counts in zip(trial.judges, own.counts, strict=True)),
+        results=tuple(results),
         every_move=Share(own.faultless, builds),
         grades={grade: _over_all_positions(shares[grade]) for grade in GRADES},
         target=wanted,
@@ -161,23 +162,23 @@ def _unfinished(positions: Position | Iterable[Position]) -> list[Position]:
 def _play(trial: Trial, builds: int, workers: Workers, progress: Progress) -> dict[float, Tally]:
     """The tally at the study's own tolerance, and of fewer builds at each grade."""
     for_a_grade = _BUILDS_FOR_A_GRADE if trial.first.is_linear else _NON_LINEAR_BUILDS_FOR_A_GRADE
-    builds_at = dict.fromkeys(GRADES, min(builds, for_a_grade)) | {trial.first.flaws.tolerance: builds}
+    builds_at = dict.fromkeys(GRADES, min(builds, for_a_grade))
+    builds_at[trial.first.flaws.tolerance] = builds
     blocks = [block for grade, count in builds_at.items() for block in trial.blocks(grade, count)]
     tallies: dict[float, Tally] = {}
     with each_notice_once():
-        for done, (block, tally) in enumerate(
-            zip(blocks, workers.map(trial.play, blocks), strict=True), start=1
-        ):
-            if before := tallies.get(block.tolerance):
-                tally = Tally(before.counts + tally.counts, before.faultless + tally.faultless)
-            tallies[block.tolerance] = tally
+        played = zip(blocks, workers.map(trial.play, blocks), strict=True)
+        for done, (block, tally) in enumerate(played, start=1):
+            before = tallies.get(block.tolerance)
+            tallies[block.tolerance] = tally if before is None else before.plus(tally)
             progress(done, len(blocks))
     return tallies
 
 
 def _share_kept(judge: Judge, counts: Ints) -> Share:
-    """From how many builds play each site."""
-    return Share(int(counts[judge.keeps(np.arange(len(counts)))].sum()), int(counts.sum()))
+    """The share of builds that keep the move, given how many play each site."""
+    is_kept = judge.keeps(np.arange(len(counts)))
+    return Share(int(counts[is_kept].sum()), int(counts.sum()))
 
 
 def _shares(judges: Sequence[Judge], counts: Ints) -> tuple[Share, ...]:
@@ -199,7 +200,11 @@ def _result(judge: Judge, counts: Ints) -> PositionResult:
 
 
 def _gap(reading: Reading) -> float | None:
-    """The margin, as volts at the input of the move's meter that counts the most."""
+    """The least error in one voltage that would use up the move's margin, or None if there is no telling.
+
+    The move's signal is a sum of terms, each of which is a gain times a voltage, and a current is a drop over
+    its resistance. So the gap is the margin over the greatest gain.
+    """
     machine = reading.machine
     if reading.margin is None or machine.meters.reads_power or not machine.is_linear:
         return None
@@ -214,7 +219,11 @@ def _gap(reading: Reading) -> float | None:
 def _warn_of_resolution(build: Build, judges: Sequence[Judge]) -> None:
     bits = build.flaws.bits or USUAL_BITS
     step = build.machine.supply / 2**bits
-    close = [(gap, judge.ideal.position) for judge in judges if (gap := _gap(judge.ideal)) and gap < step]
+    close = []
+    for judge in judges:
+        gap = _gap(judge.ideal)
+        if gap and gap < step:
+            close.append((gap, judge.ideal.position))
     if not close:
         return
     gap, position = min(close, key=lambda pair: pair[0])
