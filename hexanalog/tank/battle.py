@@ -67,6 +67,7 @@ class Battle:
     def opening(
         cls, terrain: Terrain, seed: int, name: str = "tank", tanks: Iterable[Iterable[int]] = ()
     ) -> Self:
+        """`tanks` has Red's cells and Blue's. By default each side fills its back line."""
         lines = [frozenset(cells) for cells in tanks] or [terrain.back_line(side) for side in (0, 1)]
         red, blue = (View(terrain, side, (Report(line, ()),)) for side, line in enumerate(lines))
         return cls(name, seed, (red, blue))
@@ -146,10 +147,12 @@ class Battle:
             tanks[side].remove(cell)
             return [Announcement("ambush", side, cell, None)]
 
+        to_fight = [cell, *near] if cell in enemies else near  # an enemy in the same cell comes first
         fights: list[Announcement] = []
-        for enemy in [cell, *near] if cell in enemies else near:
+        for enemy in to_fight:
             kind = "clash" if enemy == cell else "battle"
-            if coins.random() >= 0.5:
+            mover_loses = coins.random() >= 0.5
+            if mover_loses:
                 tanks[side].remove(cell)
                 return [*fights, Announcement(kind, side, lost_at=cell, won_at=enemy)]
             enemies.remove(enemy)

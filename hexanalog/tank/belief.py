@@ -37,21 +37,23 @@ def touching(terrain: Terrain) -> Floats:
 def enemy_step(terrain: Terrain, side: int) -> Floats:
     """The chance that this side's enemy goes from each cell (a row) to each other (a column) in a move."""
     rows = np.arange(len(terrain.around)) // terrain.grid.columns
-    nearer = (rows[:, None] - rows) * (1 - 2 * side)
+    rows_up = rows[:, None] - rows
+    nearer = rows_up if side == 0 else -rows_up  # Red's back line is the top row
     weights = touching(terrain) * np.select([nearer > 0, nearer < 0], [_TOWARDS, _AWAY], _SIDEWAYS)
     weights += np.diag(np.where(terrain.wooded, _STAYS_IN_WOODS, _STAYS_IN_OPEN))
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 class Belief:
-    """It keeps its place, so that each report of a battle is taken in once."""
+    """It remembers the last view, so that each report of a battle is taken in only once."""
 
     def __init__(self) -> None:
         self._seen: View | None = None
         self._expected = np.zeros(0)
 
     def of(self, view: View) -> Floats:
-        if self._seen and self._seen == replace(view, reports=view.reports[: len(self._seen.reports)]):
+        """The expected number of enemy tanks in each cell."""
+        if self._seen and _goes_on_from(view, self._seen):
             taken_in = len(self._seen.reports)
         else:  # another battle, or an earlier stage of this one
             taken_in = 1
@@ -61,6 +63,10 @@ class Belief:
             self._expected = _updated(self._expected, view, made)
         self._seen = view
         return self._expected
+
+
+def _goes_on_from(view: View, earlier: View) -> bool:
+    return earlier == replace(view, reports=view.reports[: len(earlier.reports)])
 
 
 def _updated(expected: Floats, view: View, made: int) -> Floats:
@@ -74,6 +80,7 @@ def _updated(expected: Floats, view: View, made: int) -> Floats:
     expected = np.where(_known_empty(view, made, is_own_move=is_own_move), 0.0, expected + _DOUBT)
 
     sighted = _take_in_fights(expected, view, report)
+    # The sightings count first, up to the tanks that are left. The other tanks are spread as before.
     sighted *= min(1.0, left / max(sighted.sum(), _DOUBT))
     unseen = expected * (1 - sighted)
     unseen_tanks = max(left - sighted.sum(), 0)
@@ -84,10 +91,10 @@ def _known_empty(view: View, made: int, *, is_own_move: bool) -> Mask:
     """Silence says much: an enemy in any of these cells would have brought a fight."""
     terrain = view.terrain
     ours = tank_mask(terrain, view.reports[made])
-    if is_own_move:
+    if is_own_move:  # a tank that arrives in the open meets every enemy beside it
         arrived = ours & ~tank_mask(terrain, view.reports[made - 1])
         in_sight = touching(terrain) @ (arrived & ~terrain.wooded) > 0
-    else:
+    else:  # and so does an enemy in the open beside any tank of ours
         in_sight = ~terrain.wooded & (touching(terrain) @ ours > 0)
     return np.asarray(in_sight | ours)
 

@@ -41,6 +41,7 @@ BOLD = 0.25
 HORIZON = 8
 # An open cell that one of our ambushes already covers is worth this much of one that none does.
 COVERED = 0.3
+# A feed or a drain that conducts less than this is left out of the circuit.
 _FAINTEST = 1e-3
 
 
@@ -111,22 +112,33 @@ def commanded(view: View, belief: Floats, solver: str, ohms: float = 1.0, volts:
 
 
 def appraise(view: View, belief: Floats) -> Appraisal:
-    near = touching(view.terrain)
-    wooded = view.terrain.wooded
+    """`belief` is the expected number of enemy tanks in each cell."""
     ours = tank_mask(view.terrain, view.reports[-1])
     chance_of_enemy = np.minimum(belief, 1)
-    # A fight is lost half the time, but fire from the woods always kills. Only open cells can be fired on.
-    threat = np.where(wooded, chance_of_enemy, chance_of_enemy / 2)
-    danger = chance_of_enemy / 2 + ~wooded * (near @ threat)
+    worth = _worth_as_ambush(view, belief, ours, chance_of_enemy)
+    danger = _danger(view.terrain, chance_of_enemy)
+    return Appraisal(ours, worth.round(6), danger.round(6))
 
-    traffic = belief @ _future(view.terrain, view.side) * ~wooded
+
+def _danger(terrain: Terrain, chance_of_enemy: Floats) -> Floats:
+    """A fight is lost half the time, but fire from the woods always kills. It reaches only open cells."""
+    from_a_clash = chance_of_enemy / 2
+    threat = np.where(terrain.wooded, chance_of_enemy, chance_of_enemy / 2)
+    from_neighbours = touching(terrain) @ threat
+    return np.asarray(from_a_clash + ~terrain.wooded * from_neighbours)
+
+
+def _worth_as_ambush(view: View, belief: Floats, ours: Mask, chance_of_enemy: Floats) -> Floats:
+    """The enemy's coming traffic through the open cells around each wood, as a share of the best wood's."""
+    near = touching(view.terrain)
+    wooded = view.terrain.wooded
+    traffic = (belief @ _expected_visits(view.terrain, view.side)) * ~wooded
     our_ambushes = near @ (ours & wooded)
     if_we_move_in = near @ (traffic * np.where(our_ambushes > 0, COVERED, 1))
     if_we_stay = near @ (traffic * np.where(our_ambushes > 1, COVERED, 1))  # one of them is its own
     worth = np.where(ours, if_we_stay, if_we_move_in)
     worth *= wooded * (1 - chance_of_enemy)
-    worth /= max(worth.max(), 1e-300)
-    return Appraisal(ours, worth.round(6), danger.round(6))
+    return np.asarray(worth / max(worth.max(), 1e-300))
 
 
 def compile_circuit(view: View, appraisal: Appraisal, ohms: float, volts: float) -> Circuit:
@@ -134,7 +146,7 @@ def compile_circuit(view: View, appraisal: Appraisal, ohms: float, volts: float)
     feeds = FEED * appraisal.worth * ~appraisal.ours
     drains = LEAK + DANGER * appraisal.danger + CROWD * appraisal.ours
     siemens = np.concatenate([feeds, drains])
-    feeds_and_drains = slice(-len(siemens), None)
+    feeds_and_drains = slice(-len(siemens), None)  # the wiring's last two banks
 
     closed = np.ones(len(wiring.kind), dtype=bool)
     closed[feeds_and_drains] = siemens >= _FAINTEST
@@ -167,7 +179,8 @@ def climb(view: View, appraisal: Appraisal, field: Floats) -> Orders:
         cell = highest(waiting)
         waiting.remove(cell)
         around = sorted(view.terrain.around[cell], reverse=is_blue)
-        to = highest([cell, *(other for other in around if other not in taken and is_safe[other])])
+        steps = [other for other in around if other not in taken and is_safe[other]]
+        to = highest([cell, *steps])
         if to != cell:
             taken.remove(cell)
             taken.add(to)
@@ -188,14 +201,17 @@ def distance_field(view: View, appraisal: Appraisal) -> Floats:
     reached = (free > 0) & (free >= RESTLESS * free.max())
     field = np.zeros(len(free))
     while reached.any() and not reached.all():
-        field -= ~reached
+        field[~reached] -= 1  # a breadth-first search: these are at least one step further
         reached = reached | (touching(view.terrain) @ reached > 0)
     return field
 
 
 @lru_cache(maxsize=8)
-def _future(terrain: Terrain, side: int) -> Floats:
-    """How often an enemy tank in each cell should be in each other over the next moves."""
+def _expected_visits(terrain: Terrain, side: int) -> Floats:
+    """How often an enemy tank in each cell (a row) should be in each other (a column), in 2 to HORIZON moves.
+
+    It is the sum of those powers of the Markov chain's matrix.
+    """
     step = enemy_step(terrain, side)
     return np.asarray(sum(np.linalg.matrix_power(step, moves) for moves in range(2, HORIZON + 1)))
 

@@ -15,7 +15,7 @@ HELP = (
 _MAX_LENGTH = 2000
 _ARROWS = r"\->\u2010-\u2014\u2212\u2192"
 _CELL = r"[a-z]\d{1,3}(?!\d)"
-# A cell and the cell it goes to, or else one word.
+# A cell and the cell it goes to (`c1-c2`, `c1 to c2` or `c1c2`), or else one word (`c1`, `all` or `se`).
 _WORD = re.compile(
     rf"""(?P<start>{_CELL}) (?: \s* (?:[{_ARROWS}]+ | to\b) \s* )? (?P<end>{_CELL})
        | (?P<word>{_CELL} | [^\s,;:.{_ARROWS}]+)""",
@@ -30,16 +30,16 @@ def parse_orders(text: str, terrain: Terrain, tanks: Collection[int]) -> Orders:
     text = str(text)
     if len(text) > _MAX_LENGTH:
         raise InputError(f"the orders are longer than {_MAX_LENGTH} characters.")
-    said = _Said(terrain)
-    said.read(text)
-    steps = said.steps
+    reader = _OrdersReader(terrain)
+    reader.read(text)
+    steps = reader.steps
 
     sites = terrain.grid.sites
     for cell, _ in steps:
         if cell not in tanks:
             raise IllegalMoveError(f"you have no tank at {sites[cell]}.")
-    if said.order_for_the_rest in DIRECTIONS:
-        steps += _all_that_can(terrain, tanks, said.order_for_the_rest, dict(steps))
+    if reader.order_for_the_rest in DIRECTIONS:
+        steps += _all_that_can(terrain, tanks, reader.order_for_the_rest, dict(steps))
     for cell, count in Counter(cell for cell, _ in steps).items():
         if count > 1:
             raise IllegalMoveError(f"{sites[cell]} has two orders, and a tank moves one cell.")
@@ -53,14 +53,15 @@ def parse_orders(text: str, terrain: Terrain, tanks: Collection[int]) -> Orders:
     return orders
 
 
-class _Said:
-    """The orders as they were typed, word by word."""
+class _OrdersReader:
+    """It gathers the orders word by word, and doesn't ask yet whether the tanks are there."""
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
         self.steps: list[tuple[int, int | None]] = []
         """A cell and where its tank goes, which is None off the field."""
         self.order_for_the_rest = ""
+        """The word that followed `all`, if any. It is for the tanks that have no step of their own."""
         # These wait for the direction that follows them.
         self._named: list[int] = []
         self._names_all = False
@@ -73,7 +74,7 @@ class _Said:
             elif word == "all":
                 self._names_all = True
             elif word in DIRECTIONS or word in (HOLD, "pass"):
-                self._send(word)
+                self._order_named_tanks(word)
             else:
                 self._named.append(_cell(word, self._terrain))
         if self._names_all or len(self._named) % 2 or not words:
@@ -81,7 +82,8 @@ class _Said:
         # Cells with no direction after them go in pairs, as in `c1 c2 d1 d2`.
         self.steps += zip(self._named[::2], self._named[1::2], strict=True)
 
-    def _send(self, order: str) -> None:
+    def _order_named_tanks(self, order: str) -> None:
+        """Give a direction, or the order to hold, to the tanks that were named since the last one."""
         if order in DIRECTIONS and not (self._named or self._names_all):
             raise InputError(f"say which tanks go {order}, as in c1 {order} or all {order}.")
         if self._names_all:
