@@ -51,9 +51,10 @@ def compare(
 
     Example: `hexanalog compare hex:7 d4 c5 --ohms 10k --tolerance 5% --switch 4066`
     """
+    has_real_side = bool(real.are_given or deck or readings)
     if deck and random:
         raise InputError("--deck gives the whole real side of one position, so it can't go with --random.")
-    if port and (real.are_given or random or deck or readings):
+    if port and (has_real_side or random):
         raise InputError("--port gives the whole real side of one position, so give no other, nor --random.")
     if not kit_folder:
         chosen = chosen.for_deck(deck)
@@ -71,19 +72,20 @@ def compare(
         return ha.random_positions(position, random, real.seed) if random else [position]
 
     board = None
-    against = None
-    if real.are_given or kit or deck or readings:
-        board = real.on(replace(perfect, solver="ngspice" if "ngspice" in solvers else solvers[0]), kit)
+    beside_ideal = None
+    if has_real_side or kit:
+        real_solver = "ngspice" if "ngspice" in solvers else solvers[0]
+        board = real.on(replace(perfect, solver=real_solver), kit)
         measured = live.volts if live else readings
         with terminal.progress("Reading the real parts") as progress:
-            against = ha.compare_real(
+            beside_ideal = ha.compare_real(
                 positions(), board, deck=deck, readings=measured, progress=progress, **vars(work)
             )
     compared = _with_progress(positions(), random) if random else [position]
     comparison = ha.compare(compared, solvers, machine=(board or perfect).machine, **vars(work))
 
-    outcome = _Outcome(comparison, against, board.flaws.switch if board else None, live)
-    outputs = [(plot, ha.picture(against or comparison).to_bytes(kind))] if plot else []
+    outcome = _Outcome(comparison, beside_ideal, board.flaws.switch if board else None, live)
+    outputs = [(plot, ha.picture(beside_ideal or comparison).to_bytes(kind))] if plot else []
     with files_first(outputs, force=force):
         if as_json:
             print_json(outcome.report())
@@ -124,6 +126,7 @@ class _Outcome(NamedTuple):
 
 
 def named_solvers(given: list[str] | None) -> list[str] | None:
+    """The solvers to compare, from each `--solver NAME` or `--solver NAME,NAME`. None for the usual."""
     names = list(dict.fromkeys(name.strip().lower() for text in given or () for name in text.split(",")))
     if names in ([], ["auto"], ["ngspice"]):
         return None

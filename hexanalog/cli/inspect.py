@@ -55,12 +55,12 @@ class WhatToDraw:
     ] = "values"
 
     @property
-    def switches(self) -> dict[str, bool]:
+    def styles(self) -> dict[str, bool]:
         return {"schematic": self.schematic, "bare": self.bare, "grey": self.grey, "unsolved": self.unsolved}
 
     def check(self, game: ha.Game, solver: str, *, with_lamps: bool, hide_answer: bool) -> None:
         """Before the work, which may be long."""
-        switched_on = [name for name, is_on in self.switches.items() if is_on]
+        switched_on = [name for name, is_on in self.styles.items() if is_on]
         if with_lamps and self.plot and not self.schematic and (hide_answer or switched_on):
             raise InputError("The plot of the lamps has one style, which shows the move. Try --schematic.")
         check_labels(self.labels, solver)
@@ -73,9 +73,8 @@ class WhatToDraw:
     def drawn(self, reading: ha.Reading, kind: str, *, hide_answer: bool) -> bytes:
         if isinstance(reading, LampReading) and not self.schematic:
             return lamps_plot(reading, kind)
-        return ha.picture(reading, labels=self.labels, hide_answer=hide_answer, **self.switches).to_bytes(
-            kind
-        )
+        picture = ha.picture(reading, labels=self.labels, hide_answer=hide_answer, **self.styles)
+        return picture.to_bytes(kind)
 
 
 def inspect(
@@ -102,14 +101,16 @@ def inspect(
             "--kit can't go with --deck or --schematic. The kit has a deck and a schematic of its own."
         )
     if deck:
-        _refuse_beside_deck(solver, chosen, show.needs_equations, real.are_given or bool(selector.offset))
+        has_flaws = real.are_given or bool(selector.offset)
+        _refuse_beside_deck(solver, chosen, wants_equations=show.needs_equations, has_flaws=has_flaws)
         solver = "ngspice"
     elif solver == "auto" and picture.labels == "fractions":
         solver = "exact"
     position, perfect, kit = options.setting_up(where, chosen.for_deck(deck), kit_folder, solver)
     live = None
     if port:
-        if real.are_given or selector.lamps or show.needs_equations or picture.labels == "fractions":
+        needs_simulation = selector.lamps or show.needs_equations or picture.labels == "fractions"
+        if real.are_given or needs_simulation:
             raise InputError(
                 "--port reads real parts, so it can't go with simulated ones, or with equations."
             )
@@ -120,7 +121,8 @@ def inspect(
     picture.check(position.game, solver, with_lamps=with_lamps, hide_answer=show.hide_answer)
     if show.needs_equations:
         _check_has_equations(board)
-    with terminal.progress("Solving", shown=with_lamps or len(position.game.site_names) > _SLOW_SITES):
+    is_slow = with_lamps or len(position.game.site_names) > _SLOW_SITES
+    with terminal.progress("Solving", shown=is_slow):
         reading = live.reading(perfect, position) if live else _read(position, board, deck, with_lamps)
     findings = _Findings(
         board,
@@ -161,10 +163,10 @@ class _Findings:
     def print(self, show: WhatToShow) -> None:
         out = terminal.console()
         if self.board.kit:
-            show_probes(
-                out, self.board.kit, self.reading.position, self.probes, self.live and self.live.volts
-            )
-        if show.equations or not show.latex:
+            measured = self.live.volts if self.live else None
+            show_probes(out, self.board.kit, self.reading.position, self.probes, measured)
+        is_only_latex = show.latex and not show.equations
+        if not is_only_latex:
             terminal.show_reading(out, self.reading, tables=show.tables, show_answer=not show.hide_answer)
             for title, words in self._details(hide_answer=show.hide_answer):
                 terminal.show_detail(out, title, words)
@@ -228,7 +230,7 @@ def _read(position: ha.Position, board: Build, deck: Path | None, with_lamps: bo
 
 
 def _refuse_beside_deck(
-    solver: str, chosen: options.ChangedMachine, wants_equations: bool, has_flaws: bool
+    solver: str, chosen: options.ChangedMachine, *, wants_equations: bool, has_flaws: bool
 ) -> None:
     if has_flaws:
         raise InputError(

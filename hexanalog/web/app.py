@@ -70,9 +70,11 @@ def create_app(machine: str = "", values: Values = NO_VALUES) -> Starlette:
     # The work holds Python's lock, so more threads would only take turns, and each would grow its own heap.
     threads = anyio.CapacityLimiter(3)
     processes = anyio.CapacityLimiter(2)
-    waiting = anyio.Semaphore(MAX_WAITING_JOBS)
+    job_places = anyio.Semaphore(MAX_WAITING_JOBS)
 
     def quick(handler: Handler) -> Endpoint:
+        """It runs in a thread of the server."""
+
         async def endpoint(request: Request) -> Response:
             work = partial(_handled, handler, await _body(request), defaults)
             return _response(*await anyio.to_thread.run_sync(work, limiter=threads))
@@ -80,11 +82,13 @@ def create_app(machine: str = "", values: Values = NO_VALUES) -> Starlette:
         return endpoint
 
     def slow(handler: Handler) -> Endpoint:
+        """It runs in another process, which is killed at the time limit."""
+
         async def endpoint(request: Request) -> Response:
             work = partial(_handled, handler, await _body(request), defaults)
-            if not waiting.value:
+            if job_places.value == 0:
                 return _response(503, {"error": "The server is busy with long work. Try again in a moment."})
-            async with waiting:
+            async with job_places:
                 with anyio.move_on_after(JOB_SECONDS):
                     answer = await anyio.to_process.run_sync(work, cancellable=True, limiter=processes)
                     return _response(*answer)
@@ -108,32 +112,34 @@ def create_app(machine: str = "", values: Values = NO_VALUES) -> Starlette:
 
 def _static_routes() -> list[Route]:
     """A fixed list, so that no path in a request reaches the file system."""
+    menu = _menu_of_games().encode()
+    routes = []
+    for file in resources.files("hexanalog.web").joinpath("static").iterdir():
+        _, _, suffix = file.name.rpartition(".")
+        if suffix in _TYPES:
+            path = "/" if file.name == "index.html" else f"/{file.name}"
+            data = file.read_bytes().replace(b"<!-- games -->", menu)
+            routes.append(Route(path, _serving(data, _TYPES[suffix])))
+    return routes
 
-    menu = "".join(
+
+def _menu_of_games() -> str:
+    return "".join(
         f'<option value="{name}" data-size="{family.usual_size}">{escape(family.title)}</option>'
         for name, family in GAMES.items()
         if family.title
     )
 
-    def serving(data: bytes, kind: str) -> Endpoint:
-        data = data.replace(b"<!-- games -->", menu.encode())
 
-        async def endpoint(_request: Request) -> Response:
-            return Response(data, headers=_HEADERS, media_type=kind)
+def _serving(data: bytes, media_type: str) -> Endpoint:
+    async def endpoint(_request: Request) -> Response:
+        return Response(data, headers=_HEADERS, media_type=media_type)
 
-        return endpoint
-
-    routes = []
-    for file in resources.files("hexanalog.web").joinpath("static").iterdir():
-        _, _, suffix = file.name.rpartition(".")
-        if suffix in _TYPES:
-            path = "/" + file.name.removeprefix("index.html")
-            routes.append(Route(path, serving(file.read_bytes(), _TYPES[suffix])))
-    return routes
+    return endpoint
 
 
 async def _body(request: Request) -> bytes:
-    """At most a little past the limit."""
+    """Reading stops once the body is past the limit, and `_handled` then refuses it."""
     body = bytearray()
     async for piece in request.stream():
         body += piece
@@ -143,6 +149,7 @@ async def _body(request: Request) -> bytes:
 
 
 def _handled(handler: Handler, body: bytes, defaults: dict[str, Any]) -> tuple[int, bytes | jobs.Download]:
+    """The HTTP status, and the handler's answer as JSON or as a download."""
     if len(body) > MAX_BODY_BYTES:
         return 413, _encoded({"error": f"A request may hold at most {MAX_BODY_BYTES // 10**6} MB."})
     try:

@@ -34,10 +34,12 @@ _WHEN_UNTICKED = {"field": "plain", "sheets": "alone"}
 
 
 def view(request: Request) -> dict[str, Any]:
-    whole, shown = located(request)
+    """Carry out the request's action, if it has one, and describe the position that results."""
+    whole, shown = located(request)  # the whole game, and the stage of it that the page is at
     board = board_of(request, shown.game)
     played = board.read(shown) if field(request, "action", str, "") == "machine" else None
-    if changed := after_action(request, shown, played.move if played else None):
+    changed = after_action(request, shown, played.move if played else None)
+    if changed:
         whole = shown = changed
     reading = board.read(shown)
     subject, as_schematic = subject_for(request, reading, "bare", "last")
@@ -46,7 +48,7 @@ def view(request: Request) -> dict[str, Any]:
     return {
         **_about_game(whole, shown),
         **_about_machine(board, reading),
-        **_about_reading(board, reading, tells=not subject.hide_answer, has_numbers=has_numbers),
+        **_about_reading(board, reading, shows_move=not subject.hide_answer, has_numbers=has_numbers),
         "played": wording.answer(played, "The machine played") if played and played.move else "",
         "layers": _layers_on_offer(subject, reading, as_schematic=as_schematic),
         "scale": _scale(reading, as_schematic=as_schematic),
@@ -100,19 +102,19 @@ def _about_machine(board: Build, reading: Reading) -> dict[str, Any]:
     }
 
 
-def _about_reading(board: Build, reading: Reading, *, tells: bool, has_numbers: bool) -> dict[str, Any]:
-    """Without `tells`, nothing that is shown gives the move away."""
-    details = list(wording.details(reading)) if tells and has_numbers else []
+def _about_reading(board: Build, reading: Reading, *, shows_move: bool, has_numbers: bool) -> dict[str, Any]:
+    """Without `shows_move`, nothing that is shown gives the move away."""
+    details = list(wording.details(reading)) if shows_move and has_numbers else []
     comparison: dict[str, Any] = {"verdict": "", "rows": []}
     if board.flaws.each_alone:
-        comparison = _beside_ideal(board, reading, tells)
+        comparison = _beside_ideal(board, reading, shows_move)
     elif has_numbers:
-        comparison = _comparison(board, reading, tells)
+        comparison = _solvers_side_by_side(board, reading, shows_move)
     return {
         "move": reading.move,
         "colours": rules.colours(reading),
         "why": rules.why(reading) if reading.move else "",
-        "answer": wording.answer(reading, "The machine picks") if tells else "",
+        "answer": wording.answer(reading, "The machine picks") if shows_move else "",
         "details": [*details, ("Supply", wording.supply(reading) or "shorted")],
         "comparison": comparison,
         "deck": board.to_spice(reading.position) if reading.point and has_numbers else "",
@@ -159,8 +161,8 @@ def _has_lamps(board: Build, reading: Reading) -> bool:
 
 def _rails(board: Build) -> str:
     high, *_, low = board.machine.wiring.rails.values()
-    start, end, span = (si(volts, "V") for volts in (low, high, high - low))
-    return f"The voltages run from {start} to {end}, which takes a supply of {span}."
+    supply = si(high - low, "V")
+    return f"The voltages run from {si(low, 'V')} to {si(high, 'V')}, which takes a supply of {supply}."
 
 
 def _has_schematic(reading: Reading) -> bool:
@@ -172,22 +174,21 @@ def _has_schematic(reading: Reading) -> bool:
     return has_few_branches and reading.machine.node_count <= MAX_DRAWN_GRAPH_NODES
 
 
-def _beside_ideal(board: Build, reading: Reading, tells: bool) -> dict[str, Any]:
-    found = Judge(replace(board.perfect, solver=board.machine.quick_solver).read(reading.position)).verdict(
-        reading
-    )
-    kept = ""
-    if tells and reading.move:
-        kept = f" The move is {'kept' if found.keeps_move else 'lost'}."
+def _beside_ideal(board: Build, reading: Reading, shows_move: bool) -> dict[str, Any]:
+    """How far the real parts put the reading from the ideal machine's."""
+    ideal = replace(board.perfect, solver=board.machine.quick_solver).read(reading.position)
+    found = Judge(ideal).verdict(reading)
+    remarks = ""
+    if shows_move and reading.move:
+        remarks = f" The move is {'kept' if found.keeps_move else 'lost'}."
     if board.flaws.switch and board.standard_ohms < 1e3:
-        kept += " A real switch is far from perfect beside such small resistors, so try 10k."
-    verdict = (
-        f"With {', '.join(board.flaws.words)}, nodes are up to {si(found.max_voltage_error, 'V')} off.{kept}"
-    )
+        remarks += " A real switch is far from perfect beside such small resistors, so try 10k."
+    error = si(found.max_voltage_error, "V")
+    verdict = f"With {', '.join(board.flaws.words)}, nodes are up to {error} off.{remarks}"
     return {"verdict": verdict, "rows": []}
 
 
-def _comparison(board: Build, reading: Reading, tells: bool) -> dict[str, Any]:
+def _solvers_side_by_side(board: Build, reading: Reading, shows_move: bool) -> dict[str, Any]:
     if not board.is_linear:
         return {"verdict": "Only ngspice can solve this machine's parts.", "rows": []}
     if reading.solver == "ideal" or reading.point is None:
@@ -195,14 +196,12 @@ def _comparison(board: Build, reading: Reading, tells: bool) -> dict[str, Any]:
         return {"verdict": why, "rows": []}
     ideal = replace(board.perfect, solver="ideal").read(reading.position)
     agree, errors = agreement(reading, ideal)
-    rows = [
-        ["", "ngspice", "ideal"],
-        ["Move", *(printable(each.move or "none") for each in (reading, ideal))],
-        ["Level", *(f"{each.level or 0:z.12f}" for each in (reading, ideal))],
-        ["Supply (A)", *(f"{each.supply_current or 0:z.10f}" for each in (reading, ideal))],
-    ]
+    titles = ["", "ngspice", "ideal"]
+    moves = ["Move", *(printable(each.move or "none") for each in (reading, ideal))]
+    levels = ["Level", *(f"{each.level or 0:z.12f}" for each in (reading, ideal))]
+    currents = ["Supply (A)", *(f"{each.supply_current or 0:z.10f}" for each in (reading, ideal))]
     gaps = f"The widest gaps are {error_text(errors.volts)}\xa0V and {error_text(errors.amps)}\xa0A."
     return {
         "verdict": f"The solvers {'agree' if agree else 'DISAGREE'}. {gaps}".replace("e-", "e−"),
-        "rows": rows if tells else [rows[0], rows[-1]],
+        "rows": [titles, moves, levels, currents] if shows_move else [titles, currents],
     }

@@ -18,6 +18,7 @@ from hexanalog.formats.position_text import game
 from hexanalog.formats.records.loading import records_in
 from hexanalog.formats.records.writing import kind_for, write_record
 from hexanalog.games.base import Game
+from hexanalog.games.position import Position
 from hexanalog.hardware.build import build
 from hexanalog.hardware.real.flaws import Flaws
 from hexanalog.hardware.real.machine import Build
@@ -40,6 +41,7 @@ class Download(NamedTuple):
 
 
 def real_parts(request: Request) -> dict[str, Any]:
+    """A tolerance study of the position: how many builds keep the move, and the commonest moves."""
     _, position = located(request)
     if position.winner:
         return {"verdict": "The game is over, so there is no move to change.", "moves": []}
@@ -69,8 +71,10 @@ def lamps(request: Request) -> dict[str, Any]:
     """The selector's circuit, run in time: each comparator as it trips, and then the lamp."""
     _, position = located(request)
     reading = board_of(request, position.game).read_lamps(position)
-    ramps = {site: reading.trace.ramp[reading.trace.tripped_at(site)] for site in tripped_sites(reading)}
-    trips = [{"site": site, "ramp": si(round(float(volts), 4), "V")} for site, volts in ramps.items()]
+    trips = []
+    for site in tripped_sites(reading):
+        ramp_volts = float(reading.trace.ramp[reading.trace.tripped_at(site)])
+        trips.append({"site": site, "ramp": si(round(ramp_volts, 4), "V")})
     verdict = f"The lamp of {reading.move} lights. The ramp stopped there, after passing the green cells."
     if len(trips) == 1:
         verdict = f"The lamp of {reading.move} lights, since the ramp met its signal first."
@@ -80,6 +84,7 @@ def lamps(request: Request) -> dict[str, Any]:
 
 
 def beaten(_request: Request) -> dict[str, Any]:
+    """A game of Bird Cage that the standard machine starts and loses."""
     return {"position": _lost_game()}
 
 
@@ -95,12 +100,10 @@ def download(request: Request) -> Download:
             scene = draw(subject, schematic=as_schematic, machine=board.machine)
             return Download(f"{stem}.svg", scene.to_svg().encode())
         case "machine":
-            return Download(
-                f"{stem}-machine.json", machine_text(_own_machine(request, position.game)).encode()
-            )
+            text = machine_text(_own_machine(request, position.game))
+            return Download(f"{stem}-machine.json", text.encode())
         case "record":
-            if source := field(request, "record", str, ""):
-                whole = replace(whole, annotations=records_in(source, None)[0]().replay().annotations)
+            whole = _with_opened_annotations(whole, request)
             kind = kind_for(None, whole.game)
             name = _own_machine(request, position.game).name
             return Download(f"{stem}.{kind}", write_record(whole, kind, name).encode())
@@ -108,6 +111,15 @@ def download(request: Request) -> Download:
             return Download(f"{stem}-kit.zip", _zipped_kit(_own_machine(request, position.game)))
         case other:
             raise InputError(f"There is no download {quoted(other)}.")
+
+
+def _with_opened_annotations(position: Position, request: Request) -> Position:
+    """If the game was opened from a record, the download keeps that record's annotations."""
+    source = field(request, "record", str, "")
+    if not source:
+        return position
+    read_first_record = records_in(source, None)[0]
+    return replace(position, annotations=read_first_record().replay().annotations)
 
 
 @cache
@@ -118,6 +130,7 @@ def _lost_game() -> str:
 
 
 def _own_machine(request: Request, game: Game) -> Machine:
+    """The request's machine. A built-in one loses its name if any resistor was changed."""
     machine = machine_of(request, game)
     is_changed = bool(field(request, "parts", dict, {}))
     return machine.with_name(CHANGED_NAME) if is_changed and machine.built_in else machine

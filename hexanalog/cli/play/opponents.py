@@ -52,8 +52,10 @@ class KitOpponent(Opponent):
         self._solver = provider.solver
         self._out = out
         self._wired = kit.changes(kit.position)
+        """The changes that the player has made on the board, or has been told to make."""
         self._explained = False
         self._earlier_readings: list[tuple[float, float]] = []
+        """The nominal volts and the measured, of each reading that was typed for an earlier move."""
 
     def follow(self, position: ha.Position) -> None:
         wanted = self._kit.changes(position)
@@ -74,6 +76,7 @@ class KitOpponent(Opponent):
         return move, f"{str(position.to_play).capitalize()} plays {printable(move)}, by {source}.{aside}"
 
     def _measure(self, position: ha.Position) -> dict[str, float]:
+        """The volts at each node that the machine reads: as typed, or else as expected."""
         expected = {probe.node: probe for probe in ha.expected_readings(self._kit, position, self._solver)}
         probes = [expected[node] for node in nodes_to_read(self._kit.bench, position)]
         if probes and not self._explained:
@@ -83,7 +86,7 @@ class KitOpponent(Opponent):
             self._explained = True
         typed = self._ask_for_readings(probes)
         level = self._supply_level(probes, typed)
-        self._earlier_readings += _beside_expected(probes, typed)
+        self._earlier_readings += _nominal_and_measured(probes, typed)
         return {
             probe.node: _nominal(probe) * level if volts is None else volts
             for probe, volts in zip(probes, typed, strict=True)
@@ -113,9 +116,10 @@ class KitOpponent(Opponent):
 
     def _supply_level(self, probes: list[Probe], typed: list[float | None]) -> float:
         """The real supply is seldom the nominal one, so every expected value is scaled by this."""
-        return implied_level(self._kit, [*self._earlier_readings, *_beside_expected(probes, typed)])
+        return implied_level(self._kit, [*self._earlier_readings, *_nominal_and_measured(probes, typed)])
 
     def _readings(self, line: str, waiting: list[Probe]) -> list[float]:
+        """The volts on a typed line. If any is wrong, it says why and gives none, so they are asked again."""
         words = units_joined([word.rstrip(",") for word in line.replace(";", " ").split()])
         try:
             if len(words) > len(waiting):
@@ -131,7 +135,9 @@ class KitOpponent(Opponent):
     def _warn_of_strays(self, probes: list[Probe], values: list[float], level: float) -> None:
         slack = _STRAY_SHARE * self._kit.supply
         for volts, probe in zip(values, probes, strict=False):
-            if not (probe.low or 0) - slack <= volts / level <= (probe.high or 0) + slack:
+            lowest = (probe.low or 0) - slack
+            highest = (probe.high or 0) + slack
+            if not lowest <= volts / level <= highest:
                 warning = (
                     f"{printable(probe.node)} is far from {_nominal(probe) * level:.3f} V. Check the wires."
                 )
@@ -142,7 +148,7 @@ def _nominal(probe: Probe) -> float:
     return probe.volts or 0.0
 
 
-def _beside_expected(probes: list[Probe], typed: list[float | None]) -> list[tuple[float, float]]:
+def _nominal_and_measured(probes: list[Probe], typed: list[float | None]) -> list[tuple[float, float]]:
     pairs = zip(probes, typed, strict=False)
     return [(_nominal(probe), volts) for probe, volts in pairs if volts is not None]
 
@@ -153,7 +159,7 @@ class LiveOpponent(KitOpponent):
     def __init__(self, provider: VoltageProvider, board: LiveBoard, out: Console) -> None:
         super().__init__(provider, board.kit, out)
         self._board = board
-        self._before_own_moves: list[ha.Position] = []
+        self._before_human_moves: list[ha.Position] = []
         self._warned = ""
 
     def start(self, given: ha.Position) -> ha.Position:
@@ -167,12 +173,12 @@ class LiveOpponent(KitOpponent):
         if position.winner:
             return "quit"
         out.print(f"Make your move on the board, as {position.to_play}.")
-        earlier = self._before_own_moves[-1:]
-        _, move = self._watch(position, until=earlier)
-        if move is None:
-            self._wired = self._kit.changes(self._before_own_moves.pop())
+        after_undoing = self._before_human_moves[-1:]
+        _, move = self._watch(position, until=after_undoing)
+        if move is None:  # the last two moves were taken off the board
+            self._wired = self._kit.changes(self._before_human_moves.pop())
             return "/undo"
-        self._before_own_moves.append(position)
+        self._before_human_moves.append(position)
         self._wired = self._kit.changes(position.play(move))
         return move
 
@@ -184,17 +190,22 @@ class LiveOpponent(KitOpponent):
         return self._announce(position, move, "its lamp")
 
     def _watch(self, position: ha.Position, until: list[ha.Position]) -> tuple[State, str | None]:
-        """Wait until the board is one move ahead of the position, or in one of `until`."""
+        """Wait until the board is one move ahead of the position, or in one of `until`.
+
+        The result is what the controller then reads, and that move if there is one.
+        """
         said = ""
         was_hidden = False
         while True:
             state = self._board.state()
             report = state.trouble.report(self._kit)
-            if state.trouble.hides_position and not was_hidden:
-                self._out.print(f"Waiting. {report}", style="yellow")
-            was_hidden = state.trouble.hides_position
-            if was_hidden:
+            if state.trouble.hides_position:
+                if not was_hidden:
+                    self._out.print(f"Waiting. {report}", style="yellow")
+                was_hidden = True
                 continue
+            was_hidden = False
+
             move = _move_ahead(position, state)
             if move or any(not differences(each, state) for each in until):
                 self._warn_once(report)
@@ -212,6 +223,8 @@ class LiveOpponent(KitOpponent):
 
 def _move_ahead(position: ha.Position, state: State) -> str | None:
     """The one move that turns the position into what the board holds."""
-    taken = (site for site, now in zip(position.game.sites, state.board, strict=True) if now)
-    new = (site for site in taken if site in position.legal_moves)
-    return next((site for site in new if not differences(position.play(site), state)), None)
+    for site, is_taken in zip(position.game.sites, state.board, strict=True):
+        is_new = is_taken and site in position.legal_moves
+        if is_new and not differences(position.play(site), state):
+            return site
+    return None
