@@ -131,8 +131,12 @@ def check_folder(folder: Path, *, force: bool) -> None:
         if folder.exists() and not folder.is_dir():
             raise InputError(f"Can't write to {name}: it is not a folder.")
         # A process that was killed may have left its draft.
-        if not force and folder.is_dir() and any(not p.name.startswith(_DRAFT) for p in folder.iterdir()):
+        if not force and folder.is_dir() and not all(map(_is_draft, folder.iterdir())):
             raise InputError(f"{name} has files in it. Choose another folder, or add `force=True`.")
+
+
+def _is_draft(path: Path) -> bool:
+    return path.name.startswith(_DRAFT)
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool = False) -> None:
@@ -158,7 +162,10 @@ def write_folder(folder: Path, files: Mapping[str, bytes], *, force: bool = Fals
 
 
 def _exchange(names: list[str], folder: Path, new: Path, old: Path) -> None:
-    """File by file, since the folder itself may be someone's working folder."""
+    """Move the folder's files of these names to `old`, and those from `new` in. A failure undoes it all.
+
+    It goes file by file, since the folder itself may be someone's working folder.
+    """
     if clashes := [name for name in names if (folder / name).is_dir()]:
         raise InputError(f"Can't write {quoted(folder / clashes[0], 200)}: it is a folder.")
     try:
@@ -170,7 +177,8 @@ def _exchange(names: list[str], folder: Path, new: Path, old: Path) -> None:
             (new / name).rename(folder / name)
     except BaseException:
         for name in names:
-            if not (new / name).exists():
+            was_moved_in = not (new / name).exists()
+            if was_moved_in:
                 (folder / name).unlink()
             if os.path.lexists(old / name):
                 (old / name).rename(folder / name)
@@ -178,6 +186,7 @@ def _exchange(names: list[str], folder: Path, new: Path, old: Path) -> None:
 
 
 def _replace(target: Path, data: bytes) -> None:
+    """Write a draft beside the target and rename it, so that nobody ever sees half a file."""
     draft = target.with_name(f"{_DRAFT}{secrets.token_hex(6)}")
     try:
         with draft.open("xb") as file:

@@ -18,15 +18,19 @@ _DEEPEST = 100
 
 
 def fingerprint(value: object, without: object = None) -> str:
-    """A user's function or class counts with its code, and with the variables that the code uses."""
-    # It holds the values too, so that no id is used again.
+    """A Merkle hash: each value's digest is made from its type and the digests of its parts.
+
+    A user's function or class counts with its code, and with the variables that the code uses. The object
+    `without` is left out wherever it is met.
+    """
+    # The digests so far, by id. It holds the values too, so that no id is used again.
     known: dict[int, tuple[object, str]] = {id(without): (without, "left out")}
 
     def digest(value: Any, depth: int = 0) -> str:
         if value is None or isinstance(value, int | float | complex | str | bytes):
             return repr(value)
         if id(value) not in known:
-            known[id(value)] = value, "a cycle"
+            known[id(value)] = value, "a cycle"  # what a part gets if it leads back to this value
             parts = [digest(part, depth + 1) for part in _parts(value)] if depth < _DEEPEST else []
             in_order = sorted(parts) if isinstance(value, Mapping | Set) else parts
             text = repr([type(value).__name__, *in_order])
@@ -53,8 +57,8 @@ def _parts_of_code(value: Any) -> list[Any] | None:
     if isinstance(value, CodeType):
         return [_names_used(value), value.co_code, value.co_consts]
     if inspect.isfunction(value) and _is_the_users(value):
-        cells = [cell.cell_contents for cell in value.__closure__ or () if "empty" not in repr(cell)]
-        return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, _globals_used(value)]
+        captured = _captured_values(value)
+        return [value.__code__, value.__defaults__, value.__kwdefaults__, captured, _globals_used(value)]
     if inspect.isclass(value) and _is_the_users(value):
         return [value.__name__, value.__bases__, _members(value)]
     if inspect.isclass(value) or inspect.ismodule(value) or isinstance(value, FunctionType | np.ufunc):
@@ -77,8 +81,14 @@ def _names_used(code: CodeType) -> list[str]:
     return names
 
 
+def _captured_values(function: FunctionType) -> list[Any]:
+    """Those in its closure. A variable that has no value yet is an empty cell, which can't be read."""
+    cells = function.__closure__ or ()
+    return [cell.cell_contents for cell in cells if "empty" not in repr(cell)]
+
+
 def _globals_used(function: FunctionType) -> list[Any]:
-    """With what the same names mean in the user's modules that it uses, as in `settings.depth`."""
+    """The value of each global that it names. For `settings.depth`, also `depth` in the user's `settings`."""
     names = _names_used(function.__code__)
     used = [function.__globals__.get(name) for name in names]
     modules = [each for each in used if inspect.ismodule(each) and _is_the_users(each)]
@@ -86,7 +96,7 @@ def _globals_used(function: FunctionType) -> list[Any]:
 
 
 def _members(kind: type) -> dict[str, Any]:
-    """Less Python's own bookkeeping, such as `__module__`."""
+    """A class's methods and attributes, less Python's own bookkeeping, such as `__module__`."""
     names = [name for name, each in vars(kind).items() if name[:2] != "__" or inspect.isfunction(each)]
     return {name: getattr(kind, name) for name in names}
 

@@ -17,8 +17,21 @@ Quantity = float | Fraction | str
 # Case matters only for m and M. Parts are marked that way; SPICE reads both as milli.
 _POWERS = {"": 0, "u": -6, "μ": -6, "m": -3, "k": 3, "K": 3, "M": 6, "meg": 6, "g": 9, "G": 9, "T": 12}
 _PREFIX = r"(?P<prefix>(?i:meg)|[uμmkKMgGT])"
+# Such as 470, -2,41, .5 or 1e3.
+_DECIMAL = r"(?P<number>[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-]?\d{1,3})?)"
+# The whole part of a number, where its marks can only part thousands.
+_GROUPED_THOUSANDS = re.compile(
+    r"""[1-9]\d{0,2}
+        (?: (?:[ ]\d{3})+ (?!\d)  # 1 000
+          | (?:,\d{3})+ (?=\.)    # 1,000 in 1,000.5
+          | (?:\.\d{3})+ (?=,)    # 1.000 in 1.000,5
+        )""",
+    re.VERBOSE,
+)
+# Such as 4,700, which is 4.7 in some countries.
+_AMBIGUOUS_COMMA = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}(?!\d)")
 _PRINTED_PREFIXES = {-12: "p", -9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
-# To four digits, 999.95 is a thousand.
+# The size at which each prefix gives way to the next. To four digits, 999.95 is a thousand.
 _PREFIX_FROM = [float(f"999.95e{power}") for power in range(-12, 12, 3)]
 
 
@@ -77,7 +90,9 @@ def parse_share(value: float | str, what: str, most: float = 1.0) -> float:
         if not is_text and 0 < share <= 100 * most:
             hint = f' For {share:g}%, give "{share:g}%" or {share / 100:g}.'
         raise InputError(f"{what} must be from 0% to {most:.0%}, not {quoted(value)}.{hint}")
-    if is_text and "%" not in str(value) and (0 < share < 0.01 or 100 * share == most):
+    # Without its %, 0.05 may be meant as 5%, and the greatest share, such as 1, as 100%.
+    looks_like_a_share = 0 < share < 0.01 or 100 * share == most
+    if is_text and "%" not in str(value) and looks_like_a_share:
         raise InputError(
             f"{what}: {quoted(value)} could be a share or a percentage. Write it with %, like 1%."
         )
@@ -104,25 +119,35 @@ def _parse(value: Quantity, unit: _Unit, what: str) -> float:
 
 
 def _from_text(value: str, unit: _Unit, what: str) -> float:
+    """NaN if the text is no quantity in this unit."""
     text = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
-    # With both marks, as in 1,000.5 or 1.000,5, the first can only part thousands. So can a space.
-    if grouped := re.match(r"[1-9]\d{0,2}(?:(?: \d{3})+(?!\d)|(?:,\d{3})+(?=\.)|(?:\.\d{3})+(?=,))", text):
-        text = re.sub(r"\D", "", grouped[0]) + text[grouped.end() :]
-    if re.match(r"[+-]?[1-9]\d{0,2},\d{3}(?!\d)", text):
+    text = _without_thousands_marks(text)
+    if _AMBIGUOUS_COMMA.match(text):
         raise InputError(
             f"{what}: the comma in {quoted(value)} could mark decimals or thousands. "
             "Use a decimal point, or leave the comma out."
         )
     symbol = rf"\s*(?i:{unit.spellings})?"
-    number = r"(?P<number>[+-]?(?:\d{1,30}(?:[.,]\d{0,30})?|[.,]\d{1,30})(?:[eE][+-]?\d{1,3})?)"
-    if match := re.fullmatch(rf"{number}\s*{_PREFIX}?{symbol}", text):
+    with_a_point = rf"{_DECIMAL}\s*{_PREFIX}?{symbol}"  # 4.7 kΩ, or 470
+    letter = rf"(?:{_PREFIX}|(?i:{unit.point}))"
+    with_a_letter = rf"(?P<whole>[+-]?\d{{0,9}}){letter}(?P<decimals>\d{{1,9}}){symbol}"  # 4k7, or 3V3
+    if match := re.fullmatch(with_a_point, text):
         digits = match["number"].replace(",", ".")
-    elif match := re.fullmatch(rf"([+-]?\d{{0,9}})(?:{_PREFIX}|(?i:{unit.point}))(\d{{1,9}}){symbol}", text):
-        digits = f"{match[1]}.{match[3]}"
+    elif match := re.fullmatch(with_a_letter, text):
+        digits = f"{match['whole']}.{match['decimals']}"
     else:
         return math.nan
     prefix = match["prefix"] or ""
-    return float(Decimal(digits).scaleb(_POWERS[prefix.lower() if len(prefix) > 1 else prefix]))
+    if len(prefix) > 1:  # meg, in any case
+        prefix = prefix.lower()
+    return float(Decimal(digits).scaleb(_POWERS[prefix]))
+
+
+def _without_thousands_marks(text: str) -> str:
+    grouped = _GROUPED_THOUSANDS.match(text)
+    if not grouped:
+        return text
+    return re.sub(r"\D", "", grouped[0]) + text[grouped.end() :]
 
 
 def as_written(value: float) -> Fraction:
