@@ -84,7 +84,7 @@ def _names_used(code: CodeType) -> list[str]:
 def _captured_values(function: FunctionType) -> list[Any]:
     """Those in its closure. A variable that has no value yet is an empty cell, which can't be read."""
     cells = function.__closure__ or ()
-    return [cell.cell_contents for cell in cells if "empty" not in repr(cell)]
+    return [cell.cell_contents for cell in cells if not repr(cell).endswith(": empty>")]
 
 
 def _globals_used(function: FunctionType) -> list[Any]:

@@ -180,6 +180,52 @@ def bare_library(name):
     row(f"read, ngspice, {name}", ours, f"{ours / peer:.2f}× the bare library's time")
 
 
+def wired_in_python(name):
+    """A machine that is given as a dict, beside the same one from its file."""
+    positions = mid_game(name, 100)
+    game = positions[0].game
+    boards = np.tile([position.board for position in positions], (100, 1))
+    from_dict = ha.machine(game, ha.machine(game, "two-sheet").to_dict())
+    with tempfile.TemporaryDirectory() as folder:
+        from_dict.save(Path(folder, "mine.json"))
+        from_file = ha.machine(game, Path(folder, "mine.json"))
+
+    def seconds(machine):
+        return seconds_each(lambda _: ha.read_many(game, boards, machine=machine, jobs=1), [0]) / len(boards)
+
+    rounds = [(seconds(from_dict), seconds(from_file)) for _ in range(5)]
+    ours, peer = map(min, zip(*rounds, strict=True))
+    row(f"read_many, from a dict, {name}", ours, f"{ours / peer:.2f}× the time from its file")
+
+
+def with_diodes(name):
+    """Shannon's machine with a diode from each cell to ground, beside ngspice's library on the same decks."""
+    from hexanalog.circuits.deck import statements
+    from hexanalog.solvers.ngspice.library import load_library
+
+    positions = mid_game(name, 100)
+    game = positions[0].game
+    entries = ha.machine(game, ohms="10k", volts=2.5).to_dict()
+    for cell in game.sites:
+        entries["branches"].append(
+            {"name": f"D_{cell}", "from": cell, "to": "ground", "part": "diode", "when": {cell: "free"}}
+        )
+    machine = ha.machine(game, entries)
+    boards = [position.board for position in positions]
+    movers = [position.to_play for position in positions]
+    library = load_library()
+    decks = ["\n".join(["* deck", *statements(machine.circuit(each)), ".end", ""]) for each in positions]
+    rounds = [
+        (
+            seconds_each(lambda _: ha.read_many(game, boards, movers, machine=machine), [0]) / len(boards),
+            seconds_each(lambda deck: library.run(deck, ()), decks),
+        )
+        for _ in range(5)
+    ]
+    ours, peer = map(min, zip(*rounds, strict=True))
+    row(f"read_many, with diodes, {name}", ours, f"{ours / peer:.2f}× the bare library's time")
+
+
 def command(*words):
     """A command's seconds and megabytes."""
     began = time.perf_counter()
@@ -255,6 +301,8 @@ CASES = [
     (cold_start, None),
     *((batches, name) for name in ("hex:7", "hex:11", "birdcage:4")),
     (two_sheet, "hex:7"),
+    (wired_in_python, "hex:7"),
+    *((with_diodes, name) for name in ("hex:5", "hex:7", "hex:11")),
     (arithmetic, "hex:7"),
     (tolerance, 100_000),
     (self_play, 10_000),

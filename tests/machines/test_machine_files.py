@@ -90,7 +90,7 @@ def meter(term):
         (meter([]), "the meter of 'a1'"),
         (meter({"voltage": "nowhere"}), "no node 'nowhere'"),
         (meter({"current": "V_a1"}), "at a resistor"),
-        (meter({"voltage": "a1", "drop": "R_a1_b1"}), "one of voltage, drop and current"),
+        (meter({"voltage": "a1", "drop": "R_a1_b1"}), "one of voltage, drop, current and power"),
         (meter({"voltage": "a1", "weight": {"black": 1}}), "weight for white"),
         (meter({"voltage": "a1", "weight": float("inf")}), "'inf'"),
     ],

@@ -64,7 +64,8 @@ async function show(found) {
 }
 
 function offer({ games, nodes, terminals, number = 1 }, text) {
-  keep("offer", JSON.stringify([{ games, nodes, terminals, number }, text]));
+  // With nothing to choose from, the text would only take the room that a large machine needs.
+  keep("offer", games || nodes ? JSON.stringify([{ games, nodes, terminals, number }, text]) : "");
   const options = (names) => names.map((name) => element("option", { value: name }, name));
   offered = text;
   [$("offer").hidden, $("games").hidden, $("terminals").hidden] = [!games && !nodes, !games, !nodes];
