@@ -145,6 +145,12 @@ class Circuit:
                 "Only ngspice can."
             )
 
+    def with_parts_as_resistors(self, value: Floats) -> Self:
+        """The same branches with these values, and no non-linear parts."""
+        linear = replace(self, value=value, in_series={})
+        vars(linear)["reduction"] = self.reduction  # which doesn't depend on the resistances
+        return linear
+
     def with_parts(self, parts: Mapping[str, Quantity]) -> Self:
         """The same circuit with other values for some resistors, named as in a reading or in the deck."""
         return replace(self, value=values_with_parts(self.wiring, self.value, parts))

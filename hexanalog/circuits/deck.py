@@ -27,7 +27,18 @@ _KLU_FROM_NODES = 400
 _WIDTH = 100
 # By default ngspice stops iterating on a non-linear circuit at three digits.
 _PRECISE = ".options reltol=1e-9 vntol=1e-10 abstol=1e-13"
-_known_lines: WeakKeyDictionary[Wiring, tuple[object, Numbers]] = WeakKeyDictionary()
+
+
+class _KnownLines(NamedTuple):
+    """What a game's positions share, for one wiring with these `values`."""
+
+    values: object
+    branches: Numbers
+    """One for each branch, with line breaks in it if the branch has parts in series."""
+    models: list[str]
+
+
+_last_lines: WeakKeyDictionary[Wiring, _KnownLines] = WeakKeyDictionary()
 
 
 class Card(NamedTuple):
@@ -66,24 +77,26 @@ def statements(circuit: Circuit) -> list[str]:
     """The deck's lines less its title, its comments and `.end`: all that a simulator reads."""
     closed = np.concatenate([circuit.sources, circuit.resistors, circuit.constraints[len(circuit.sources) :]])
     in_order = closed[circuit.simulated[closed]]
-    models = [line for lines in _part_sections(circuit, {}).values() for line in lines]
+    models = _known_lines(circuit).models
     return [*_lines(circuit, in_order), *map(str, ties(circuit)), *models, *_analysis(circuit, "ngspice")]
 
 
 def _lines(circuit: Circuit, branches: Ints) -> list[str]:
-    """One for each branch, with line breaks in it if the branch has parts in series.
+    return list(_known_lines(circuit).branches[branches].tolist())
 
-    A game's positions share their lines, so the last values' are kept for each wiring.
-    """
+
+def _known_lines(circuit: Circuit) -> _KnownLines:
+    """Those of the last values are kept for each wiring."""
     values = circuit.value.tobytes(), circuit.in_series
-    known_values, lines = _known_lines.get(circuit.wiring, (None, None))
-    if lines is None or known_values != values:
+    known = _last_lines.get(circuit.wiring)
+    if known is None or known.values != values:
         every_card = cards(circuit, np.arange(len(circuit.value)))
         lines = np.array([str(card) for card in every_card], dtype=object)
         for branch, part_types in circuit.in_series.items():
             lines[branch] = "\n".join(_series_lines(every_card[branch], part_types))
-        _known_lines[circuit.wiring] = values, lines
-    return list(lines[branches].tolist())
+        models = [line for section in _part_sections(circuit, {}).values() for line in section]
+        known = _last_lines[circuit.wiring] = _KnownLines(values, lines, models)
+    return known
 
 
 def write_deck(

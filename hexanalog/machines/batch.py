@@ -29,6 +29,7 @@ from hexanalog.solvers.registry import check_solver
 _CHUNK_VALUES = 100_000
 # A chunk's rows are a multiple of this, so that they fill the kernel's vector lanes.
 _ROW_MULTIPLE = 16
+_NGSPICE_ROWS = 16  # few enough for progress to show
 _TASKS_PER_THREAD_IN_A_WAVE = 64
 
 
@@ -111,7 +112,7 @@ class _MachinePlan:
         self._machine.fitted_with(dict.fromkeys(self._varied, 1))  # refuses what is no resistor
         reads_singly = self._reader.reads_singly(list(self._varied.values()))
         self.is_compiled = not (reads_singly or isinstance(machine.selector, FunctionSelector))
-        self.chunk_rows = _chunk_rows(self._reader.values_per_board) if machine.is_linear else 1
+        self.chunk_rows = _chunk_rows(self._reader.values_per_board) if machine.is_linear else _NGSPICE_ROWS
 
     def nodes(self) -> tuple[str, ...]:
         return tuple(self._machine.wiring.nodes)

@@ -61,6 +61,9 @@ class KernelReader:
         self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch
     ) -> None:
         """Fill in the batch."""
+        if not machine.is_linear:
+            self._read_in_ngspice(machine, boards, movers, own_ohms, batch)
+            return
         if self._solver is None or self.reads_singly([] if own_ohms is None else [own_ohms]):
             self._read_singly(machine, boards, movers, own_ohms, batch)
             return
@@ -162,6 +165,19 @@ class KernelReader:
         drops /= ohms
         greatest_free_ohms = (ohms * is_free).max(axis=1, initial=1e-300)
         return np.maximum(volts / greatest_free_ohms, drops.max(axis=1))
+
+    def _read_in_ngspice(
+        self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch
+    ) -> None:
+        """Each board is solved alone, and then the selector takes them all at once."""
+        tolerances = np.zeros(len(boards))
+        for row, board in enumerate(boards):
+            simulation = self._simulation(machine, own_ohms, row)
+            position = on_board(machine.game, board, int(movers[row]))
+            point = simulation.point_unless_won(position)
+            batch.signals[row] = simulation.signals(position, point) if point else 0
+            tolerances[row] = simulation.tolerance(point) if point else 0
+        machine.selector.choose_many(boards, movers, tolerances, batch)
 
     def _read_singly(
         self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch

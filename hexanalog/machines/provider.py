@@ -36,16 +36,22 @@ class VoltageProvider(ABC):
 
     def read(self, position: Position) -> Reading:
         check_same_game(self.machine.game, position.game, "The machine")
-        try:
-            point = self.operating_point(position)
-        except ShortedSupplyError:
-            if not position.winner:
-                raise
+        point = self.point_unless_won(position)
+        if point is None:
             return Reading(self.machine, position, self.circuit(position), self.solver)
         signals = self.signals(position, point)
         selection = self.machine.selector.select(position, signals, self.tolerance(point))
         circuit = point.non_linear or point.circuit
         return Reading(self.machine, position, circuit, self.solver, point, **vars(selection))
+
+    def point_unless_won(self, position: Position) -> OperatingPoint | None:
+        """None if a win has shorted the supply."""
+        try:
+            return self.operating_point(position)
+        except ShortedSupplyError:
+            if not position.winner:
+                raise
+            return None
 
     def tolerance(self, point: OperatingPoint) -> float:
         """Signals this close are tied."""
@@ -56,7 +62,7 @@ class VoltageProvider(ABC):
         wiring = self.machine.wiring
         volts, amps = self.in_machine_order(point)
         is_unknown = _is_nan(volts)
-        if not position.winner and is_unknown.any():
+        if is_unknown.any() and not position.winner:
             own = point.circuit if point.circuit.wiring is wiring else self.circuit(position)
             volts = np.where(is_unknown & own.reduction.floating, 0, volts)
         signals = self.machine.meters.signals(wiring, volts, amps, position.mover)

@@ -123,6 +123,9 @@ class PartType:
     pads: tuple[int, ...] | None = None
     """The footprint's pad for each pin, if they don't count up from 1."""
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # hashing every field would cost as much as solving a small circuit
+
     @cached_property
     def pin_names(self) -> tuple[str, ...]:
         return tuple(pin.name for pin in self.pins)

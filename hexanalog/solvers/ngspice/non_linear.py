@@ -1,6 +1,5 @@
 """The operating point of a circuit with non-linear parts, which only ngspice can find."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -45,7 +44,7 @@ def solve(circuit: Circuit, *, as_exported: bool = False) -> tuple[Circuit, Floa
     ohms = circuit.value.copy()
     ohms[has_parts] = _idle_ohms(circuit, ~has_parts)
     _settle(circuit, parts, volts, amps, ohms)
-    return replace(circuit, value=ohms, in_series={}), volts, amps
+    return circuit.with_parts_as_resistors(ohms), volts, amps
 
 
 def _run(circuit: Circuit, wanted: list[str], *, as_exported: bool) -> list[float]:
