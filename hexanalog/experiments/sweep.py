@@ -154,7 +154,8 @@ def _chosen_range(
 
 
 def _advise(position: Position, board: Build, name: str) -> None:
-    if name == "switch" and (switch := board.flaws.switch) and switch.also_cuts:
+    switch = board.flaws.switch
+    if name == "switch" and switch and switch.also_cuts:
         notify(f"The sweep takes plain resistors for the closed shorts, in place of {switch.name} switches.")
     branch = board.machine.wiring.names.find(name)
     if branch is not None and not board.circuit(position).closed[branch]:

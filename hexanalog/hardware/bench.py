@@ -1,7 +1,7 @@
 """A machine's wiring on one ordinary supply, with the protection that it needs."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,29 +42,31 @@ class Bench:
     def netlist(self) -> Netlist:
         """The supply, any series resistor or further supply, and then the machine's parts in its order."""
         wiring = self.machine.wiring
+        *_, low = wiring.rails
         own = [branch for branch in wiring.branches() if branch.kind != Kind.SOURCE]
-        names = {branch.name for branch in own}
-        high, *between, low = wiring.rails
-        # A split supply's midpoint is dropped, unless a part needs it.
-        unused = set(between).difference(node for branch in own for node in branch.ends)
-        kept = [node for node in range(len(wiring.nodes)) if node not in unused]
-        number = {node: index for index, node in enumerate(kept)}
-        nodes = [wiring.nodes[node] for node in kept]
-
-        plus = len(nodes) if self.series_ohms else number[high]
-        branches = [Branch(_unused_name("Vsupply", names), Kind.SOURCE, plus, number[low], self.supply)]
+        unused = _unused_rails(wiring, own)
+        names = {node: name for node, name in enumerate(wiring.nodes) if node not in unused}
         if self.series_ohms:
-            nodes.append(_unused_name("supply", nodes))
-            branches.append(
-                Branch(_unused_name("Rseries", names), Kind.RESISTOR, plus, number[high], self.series_ohms)
-            )
+            names[len(wiring.nodes)] = _unused_name("supply", names.values())
+        branches = [*self._supply_branches(own, unused), *own]
+
+        number = {node: index for index, node in enumerate(names)}
+        renumbered = [each._replace(tail=number[each.tail], head=number[each.head]) for each in branches]
+        return netlist_of(list(names.values()), number[low], renumbered, self.machine.game.sites)
+
+    def _supply_branches(self, own: Sequence[Branch], unused_rails: Collection[int]) -> Iterator[Branch]:
+        """Between the machine's nodes. A series resistor starts from one more node, which comes last."""
+        wiring = self.machine.wiring
+        taken = {branch.name for branch in own}
+        high, *between, low = wiring.rails
+        plus = len(wiring.nodes) if self.series_ohms else high
+        yield Branch(_unused_name("Vsupply", taken), Kind.SOURCE, plus, low, self.supply)
+        if self.series_ohms:
+            yield Branch(_unused_name("Rseries", taken), Kind.RESISTOR, plus, high, self.series_ohms)
         for rail in between:
-            if rail not in unused:
-                name = _unused_name(f"V{wiring.nodes[rail]}", names)
-                volts = wiring.height_of(rail) * self.supply
-                branches.append(Branch(name, Kind.SOURCE, number[rail], number[low], volts))
-        branches += [branch._replace(tail=number[branch.tail], head=number[branch.head]) for branch in own]
-        return netlist_of(nodes, number[low], branches, self.machine.game.sites)
+            if rail not in unused_rails:
+                name = _unused_name(f"V{wiring.nodes[rail]}", taken)
+                yield Branch(name, Kind.SOURCE, rail, low, wiring.height_of(rail) * self.supply)
 
     @property
     def wiring(self) -> Wiring:
@@ -87,6 +89,12 @@ class Bench:
     def circuit(self, position: Position) -> Circuit:
         heading = f"a kit for {position.game.name}", *self.machine.deck_notes(), f"Position: {position}"
         return Circuit(self.wiring, self.wiring.closed_by(position.board), self.wiring.value, heading)
+
+
+def _unused_rails(wiring: Wiring, branches: Sequence[Branch]) -> set[int]:
+    """A split supply's midpoint is dropped, unless a part needs it."""
+    _, *between, _ = wiring.rails
+    return set(between).difference(node for branch in branches for node in branch.ends)
 
 
 def _unused_name(name: str, taken: Collection[str]) -> str:

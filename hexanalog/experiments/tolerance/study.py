@@ -168,10 +168,10 @@ def _play(trial: Trial, builds: int, workers: Workers, progress: Progress) -> di
     blocks = [block for grade, count in builds_at.items() for block in trial.blocks(grade, count)]
     tallies: dict[float, Tally] = {}
     with each_notice_once():
-        for done, (block, tally) in enumerate(
-            zip(blocks, workers.map(trial.play, blocks), strict=True), start=1
-        ):
-            if before := tallies.get(block.tolerance):
+        played = zip(blocks, workers.map(trial.play, blocks), strict=True)
+        for done, (block, tally) in enumerate(played, start=1):
+            before = tallies.get(block.tolerance)
+            if before:
                 tally = Tally(before.counts + tally.counts, before.faultless + tally.faultless)
             tallies[block.tolerance] = tally
             progress(done, len(blocks))
@@ -214,7 +214,11 @@ def _gap(reading: Reading) -> float | None:
 def _warn_of_resolution(build: Build, judges: Sequence[Judge]) -> None:
     bits = build.flaws.bits or USUAL_BITS
     step = build.machine.supply / 2**bits
-    close = [(gap, judge.ideal.position) for judge in judges if (gap := _gap(judge.ideal)) and gap < step]
+    close = []
+    for judge in judges:
+        gap = _gap(judge.ideal)
+        if gap and gap < step:
+            close.append((gap, judge.ideal.position))
     if not close:
         return
     gap, position = min(close, key=lambda pair: pair[0])

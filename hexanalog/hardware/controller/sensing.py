@@ -51,17 +51,21 @@ def possible_swaps(kit: Kit) -> Iterator[Swap]:
     assert kit.controller
     links = kit.controller.links
     free = np.flatnonzero(kit.position.board == FREE).tolist()
-    if not links:
+    if links:
+        yield from _swaps_among_links(kit, {site: links[site].resistor.tail for site in free})
+    else:
         yield from (Swap(*cells, of_sites=True, of_nodes=True) for cells in combinations(free, 2))
-        return
-    # A free link's tap is wired to its first node, so the taps of two links from one node are one point.
+
+
+def _swaps_among_links(kit: Kit, first_node: dict[int, int]) -> Iterator[Swap]:
+    """A free link's tap is wired to its first node, so the taps of two links from one node are one point."""
     group = kit.bench.circuit(kit.position).shorted_groups
-    first_node = {site: links[site].resistor.tail for site in free}
-    for one, other in combinations(free, 2):
+    for one, other in combinations(first_node, 2):
         if group[first_node[one]] == group[first_node[other]]:
             yield Swap(one, other, of_sites=True, of_nodes=False)
     untapped = [node for node in range(len(kit.netlist.nodes)) if node not in first_node.values()]
-    yield from (Swap(*nodes, of_sites=False, of_nodes=True) for nodes in combinations(untapped, 2))
+    for one, other in combinations(untapped, 2):
+        yield Swap(one, other, of_sites=False, of_nodes=True)
 
 
 def conductance_tolerance(kit: Kit) -> float:

@@ -66,8 +66,9 @@ def find_trouble(kit: Kit, sensed: Sensed, unsteady: Sequence[str], loose: Seque
     if misfits.max() > _CLEAR_MISFIT:
         swaps = [swap for swap in possible_swaps(kit) if law.misfits(swap.applied_to(sensed)).max() <= 1]
     every_loose = {*loose, *_unequal_links(kit, sensed)}
+    in_board_order = [site for site in kit.position.game.sites if site in every_loose]
     return Trouble(
-        loose=tuple(site for site in kit.position.game.sites if site in every_loose),
+        loose=tuple(in_board_order),
         swaps=tuple(swaps),
         misfit=tuple(compress(kit.netlist.nodes, misfits > 1)),
     )
