@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import hexanalog as ha
 
-from helpers.browser import choose_file, chromium, click, home, visit  # noqa: F401
+from helpers.browser import choose_file, click
 
 pytestmark = pytest.mark.needs("ngspice", "chromium")
 

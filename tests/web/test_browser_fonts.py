@@ -7,7 +7,7 @@ import matplotlib
 import pytest
 from playwright.sync_api import expect
 
-from helpers.browser import chromium, click, home, visit  # noqa: F401
+from helpers.browser import click
 
 pytestmark = pytest.mark.needs("ngspice", "chromium")
 
