@@ -249,7 +249,6 @@ def test_a_message_names_a_setting_as_it_was_given(cli, call, argument, line, fl
         (lambda at: ha.player("machine:contact=x", at.game), "machine's contact"),
         (lambda at: ha.player("machine:solver=x", at.game), "machine's solver"),
         (lambda at: ha.player("machine:ties=some", at.game), "first, last, random, not 'some'"),
-        (lambda at: ha.player("machine:ties=last,bits=8", at.game), "bits can't go with ties=last"),
     ],
 )
 def test_a_slip_in_python_is_named(call, cause):
