@@ -253,8 +253,9 @@ def test_a_result_file_knows_a_graphs_resistances(cli):
         assert cli("match graph:g.edges machine random --games 2 --out run.jsonl").status == status
 
 
-def test_a_scheduler_that_is_not_there(cli):
+def test_a_scheduler_that_is_not_there(cli, monkeypatch):
     pytest.importorskip("distributed")
+    monkeypatch.setattr("hexanalog.experiments.cluster._CONNECT_SECONDS", 1)
     with socket.socket() as ours:  # bound, so that nothing else can be listening there
         ours.bind(("127.0.0.1", 0))
         address = "tcp://{}:{}".format(*ours.getsockname())

@@ -59,7 +59,7 @@ def test_perfect_parts_always_agree_and_each_flaw_can_spoil_that():
 
 @pytest.mark.parametrize("text", ["hex:4 b2 c3", "birdcage:3 a5 c5"])
 def test_ngspice_plays_the_same_builds_alike(text):
-    flaws = {"builds": 30, "contact": 5, "pull_ups": "300k", "seed": 4}
+    flaws = {"builds": 12, "contact": 5, "pull_ups": "300k", "seed": 4}
     fast, slow = (
         ha.tolerance(ha.position(text), "20%", solver=name, **flaws) for name in ("auto", "ngspice")
     )

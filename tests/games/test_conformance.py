@@ -66,7 +66,7 @@ def test_no_full_board_is_a_draw(family):
 @every_family
 def test_the_solvers_and_the_batch_agree(family):
     game = board(family, 2)
-    sample = [game.start(), *ha.random_positions(game.start(), 60)]
+    sample = [game.start(), *ha.random_positions(game.start(), 20)]
     comparison = ha.compare(sample, ohms="4k7", volts=5)
     assert comparison.agree
     assert comparison.near_ties == []

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+from functools import cache
 from itertools import combinations, islice, pairwise
 from pathlib import Path
 
@@ -19,7 +20,7 @@ import hexanalog as ha
 from hexanalog.hardware.controller import port
 
 from helpers import AWKWARD_NAMES, as_json
-from helpers.breadboard import Board, moves_in, strip
+from helpers.breadboard import Board, moves_in, stock, strip
 from helpers.nano import PROGRAMS, Nano, compiled, moves_of, shown
 
 needs_nano = pytest.mark.needs("ngspice", *PROGRAMS)
@@ -34,20 +35,21 @@ BRIDGE = [
 ]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    folders = {}
+    """Gives the folder of a kit with a controller. Each is built once, so its firmware is compiled once."""
 
-    def folder(name):
-        if name not in folders:
-            start = ha.game(BRIDGE).start() if name == "graph" else ha.position(name)
-            folders[name] = tmp_path_factory.mktemp("kit")
-            ohms = "10k" if name == "graph" else None  # the graph gives only some of its resistances
-            kit = ha.build(start, ohms=ohms, controller="nano", solver="ideal")
-            ha.save_kit(kit, folders[name], solver="ideal")
-        return folders[name]
+    @cache
+    def folder_of(name):
+        if name != "graph":
+            return stock(name, "nano")[1].folder
+        folder = tmp_path_factory.mktemp("kit")
+        # The graph gives only some of its resistances.
+        kit = ha.build(ha.game(BRIDGE).start(), ohms="10k", controller="nano", solver="ideal")
+        ha.save_kit(kit, folder, solver="ideal")
+        return folder
 
-    return folder
+    return folder_of
 
 
 def started(folder, moves=()):

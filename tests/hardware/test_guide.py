@@ -60,23 +60,23 @@ def test_trying_paths_finds_the_weakest_link_with_fewer_readings():
 
 
 @pytest.mark.parametrize("controller", [None, "nano"])
-def test_the_packs_hold_enough_and_the_sheet_has_every_hole(tmp_path, controller):
-    kit = ha.build(ha.position("hex:5"), solver="ideal", controller=controller)
-    ha.save_kit(kit, tmp_path, solver="ideal")
-    guide = (tmp_path / "guide.html").read_text()
+def test_the_packs_hold_enough_and_the_sheet_has_every_hole(controller):
+    kit, board = stock("hex:5", controller)
+    guide = (board.folder / "guide.html").read_text()
     packs = re.findall(r"<td>(\d+)</td><td>(\d+) packs? of (\d+)</td><td>(\w+)", guide)
     assert all(0 <= int(count) * int(size) - int(needed) < 2 * int(size) for needed, count, size, _ in packs)
     wires = sum(int(needed) for needed, *_, what in packs if what == "Jumper")
-    assert wires == (tmp_path / "wiring.csv").read_text().count(",wire,") + 25
+    assert wires == (board.folder / "wiring.csv").read_text().count(",wire,") + 25
     assert all(f"<b>{cell}</b> {kit.probes[cell]}<" in guide for cell in kit.position.game.sites)
 
 
 @pytest.fixture(scope="module", params=[(name, nano) for name in KITS for nano in (None, "nano")], ids=str)
 def board(request, tmp_path_factory):
     name, controller = request.param
-    position = ha.game(GRAPH).start() if name == "graph" else name
-    ohms = "10k" if name == "graph" else None  # the graph gives only some of its resistances
-    return built(tmp_path_factory.mktemp("kit"), position, controller=controller, ohms=ohms)[1]
+    if name != "graph":
+        return stock(name, controller)[1]
+    # The graph gives only some of its resistances.
+    return built(tmp_path_factory.mktemp("kit"), ha.game(GRAPH).start(), controller=controller, ohms="10k")[1]
 
 
 def page_of(board):
@@ -178,7 +178,7 @@ def test_each_checkpoint_holds_on_the_steps_before_it_alone(board):
 @pytest.mark.parametrize("controller", [None, "nano"])
 @pytest.mark.parametrize("name", ["hex:3", "birdcage:3", "birdcage:3 a5 c5"])
 def test_each_resistor_s_lead_is_in_a_shaded_strip_as_the_checkpoint_says(name, controller):
-    kit = ha.build(ha.position(name), solver="ideal", controller=controller)
+    kit, _ = stock(name, controller)
     polygons = [shape for shape in draw_boards(kit, wires=False).shapes if isinstance(shape, Polygon)]
     middles = [sum(polygon.points) / len(polygon.points) / PITCH for polygon in polygons]
     for resistor in kit.of_kind("resistor"):

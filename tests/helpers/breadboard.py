@@ -130,9 +130,13 @@ def built(folder, position, solver="ideal", **options):
     return kit, Board(folder, players, float(options.get("supply", 5)))
 
 
-@cache
 def stock(game, controller=None):
     """A kit with the default parts, built once for all the tests that only read it."""
+    return _stock(game, controller)  # a cache would tell an omitted argument from its default
+
+
+@cache
+def _stock(game, controller):
     folder = Path(tempfile.mkdtemp(prefix="kit-"))
     atexit.register(shutil.rmtree, folder)
     return built(folder, game, controller=controller)

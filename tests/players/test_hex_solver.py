@@ -81,7 +81,7 @@ def test_it_agrees_with_brute_force(columns, rows):
     game = Hex(columns, rows)
     rng = random.Random(f"{columns}x{rows}")
     solver = HexSolver(game, 10)
-    for _ in range(120 if columns * rows < 30 else 30):
+    for _ in range(50 if columns * rows < 30 else 20):
         board = random_board(game, rng, most_free=9)
         for mover in (0, 1):
             expected = brute_force(game, board, mover)

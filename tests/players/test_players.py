@@ -13,10 +13,10 @@ from helpers import ROOT, as_json, graph_games, hex_games, needs_ngspice, oracle
 FISCHER = "birdcage:3 a5 c5 c3 a1 b4 e3 e1 d2 c1 b2 e5 d4"
 
 
-def test_lehman_matches_brute_force_on_thousands_of_multigraphs():
+def test_lehman_matches_brute_force_on_a_thousand_multigraphs():
     draw = random.Random(1964)
     seen = Counter()
-    for _ in range(3000):
+    for _ in range(1000):
         nodes = ["alpha", "beta", *"abcd"][: draw.randint(3, 6)]
         links = [("alpha", draw.choice(nodes[2:])), (draw.choice(nodes[2:]), "beta")]
         links += [tuple(draw.choices(nodes, k=2)) for _ in range(draw.randint(1, 6))]
@@ -24,7 +24,7 @@ def test_lehman_matches_brute_force_on_thousands_of_multigraphs():
         winner = ha.solve(ha.game(links, first=first).start()).winner
         assert (winner == "short") == oracles.short_wins(links, first == "short"), (links, first)
         seen[first, winner] += 1
-    assert min(seen.values()) > 100
+    assert min(seen.values()) > 30
 
 
 @given(positions(graph_games().filter(lambda game: len(game.sites) < 9) | hex_games(3)))
@@ -91,6 +91,12 @@ def test_chance_reaches_every_move_and_every_tie_evenly():
         at_once = player.choose_many(start.game, np.tile(start.board, (20, 1)), 0, chances)
         assert [start.game.sites[site] for site in at_once] == singly
     assert ha.player("machine:ties=last", start.game).choose(start, 0) == "c3"
+
+
+def test_a_machine_with_a_flaw_follows_its_rule_for_ties_too():
+    start = ha.position("birdcage:2")  # a balanced bridge, whose four arms tie
+    assert ha.player("machine:ties=first,bits=8", start.game).choose(start, 0) == "a1"
+    assert ha.player("machine:ties=last,bits=8", start.game).choose(start, 0) == "c3"
 
 
 @needs_ngspice

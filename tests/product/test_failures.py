@@ -3,11 +3,11 @@
 import errno
 import json
 import os
+import runpy
 import shlex
 import signal
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -59,30 +59,39 @@ def python_on_a_small_disk(size, *arguments, env=None):
     return python("-B", *arguments, env=env, preexec_fn=limit_files)
 
 
-def run_compiling(folder, run=python):
-    script = folder / "script.py"
-    if not script.exists():
-        script.write_text(COMPILING)
-    done = run(script, env={"NUMBA_CACHE_DIR": str(folder / "cache")})
-    return done.stdout + done.stderr
+@pytest.fixture
+def run_compiling(tmp_path, monkeypatch, capsys):
+    """Runs `script.py`, and gives what it prints. Its function is new each time, as in a new process."""
+    monkeypatch.setattr("numba.core.config.CACHE_DIR", str(tmp_path / "cache"))
+    script = tmp_path / "script.py"
+    script.write_text(COMPILING)
+
+    def run():
+        runpy.run_path(str(script), run_name="__main__")
+        return "".join(capsys.readouterr())
+
+    return run
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
-def test_a_damaged_cache_of_machine_code_heals(tmp_path, suffix):
-    run_compiling(tmp_path)
+def test_a_damaged_cache_of_machine_code_heals(run_compiling, tmp_path, suffix):
+    run_compiling()
     (file,) = tmp_path.glob(f"cache/*/*.{suffix}")
     whole = file.read_bytes()
     for length in (0, len(whole) // 2):
         file.write_bytes(whole[:length])
-        assert run_compiling(tmp_path) == "42 compiled\n"
-    assert run_compiling(tmp_path) == "42 loaded\n"
+        assert run_compiling() == "42 compiled\n"
+    assert run_compiling() == "42 loaded\n"
 
 
-def test_a_full_disk_neither_stops_compiling_nor_brings_old_code_back(tmp_path):
-    run_compiling(tmp_path)
-    (tmp_path / "script.py").write_text(COMPILING.replace("2 * number", "10 * number"))
-    assert run_compiling(tmp_path, partial(python_on_a_small_disk, 3000)) == "210 compiled\n"
-    assert run_compiling(tmp_path) == "210 compiled\n"
+def test_a_full_disk_neither_stops_compiling_nor_brings_old_code_back(run_compiling, tmp_path):
+    run_compiling()
+    script = tmp_path / "script.py"
+    script.write_text(COMPILING.replace("2 * number", "10 * number"))
+    done = python_on_a_small_disk(3000, script, env={"NUMBA_CACHE_DIR": str(tmp_path / "cache")})
+    assert done.stdout == "210 compiled\n"
+    assert done.stderr == ""
+    assert run_compiling() == "210 compiled\n"
 
 
 def test_data_that_ends_too_soon_is_not_taken_for_ctrl_c(cli, monkeypatch):

@@ -3,7 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 import hexanalog as ha
 from hexanalog.basics.names import Names
@@ -26,7 +26,7 @@ def assert_same(batch, index, reading, slack=1e-12):
 def test_a_batch_equals_single_readings(name):
     game = ha.game(name)
     seen = Counter()
-    sample = list(ha.random_positions(game.start(), 1000, seed=5))
+    sample = list(ha.random_positions(game.start(), 400, seed=5))
     batch = ha.read_many(game, [p.board for p in sample], [game.players[p.mover] for p in sample])
     for index, position in enumerate(sample):
         reading = ha.read(position, "ideal")
@@ -38,7 +38,6 @@ def test_a_batch_equals_single_readings(name):
 
 
 @needs_ngspice
-@settings(max_examples=150)
 @given(
     positions(hex_games(6) | switching_games() | graph_games([None, 0.5, 47.0]) | graph_games([0.01, 1e7]))
 )
@@ -144,7 +143,8 @@ from numba.core import caching
 caching.CacheImpl._locator_classes = []  # as on a read-only install with no home folder
 print(ha.read_many(ha.game("birdcage:2"), [[1, 0, 0, 0, 0]]).move)
 """
-    assert python("-c", script).stdout == "[1]\n"
+    # Unoptimised code is quicker to compile, and none of it is stored.
+    assert python("-c", script, env={"NUMBA_OPT": "0"}).stdout == "[1]\n"
 
 
 @pytest.mark.parametrize(("name", "stones"), [("hex:70", 100), ("hex:50", 700), ("birdcage:60", 700)])

@@ -10,7 +10,7 @@ import hexanalog as ha
 from hexanalog.solvers.ngspice import locate, messages, program, solver
 from hexanalog.solvers.ngspice.library import load_library
 
-from helpers import FLOATING_ISLAND, LOOP_OF_SHORTS, NO_NGSPICE, needs_ngspice, python
+from helpers import FLOATING_ISLAND, LOOP_OF_SHORTS, NO_NGSPICE, as_json, needs_ngspice, python
 
 pytestmark = needs_ngspice
 ROUTES = [solver.by_library, solver.by_program]
@@ -228,8 +228,8 @@ def test_an_instance_that_the_user_started_is_shared():
     assert float(done.stdout) == pytest.approx(B1)
 
 
-def test_doctor_says_what_it_found_or_how_to_get_it():
-    found = json.loads(python("-m", "hexanalog", "doctor", "--json").stdout)
+def test_doctor_says_what_it_found_or_how_to_get_it(cli):
+    found = as_json(cli("doctor --json"))
     assert found["ok"] is True
     assert found["install"] is None
     assert found["program"]["path"] == locate.find_program()

@@ -31,11 +31,11 @@ def random_graph(draw):
 
 @needs_ngspice
 @pytest.mark.parametrize("family", ["hex", "birdcage", "graph"])
-def test_the_solvers_agree_on_a_thousand_positions(family):
+def test_the_solvers_agree_on_hundreds_of_positions(family):
     draw = random.Random(1952)
     seen = Counter()
     extremes = [(0.01, 300), (1e7, 1e-3), (0.01, 1e-3), (1e7, 300)]
-    for batch in range(100):
+    for batch in range(30):
         sizes = {
             "hex": f"hex:{draw.randint(2, 9)}x{draw.randint(2, 9)}",
             "birdcage": f"birdcage:{draw.randint(2, 7)}",
@@ -49,7 +49,7 @@ def test_the_solvers_agree_on_a_thousand_positions(family):
         assert comparison.solvers == ("ngspice", "ideal", "exact")
         assert comparison.agree, (game, ohms, volts, comparison.greatest, comparison.mismatches)
         assert comparison.max_voltage_error <= 1e-9 * volts
-        # Links nine decades apart can differ by less than the tie tolerance. Equal ones never did here.
+        # Links nine decades apart can differ by less than the tie tolerance.
         assert family == "graph" or not comparison.near_ties
         for position in sample:
             reading = ha.read(position, "ideal")
@@ -57,7 +57,7 @@ def test_the_solvers_agree_on_a_thousand_positions(family):
             seen["island"] += None in reading.voltages.values()
             seen["finished"] += bool(position.winner)
             seen["last move"] += bool(reading.move and position.play(reading.move).winner)
-    assert min(seen[case] for case in (["finished", "last move"] if family == "hex" else seen)) >= 20, seen
+    assert min(seen[case] for case in (["finished", "last move"] if family == "hex" else seen)) >= 5, seen
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.image import imread
+from PIL import Image, ImageColor
 
 import hexanalog as ha
 from hexanalog.views.colours import ANSWER, CURRENT, Scale
@@ -25,6 +26,11 @@ from helpers import AWKWARD_NAMES, graph_games, hex_games, positions, switching_
 
 def elements(picture, tag):
     return ElementTree.fromstring(picture.to_bytes("svg")).findall(f"{{*}}{tag}")
+
+
+def colours_in_png(picture):
+    image = Image.open(io.BytesIO(picture.to_bytes("png"))).convert("RGB")
+    return {colour for _, colour in image.getcolors(maxcolors=100_000)}
 
 
 def texts(picture):
@@ -70,9 +76,8 @@ def test_a_hidden_answer_leaves_no_trace(text, schematic):
     for trace in (ANSWER.encode(), b" plays "):
         assert trace in shown.to_bytes("svg")
         assert trace not in hidden.to_bytes("svg")
-    answer = np.array(list(bytes.fromhex(ANSWER[1:]))) / 255
-    pixels = [imread(io.BytesIO(picture.to_bytes("png")))[..., :3] for picture in (shown, hidden)]
-    assert [bool(np.isclose(image, answer).all(axis=-1).any()) for image in pixels] == [True, False]
+    assert ImageColor.getrgb(ANSWER) in colours_in_png(shown)
+    assert ImageColor.getrgb(ANSWER) not in colours_in_png(hidden)
 
 
 def test_labels():
