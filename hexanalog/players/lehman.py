@@ -109,9 +109,11 @@ def _make_room(packing: _Packing, one: int, other: int) -> bool:
     done = 0
     found = _EMPTY
     while done < queued and found == _EMPTY:
-        for near in slots[queue[done]]:
+        node = queue[done]
+        for slot in range(_FORESTS):
+            near = slots[node, slot]
             if near != _EMPTY and came_from[near] == _EMPTY:
-                came_from[near] = queue[done]
+                came_from[near] = node
                 queue[queued] = near
                 queued += 1
                 if _empty_slots(slots, near):
@@ -120,8 +122,8 @@ def _make_room(packing: _Packing, one: int, other: int) -> bool:
 
     if found != _EMPTY:
         _turn_path_round(slots, came_from, found)
-    for visited in queue[:queued]:
-        came_from[visited] = _EMPTY
+    for index in range(queued):
+        came_from[queue[index]] = _EMPTY
     return found != _EMPTY
 
 
