@@ -18,7 +18,7 @@ _STONE_STYLES = {"black": f"bold {PAPER} on {INK}", "white": f"bold {INK} on {PA
 _CANDIDATE_STYLE = f"bold {PAPER} on {ANSWER}"
 # What stands between two cells, by whether the left one and the right one are candidates.
 _SEPARATORS = {(False, False): " ", (False, True): "[", (True, False): "]", (True, True): "|"}
-_WIDEST_DECIMAL_CELL = 5
+_WIDEST_RIGHT_ALIGNED_CELL = 5
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ class _Values:
     candidates: frozenset[str]
     path: frozenset[str]
 
-    def signals_name(self, usually: str) -> str:
-        return usually if self.reading.machine.has_standard_meters else "Signals"
+    def signals_name(self, standard_name: str) -> str:
+        """What the key calls the values. Only the standard meters read plain voltages or currents."""
+        return standard_name if self.reading.machine.has_standard_meters else "Signals"
 
 
 class _Cell(NamedTuple):
@@ -42,6 +43,7 @@ class _Cell(NamedTuple):
     style: str = ""
     is_candidate: bool = False
     padding: str = " "
+    """What fills the rest of its width. In a cage, this draws a level link's wire."""
 
 
 def board_text(
@@ -51,8 +53,9 @@ def board_text(
     game = position.game
     if not isinstance(game, CellGame | BirdCage):
         return None
-    cannot_fit = len(game.site_names) > width * width // 8
-    if cannot_fit:
+    # A rough bound, which saves laying out a huge board only to find it too wide.
+    most_sites = width * width // 8
+    if len(game.site_names) > most_sites:
         return None
     for values in _ways_to_show(reading, show_answer=show_answer):
         if isinstance(game, CellGame):
@@ -91,16 +94,16 @@ def _hex_lines(game: CellGame, position: Position, values: _Values | None) -> li
     longest_text = max(len(cell.text) for cell in cells.values())
     cell_width = _odd(max(len(column_name(columns[-1])), 3, longest_text))
     half_cell = (cell_width + 1) // 2
-    margin = len(str(rows[-1] + 1))
+    number_width = len(str(rows[-1] + 1))
 
     letters = [column_name(column) if column in named_columns else "" for column in columns]
     heading = " ".join(letter.center(cell_width) for letter in letters).rstrip()
-    lines = [Text(" " * (margin + 2) + heading, "dim")]
-    for shifts, row in enumerate(rows):
+    lines = [Text(" " * (number_width + 2) + heading, "dim")]
+    for rows_above, row in enumerate(rows):
         number = str(row + 1) if row in named_rows else ""
-        start = " " * (shifts * half_cell) + number.rjust(margin)
+        indent = " " * (rows_above * half_cell)
         own_cells = [cells.get((column, row), _Cell(" ")) for column in columns]
-        lines.append(_hex_row(start, own_cells, cell_width))
+        lines.append(_hex_row(indent + number.rjust(number_width), own_cells, cell_width))
     return lines
 
 
@@ -130,7 +133,8 @@ def _hex_cells(game: CellGame, position: Position, values: _Values | None) -> di
         cells[game.point(index)] = cell
     for point, index in game.ghosts.items():
         state = position.board[index]
-        cells[point] = _Cell("~" if state == FREE else game.players[state - 1][0], "dim")
+        letter = "~" if state == FREE else game.players[state - 1][0]
+        cells[point] = _Cell(letter, "dim")
     return cells
 
 
@@ -153,13 +157,20 @@ def _hex_row(start: str, cells: list[_Cell], cell_width: int) -> Text:
     follows_candidate = False
     for cell in cells:
         line.append(_SEPARATORS[follows_candidate, cell.is_candidate], "bold")
-        is_decimal = cell.text[-1].isdigit() and "/" not in cell.text and cell_width <= _WIDEST_DECIMAL_CELL
-        line.append(cell.text.rjust(cell_width) if is_decimal else cell.text.center(cell_width), cell.style)
+        line.append(_aligned(cell.text, cell_width), cell.style)
         follows_candidate = cell.is_candidate
     if follows_candidate:
         line.append("]", "bold")
     line.rstrip()
     return line
+
+
+def _aligned(text: str, cell_width: int) -> str:
+    """A decimal number in a narrow cell goes to the right, and anything else in the centre."""
+    is_decimal = text[-1].isdigit() and "/" not in text
+    if is_decimal and cell_width <= _WIDEST_RIGHT_ALIGNED_CELL:
+        return text.rjust(cell_width)
+    return text.center(cell_width)
 
 
 def _hex_key(game: CellGame, values: _Values | None) -> str:

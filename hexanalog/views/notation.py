@@ -42,8 +42,12 @@ def notations(reading: Reading) -> list[Notation]:
     link_full_scale = _link_full_scale(reading)
     link_meter = Meter.ranged(link_full_scale, signal_unit)
 
+    fractions = Notation(node_text=str, link_text=str, node_unit=node_unit, link_unit=signal_unit)
     decimals = Notation(
-        partial(node_meter.show, signed=signed), link_meter.show, node_meter.unit, link_meter.unit
+        node_text=partial(node_meter.show, signed=signed),
+        link_text=link_meter.show,
+        node_unit=node_meter.unit,
+        link_unit=link_meter.unit,
     )
     percentages = Notation(
         node_text=partial(_percent, whole=scale.high, signed=signed),
@@ -53,11 +57,12 @@ def notations(reading: Reading) -> list[Notation]:
         is_percent=True,
     )
     if _has_short_fractions(reading):
-        return [Notation(str, str, node_unit, signal_unit), decimals, percentages]
+        return [fractions, decimals, percentages]
     return [decimals, percentages]
 
 
 def _link_full_scale(reading: Reading) -> float:
+    """The greatest signal, but at least a fifth of the machine's full scale, and never 0."""
     assert reading.point is not None
     greatest = max((abs(float(signal or 0)) for signal in reading.signals.values()), default=0.0)
     return max(greatest, full_scale(reading.machine, reading.point) / 5) or 1.0

@@ -117,6 +117,7 @@ def draw_levels(review: Review, axes: Any) -> None:
 
 
 def _mark(axes: Any, levels: list[float], is_marked: Sequence[bool], **style: Any) -> None:
+    """Put a marker, in this style of matplotlib's `scatter`, on the chosen moves' levels."""
     indices = [index for index, marked in enumerate(is_marked) if marked]
     move_numbers = [index + 1 for index in indices]
     axes.scatter(move_numbers, [levels[index] for index in indices], **style)
@@ -156,6 +157,7 @@ def review_gif(review: Review, progress: Progress) -> bytes:
 
 
 def _readings(review: Review) -> list[Reading]:
+    """The one before each move, and then the one after the last."""
     return [*(turn.reading for turn in review.turns), review.final]
 
 

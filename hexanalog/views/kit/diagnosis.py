@@ -37,7 +37,7 @@ def diagnosis_json(kit: Kit, diagnosis: Diagnosis) -> dict[str, Any]:
 
 def _move_json(kit: Kit, move: MeasuredMove) -> dict[str, Any]:
     return {
-        "position": _played(kit, move.position),
+        "position": _moves_text(kit, move.position),
         "move": move.candidates[0],
         "candidates": move.candidates,
         "expected": move.expected,
@@ -45,7 +45,7 @@ def _move_json(kit: Kit, move: MeasuredMove) -> dict[str, Any]:
 
 
 def _probe_json(kit: Kit, probe: NextProbe) -> dict[str, Any]:
-    return {"position": _played(kit, probe.position), "node": probe.node, "hole": probe.hole}
+    return {"position": _moves_text(kit, probe.position), "node": probe.node, "hole": probe.hole}
 
 
 def show_diagnosis(out: Console, kit: Kit, diagnosis: Diagnosis) -> None:
@@ -96,7 +96,7 @@ def show_diagnoses(out: Console, kit: Kit, found: Mapping[Path, Diagnosis | str]
     """Text in place of a diagnosis says why the file could not be read."""
     headers = ["file", "verdict", "likeliest fault", "measure next", "readings"]
     rows = ([str(file), *_summary_cells(kit, diagnosis)] for file, diagnosis in found.items())
-    show_table(out, headers, rows, len(found), 4)
+    show_table(out, headers, rows, count=len(found), numeric_from=4)
     for diagnosis in found.values():
         if isinstance(diagnosis, str):
             out.print(printable(diagnosis), style="red")
@@ -114,17 +114,19 @@ def _short_advice(diagnosis: Diagnosis) -> str:
     if diagnosis.faults:
         fault = diagnosis.faults[0]
         what = fault.description if fault.kind == "supply" else fault.kind.replace("_", " ")
-        first = f"read {diagnosis.reread[0]} again; else " if diagnosis.reread else ""
-        return f"{first}{fault.part}, {what}"
+        if diagnosis.reread:
+            return f"read {diagnosis.reread[0]} again; else {fault.part}, {what}"
+        return f"{fault.part}, {what}"
     if diagnosis.untested:
         return f"{counted(len(diagnosis.untested), 'resistor')} untested"
     return ""
 
 
-def _played(kit: Kit, position: Position) -> str:
+def _moves_text(kit: Kit, position: Position) -> str:
     return join_moves(kit.moves_to(position))
 
 
 def _when(kit: Kit, position: Position) -> str:
-    moves = _played(kit, position)
+    """Words for a position: `as built`, or `after` and the moves made since."""
+    moves = _moves_text(kit, position)
     return f"after {printable(moves)}" if moves else "as built"

@@ -114,7 +114,7 @@ def _board(kit: Kit, number: int, steps: Sequence[_Step]) -> _Board:
 def _for_checking(kit: Kit, checks: Sequence[Check]) -> dict[str, Any]:
     decimals = 3 if kit.supply >= 1 else 5
     return {
-        "checks": [_in_words(check) for check in checks],
+        "checks": [_check_for_template(check) for check in checks],
         "idle_amps": checks[0].reading.supply_current,
         "usual_level": supply_levels(kit).usual,
         "weak_volts": NANO_WEAK_VOLTS,
@@ -125,7 +125,7 @@ def _for_checking(kit: Kit, checks: Sequence[Check]) -> dict[str, Any]:
     }
 
 
-def _in_words(check: Check) -> dict[str, Any]:
+def _check_for_template(check: Check) -> dict[str, Any]:
     return {
         "moves": join_moves(check.moves),
         "changes": [instruction(change) for change in check.changes],
@@ -149,8 +149,9 @@ def _measuring(kit: Kit) -> Iterator[str]:
     if kit.bench.machine.zero_share:
         yield f"Take {percent(kit.machine.zero_share)} of the supply off each reading, to count from 0 V."
     meters = kit.machine.meters
-    are_drops = ((meters.quantity == DROP) & (meters.weights == 1)).all()
-    if are_drops and len(meters.at) == len(kit.position.board):
+    are_plain_drops = ((meters.quantity == DROP) & (meters.weights == 1)).all()
+    has_one_term_for_each_site = len(meters.at) == len(kit.position.board)
+    if are_plain_drops and has_one_term_for_each_site:
         yield "Measure the voltage across each free site's resistor. That is its signal, with no division."
     elif not kit.machine.has_standard_meters:
         yield "Work out each free site's signal: it is the sum that machine.json lists for it under meters."
@@ -187,7 +188,7 @@ def _unproved_flaw(kit: Kit) -> str:
 
 
 def _hex_rows(kit: Kit) -> list[Sequence[str]]:
-    """Empty unless the move can be found by trying paths."""
+    """The cells' names, row by row. Empty unless a builder finds the move as Hex's weakest link."""
     game = kit.position.game
     uses_weakest_link = isinstance(kit.machine.selector, WeakestLink) and kit.machine.has_standard_meters
     if not (isinstance(game, Hex) and uses_weakest_link):

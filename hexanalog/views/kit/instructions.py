@@ -66,6 +66,7 @@ def show_probes(
     probes: Sequence[Probe],
     measured: Mapping[str, float] | None = None,
 ) -> None:
+    """What each node should read. `measured` has a Nano's readings, if it has read this position."""
     changes = kit.changes(position)
     if changes and not measured:
         out.print(f"From the board as built: {'; '.join(map(instruction, changes))}.\n")
@@ -73,12 +74,13 @@ def show_probes(
     if measured:
         headers.append("measured")
     rows = (_probe_row(kit, probe, measured) for probe in probes)
-    show_table(out, headers, rows, len(probes), 2)
+    show_table(out, headers, rows, count=len(probes), numeric_from=2)
     out.print(f"{_probes_note(kit, measured)}\n", style="dim")
 
 
 def _probe_row(kit: Kit, probe: Probe, measured: Mapping[str, float] | None) -> list[str]:
-    band = band_of(kit, probe, CONVERTER_VOLTS if measured else 0.0)
+    converter_error = CONVERTER_VOLTS if measured else 0.0
+    band = band_of(kit, probe, converter_error)
     row = [probe.node, str(probe.hole)]
     if band:
         row += [f"{probe.volts:z.3f}", str(band)]

@@ -40,6 +40,7 @@ _GLUE_REACH = 108
 _RESISTOR_LENGTH = 34
 _LEAK_LENGTH = 24
 _SOURCE_LENGTH = 90
+_RAIL_OVERHANG = 30  # from the last resistor along a side to the tag
 _SMALL_TAG = 8.5
 _LARGE_TAG = 11
 
@@ -60,6 +61,7 @@ class _Network(NamedTuple):
     centres: list[complex]
     shapes: list[Shape]
     resistors: list[Spot]
+    """The name and the two ends of each. Their symbols are among the `shapes`."""
 
 
 class _Arm(NamedTuple):
@@ -102,7 +104,7 @@ def _is_leaky(game: CellGame) -> bool:
 def _sheet_and_leaks(game: CellGame, circuit: Circuit) -> tuple[Ints, Ints]:
     """The circuit's resistors: those that make up the board, and those by which cells leak to the rails."""
     resistors = circuit.resistors
-    ends_at_rail = circuit.wiring.head[resistors] >= len(game.site_names)
+    ends_at_rail = circuit.wiring.head[resistors] >= len(game.site_names)  # the cells are numbered first
     is_leak = ends_at_rail & _is_leaky(game)
     return resistors[~is_leak], resistors[is_leak]
 
@@ -212,10 +214,11 @@ def _network(game: CellGame, wiring: Wiring) -> _Network:
         cells_touch = abs(centres[head] - start) < 1.01 * pitch
         if cells_touch:
             return _Arm((centres[head] - start) / pitch, pitch - _RADIUS, ending=[])
+        # The other cell is across a glued edge. Each such resistor uses up one of the open directions.
         way = open_ways[tail].pop()
         return _Arm(way, _GLUE_REACH, _glue_tag(start + way * _GLUE_REACH, game.sites[head]))
 
-    resistors: list[Shape] = []
+    symbols: list[Shape] = []
     endings: list[Shape] = []
     spots = []
     for branch in np.flatnonzero(wiring.is_resistor).tolist():
@@ -224,12 +227,12 @@ def _network(game: CellGame, wiring: Wiring) -> _Network:
         arm = arm_of(name, tail, int(wiring.head[branch]))
         start = centres[tail] + arm.way * _RADIUS
         end = centres[tail] + arm.way * arm.reach
-        resistors += resistor(start, end, arm.length)
+        symbols += resistor(start, end, arm.length)
         endings += arm.ending
         spots.append(Spot("branch", name, (start, end), 11))
     if isinstance(game, Hex):
         endings += _side_rails(game, centres)
-    return _Network(centres, [*resistors, *endings], spots)
+    return _Network(centres, [*symbols, *endings], spots)
 
 
 def _open_ways(game: CellGame) -> list[list[complex]]:
@@ -250,6 +253,7 @@ def _side_rails(game: Hex, centres: list[complex]) -> Iterator[Shape]:
         first = centres[side.cells[0]] + outwards
         last = centres[side.cells[-1]] + outwards
         along = 1 if side.player == "black" else DOWN
-        tag = last + along * 30 if side.name in ("bottom", "right") else first - along * 30
+        overhang = along * _RAIL_OVERHANG
+        tag = last + overhang if side.name in ("bottom", "right") else first - overhang
         yield Line([first, last, tag], INK, 3)
         yield from rail_tag(tag, _PLAYERS_RAILS[str(side.player)].sign, _LARGE_TAG)

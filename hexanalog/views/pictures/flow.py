@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hexanalog.basics.arrays import Number
+from hexanalog.basics.arrays import Floats, Number
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.quantities import si
 from hexanalog.games.birdcage import BirdCage
@@ -34,6 +34,9 @@ _NODE_REACH = 0.19
 _LABEL_HALF_WIDTH = 0.29
 _LABEL_HALF_HEIGHT = 0.17
 _TICK_REACH = 0.11
+_LONGEST_ARROW = 0.15  # from its centre to its tip, as a share of the resistor's length
+# The back corners of an arrowhead whose centre is at 0 and whose tip is at 1.
+_ARROW_BACK = (-0.8 + 0.75j, -0.8 - 0.75j)
 
 # A point of the page, and the height there. It is a plain tuple because a large board has very many.
 _Corner = tuple[complex, float]
@@ -103,15 +106,19 @@ def _current_arrows(mesh: Mesh, shares: list[float]) -> Iterator[Polygon]:
     for (one, start), (other, end) in mesh.pairs:
         drop = shares[one] - shares[other]
         if abs(drop) > _LEAST_DRAWN_DROP:
-            size = 0.15 * min(2 * abs(drop), 1) ** 0.5
-            forward = (end - start) * math.copysign(size, drop)
+            area = min(2 * abs(drop), 1)  # as a share of the largest arrowhead's
+            size = _LONGEST_ARROW * area**0.5
+            to_tip = (end - start) * math.copysign(size, drop)
             middle = (start + end) / 2
-            corners = (middle + forward, middle + forward * (-0.8 + 0.75j), middle + forward * (-0.8 - 0.75j))
-            yield Polygon(corners, _ARROW_COLOUR)
+            back = [middle + to_tip * corner for corner in _ARROW_BACK]
+            yield Polygon((middle + to_tip, *back), _ARROW_COLOUR)
 
 
 def cage_equipotentials(game: BirdCage, subject: Subject, layout: Layout) -> Iterator[Line]:
-    """Across each square of four nodes, or of two and a terminal's bar, unless one of them floats."""
+    """The contours across each square of four nodes, unless one of the four floats.
+
+    A terminal is a bar as wide as the cage, so it stands for a whole row of nodes.
+    """
     alpha, beta = game.terminal_nodes
     inner_rows = np.arange(beta + 1, alpha).reshape(-1, game.size).tolist()
     node_rows = [[beta] * game.size, *inner_rows, [alpha] * game.size]
@@ -132,7 +139,7 @@ def cage_equipotentials(game: BirdCage, subject: Subject, layout: Layout) -> Ite
 
 
 def link_equipotentials(game: SwitchingGame, subject: Subject, layout: Layout) -> Iterator[Line]:
-    """A graph has no surface, so a link has a tick for each that lies between its ends' voltages."""
+    """A graph has no surface, so each equipotential is a tick across the free links that it crosses."""
     states = subject.position.board.tolist()
     for state, route, tail, head in zip(states, layout.links, *game.ends, strict=True):
         tail_volts = subject.volts(game.node_names[tail])
@@ -143,7 +150,8 @@ def link_equipotentials(game: SwitchingGame, subject: Subject, layout: Layout) -
         end = _height(head_volts, subject)
         low, high = sorted((start, end))
         for height in range(math.floor(low) + 1, math.ceil(high)):
-            at, way = _uncovered_point(route, (height - start) / (end - start), layout)
+            share_of_drop = (height - start) / (end - start)
+            at, way = _uncovered_point(route, share_of_drop, layout)
             across = way * (_TICK_REACH * 1j) * layout.pitch
             yield Line([at - across, at + across], _LINE_COLOUR, 1.5)
 
@@ -161,7 +169,10 @@ def _height(volts: Number, subject: Subject) -> float:
 
 
 def _uncovered_point(route: list[complex], share: float, layout: Layout) -> tuple[complex, complex]:
-    """The point at this share of what a link's nodes and its label leave uncovered, and the way there."""
+    """The point at this share of a link's visible length, and the link's direction at that point.
+
+    The nodes hide the link's two ends and the label hides its middle, so those stretches don't count.
+    """
     distances = np.cumsum([0, *np.abs(np.diff(route))])  # along the route, to each of its points
     length = distances[-1]
     node_reach = _NODE_REACH * layout.pitch
@@ -171,10 +182,15 @@ def _uncovered_point(route: list[complex], share: float, layout: Layout) -> tupl
     half = len(route) // 2
     label_starts = (distances[half - 1] + distances[half]) / 2 - label_reach
 
-    distance = node_reach + share * (length - 2 * node_reach - 2 * label_reach)
+    visible_length = length - 2 * node_reach - 2 * label_reach
+    distance = node_reach + share * visible_length
     if distance > label_starts:
         distance += 2 * label_reach
+    return _point_at(distance, route, distances)
 
+
+def _point_at(distance: float, route: list[complex], distances: Floats) -> tuple[complex, complex]:
+    """The point so far along a route, and the direction there. `distances` are those of its corners."""
     following = int(np.searchsorted(distances, distance).clip(1, len(route) - 1))
     way = direction(route[following - 1], route[following])
     return route[following] - way * float(distances[following] - distance), way

@@ -33,6 +33,10 @@ _ROUNDS = 3
 _PARALLEL_GAP = 0.5
 _SWERVE = 0.45
 _BEND_SHARE = 0.24  # how far from each end a link bends, as a share of its length
+_TOO_NEAR_NODE = 0.2  # in pitches: a link that would pass nearer swerves
+# In radians: how far a node's first loop is turned from pointing outwards, and each next one from the last.
+_FIRST_LOOP_TURN = 0.9
+_NEXT_LOOP_TURN = 1.3
 
 
 def straight_part(route: list[complex]) -> tuple[complex, complex]:
@@ -79,7 +83,8 @@ def routes_between(game: SwitchingGame, nodes: list[complex], pitch: float) -> l
 
 def _loop(node: complex, centre: complex, rank: int, pitch: float) -> list[complex]:
     """A triangle that points away from the graph's centre. Each further loop is turned further round."""
-    outwards = cmath.rect(pitch, cmath.phase(node - centre) + 1.3 * rank + 0.9)
+    angle = cmath.phase(node - centre) + _NEXT_LOOP_TURN * rank + _FIRST_LOOP_TURN
+    outwards = cmath.rect(pitch, angle)
     return [node, node + outwards * (0.62 + 0.3j), node + outwards * (0.62 - 0.3j), node]
 
 
@@ -103,7 +108,8 @@ def _passes_a_node(start: complex, end: complex, nodes: list[complex], pitch: fl
     for node in nodes:
         relative = (node - start) / along  # as if the link ran from 0 to 1
         is_between = 0.02 < relative.real < 0.98
-        if is_between and abs(relative.imag * along) < pitch * 0.2:
+        distance_from_line = abs(relative.imag * along)
+        if is_between and distance_from_line < pitch * _TOO_NEAR_NODE:
             return True
     return False
 
@@ -119,6 +125,7 @@ def links_cross(game: SwitchingGame, nodes: list[complex]) -> bool:
         offsets = points - tails[:, None]
         return np.asarray((offsets * (heads - tails).conj()[:, None]).imag)
 
+    # straddles[i, j]: link j has an end on each side of the line through link i.
     straddles = sides(tails) * sides(heads) < -1e-9
     return bool((straddles & straddles.T).any())
 
@@ -130,7 +137,10 @@ def with_labels_clear(routes: list[list[complex]], nodes: list[complex], pitch: 
 
 
 def _with_middle_at(route: list[complex], share: float, pitch: float) -> list[complex]:
-    """The same line, with two more points round this share of its straight part."""
+    """The same line, with its label moved to this share of its straight part.
+
+    A label stands between a route's middle two points, so a new point goes in on each side of its place.
+    """
     if share == _HALFWAY:
         return route
     start, end = straight_part(route)
