@@ -16,7 +16,7 @@ _TAILS = re.compile("from|source|src|tail|start|u|node1|nodea|n1|vertex1|end1|fr
 _HEADS = re.compile(
     "to|target|dst|dest|destination|head|end|v|node2|nodeb|n2|vertex2|end2|tonode|v2|x2|id2|targetid"
 )
-_ONLY_NUMBER = re.compile(r"[\d.,]+(k\d*)? ?([kM]?(Ω|ohms?))?")
+_ONLY_NUMBER = re.compile(r"[\d.,]+(k\d*)? ?([kM]?(Ω|ohms?))?")  # `470`, `4k7` or `4.7 kΩ`
 _USUAL_TITLES = ["from", "to", "ohms"]
 
 
@@ -46,7 +46,7 @@ def find_header(table: Table) -> Header | None:
 
 
 def _recurring_cells(rows: Sequence[Row]) -> set[str]:
-    """Those that stand in different rows, as a node does and a title doesn't."""
+    """The cells that occur in several unlike rows, as a node's name does and a title doesn't."""
     different_rows = {tuple(row.cells) for row in rows}
     counts = Counter(cell for cells in different_rows for cell in set(cells))
     return {cell for cell, count in counts.items() if count > 1}
@@ -59,18 +59,24 @@ def _places_of_ends(row: Row, recurring: set[str]) -> tuple[int, int] | None:
     keys = [attribute_key(cell) for cell in row.cells]
     has_attribute = any(key in ATTRIBUTE_KEYS and key != "r" for key in keys)  # a node may be called r
     others = [place for place, key in enumerate(keys) if key and key not in ATTRIBUTE_KEYS]
-    like_nodes = {keys[place] for place in others if row.cells[place] in recurring}
+    also_nodes = {keys[place] for place in others if row.cells[place] in recurring}
 
-    tails = [place for place in others if _TAILS.fullmatch(keys[place])]
-    heads = [place for place in others if _HEADS.fullmatch(keys[place])]
-    if tails and heads:
+    tail = _first_place(_TAILS, keys, others)
+    head = _first_place(_HEADS, keys, others)
+    if tail is not None and head is not None:
         # `source target` is a link if both are nodes elsewhere. `u v` is one if either is.
-        is_link = len(like_nodes) > 1 or "u" in like_nodes or "v" in like_nodes
-        if has_attribute or not is_link:
-            return tails[0], heads[0]
-    elif has_attribute and len(others) == 2 and not like_nodes:  # as in `von;nach;Ohm`
+        is_link = len(also_nodes) > 1 or "u" in also_nodes or "v" in also_nodes
+        if is_link and not has_attribute:
+            return None
+        return tail, head
+    if has_attribute and len(others) == 2 and not also_nodes:  # as in `von;nach;Ohm`
         return others[0], others[1]
     return None
+
+
+def _first_place(titles: re.Pattern[str], keys: Sequence[str], places: Sequence[int]) -> int | None:
+    """The first of these places whose key is one of the titles."""
+    return next((place for place in places if titles.fullmatch(keys[place])), None)
 
 
 def _with_implied_header(table: Table, recurring: set[str]) -> list[Row]:
@@ -78,7 +84,8 @@ def _with_implied_header(table: Table, recurring: set[str]) -> list[Row]:
     first, *rest = table.rows
     if _places_of_ends(first, recurring):
         return table.rows
-    if header := _header_in_comment(table, recurring):
+    header = _header_in_comment(table, recurring)
+    if header:
         return [header, *table.rows]
     if all(_is_spice_resistor(row, recurring) for row in table.rows):
         return [Row(0, ["name", *_USUAL_TITLES]), *table.rows]

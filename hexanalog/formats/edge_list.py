@@ -31,8 +31,8 @@ from hexanalog.formats.table import (
     Columns,
     Row,
     check_thousands,
-    pass_over,
     read_table,
+    report_unread,
     words_of,
     write_rows,
 )
@@ -85,7 +85,7 @@ def read_edge_list(text: str) -> Graph:
     lines = [each.row.line for each in found]
     nodes = linked_nodes(links)
     labels = _labels(above, nodes, table.separator)
-    pass_over(above, lambda row: row.filled[0] not in labels and _could_be_link(row, nodes))
+    report_unread(above, lambda row: row.filled[0] not in labels and _could_be_link(row, nodes))
     return Graph(links, labels=labels, lines=lines)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hexanalog.basics.errors import InputError, notify
 from hexanalog.formats.table import Row, counts_rows
 
-_ZERO = re.compile(r"|-|0([.,]0*)?(e\+00)?")
+_ZERO = re.compile(r"|-|0([.,]0*)?(e\+00)?")  # empty, `-`, `0`, `0,0` or `0.000e+00`
 _MOST_TITLE_ROWS = 5
 
 
@@ -20,14 +20,19 @@ def refuse_matrix(rows: Sequence[Row]) -> None:
 
 
 def _has_names_on_both_sides(titles: Row, rows: Sequence[Row]) -> bool:
-    names = titles.filled[-len(rows) :]
-    if len(names) < len(rows) or names != [row.filled[0] for row in rows]:
+    """Whether the last titles are the rows' first cells, in order, as over and beside a matrix."""
+    size = len(rows)
+    names = titles.filled[-size:]
+    if len(names) < size or names != [row.filled[0] for row in rows]:
         return False
-    # The links `a b`, `a 1` and `b 1` have no entry for each pair.
-    return max(len(row.cells) for row in rows) > len(rows) and (len(rows) > 2 or not titles.cells[0])
+    has_cell_for_each_name = max(len(row.cells) for row in rows) > size
+    # The links `a b`, `a 1 5` and `b 1 5` pass all that. A matrix so small shows itself by its empty corner.
+    has_empty_corner = not titles.cells[0]
+    return has_cell_for_each_name and (size > 2 or has_empty_corner)
 
 
 def _has_empty_diagonal(rows: Sequence[Row]) -> bool:
+    """Whether they make a square with zeros down its diagonal, perhaps after one column of names."""
     name_columns = len(rows[0].cells) - len(rows)
     if name_columns not in (0, 1):
         return False
@@ -38,17 +43,12 @@ def _has_empty_diagonal(rows: Sequence[Row]) -> bool:
 
 
 def refuse_neighbour_rows(rows: Sequence[Row]) -> None:
-    """Where nodes are numbers, `1 2 3` could be a link of 3 Ω, or a node and its two neighbours.
-
-    A list of neighbours gives each node one row, and names no node twice in it.
-    """
+    """Where nodes are numbers, `1 2 3` could be a link of 3 Ω, or a node and its two neighbours."""
     lists = [row.filled for row in rows]
     are_ragged = len({len(cells) for cells in lists}) > 1
-    # Under the counts of nodes and links, METIS has each node's neighbours, and so each link twice.
-    if are_ragged and lists[0] == [str(len(lists) - 1), f"{sum(map(len, lists[1:])) / 2:g}"]:
+    if are_ragged and _starts_with_metis_counts(lists):
         raise InputError(f"{rows[0].where} starts METIS's list of neighbours. Save it as an edge list.")
-    has_row_for_each = len({cells[0] for cells in lists}) == len(lists)
-    if not has_row_for_each or any(len(set(cells)) < len(cells) for cells in lists):
+    if not _could_list_neighbours(lists):
         return
     nodes = {cell for cells in lists for cell in cells[:2]}
     wide = [row for row in rows if len(row.filled) > 2]
@@ -61,9 +61,24 @@ def refuse_neighbour_rows(rows: Sequence[Row]) -> None:
         )
 
 
+def _starts_with_metis_counts(lists: Sequence[list[str]]) -> bool:
+    """METIS counts the nodes and links, and then lists each node's neighbours, and so each link twice."""
+    counts, *neighbours = lists
+    link_count = sum(map(len, neighbours)) / 2
+    return counts == [str(len(neighbours)), f"{link_count:g}"]
+
+
+def _could_list_neighbours(lists: Sequence[list[str]]) -> bool:
+    """A list of neighbours gives each node one row, and names no node twice in it."""
+    has_row_for_each = len({cells[0] for cells in lists}) == len(lists)
+    return has_row_for_each and all(len(set(cells)) == len(cells) for cells in lists)
+
+
 def notice_row_numbers(rows: Sequence[Row]) -> None:
     """`1 a b` and `2 b c` may be numbered links. Only a path numbers its second nodes too."""
     if len(rows) > 3 and all(len(row.filled) > 2 for row in rows):
         tails = [row.cells[0] for row in rows]
-        if counts_rows(tails) and not counts_rows([tails[0], *(row.cells[1] for row in rows)]):
+        heads = [row.cells[1] for row in rows]
+        is_path = counts_rows([tails[0], *heads])
+        if counts_rows(tails) and not is_path:
             notify("The first column is read as nodes, though it counts the rows. If it isn't, add a header.")

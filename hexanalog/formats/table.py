@@ -37,6 +37,9 @@ _TAGGED_WORD = re.compile(r"[^\W\d] #\w+$")  # as in `wire #1`
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
 _NEEDS_QUOTES = re.compile(r"[;|\t]|(^|\s)(#|//)|^%")  # another separator, or a comment's mark
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?![\deE.,])")  # 4.700, but not 0.700 or 4.7000
+_DECIMAL_COMMA = re.compile(r"\d,\d+(?![\d.])")  # 4,7, but not 4,700.5
+_DECIMAL_POINT = re.compile(r"\.\d")
+_PADDED_DECIMALS = re.compile(r"\.\d\d0")  # 4.700, but not 4.725
 
 
 class Row(NamedTuple):
@@ -146,7 +149,7 @@ def _notice_marked_rows(comments: Sequence[Row], rows: Sequence[Row], width: int
         shares_a_name = not names.isdisjoint(comment.cells[:2])
         return is_like_the_rows or (shares_a_name and not is_bare_mark)
 
-    pass_over(comments, could_be_row)
+    report_unread(comments, could_be_row)
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -220,17 +223,23 @@ def counts_rows(cells: Sequence[str]) -> bool:
 
 
 def check_thousands(values: Sequence[tuple[str, str]], separator: str) -> None:
-    """Where decimals take a comma, `4.700` is 4700. Each value comes after the words that say where it is."""
+    """Refuse or report a value such as `4.700`, which is 4700 where decimals take a comma.
+
+    Each of `values` is a place, such as `line 3`, and the text there.
+    """
     doubtful = [(where, value) for where, value in values if _MAYBE_THOUSANDS.match(value)]
     others = [value for _, value in values if value and not _MAYBE_THOUSANDS.match(value)]
-    has_decimal_comma = any(re.search(r"\d,\d+(?![\d.])", value) for value in others)
-    has_decimal_point = any(re.search(r"\.\d", value) for value in others)
-    if not has_decimal_comma and (has_decimal_point or separator == ","):
+    has_decimal_comma = any(map(_DECIMAL_COMMA.search, others))
+    has_decimal_point = any(map(_DECIMAL_POINT.search, others))
+    points_are_decimal = not has_decimal_comma and (has_decimal_point or separator == ",")
+    if points_are_decimal:
         return
+
+    commas_may_be_decimal = has_decimal_comma or separator == ";"
     for where, value in doubtful:
         # A program that pads its decimals with zeros pads every value, so `4.700` can't stand beside `220`.
-        is_padded = bool(re.search(r"\.\d\d0", value))
-        if has_decimal_comma or separator == ";" or (is_padded and others):
+        is_padded = bool(_PADDED_DECIMALS.search(value))
+        if commas_may_be_decimal or (is_padded and others):
             raise InputError(
                 f"{where}: the point in {quoted(value)} could mark decimals or thousands. "
                 "Leave it out for thousands, or write more or fewer than three decimals."
@@ -240,8 +249,8 @@ def check_thousands(values: Sequence[tuple[str, str]], separator: str) -> None:
             return
 
 
-def pass_over(rows: Iterable[Row], could_be_data: Callable[[Row], bool]) -> None:
-    """Leave these rows out. A title is harmless, and anything that could be data is reported."""
+def report_unread(rows: Iterable[Row], could_be_data: Callable[[Row], bool]) -> None:
+    """Of rows that are not read, report the first that could be data. A title is harmless."""
     doubtful = [row for row in rows if could_be_data(row)]
     if doubtful:
         others = f", nor are {len(doubtful) - 1} more like it" if len(doubtful) > 1 else ""

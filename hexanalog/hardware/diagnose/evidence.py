@@ -125,7 +125,7 @@ class Evidence:
         plus = self._kit.netlist.plus
         if self._is_read_by_position[:, plus].any():
             return None
-        return self._probe_at(plus)
+        return self._probe_at(plus)  # in the first position, whose places are the nodes' own numbers
 
     def best_probe(self, suspects: Sequence[Suspect], odds: Floats) -> NextProbe | None:
         """The unread probe whose reading is least certain, by its entropy over the likeliest suspects."""
@@ -188,7 +188,11 @@ class Evidence:
         return Fits((residuals**2).sum(axis=1) + weight * (levels - 1) ** 2, levels)
 
     def _fit_without_each_reading(self) -> Fits:
-        """A sound board's. Projecting a reading's own direction out leaves the fit of the others."""
+        """A sound board's fit with each reading left out in turn (leave-one-out).
+
+        After whitening, an error in one reading moves the vector along that reading's row of the whitening
+        matrix. Projecting this direction out leaves the fit of the other readings.
+        """
         measured = self._measured
         sound = self._expected[self._is_read] @ self._whitening
         directions = self._whitening / np.linalg.norm(self._whitening, axis=1, keepdims=True)
@@ -204,6 +208,9 @@ class Evidence:
 
 
 def _entropy(outcomes: Ints, odds: Floats) -> float:
-    """It is rounded, so that the first of several equal probes is chosen on any computer."""
+    """Shannon's entropy of a probe's outcome, given the outcome under each suspect and the suspects' odds.
+
+    It is rounded, so that the first of several equal probes is chosen on any computer.
+    """
     shares = np.bincount(outcomes - outcomes.min(), odds) / odds.sum()
     return round(-float(shares @ np.log(shares + 1e-300)), 3)

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import listing, quoted, suggestion
 from hexanalog.basics.quantities import parse_reading
-from hexanalog.formats.table import Row, Table, check_thousands, pass_over, words_of
+from hexanalog.formats.table import Row, Table, check_thousands, report_unread, words_of
 from hexanalog.games.position import Position
 from hexanalog.hardware.kit import Kit
 from hexanalog.machines.machine import Machine
@@ -118,8 +118,8 @@ def read_remarks(titles: Sequence[Row], remarks: Sequence[Row], table: Table, no
     """The unit: `mV` under a title such as `All readings in mV`. Other words that matter are reported."""
     stating = [row for row in titles if _STATES_MILLIVOLTS.search(row.text)]
     rest = [row._replace(text=MILLIVOLTS.sub("", row.text)) if row in stating else row for row in titles]
-    pass_over([*titles, *remarks], nodes.could_be_reading)
-    pass_over([*rest, *remarks, *table.comments], lambda row: nodes.qualifies_readings(row.text))
+    report_unread([*titles, *remarks], nodes.could_be_reading)
+    report_unread([*rest, *remarks, *table.comments], lambda row: nodes.qualifies_readings(row.text))
     return "mV" if stating else "V"
 
 

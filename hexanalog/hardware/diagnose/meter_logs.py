@@ -4,7 +4,7 @@ import re
 
 from hexanalog.basics.errors import InputError
 from hexanalog.basics.phrases import quoted
-from hexanalog.formats.table import Row, Table, pass_over
+from hexanalog.formats.table import Row, Table, report_unread
 from hexanalog.hardware.diagnose.meter_files import (
     CLOCK_KEYS,
     METER_WORD,
@@ -66,7 +66,8 @@ def read_log(table: Table, nodes: NodeFinder) -> list[Entry]:
     if not readings:
         example = f", as {titles[-1].where} is not a node and its DC volts" if titles else ""
         raise InputError(f"it has no readings{example}. {_ADVICE}")
-    pass_over(titles, lambda row: len(row.text.split()) < 3 and bool(_PAIR.fullmatch(row.text)))  # `pluss: 5`
+    # A misspelt name, as in `pluss: 5`, must not pass for a title.
+    report_unread(titles, lambda row: len(row.text.split()) < 3 and bool(_PAIR.fullmatch(row.text)))
     unit = read_remarks(titles, remarks, table, nodes)
     return parsed((reading._replace(unit=unit) for reading in readings), table.separator)
 

@@ -35,6 +35,9 @@ _NOTE_KEYS = (*NOTE_KEYS, "operator", "student", "status")
 _MEASURED = re.compile(r"meas(ured|urement)?s?|actual|read(ing)?s?|meter|observed|dmm")
 _VOLTS_TITLE = re.compile(rf"({_MEASURED.pattern}|(milli)?volts?|voltages?|m?v|u|values?|my|our|in|dc|node)+")
 _EXPECTED = re.compile(r"hole|low|high|expected|ideal|nominal", re.IGNORECASE)
+_VOLTS_IN_TITLE = re.compile(r"\bv\b|volts", re.IGNORECASE)  # `U (V)` or `Volts`
+_DECIMAL_READING = re.compile(r"\d*[.,]\d+ ?m?V?")  # `2.41`, `,5` or `12.5 mV`
+_COMMA_READING = re.compile(r"\d+,\d+ ?m?V?")  # `2,41` or `2,41 V`
 _UNIT_AFTER_NODE = re.compile(r"[\s_]*[(\[]m?v[)\]]$|[\s_]+m?v$", re.IGNORECASE)  # `a1 (mV)` or `a1_V`
 
 
@@ -63,20 +66,27 @@ class _Sheet:
 
     def unit_of(self, row: Row, place: int) -> str:
         """The unit beside a reading, or else the one in its column's title."""
-        beside = self.unit_places
-        if len(beside) > 1:
-            if place + 1 not in beside:
-                raise InputError(
-                    "several columns hold units. Put each right after the readings that it is for."
-                )
-            beside = [place + 1]
+        unit = self._unit_beside(row, place)
         title = self.header.cells[place]
-        unit = row.cell(beside[0]) if beside else ""
-        if not MILLIVOLTS.search(title):
-            return unit or ("V" if re.search(r"(?i)\bv\b|volts", title) else self.unit)
-        if unit and not MILLIVOLTS.search(unit):
-            raise InputError(f"{row.where} has the unit {quoted(unit)}, but its title is {quoted(title)}.")
-        return "mV"
+        if MILLIVOLTS.search(title):
+            if unit and not MILLIVOLTS.search(unit):
+                raise InputError(
+                    f"{row.where} has the unit {quoted(unit)}, but its title is {quoted(title)}."
+                )
+            return "mV"
+        if unit:
+            return unit
+        return "V" if _VOLTS_IN_TITLE.search(title) else self.unit
+
+    def _unit_beside(self, row: Row, place: int) -> str:
+        """From the only column of units, or else from the one right after the reading. It may be empty."""
+        if not self.unit_places:
+            return ""
+        if len(self.unit_places) == 1:
+            return row.cell(self.unit_places[0])
+        if place + 1 not in self.unit_places:
+            raise InputError("several columns hold units. Put each right after the readings that it is for.")
+        return row.cell(place + 1)
 
     def entries(self, place: int, names: Sequence[str]) -> list[Entry]:
         """The readings in one column. `names` has each row's node."""
@@ -94,7 +104,9 @@ def read_under_header(table: Table, nodes: NodeFinder, is_expected: IsExpected) 
         node_place = _place_of(_NODE_KEYS, header)
         if node_place is not None and _volts_places(header):
             return _row_for_each_reading(_sheet(table, index, nodes), node_place, nodes, is_expected)
-        if places := _node_places(header, table.rows[index + 1 : index + 3], nodes):
+        next_two_rows = table.rows[index + 1 : index + 3]
+        places = _node_places(header, next_two_rows, nodes)
+        if places:
             return _column_for_each_node(_sheet(table, index, nodes), places, nodes)
     return None
 
@@ -147,51 +159,68 @@ def _node_places(header: Row, below: Sequence[Row], nodes: NodeFinder) -> dict[i
 def _rejoined(cells: list[str], header: Row, separator: str) -> list[str]:
     """A cell for each title, where the separator also occurs inside a reading or between the moves."""
     width = len(header.cells)
-    if separator == SPACES and _place_of(_POSITION_KEYS, header) == 0:
+    starts_with_moves = _place_of(_POSITION_KEYS, header) == 0
+    if separator == SPACES and starts_with_moves:  # `a1 b2 c3 2.41` under `moves node volts`
         cells = units_joined(cells)
         move_count = max(len(cells) - width + 1, 0)
         return [" ".join(cells[:move_count]), *cells[move_count:]]
-    if separator == SPACES and len(cells) != width:
+    if separator == SPACES and len(cells) != width:  # `a1 2.41 V` under `node volts`
         return units_joined(cells)
-    last = ",".join(cells[width - 1 :])
-    if separator == "," and re.fullmatch(r"\d+,\d+ ?m?V?", last) and width - 1 in _volts_places(header):
-        return [*cells[: width - 1], last]  # `a1,2,41` under `node,volts`
+    last_place = width - 1
+    rest = ",".join(cells[last_place:])
+    if separator == "," and _COMMA_READING.fullmatch(rest) and last_place in _volts_places(header):
+        return [*cells[:last_place], rest]  # `a1,2,41` under `node,volts`
     return cells
 
 
 def _row_for_each_reading(
     sheet: _Sheet, node_place: int, nodes: NodeFinder, is_expected: IsExpected
 ) -> list[Entry]:
+    """The readings from a table with a column of nodes. Just one other column may be the measured one."""
     titles = sheet.header.cells
-    of_volts = [
-        n for n, title in enumerate(titles) if _EXPECTED.search(title) or _volts_places(Row(0, [title]))
-    ]
-    _check_other_columns(sheet, [node_place, *of_volts], nodes)
+    titled_as_volts = [place for place, title in enumerate(titles) if _is_about_volts(title)]
+    known = [node_place, *titled_as_volts]
+    _check_other_columns(sheet, known, nodes)
 
-    names = [row.cell(node_place) for row in sheet.rows]
-    places = [place for place in _volts_places(sheet.header) if place not in sheet.unit_places]
-    columns = {place: sheet.entries(place, names) for place in places}
-    filled = [place for place in places if columns[place]]
-    if len(filled) > 1:
-        filled = [place for place in filled if not is_expected(columns[place])] or filled
-    if not filled:
+    columns = _candidate_columns(sheet, node_place, is_expected)
+    if not columns:
         return []
+    place, entries = next(iter(columns.items()))
 
     # Expected values must never pass for readings, or any board would be sound.
-    rivals = _other_decimals(sheet, [node_place, *of_volts])
-    if len(filled) > 1 or (rivals and is_expected(columns[filled[0]])):
-        choices = listing(titles[place] for place in (*filled, *rivals))
+    rivals = _other_decimals(sheet, known)
+    if len(columns) > 1 or (rivals and is_expected(entries)):
+        choices = listing(titles[choice] for choice in (*columns, *rivals))
         raise InputError(
             f"any of the columns {choices} could hold your readings. Choose one, and title it measured."
         )
-    if {"low", "high"} <= set(map(column_key, titles)) and column_key(titles[filled[0]]) == "volts":
+    keys = [column_key(title) for title in titles]
+    is_table_of_expected_values = "low" in keys and "high" in keys and keys[place] == "volts"
+    if is_table_of_expected_values:
         notify("The file has no `measured` column, so its column of volts is taken for your readings.")
-    return columns[filled[0]]
+    return entries
+
+
+def _is_about_volts(title: str) -> bool:
+    """Whether it could stand over readings, or over what the kit says to expect."""
+    return bool(_EXPECTED.search(title) or _volts_places(Row(0, [title])))
+
+
+def _candidate_columns(sheet: _Sheet, node_place: int, is_expected: IsExpected) -> dict[int, list[Entry]]:
+    """The filled columns of volts, by place. Those of expected values are left out if any other remains."""
+    names = [row.cell(node_place) for row in sheet.rows]
+    places = [place for place in _volts_places(sheet.header) if place not in sheet.unit_places]
+    columns = {place: sheet.entries(place, names) for place in places}
+    filled = {place: entries for place, entries in columns.items() if entries}
+    if len(filled) <= 1:
+        return filled
+    unexpected = {place: entries for place, entries in filled.items() if not is_expected(entries)}
+    return unexpected or filled
 
 
 def _other_decimals(sheet: _Sheet, known: Sequence[int]) -> list[int]:
     """The columns that look like voltages, though their titles don't say so."""
-    decimals = sheet.places_of(lambda cell: re.fullmatch(r"\d*[.,]\d+ ?m?V?", cell))
+    decimals = sheet.places_of(_DECIMAL_READING.fullmatch)
     others = [place for place in decimals if place not in known]
     return [place for place in others if column_key(sheet.header.cells[place]) not in CLOCK_KEYS]
 
@@ -206,16 +235,22 @@ def _check_other_columns(sheet: _Sheet, read: Sequence[int], nodes: NodeFinder) 
     """Refuse a row of the wrong width. Report what is not `read`, unless it is moves, units or times."""
     times = sheet.places_of(lambda cell: re.fullmatch(TIME, cell))
     known = [*read, *times, *sheet.unit_places, *sheet.places_of(is_meter_words)]
-    if (moves_place := _place_of(_POSITION_KEYS, sheet.header)) is not None:
+    moves_place = _place_of(_POSITION_KEYS, sheet.header)
+    if moves_place is not None:
         known.append(moves_place)
     places = {str(place): place for place in known}
+    # Making it reports the columns that are not read.
     columns = Columns(sheet.header, places, sheet.rows, (*CLOCK_KEYS, *_NOTE_KEYS))
     for row in sheet.rows:
         columns.check_width(row)
         # Among spaces, nothing shows which cell is missing.
         if sheet.separator == SPACES and len(row.cells) <= max(read):
             raise InputError(f"{row.where} has fewer cells than the header. Write - for a missing reading.")
+    _report_notes(sheet, known, nodes)
 
+
+def _report_notes(sheet: _Sheet, known: Sequence[int], nodes: NodeFinder) -> None:
+    """From each column of notes, the first that could change what a reading means."""
     for place, title in enumerate(sheet.header.cells):
         if place not in known and column_key(title) in _NOTE_KEYS:
             # A bare number may be the decimals of the reading before it.

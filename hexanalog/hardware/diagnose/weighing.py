@@ -42,25 +42,29 @@ class Weighing:
         self._suspects, self._fits = _fit_every_suspect(evidence, parts, kit.tolerance)
         self._least_misfit = float(self._fits.misfits.min())
 
-        # A meter that is noisier than stated must not make a fault convincing.
-        self._noise = max(min(self._least_misfit, self._sound.misfit) / evidence.count, 1.0)
+        # A meter that is noisier than stated must not make a fault convincing. So where even the best fit
+        # has a reduced chi-squared above 1, every misfit is divided by that.
+        best_misfit = min(self._least_misfit, self._sound.misfit)
+        self._noise_factor = max(best_misfit / evidence.count, 1.0)
         rarities = [suspect.rarity for suspect in self._suspects]
-        self._scores = self._fits.misfits / self._noise / 2 + rarities
+        self._scores = self._fits.misfits / self._noise_factor / 2 + rarities
         self._odds = np.exp(self._scores.min() - self._scores)
 
     def finding(self) -> Finding:
+        """What is wrong, if anything. A supply whose level is out of bounds heads the list of faults."""
         if self._has_faulty_part:
             finding = self._blame_a_part()
         else:
             finding = Finding([], self._sound.level, is_explained=True)
 
-        by_supply = self._fit_by_supply_alone()
-        if by_supply and not self._supply.allows(by_supply.level):
-            return self._blame_the_supply(by_supply)
+        with_sound_parts = self._fit_by_supply_alone()
+        if with_sound_parts and not self._supply.allows(with_sound_parts.level):
+            return self._blame_the_supply(with_sound_parts)
         if not self._supply.allows(finding.level):
             return finding._replace(faults=[_supply_fault(self._kit, finding.level), *finding.faults])
-        if by_supply and not self._has_faulty_part:
-            return finding._replace(level=by_supply.level)
+        if with_sound_parts and not self._has_faulty_part:
+            # No prior has pulled this fit's level towards 1, so it is the truer one to report.
+            return finding._replace(level=with_sound_parts.level)
         return finding
 
     def untested_resistors(self) -> tuple[str, ...]:
@@ -98,7 +102,7 @@ class Weighing:
     def _has_faulty_part(self) -> bool:
         if self._sound.misfit > self._most_chance_misfit:
             return True
-        return self._sound.misfit - self._least_misfit > _CONVINCING * self._noise
+        return self._sound.misfit - self._least_misfit > _CONVINCING * self._noise_factor
 
     def _fit_by_supply_alone(self) -> Fit | None:
         """None unless sound parts explain the readings, on a supply of some level."""
@@ -117,7 +121,7 @@ class Weighing:
 
     def _blame_the_supply(self, fit: Fit) -> Finding:
         """Its rivals are the faults that explain the readings on a good supply. None may outrank it."""
-        supply_score = fit.misfit / self._noise / 2
+        supply_score = fit.misfit / self._noise_factor / 2
         has_good_supply = np.array([self._supply.allows(level) for level in self._fits.levels])
         rival_odds = np.exp(np.minimum(supply_score - self._scores, 0)) * has_good_supply
         faults = [_supply_fault(self._kit, fit.level), *self._likeliest_of_each_part(rival_odds)]
