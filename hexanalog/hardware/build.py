@@ -70,27 +70,27 @@ def build(
         >>> ha.build(ha.position("birdcage:4")).boards
         1
     """
-    chosen = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts, supply))
-    check_kit_size(chosen)
+    chosen_machine = machine_for(checked_position(position).game, machine, Values.parse(ohms, volts, supply))
+    check_kit_size(chosen_machine)
     check_unfinished(position, ". A kit needs a game that can go on")
-    share = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE)
+    tolerance_share = parse_share(tolerance, "`tolerance`", MAX_TOLERANCE)
     rating = parse_watts(watts, "`watts`")
-    bench = Bench(at_kit_values(chosen, parts))
+    bench = Bench(at_kit_values(chosen_machine, parts))
     check_buildable(bench)
-    bench = protected(bench, share, rating)
-    added = None if controller is None else controller_for(controller, bench, position)
+    bench = protected(bench, tolerance_share, rating)
+    fitted_controller = None if controller is None else controller_for(controller, bench, position)
 
-    kit = kit_of(position, bench, design(bench, added), share, rating)
+    kit = kit_of(position, bench, kit_netlist(bench, fitted_controller), tolerance_share, rating)
     changed_parts = {name: parse_ohms(value) for name, value in (parts or {}).items()}
-    kit = replace(kit, controller=added, changed_parts=changed_parts)
+    kit = replace(kit, controller=fitted_controller, changed_parts=changed_parts)
     kit = replace(kit, commissioning=choose_positions(kit))
-    if added:
+    if fitted_controller:
         kit = replace(kit, firmware_id=firmware_id(kit))
     _prove(kit, solver)
     return kit
 
 
-def design(bench: Bench, controller: Controller | None) -> Netlist:
+def kit_netlist(bench: Bench, controller: Controller | None) -> Netlist:
     """All that a kit has, whether it is being built or opened."""
     netlist = bench.netlist
     if controller:
@@ -101,7 +101,7 @@ def design(bench: Bench, controller: Controller | None) -> Netlist:
 def kit_of(position: Position, bench: Bench, netlist: Netlist, tolerance: float, watts: float) -> Kit:
     """The netlist on breadboards, with this position's moves made. It must pass the electrical check."""
     _check_electrically(netlist, tolerance, watts)
-    _advise(netlist)
+    _warn_of_awkward_values(netlist)
     layout = lay_out(netlist, position.game)
     built = changed(layout.parts, changes_for(position, layout.moves))
     free = set(position.legal_moves)
@@ -126,9 +126,11 @@ def _prove(kit: Kit, solver: str) -> None:
 
 
 def _check_electrically(netlist: Netlist, tolerance: float, watts: float) -> None:
+    """Any fault is an error, except in a switch, since on a breadboard hands do the switches' work."""
     faults = electrical_faults(netlist, tolerance=tolerance, resistor_watts=watts)
     for fault in faults:
-        if not fault.part.throws:
+        is_switch = bool(fault.part.throws)
+        if not is_switch:
             raise InputError(fault.words + _remedy(fault))
     if faults:
         notify(
@@ -173,7 +175,7 @@ def _why_not_by_hand(netlist: Netlist, branch: Branch) -> str | None:
     return None
 
 
-def _advise(netlist: Netlist) -> None:
+def _warn_of_awkward_values(netlist: Netlist) -> None:
     values = sorted({resistor.value for resistor in netlist.branches_of(Kind.RESISTOR)})
     uncommon = [ohms for ohms in values if not series_of(ohms)]
     if uncommon:

@@ -67,24 +67,24 @@ class _Comparison:
         self._kit = kit
         self._by_hand = kit.by_hand
         self._board = kit.position.board.tolist()
-        self._joined_net = self._nets_as_built()
+        self._stand_in = self._nets_as_built()
         self._strips = JoinedStrips(wire for wire in kit.of_kind("wire") if wire.name not in kit.link_wires)
         self._first_on_strip: dict[Strip, _Landmark] = {}
         self._first_on_net: dict[str, _Landmark] = {}
 
     def differences(self) -> Iterator[str]:
         yield from self._locate_nets()
-        yield from self._as_built()
-        yield from self._moves()
+        yield from self._differences_as_built()
+        yield from self._differences_in_moves()
 
     def _nets_as_built(self) -> dict[str, str]:
-        """For each net, the one that stands for it."""
+        """For each net, its stand-in: one net chosen from all that are joined to it as built."""
         nets = list(dict.fromkeys([*self._by_hand.nets, *self._kit.netlist.terminals]))
-        made = [wire for wire in self._by_hand.move_wires if self._is_in(wire)]
+        made = [wire for wire in self._by_hand.move_wires if self._is_in_as_built(wire)]
         group = joined_nets(nets, ((nets[wire.tail], nets[wire.head]) for wire in made))
         return {net: nets[first] for net, first in group.items()}
 
-    def _is_in(self, branch: Branch) -> bool:
+    def _is_in_as_built(self, branch: Branch) -> bool:
         return branch.site is None or branch.is_closed_in(self._board[branch.site])
 
     def _locate_nets(self) -> Iterator[str]:
@@ -101,20 +101,22 @@ class _Comparison:
                 yield from self._locate(landmark)
 
     def _pins(self, placed: PlacedPart) -> Iterator[_Landmark]:
+        """A reversible part is taken to lie the other way round if either of its holes says so."""
         device = self._kit.netlist.devices[placed.name]
         nets = device.nets
         if device.type.is_reversible:
-            first, second = (self._joined_net[net] for net in nets)
+            first, second = (self._stand_in[net] for net in nets)
             if self._net_at(placed.start) == second or self._net_at(placed.end) == first:
                 nets = nets[::-1]
         for (pin, hole), net in zip(self._kit.pin_holes(placed).items(), nets, strict=True):
             yield _Landmark(f"pin {pin} of {placed.name} ({hole})", net, hole)
 
     def _locate(self, landmark: _Landmark) -> Iterator[str]:
-        net = self._joined_net[landmark.net]
+        """Record where this landmark's net lies, and report any clash with the landmarks before it."""
+        net = self._stand_in[landmark.net]
         strip = self._strips.at(landmark.hole)
         neighbour = self._first_on_strip.setdefault(strip, landmark)
-        if self._joined_net[neighbour.net] != net:
+        if self._stand_in[neighbour.net] != net:
             yield printable(f"{landmark.name} is joined to {neighbour.name}")
         partner = self._first_on_net.setdefault(net, landmark)
         if self._strips.at(partner.hole) != strip:
@@ -122,19 +124,19 @@ class _Comparison:
 
     def _net_at(self, hole: Hole) -> str | None:
         landmark = self._first_on_strip.get(self._strips.at(hole))
-        return self._joined_net[landmark.net] if landmark else None
+        return self._stand_in[landmark.net] if landmark else None
 
-    def _as_built(self) -> Iterator[str]:
+    def _differences_as_built(self) -> Iterator[str]:
         kit = self._kit
         supplies = [[self._net_at(hole) for hole in supply.holes] for supply in kit.of_kind("supply")]
-        if supplies != [[self._joined_net[net] for net in kit.netlist.supply.nets]]:
+        if supplies != [[self._stand_in[net] for net in kit.netlist.supply.nets]]:
             yield "there must be one supply, from the plus rail to the minus rail"
         found = [part for part in kit.parts if part.kind == "resistor" or part.name in kit.link_wires]
         resistors = [branch for branch in self._by_hand.branches if branch.kind == Kind.RESISTOR]
-        wanted = filter(self._is_in, [*resistors, *self._by_hand.link_wires])
+        wanted = filter(self._is_in_as_built, [*resistors, *self._by_hand.link_wires])
         yield from self._compare(found, wanted)
 
-    def _moves(self) -> Iterator[str]:
+    def _differences_in_moves(self) -> Iterator[str]:
         game = self._kit.position.game
         branches_at = defaultdict(list)
         for branch in self._by_hand.branches:
@@ -144,10 +146,12 @@ class _Comparison:
                 continue
             for state, player in enumerate(game.players, start=1):
                 changes = self._kit.moves.get((site_name, player), ())
-                for difference in self._one_move(changes, branches_at[site], state):
+                for difference in self._differences_in_move(changes, branches_at[site], state):
                     yield f"for {player} at {printable(site_name)}, {difference}"
 
-    def _one_move(self, changes: Sequence[Change], branches: Sequence[Branch], state: int) -> Iterator[str]:
+    def _differences_in_move(
+        self, changes: Sequence[Change], branches: Sequence[Branch], state: int
+    ) -> Iterator[str]:
         """The changes must switch the site's branches from free to this state."""
         for action in ("add", "remove"):
             found = [change.part for change in changes if change.action == action]
@@ -171,5 +175,5 @@ class _Comparison:
         return _Joining(part.name, part.ohms, frozenset(self._net_at(hole) for hole in part.holes))
 
     def _as_designed(self, branch: Branch) -> _Joining:
-        ends = frozenset(self._joined_net[self._by_hand.nets[end]] for end in branch.ends)
+        ends = frozenset(self._stand_in[self._by_hand.nets[end]] for end in branch.ends)
         return _Joining(branch.name, branch.value, ends)

@@ -15,7 +15,7 @@ from hexanalog.formats.position_json import position_from_json, position_to_json
 from hexanalog.games.position import Position
 from hexanalog.hardware.bench import Bench
 from hexanalog.hardware.breadboard import Hole
-from hexanalog.hardware.build import check_buildable, check_kit_size, design
+from hexanalog.hardware.build import check_buildable, check_kit_size, kit_netlist
 from hexanalog.hardware.checker import flaws
 from hexanalog.hardware.controller.design import Controller
 from hexanalog.hardware.kit import Kit
@@ -153,7 +153,7 @@ def _kit_from_manifest(stored: Mapping[str, Any], position: Position, machine: M
     return Kit(
         position,
         bench,
-        design(bench, controller),
+        kit_netlist(bench, controller),
         tolerance=parse_share(stored["tolerance"], "tolerance", 0.5),
         watts=parse_watts(stored["watts"], "watts"),
         parts=(),

@@ -26,7 +26,10 @@ _GROUND = -1
 
 
 class Term(NamedTuple):
-    """Between two strips it is a resistor of `inverse_weight`. The default changes nothing."""
+    """One term u uᵀ / w, where u = e_one − e_other and w is `inverse_weight`.
+
+    If `one` and `other` are strips, it adds a resistor of w between them. The default changes nothing.
+    """
 
     one: int = _GROUND
     other: int = _GROUND
@@ -96,6 +99,7 @@ class Network:
         """The edit that multiplies a resistor's ohms."""
         if part.name not in self._resistors:
             return _NO_EDIT
+        # 1/(factor·R) = 1/R + 1/in_parallel, so this is negative where the ohms go up.
         in_parallel = part.ohms / self._unit_ohms / (1 / factor - 1)
         return Term(*self._resistor_ends[part.name], in_parallel), _NO_TERM
 
@@ -104,7 +108,7 @@ class Network:
         taken_out, _ = self.opened(part)
         if taken_out == _NO_TERM or to not in self._unknown_of_strip:
             return taken_out, _NO_TERM
-        resistance = part.ohms / self._unit_ohms or self._wire_resistance
+        resistance = part.ohms / self._unit_ohms if part.ohms else self._wire_resistance
         put_back = Term(self._unknown_of_strip[staying.strip], self._unknown_of_strip[to], resistance)
         return taken_out, put_back
 
@@ -115,7 +119,7 @@ class Network:
         second_diagonal = self._coupling(second, second) + second.inverse_weight
         off_diagonal = self._coupling(first, second)
         determinant = first_diagonal * second_diagonal - off_diagonal**2
-        determinant[determinant == 0] = np.inf
+        determinant[determinant == 0] = np.inf  # an edit with no solution counts as having no effect
 
         first_drop = self._solution[first.one] - self._solution[first.other]
         second_drop = self._solution[second.one] - self._solution[second.other]
@@ -126,8 +130,12 @@ class Network:
     def _coupling(self, left: _Terms, right: _Terms) -> Floats:
         """uᵀ Z v, for each edit's two vectors."""
         inverse = self._inverse
-        from_one = inverse[left.one, right.one] - inverse[left.one, right.other]
-        return np.asarray(from_one - inverse[left.other, right.one] + inverse[left.other, right.other])
+        return np.asarray(
+            inverse[left.one, right.one]
+            - inverse[left.one, right.other]
+            - inverse[left.other, right.one]
+            + inverse[left.other, right.other]
+        )
 
     def _response(self, terms: _Terms, currents: Floats) -> Floats:
         """Z u times each edit's current, at the probes."""

@@ -36,6 +36,7 @@ _BYPASS_FARADS = 100e-9
 _LAMP_LINE = "lamp_line"
 _LAMP_RESISTOR = "Rlamp1"
 _ADDRESS_BITS = 3  # of one multiplexer
+_CHANNELS = 2**_ADDRESS_BITS
 # A driver's outputs 1 to 7 lie side by side, so that lamps can stand right beside them.
 _LAMPS_IN_A_ROW = 7
 
@@ -75,18 +76,19 @@ class Controller:
         netlist = self.bench.netlist
         taps = {resistor.name: resistor.nets[0] for resistor in netlist.of_type(RESISTOR)}
         switched = [branch for branch in netlist.branches_of(Kind.RESISTOR) if branch.when]
-        return [Link(branch, taps[branch.name]) for branch in sorted(switched, key=lambda each: each.when)]
+        switched.sort(key=lambda branch: branch.when)  # conditions sort by their sites
+        return [Link(branch, taps[branch.name]) for branch in switched]
 
     @property
-    def measured(self) -> Sequence[str]:
-        """The nodes whose voltages it reads: the kit's first so many."""
+    def measured_nodes(self) -> Sequence[str]:
+        """Those whose voltages it reads: all of a switching game's, or Hex's cells, which come first."""
         nodes = self.bench.netlist.nodes
         return nodes if self.links else nodes[: len(self.game.sites)]
 
     @property
     def banks(self) -> dict[str, Sequence[str]]:
         """The nets on the channels of each bank of multiplexers."""
-        nodes = self.bench.netlist.node_nets[: len(self.measured)]
+        nodes = self.bench.netlist.node_nets[: len(self.measured_nodes)]
         if self.links:
             return {"site": [link.tap for link in self.links], "node": nodes}
         return {"site": nodes}
@@ -98,8 +100,9 @@ class Controller:
         width = _LAMPS_IN_A_ROW
         if isinstance(self.game, Hex) and self.game.columns > 3:
             width = min(self.game.columns, width)
-        rows = [range(sites)[at : at + width] for at in range(0, sites, width)]
-        return [*rows, range(sites, sites + 2)]
+        site_rows = [range(first, min(first + width, sites)) for first in range(0, sites, width)]
+        players_row = range(sites, sites + 2)
+        return [*site_rows, players_row]
 
     @property
     def lamp_names(self) -> tuple[str, ...]:
@@ -136,7 +139,7 @@ def add_nano(netlist: Netlist, controller: Controller) -> Netlist:
     plus, minus = netlist.supply.nets
     nets = {"5V": plus, "GND2": minus}
     for bank, channels in controller.banks.items():
-        levels = 1 if len(channels) <= 2**_ADDRESS_BITS else 2
+        levels = 1 if len(channels) <= _CHANNELS else 2
         address = [f"{bank}_address_{bit}" for bit in range(levels * _ADDRESS_BITS)]
         nets |= {NANO_PINS[net]: net for net in (*address, f"{bank}_test", f"{bank}_input")}
     nets |= {NANO_PINS[net]: net for net in ("lamp_data", "lamp_latch", "lamp_clock", _LAMP_LINE)}
@@ -145,9 +148,12 @@ def add_nano(netlist: Netlist, controller: Controller) -> Netlist:
 
 
 def add_multiplexers(netlist: Netlist, bank: str, channels: Sequence[str], first_bit: int = 0) -> Netlist:
-    """A tree needs no enable lines, so no state of the Nano's pins can join two channels."""
+    """A tree of multiplexers from these channels to the bank's input. Each level takes three address bits.
+
+    A tree needs no enable lines, so no state of the Nano's pins can join two channels.
+    """
     plus, minus = netlist.supply.nets
-    groups = [channels[at : at + 2**_ADDRESS_BITS] for at in range(0, len(channels), 2**_ADDRESS_BITS)]
+    groups = [channels[at : at + _CHANNELS] for at in range(0, len(channels), _CHANNELS)]
     is_root = len(groups) == 1
     outputs = [f"{bank}_input"] if is_root else [f"{bank}_group_{index + 1}" for index in range(len(groups))]
     for group, output in zip(groups, outputs, strict=True):

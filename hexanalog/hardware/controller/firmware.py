@@ -54,16 +54,16 @@ def _tables(kit: Kit) -> Iterator[str]:
     yield from _game_tables(kit.controller)
     yield from _pin_tables()
     yield from _lamp_tables(kit.controller)
-    yield from _self_test_tables(kit, len(kit.controller.measured))
+    yield from _self_test_tables(kit, len(kit.controller.measured_nodes))
 
 
 def _game_tables(controller: Controller) -> Iterator[str]:
     game = controller.game
-    samples = min(_SAMPLES_IN_A_ROUND // len(controller.measured), _MOST_SAMPLES)
+    samples = min(_SAMPLES_IN_A_ROUND // len(controller.measured_nodes), _MOST_SAMPLES)
     turns = [game.mover(played) + 1 for played in range(_TURN_CYCLE)]
     yield f"#define GAME_IS_HEX {int(isinstance(game, Hex))}"
     yield f"const byte SITES = {len(game.sites)};"
-    yield f"const byte NODES = {len(controller.measured)};  // whose voltages are read"
+    yield f"const byte NODES = {len(controller.measured_nodes)};  // whose voltages are read"
     yield f"const byte SAMPLES = {samples};  // in a reading"
     yield from _array("Who makes each move, over and over.", "byte TURNS[]", turns)
     if isinstance(game, Hex):
@@ -152,7 +152,8 @@ def _link_gains(controller: Controller) -> list[float]:
     """What each link's drop is multiplied by to give its signal, with the greatest as 1."""
     meters = controller.bench.machine.meters
     ohms = [link.resistor.value for link in controller.links]
-    gains = meters.weights[0] / np.where(meters.quantity == CURRENT, ohms, 1)
+    volts_per_unit = np.where(meters.quantity == CURRENT, ohms, 1)  # a current is the drop over the ohms
+    gains = meters.weights[0] / volts_per_unit
     return list((gains / gains.max()).tolist())
 
 

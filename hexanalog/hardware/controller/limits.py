@@ -41,7 +41,7 @@ def controller_for(name: str, bench: Bench, position: Position) -> Controller:
 
 def _check_size(controller: Controller) -> None:
     game = controller.game
-    count = max(len(game.sites), len(controller.measured))
+    count = max(len(game.sites), len(controller.measured_nodes))
     if count > MAX_CHANNELS:
         what = "sites" if count == len(game.sites) else "nodes"
         raise TooLargeError(
@@ -92,7 +92,7 @@ def _check_ohms(controller: Controller) -> None:
     if controller.links:
         return
     resistors = controller.bench.netlist.branches_of(Kind.RESISTOR)
-    for node, cell in enumerate(controller.measured):
+    for node, cell in enumerate(controller.measured_nodes):
         siemens = sum(1 / resistor.value for resistor in resistors if node in resistor.ends)
         ohms = round(1 / siemens, 6)  # so that a value right on the limit passes
         _check_range(f"the resistors at {cell}, in parallel,", ohms, _LEAST_CELL_OHMS, _MOST_CELL_OHMS)

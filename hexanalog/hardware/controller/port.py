@@ -66,7 +66,7 @@ class LiveBoard:
 
     def state(self) -> State:
         sites = self.controller.game.sites
-        nodes = self.controller.measured
+        nodes = self.controller.measured_nodes
         with self._answer("read", "board") as fields:
             board = tuple("012".index(digit) for _, digit in zip(sites, fields["board"], strict=True))
             volts = dict(zip(nodes, map(float, fields["volts"].split(",")), strict=True))

@@ -69,6 +69,7 @@ def _swaps_among_links(kit: Kit, first_node: dict[int, int]) -> Iterator[Swap]:
 
 
 def conductance_tolerance(kit: Kit) -> float:
+    """A resistor that is low by a share t conducts 1 / (1 − t) times as much: t / (1 − t) too much."""
     return kit.tolerance / (1 - kit.tolerance)
 
 
@@ -98,18 +99,24 @@ class CurrentLaw:
         return np.asarray(volts[self._wiring.tail] - volts[self._wiring.head])
 
     def _imbalances(self, closed: Mask, drops: Floats) -> Floats:
-        """Nodes that wires join count as one, and a rail takes any current."""
+        """For each node, the current that is unaccounted for, over the most that errors could explain.
+
+        Nodes that wires join count as one, and a rail takes any current.
+        """
         wiring = self._wiring
         count = len(self._netlist.nodes)
         wires = closed & wiring.is_short
         group = components(count, wiring.tail[wires], wiring.head[wires])
-        between = closed & wiring.is_resistor & (group[wiring.tail] != group[wiring.head])
-        tails = group[wiring.tail[between]]
-        heads = group[wiring.head[between]]
-        amps = drops[between] / wiring.value[between]
-        doubt = self._tolerance * np.abs(amps) + READING_ERROR_VOLTS / wiring.value[between]
+
+        joins_groups = closed & wiring.is_resistor & (group[wiring.tail] != group[wiring.head])
+        tails = group[wiring.tail[joins_groups]]
+        heads = group[wiring.head[joins_groups]]
+        ohms = wiring.value[joins_groups]
+        amps = drops[joins_groups] / ohms
+        error_amps = self._tolerance * np.abs(amps) + READING_ERROR_VOLTS / ohms
+
         inflow = np.bincount(heads, amps, count) - np.bincount(tails, amps, count)
-        allowed = np.bincount(heads, doubt, count) + np.bincount(tails, doubt, count)
+        allowed = np.bincount(heads, error_amps, count) + np.bincount(tails, error_amps, count)
         imbalances = np.divide(np.abs(inflow), allowed, out=np.zeros(count), where=allowed > 0)
         imbalances[group[[self._netlist.plus, self._netlist.minus]]] = 0
         return np.asarray(imbalances[group])

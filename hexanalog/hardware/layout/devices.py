@@ -60,8 +60,8 @@ class DeviceBoards:
     def _place_all(self) -> None:
         devices = list(self._netlist.devices.values())
         chips = [device for device in devices if device.type.package]
-        bypassed = [chip.name for chip in chips if chip.type != NANO]
-        capacitors = dict(zip(bypassed, self._bypasses(), strict=False))
+        chips_to_bypass = [chip.name for chip in chips if chip.type != NANO]
+        capacitors = dict(zip(chips_to_bypass, self._bypasses(), strict=False))
         lamps = {chip.name: self._lamps_of(chip) for chip in chips}
         placed_with_chips = {device.name for device in (*chips, *capacitors.values())}
         for by_column in lamps.values():
@@ -87,18 +87,20 @@ class DeviceBoards:
         lamps = self._netlist.of_type(LED)
         if not lamps:
             return {}
-        [(common_line, _)] = Counter(lamp.net_at("K") for lamp in lamps).most_common(1)
+        # The rail takes the net that most cathodes share, unless that is one of the network's nodes.
+        cathodes = Counter(lamp.net_at("K") for lamp in lamps)
+        common_line = max(cathodes, key=cathodes.__getitem__)
         if common_line in self._netlist.node_on:
             return {}
-        lit_from = {lamp.net_at("A"): lamp for lamp in lamps if lamp.net_at("K") == common_line}
+        lamp_by_anode = {lamp.net_at("A"): lamp for lamp in lamps if lamp.net_at("K") == common_line}
         lower_row = chip.nets[: len(chip.nets) // 2]
-        return {
-            column: lit_from[net]
-            for column, net in enumerate(lower_row)
-            if net in lit_from and len(self._netlist.terminals[net]) == 2
-        }
+        by_column = {}
+        for column, net in enumerate(lower_row):
+            if net in lamp_by_anode and len(self._netlist.terminals[net]) == 2:  # just the pin and the lamp
+                by_column[column] = lamp_by_anode[net]
+        return by_column
 
-    def _slot(self, columns: int = _SLOT_COLUMNS) -> tuple[int, int]:
+    def _take_slot(self, columns: int = _SLOT_COLUMNS) -> tuple[int, int]:
         """The board and the first column of the next free stretch."""
         if self._next_column + columns - 1 > self._last_column:
             self._board += 1
@@ -120,7 +122,7 @@ class DeviceBoards:
             self._last_column = _NANO_COLUMN - 2
         else:
             pins_in_a_row = len(chip.nets) // 2
-            board, column = self._slot(max(pins_in_a_row + 1, _SLOT_COLUMNS))
+            board, column = self._take_slot(max(pins_in_a_row + 1, _SLOT_COLUMNS))
         first, last = chip_ends(chip.type, board, column)
         self._place(chip, first, last)
         if capacitor:
@@ -132,7 +134,7 @@ class DeviceBoards:
     def _place_small_parts(self, parts: Sequence[Part]) -> None:
         """Across the channel."""
         for at in range(0, len(parts), _SMALL_PARTS_IN_A_SLOT):
-            board, first = self._slot()
+            board, first = self._take_slot()
             for index, part in enumerate(parts[at : at + _SMALL_PARTS_IN_A_SLOT]):
                 column = first + 1 + 2 * index
                 self._place(part, Hole(board, "e", column), Hole(board, "f", column))

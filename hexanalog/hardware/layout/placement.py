@@ -57,7 +57,7 @@ class _Boards:
     def fill_last_from(self, run: Run) -> Run:
         """Put as much of the run as fits on the last board, and give the rest."""
         board = len(self._next_column)
-        fitting_pairs = sum(self._next_column[board] + offset <= COLUMNS for offset in run.offsets())
+        fitting_pairs = sum(self._next_column[board] + offset <= COLUMNS for offset in run.column_offsets())
         if fitting_pairs < 2:
             return run
         start, rest = run.cut(fitting_pairs - 1)
@@ -65,7 +65,7 @@ class _Boards:
         return rest
 
     def put(self, run: Run, board: int) -> None:
-        columns = [self._next_column[board] + offset for offset in run.offsets()]
+        columns = [self._next_column[board] + offset for offset in run.column_offsets()]
 
         def lead(strip: int, depth: int) -> Lead:
             pair, side = divmod(strip, 2)

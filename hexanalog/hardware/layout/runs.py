@@ -48,7 +48,7 @@ class Run(NamedTuple):
     """For each strip. Strips 0 and 1 are pair 0, which lies in one column."""
     joins: Sequence[Join]
 
-    def offsets(self) -> list[int]:
+    def column_offsets(self) -> list[int]:
         """The column of each pair of strips, from 0."""
         after_slant = {join.later // 2 for join in self.joins if join.is_slanting}
         pair_count = (len(self.nodes) + 1) // 2
@@ -61,7 +61,7 @@ class Run(NamedTuple):
     @property
     def width(self) -> int:
         """The columns from its first pair to its last."""
-        return self.offsets()[-1]
+        return self.column_offsets()[-1]
 
     def cut(self, pair: int) -> "tuple[Run, Run]":
         """Two runs that both have this pair of strips."""
@@ -91,7 +91,7 @@ class _Unplaced:
         return sorted(other for other, branches in self._between[node].items() if branches)
 
     def take(self, nodes: Sequence[int], later: int) -> list[Join]:
-        """The resistors that join this strip to the two before it."""
+        """Take out, and return, a resistor from the strip `later` to each of the two strips before it."""
         joins = []
         for earlier in range(max(later - 2, 0), later):
             branches = self._between[nodes[earlier]].get(nodes[later])
@@ -104,7 +104,7 @@ class _Unplaced:
             self._between[run.nodes[earlier]][run.nodes[later]].insert(0, branch)
 
 
-def thread(by_hand: HandWiring, longest: int) -> list[Run]:
+def thread_runs(by_hand: HandWiring, longest: int) -> list[Run]:
     """A run for each two rows of a board, then runs of at most `longest` strips for what is left."""
     netlist = by_hand.netlist
     unplaced = _Unplaced(by_hand.branches)
@@ -149,9 +149,13 @@ def _ends_run(nodes: Sequence[int], strip: int, unplaced: _Unplaced) -> bool:
     """A run ends with the sequence, or after a whole pair from which no resistor reaches the next."""
     if strip == len(nodes) - 1:
         return True
-    if strip % 2 == 0:
+    is_upper_strip = strip % 2 == 0
+    if is_upper_strip:
         return False
-    for earlier, later in ((strip - 1, strip + 1), (strip, strip + 1), (strip, strip + 2)):
+    upper_level = (strip - 1, strip + 1)
+    slanting = (strip, strip + 1)
+    lower_level = (strip, strip + 2)
+    for earlier, later in (upper_level, slanting, lower_level):
         if later < len(nodes) and unplaced.any_between(nodes[earlier], nodes[later]):
             return False
     return True

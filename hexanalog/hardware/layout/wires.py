@@ -17,7 +17,7 @@ from hexanalog.hardware.kit import Change, Moves, PlacedPart
 from hexanalog.hardware.layout.free_holes import FreeHoles, distance_between
 from hexanalog.hardware.layout.placement import Leads, place
 from hexanalog.hardware.layout.rails import Rail
-from hexanalog.hardware.layout.runs import thread
+from hexanalog.hardware.layout.runs import thread_runs
 
 # The most strips in a run that is grown freely: one resistor, a triangle, or as many as can be.
 _RUN_LENGTHS = (2, 3, 2 * COLUMNS)
@@ -51,7 +51,7 @@ def lay_out_network(by_hand: HandWiring, game: Game) -> NetworkLayout:
     """The best of a few regular layouts: on the fewest boards, then with the fewest wires."""
     placements: list[Leads] = []
     for longest in _RUN_LENGTHS:
-        runs = thread(by_hand, longest)
+        runs = thread_runs(by_hand, longest)
         for cut_freely, spacing in product((False, True), _SPACINGS):
             leads = place(runs, spacing, cut_freely=cut_freely)
             if leads not in placements:
@@ -62,7 +62,7 @@ def lay_out_network(by_hand: HandWiring, game: Game) -> NetworkLayout:
 
 
 def _board_count(leads: Leads) -> int:
-    return max(one.hole.board for one, _ in leads.values())
+    return max(first_lead.hole.board for first_lead, _ in leads.values())
 
 
 class _WirePlanner:
@@ -121,20 +121,24 @@ class _WirePlanner:
                 self._resistor_strips.setdefault((self._by_hand.branches[index].site, node), hole.strip)
 
     def _wire_nodes(self) -> list[Rail]:
-        """Gives the plus rails and the minus rails."""
-        # Each socket, with the one at the other end of its wire if that is known.
+        """Choose the holes of every node. Gives the plus rails and the minus rails."""
+        partners = self._partners_by_node()
+        signs = {self._netlist.plus: "+", self._netlist.minus: "-"}
+        for node in range(len(self._by_hand.nets)):
+            if node not in signs:
+                self._wire_node(node, sockets=list(partners[node]))
+        # The rails come last, so that a socket on one can lie near its partner.
+        return [self._wire_rail(node, sign, partners[node]) for node, sign in signs.items()]
+
+    def _partners_by_node(self) -> dict[int, dict[_Socket, _Socket]]:
+        """Each node's sockets, with the one at the other end of its move's wire, or else with itself."""
         partners: dict[int, dict[_Socket, _Socket]] = defaultdict(dict)
         for one, other in self._move_sockets.values():
             partners[one.node][one] = other
             partners[other.node][other] = one
         for socket in (*self._device_sockets.values(), *self._link_sockets.values()):
             partners[socket.node][socket] = socket
-
-        signs = {self._netlist.plus: "+", self._netlist.minus: "-"}
-        for node in range(len(self._by_hand.nets)):
-            if node not in signs:
-                self._wire_node(node, list(partners[node]))
-        return [self._wire_rail(node, sign, partners[node]) for node, sign in signs.items()]
+        return partners
 
     def _wire_rail(self, node: int, sign: str, partners: dict[_Socket, _Socket]) -> Rail:
         rail = Rail(sign, len(self._strips[node]) + len(partners))
@@ -150,7 +154,7 @@ class _WirePlanner:
         strips = self._strips[node]
         spare = self._make_room(node, len(sockets))
         # A probe on a spare strip shows whether the wire to that strip is sound.
-        home = spare or next((strip for strip in strips if self._free.count_in(strip) > 2), strips[0])
+        home = spare or self._roomy_strip(strips)
         self._probes[node] = self._keep_free(strips, near=home)
         for socket in sockets:
             near = home
@@ -158,6 +162,13 @@ class _WirePlanner:
                 near = self._resistor_strips.get((socket.site, node), home)
             self._holes[socket] = self._keep_free(strips, near)
         self._join(strips)
+
+    def _roomy_strip(self, strips: Sequence[Strip]) -> Strip:
+        """The first with more than two free holes, or else the first of all."""
+        for strip in strips:
+            if self._free.count_in(strip) > 2:
+                return strip
+        return strips[0]
 
     def _make_room(self, node: int, socket_count: int) -> Strip | None:
         """Claim spare strips until the node has holes enough. Gives the last, if it took any."""
@@ -207,7 +218,7 @@ class _WirePlanner:
 
 def _move_sockets(wires: Sequence[Branch]) -> dict[Branch, tuple[_Socket, _Socket]]:
     """The two for each wire of a move. A site's wires share one if they are never in together."""
-    states_in_use: dict[_Socket, int] = defaultdict(int)
+    states_in_use: dict[_Socket, int] = defaultdict(int)  # a bit for each state of its site that fills it
 
     def free_socket(wire: Branch, node: int) -> _Socket:
         states = wire.when[0].states

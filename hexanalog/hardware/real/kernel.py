@@ -23,7 +23,8 @@ class BuildKernel:
         wiring = build.flawed.wiring
         self._build = build
         self._varied = np.flatnonzero(~wiring.is_source) if varies else None
-        probes = np.column_stack(np.broadcast_arrays(np.arange(len(wiring.nodes)), wiring.ground))
+        nodes = np.arange(len(wiring.nodes))
+        probes = np.column_stack([nodes, np.full_like(nodes, wiring.ground)])  # each node against ground
         self._solver = BatchSolver(wiring, build.values, probes, self._varied)
 
     def node_volts(self, boards: Ints, values: Floats) -> Floats:
@@ -36,16 +37,17 @@ class BuildKernel:
         """Fill in the batch. `values` has one row, or one for each board."""
         build = self._build
         machine = build.machine
-        volts = self._shown(boards, self.node_volts(boards, values), values)
+        volts = self._through_instruments(boards, self.node_volts(boards, values), values)
         if machine.meters.plain == VOLTAGE and machine.has_standard_branches:
             np.take(volts, machine.meters.at, axis=1, out=batch.signals, mode="clip")
         else:
-            self._weigh(boards, movers, volts, values, batch)
+            self._read_meters(boards, movers, volts, values, batch)
         machine.selector.choose_many(boards, movers, np.full(len(boards), build.tie_tolerance), batch)
         if machine.meters.plain == CURRENT:
-            batch.signals[batch.move < 0] = 0
+            has_no_move = batch.move < 0
+            batch.signals[has_no_move] = 0
 
-    def _shown(self, boards: Ints, volts: Floats, values: Floats) -> Floats:
+    def _through_instruments(self, boards: Ints, volts: Floats, values: Floats) -> Floats:
         """What is read at the machine's own nodes."""
         build = self._build
         wiring = build.flawed.wiring
@@ -55,7 +57,7 @@ class BuildKernel:
         if build.flaws.bits:
             volts = through_converter(wiring, volts, build.flaws.bits)
 
-        # Whatever reads a floating node shows nothing, even where 0 V is no longer the lowest rail.
+        # A floating node must read 0 V also after the volts are counted from a zero between the rails.
         if build.machine.zero_share and not wiring.always_joined:
             for rows, circuit in self._circuits(boards, values):
                 volts[np.ix_(rows, circuit.reduction.floating)] = np.nan
@@ -76,7 +78,7 @@ class BuildKernel:
                 found.append((np.array(rows), circuit))
         return found
 
-    def _weigh(self, boards: Ints, movers: Ints, volts: Floats, values: Floats, batch: Batch) -> None:
+    def _read_meters(self, boards: Ints, movers: Ints, volts: Floats, values: Floats, batch: Batch) -> None:
         build = self._build
         machine = build.machine
         ohms = machine.wiring.value[None] if build.infers_currents else build.flawed.in_machine_order(values)

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from hexanalog.basics.arrays import Floats, Ints, Numbers
+from hexanalog.basics.arrays import Floats, Ints, Mask, Numbers
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.errors import InputError, expect, notify, too_large
 from hexanalog.basics.phrases import printable
@@ -55,7 +55,7 @@ class Build(BuiltMachine):
 
     @classmethod
     def of(cls, perfect: Simulation, flaws: Flaws, kit: Kit | None = None) -> Self:
-        _check_solves(perfect.machine.solver_for(perfect.solver), flaws)
+        _check_solver_takes(perfect.machine.solver_for(perfect.solver), flaws)
         if flaws.meter:
             check_study_size(perfect.machine)
         if not isinstance(perfect, BenchSimulation):
@@ -66,7 +66,7 @@ class Build(BuiltMachine):
         if solver in ("auto", self.solver):
             return self
         check_solver(solver, self.node_count)
-        _check_solves(self.machine.solver_for(solver), self.flaws)
+        _check_solver_takes(self.machine.solver_for(solver), self.flaws)
         return replace(self, solver=solver, perfect=replace(self.perfect, solver=solver))
 
     @property
@@ -90,7 +90,10 @@ class Build(BuiltMachine):
 
     @property
     def infers_currents(self) -> bool:
-        """A voltmeter's user divides each drop by the resistor's nominal value. A part has none."""
+        """Whether each current is found as a voltmeter's user finds it: the drop over the nominal ohms.
+
+        A bulb, or any other non-linear part, has no nominal ohms to divide by.
+        """
         has_voltmeter = self.is_read_by_hand or self.flaws.meter or self.flaws.bits
         has_only_resistors = self.machine.is_linear and not self.flaws.bulbs
         return bool(has_voltmeter and has_only_resistors and self.machine.meters.reads_currents)
@@ -131,9 +134,10 @@ class Build(BuiltMachine):
         """Run the selector's circuit in time, and take the move from the lamp that lights."""
         deck = self.to_spice(position, lamps=True)
         without_instruments = replace(self, flaws=replace(self.flaws, meter=None, bits=None))
-        reading = cache(partial(without_instruments.read, position))
-        vectors = run_lamps(deck, position, meanwhile=reading)
-        return from_lamps(reading(), vectors)
+        # The board is solved while ngspice runs the lamps, and the second call gets the same reading.
+        read_once = cache(partial(without_instruments.read, position))
+        vectors = run_lamps(deck, position, meanwhile=read_once)
+        return from_lamps(read_once(), vectors)
 
     def to_spice(self, position: Position, *, lamps: bool = False, dialect: str = "ngspice") -> str:
         """The deck that is simulated. With `lamps`, it has the selector too, and runs in time."""
@@ -192,14 +196,20 @@ class Build(BuiltMachine):
         return self.tie_tolerance
 
     def in_machine_order(self, point: OperatingPoint) -> tuple[Numbers, Numbers]:
+        """The volts at the machine's own nodes and the amps in its branches, as they are read."""
         volts, amps = self.perfect.in_machine_order(point)
         if not self.infers_currents:
             return volts, amps
         wiring = self.machine.wiring
-        _, is_closed = self.perfect.in_machine_order(replace(point, branch_amps=1.0 * point.circuit.closed))
         nominal = exact_values(wiring.value) if point.exact else wiring.value
         known_volts = np.where(volts == volts, volts, 0)  # a floating node's NaN, among floats or Fractions
-        return volts, ohms_law(wiring, is_closed > 0, nominal, known_volts)
+        return volts, ohms_law(wiring, self._closed_in_machine_order(point), nominal, known_volts)
+
+    def _closed_in_machine_order(self, point: OperatingPoint) -> Mask:
+        """The closed branches are given 1 A each, and are put in order as currents would be."""
+        marked = replace(point, branch_amps=point.circuit.closed.astype(np.float64))
+        _, marks = self.perfect.in_machine_order(marked)
+        return np.asarray(marks > 0)
 
     @cached_property
     def _kernel(self) -> BuildKernel:
@@ -222,7 +232,7 @@ def check_study_size(machine: Machine) -> None:
         raise too_large(machine.game.name, f"the limit is {MAX_BATCH_NODES:,} nodes")
 
 
-def _check_solves(solver: str, flaws: Flaws) -> None:
+def _check_solver_takes(solver: str, flaws: Flaws) -> None:
     if flaws.non_linear and solver != "ngspice":
         raise InputError(
             f"The {solver} solver can't take {' or '.join(flaws.non_linear)}: its resistance "

@@ -48,6 +48,7 @@ _GAIN = 1e4  # of a comparator, on a board of 1 V
 @lru_cache(maxsize=4)
 def site_spellings(game: Game) -> list[str]:
     """What stands for each site in names such as `lamp_SITE`."""
+    # Each is spelt as the end of a longer name: with an underscore before it, which then comes off.
     spelled = safe_spellings(f"_{site}" for site in game.sites)
     return [spelled[f"_{site}"][1:].lower() for site in game.sites]
 
@@ -72,7 +73,10 @@ def check_lamps(machine: Machine, position: Position, solver: str) -> None:
 
 
 def ramp_falls(machine: Machine, position: Position) -> bool:
-    return machine.selector.sign > 0 if isinstance(machine.selector, Greatest) else position.mover == 1
+    """Whether the ramp meets the highest signal first: to find the greatest, or White's weakest link."""
+    if isinstance(machine.selector, Greatest):
+        return machine.selector.sign > 0
+    return position.mover == 1
 
 
 def deck_with_lamps(
@@ -182,12 +186,14 @@ def _copy_of_board(game: Hex, position: Position) -> list[Part]:
             closed_by[cell] = "logic"
 
     parts = []
+    # One of the mover's sides is fed, and the other is the node `joined`.
     for side, cells in zip(("logic", "joined"), game.sides_of(game.players[position.mover]), strict=True):
         for cell in cells.tolist():
             if cell in closed_by:
                 nets = (side, f"copy_{names[cell]}", closed_by[cell], "0")
                 parts.append(Part(name=f"S{side}_{names[cell]}", type=CONTACT, nets=nets))
-    for one, other in zip(*(cells.tolist() for cells in game.neighbours), strict=True):
+    ones, others = game.neighbours
+    for one, other in zip(ones.tolist(), others.tolist(), strict=True):
         if one in closed_by and other in closed_by:
             nets = (f"copy_{names[one]}", f"copy_{names[other]}", closed_by[one], closed_by[other])
             parts.append(Part(name=f"Xtouch_{names[one]}_{names[other]}", type=TOUCH, nets=nets))

@@ -46,8 +46,9 @@ def draw_sheet(netlist: Netlist, position: Position) -> Sheet:
 
     strands = list(strands_of(netlist))
     board = _Board(sheet, strands)
-    off_board = [strand for strand in strands if not board.draw_inside(strand)]
-    loose = [strand for strand in off_board if not board.draw_outwards(strand)]
+    # Each pass draws what it can, and leaves the rest to the next.
+    off_board = [strand for strand in strands if not board.try_drawing_inside(strand)]
+    loose = [strand for strand in off_board if not board.try_drawing_outwards(strand)]
     _draw_loose(sheet, loose)
     _draw_the_rest(sheet)
     return sheet
@@ -65,13 +66,13 @@ class _Board:
         self._ways_taken: dict[complex, set[complex]] = defaultdict(set)
         sheet.labels += [Label(net, at, RIGHT) for net, at in self._places.items()]
 
-    def draw_inside(self, strand: Strand) -> bool:
+    def try_drawing_inside(self, strand: Strand) -> bool:
         """False if it has no place on the board."""
         start = self._places.get(strand.start)
         if start is None:
             return False
         if strand.forks:
-            return self._draw_fork(strand, start)
+            return self._try_drawing_fork(strand, start)
         end = self._places.get(strand.end)
         if end is None:
             return False
@@ -84,31 +85,47 @@ class _Board:
         if is_straight:
             draw_between(self._sheet, strand, start, end)
         else:
-            # The resistor lies level, and low enough to clear the cell's switch.
-            first = (start + end) / 2 + REACH * RIGHT + 2 * DOWN
-            self._sheet.run_wire(start, first)
-            self._sheet.run_wire(draw_part(self._sheet, strand.arms[0], first, LEFT), end)
+            self._draw_slanting(strand, start, end)
         return True
 
-    def draw_outwards(self, strand: Strand) -> bool:
+    def _draw_slanting(self, strand: Strand, start: complex, end: complex) -> None:
+        """The resistor lies level, and low enough to clear the cell's switch."""
+        right_lead = (start + end) / 2 + REACH * RIGHT + 2 * DOWN
+        self._sheet.run_wire(start, right_lead)
+        left_lead = draw_part(self._sheet, strand.arms[0], right_lead, LEFT)
+        self._sheet.run_wire(left_lead, end)
+
+    def try_drawing_outwards(self, strand: Strand) -> bool:
         """From a node on the board's edge to a label. False if there is no room."""
         starts_on_board = strand.start in self._places
-        if strand.forks or starts_on_board == (strand.end in self._places):
+        ends_on_board = strand.end in self._places
+        if strand.forks or starts_on_board == ends_on_board:
             return False
         near, far = (strand.start, strand.end) if starts_on_board else (strand.end, strand.start)
         at = self._places[near]
-        upright = (DOWN, UP) if far == GROUND and strand.switch else (UP, DOWN)
+        way = self._take_way_out(at, prefers_down=far == GROUND and strand.switch is not None)
+        if way is None:
+            return False
+
+        tip = at + way * max(length_of(strand) + 2 * _LEAD, LINK_LENGTH)
+        if starts_on_board:
+            draw_between(self._sheet, strand, at, tip)
+        else:
+            draw_between(self._sheet, strand, tip, at)
+        self._sheet.labels.append(Label(far, tip, LEFT if way == LEFT else RIGHT))
+        return True
+
+    def _take_way_out(self, at: complex, *, prefers_down: bool) -> complex | None:
+        """A direction from this node in which there is neither a neighbour nor a strand, if one is left."""
+        upright = (DOWN, UP) if prefers_down else (UP, DOWN)
         for way in (*upright, LEFT, RIGHT):
             step = complex(way.real * self._cell.real, way.imag * self._cell.imag)
             if at + step not in self._occupied and self._take_way(at, step):
                 self._take_way(at + 2 * step, -step)  # a node across a gap in the board would meet it
-                tip = at + way * max(length_of(strand) + 2 * _LEAD, LINK_LENGTH)
-                draw_between(self._sheet, strand, *((at, tip) if starts_on_board else (tip, at)))
-                self._sheet.labels.append(Label(far, tip, LEFT if way == LEFT else RIGHT))
-                return True
-        return False
+                return way
+        return None
 
-    def _draw_fork(self, strand: Strand, at: complex) -> bool:
+    def _try_drawing_fork(self, strand: Strand, at: complex) -> bool:
         if not self._take_way(at, _TO_FORK):
             return False
         self._sheet.run_wire(at, at + _TO_FORK)
@@ -128,7 +145,8 @@ def _node_places(sheet: Sheet, cell: complex) -> dict[str, complex]:
         return {}
     points = {}
     for node, net in zip(sheet.netlist.nodes, sheet.netlist.node_nets, strict=True):
-        if (point := parse_point(node)) and net in sheet.netlist.terminals:
+        point = parse_point(node)
+        if point and net in sheet.netlist.terminals:
             points[net] = point
     columns = sorted({column for column, _ in points.values()})
     rows = sorted({row for _, row in points.values()}, reverse=isinstance(game, BirdCage))

@@ -64,7 +64,7 @@ class _Writer:
             f"(lib_symbols\n{library})",
             *self._wires(),
             *map(self._label, self._sheet.labels),
-            *(f"(no_connect (at {self._place(at)}) {self._id()})" for at in self._sheet.open_pins),
+            *(f"(no_connect (at {self._place(at)}) {self._new_id()})" for at in self._sheet.open_pins),
             *map(self._symbol, self._sheet.symbols),
             *self._notes(),
             '(sheet_instances (path "/" (page "1")))',
@@ -75,18 +75,19 @@ class _Writer:
         wires = self._sheet.wires + self._sheet.bypasses
         for start, end in wires:
             points = f"(pts (xy {self._place(start)}) (xy {self._place(end)}))"
-            yield f"(wire {points} (stroke (width 0) (type default)) {self._id()})"
-        for point, meeting in Counter(point for wire in wires for point in wire).items():
-            if meeting > 2:
-                yield f"(junction (at {self._place(point)}) (diameter 0) (color 0 0 0 0) {self._id()})"
+            yield f"(wire {points} (stroke (width 0) (type default)) {self._new_id()})"
+        wire_ends = Counter(point for wire in wires for point in wire)
+        for point, wires_meeting in wire_ends.items():
+            if wires_meeting > 2:
+                yield f"(junction (at {self._place(point)}) (diameter 0) (color 0 0 0 0) {self._new_id()})"
 
     def _label(self, label: Label) -> str:
         place = f"(at {self._place(label.at)} {_ANGLES[label.way]})"
         side = "left" if label.way == RIGHT else "right"
         if label.net == GROUND:
-            return f'(global_label "GND" (shape passive) {place} {text_style(side)} {self._id()})'
+            return f'(global_label "GND" (shape passive) {place} {text_style(side)} {self._new_id()})'
         style = text_style(f"{side} bottom", size=1 if label.is_minor else 1.5)
-        return f"(label {string(label.net)} {place} {style} {self._id()})"
+        return f"(label {string(label.net)} {place} {style} {self._new_id()})"
 
     def _symbol(self, symbol: Symbol) -> str:
         part = symbol.part
@@ -97,24 +98,28 @@ class _Writer:
         instance = f'(path "/{self._root_id}" (reference {string(str(part.reference))}) {unit})'
         lines = [
             f"(symbol (lib_id {string(f'{LIBRARY}:{part.type.name}')}) {place} {unit}",
-            f"(in_bom yes) (on_board {on_board}) {self._id()}",
+            f"(in_bom yes) (on_board {on_board}) {self._new_id()}",
             *self._shown_fields(symbol),
             *self._hidden_fields(symbol),
-            *(f'(pin "{pad_of[pin]}" {self._id()})' for pin in symbol.pins),
+            *(f'(pin "{pad_of[pin]}" {self._new_id()})' for pin in symbol.pins),
             f'(instances (project "{PROJECT}" {instance})))',
         ]
         return "\n    ".join(lines)
 
     def _shown_fields(self, symbol: Symbol) -> Iterator[str]:
         """Above a level symbol, and to the right of an upright one."""
-        clear = drawing_of(symbol.part.type).half_height
-        is_upright = symbol.way in (UP, DOWN)
-        at = symbol.centre + ((clear + 2) * RIGHT + 0.4 * UP if is_upright else (clear + 1.5) * UP)
-        angle = 90 if is_upright else 0  # a field turns with its symbol, so this turns it back
-        yield field("Reference", str(symbol.part.reference), f"{self._place(at)} {angle}", text_style())
-        yield field(
-            "Value", _value_text(symbol.part), f"{self._place(at + 0.8 * DOWN)} {angle}", text_style()
-        )
+        half_height = drawing_of(symbol.part.type).half_height
+        if symbol.way in (UP, DOWN):
+            offset = (half_height + 2) * RIGHT + 0.4 * UP
+            angle = 90  # a field turns with its symbol, so this turns it back
+        else:
+            offset = (half_height + 1.5) * UP
+            angle = 0
+        reference_at = symbol.centre + offset
+        value_at = reference_at + 0.8 * DOWN
+        part = symbol.part
+        yield field("Reference", str(part.reference), f"{self._place(reference_at)} {angle}", text_style())
+        yield field("Value", _value_text(part), f"{self._place(value_at)} {angle}", text_style())
 
     def _hidden_fields(self, symbol: Symbol) -> Iterator[str]:
         part = symbol.part
@@ -136,12 +141,12 @@ class _Writer:
             notes.append(f"{supply.reference} is the Nano's USB cable. Fit no other supply.")
         for line, note in enumerate([*notes, ".op"]):
             at = self._place(self._top_left + _FIRST_NOTE + 1.5 * line * DOWN)
-            yield f"(text {string(note)} (at {at} 0) {text_style('left', size=2)} {self._id()})"
+            yield f"(text {string(note)} (at {at} 0) {text_style('left', size=2)} {self._new_id()})"
 
     def _place(self, point: complex) -> str:
         return millimetres(point - self._top_left)
 
-    def _id(self) -> str:
+    def _new_id(self) -> str:
         return f'(uuid "{next(self._ids)}")'
 
 

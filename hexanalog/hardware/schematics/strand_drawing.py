@@ -46,7 +46,7 @@ def draw_part(sheet: Sheet, arm: Arm, start: complex, way: complex) -> complex:
 
 
 def draw_fork(sheet: Sheet, strand: Strand, start: complex) -> None:
-    """Rightwards."""
+    """A switch whose arms each end in a label, drawn rightwards from `start`."""
     assert strand.switch
     throws = _draw_first_pole(sheet, strand.switch, start, RIGHT)
     can_loop = _can_close_loop(sheet, strand)
@@ -73,7 +73,7 @@ def _draw_link(sheet: Sheet, switch: Part, arms: tuple[Arm, ...], start: complex
             sheet.bypasses.append((throw + way, at))
         if arm.has_second_pole:
             at = _draw_second_pole(sheet, switch, at, way)
-        aside = throw - (start + _PART_LENGTH * way)
+        aside = throw - (start + _PART_LENGTH * way)  # from the link's centre line to this arm's
         sheet.run_wire(at, end - way + aside, end)
 
 
@@ -112,7 +112,10 @@ def _minor_label(net: str, at: complex, way: complex) -> Label:
 
 
 def _can_close_loop(sheet: Sheet, strand: Strand) -> bool:
-    """A cell's switch can't, since no other short meets it, and it closes one throw at a time."""
+    """Whether this switch could be part of a loop with no resistance.
+
+    A cell's switch can't, since no other short meets it, and it closes one throw at a time.
+    """
     parts = (terminal.part for terminal in sheet.netlist.terminals[strand.start])
     others = (part for part in parts if part is not strand.switch)
     return any(part.throws or part.is_supply or part.type.conduction is Conduction.FREELY for part in others)
