@@ -92,11 +92,14 @@ class Loads:
         return max(given, taken)
 
     def _bounded_paths(self) -> Iterator[tuple[_Path, float]]:
-        """Small islands, of nets that no resistor parts, give the best bound beside a part's own resistor.
+        """Each path, with the most amps that it can carry: the supply over the least ohms in series.
 
-        Large ones, of all that conducts, find a resistor in series with the whole board.
+        The nets are grouped into islands in two ways, and the tighter bound is taken. Small islands are
+        joined only by shorts, and find a part's own resistor. Large ones are joined by all that conducts,
+        and find a resistor in series with the whole board.
         """
         every_path = (path for part in self._netlist.parts for path in self._paths_through(part))
+        # No current flows out of the lowest rail, or into the highest.
         paths = [path for path in every_path if path.start != self._lowest and path.end != self._highest]
         driven = driven_nets(self._netlist, DRIVING_ROLES)
         small = _Islands(paths, driven, joined_by=[path for path in paths if not path.ohms])
@@ -137,6 +140,8 @@ def joined_nets(nets: Iterable[str], pairs: Iterable[Sequence[str]]) -> dict[str
 
 
 class _Islands:
+    """The nets in groups, with the paths into and out of each. A driven net is an island by itself."""
+
     def __init__(self, paths: Sequence[_Path], driven: set[str], joined_by: Sequence[_Path]) -> None:
         self._driven = driven
         inland = ((path.start, path.end) for path in joined_by if driven.isdisjoint((path.start, path.end)))
@@ -150,6 +155,7 @@ class _Islands:
                 self._ways_in[self._island[path.end]].append(path)
 
     def ohms_before(self, path: _Path) -> float:
+        """The least that a current has passed through to reach the start of this path."""
         if path.start in self._driven:
             return 0.0
         return _in_parallel(filter(path.can_flow_with, self._ways_in[self._island[path.start]]))
@@ -170,7 +176,12 @@ def _in_parallel(paths: Iterable[_Path]) -> float:
 
 
 def _greatest_conductance(resistors: Iterable[Branch]) -> float:
-    """Every node on one rail or the other draws the most. Even then, one side of a triangle is idle."""
+    """A bound on the siemens between the rails, whichever nodes are shorted to them.
+
+    The most is drawn when every node is on one rail or the other, so this bounds a maximum cut. Two corners
+    of any triangle then share a rail, and the side between them is idle. So each triangle's least side comes
+    off the total, and off all three sides, so that no conductance is taken off twice.
+    """
     siemens: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for resistor in resistors:
         siemens[min(resistor.ends)][max(resistor.ends)] += 1 / resistor.value

@@ -122,6 +122,7 @@ def _islands(circuit: Circuit, root: Ints) -> tuple[Mask, Ints, Mask]:
     """The floating nodes, the anchors, and the idle nodes."""
     wiring = circuit.wiring
     node_count = len(root)
+    # Nothing can float if the fixed branches join every node, unless one of them has been opened.
     if wiring.always_joined and not np.count_nonzero(wiring.fixed & ~circuit.closed):
         no_nodes = np.zeros(node_count, dtype=bool)
         return no_nodes, np.array([wiring.ground]), no_nodes.copy()
@@ -162,14 +163,18 @@ def _spanning_forest(ground: int, edges: _Edges) -> tuple[list[TreeEdge], list[i
 
 
 def _looped(circuit: Circuit, forest: list[TreeEdge], closing: list[int]) -> list[int]:
-    """The closing branches, and the forest's branches between their ends."""
+    """The closing branches, and the forest's branches between their ends (their fundamental cycles).
+
+    Each branch that is found is contracted, as in union-find, so that no later walk goes along it again.
+    """
     if not closing:
         return []
     edge_above = {edge.child: edge for edge in forest}
     order = {edge.child: index for index, edge in enumerate(forest)}
-    merged: dict[int, int] = {}  # skips what is already marked, which keeps the walks short
+    merged: dict[int, int] = {}  # for a node whose branch above is found: some ancestor
 
     def top(node: int) -> int:
+        """The highest node that the branches found so far lead up to. It halves the path on its way."""
         while node in merged:
             merged[node] = merged.get(merged[node], merged[node])
             node = merged[node]

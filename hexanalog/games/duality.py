@@ -28,7 +28,8 @@ class _Block(NamedTuple):
     """A 2-connected piece of a graph."""
 
     edges: Edges
-    ends_in_terminals_edge: bool
+    has_terminals_edge: bool
+    """Whether it holds the extra edge between the terminals. If so, that is the last of `edges`."""
 
 
 def dual(game: Game, *, ohms: Quantity = 1) -> GraphGame:
@@ -47,19 +48,26 @@ def dual(game: Game, *, ohms: Quantity = 1) -> GraphGame:
     """
     primal = _switching(game)
     standard = parse_ohms(ohms)
-    *ends, (alpha, beta) = _dual_edges(primal)
-    names = {alpha: "alpha", beta: "beta"}
-    numbers = count(1)
-    for faces in ends:
-        for face in faces:
-            if face not in names:
-                names[face] = f"f{next(numbers)}"
+    *ends, terminals = _dual_edges(primal)
+    names = _face_names(ends, terminals)
 
     links = []
     for (left, right), own_ohms, name in zip(ends, primal.link_ohms.tolist(), primal.sites, strict=True):
         dual_ohms = None if math.isnan(own_ohms) else standard**2 / own_ohms
         links.append(Link(names[left], names[right], dual_ohms, name))
     return GraphGame(tuple(links), tuple(names.values()), ("alpha", "beta"), first=primal.players[1])
+
+
+def _face_names(ends: Edges, terminals: tuple[int, int]) -> dict[int, str]:
+    """The dual's nodes: `alpha` and `beta`, and then `f1`, `f2` and so on, as the links first meet them."""
+    alpha, beta = terminals
+    names = {alpha: "alpha", beta: "beta"}
+    numbers = count(1)
+    for faces in ends:
+        for face in faces:
+            if face not in names:
+                names[face] = f"f{next(numbers)}"
+    return names
 
 
 def is_self_dual(game: Game) -> bool | None:
@@ -80,7 +88,7 @@ def is_self_dual(game: Game) -> bool | None:
     for block in _blocks(_edges(primal)):
         has_match = _take_match(block, unmatched)
         if not has_match:
-            return has_match
+            return has_match  # False, or None if in doubt
     return True
 
 
@@ -88,9 +96,9 @@ def _take_match(block: _Block, others: list[_Block]) -> bool | None:
     """Remove the first of `others` that can be redrawn as this block. None if that stays in doubt."""
     is_in_doubt = False
     for index, other in enumerate(others):
-        if other.ends_in_terminals_edge != block.ends_in_terminals_edge:
+        if other.has_terminals_edge != block.has_terminals_edge:
             continue
-        is_same = same_when_redrawn(block.edges, other.edges, mark_last_edge=block.ends_in_terminals_edge)
+        is_same = same_when_redrawn(block.edges, other.edges, mark_last_edge=block.has_terminals_edge)
         if is_same:
             del others[index]
             return True

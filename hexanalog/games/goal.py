@@ -25,7 +25,8 @@ class Goal(NamedTuple):
     """A group that touches all the `needed` marks, or else a loop whose winding isn't 0 (modulo `modulus`).
 
     The vertices are the sites, then any that belong to the player from the start. Vertex v is joined to
-    `others[first[v] : first[v + 1]]`.
+    `others[first[v] : first[v + 1]]`, and the same slice of `windings` says how far each of those edges
+    winds. Where no vertex has a mark, `needed` is ABSENT, which no group's marks can equal.
     """
 
     first: Ints
@@ -101,11 +102,14 @@ def add_stone(goal: Goal, forest: Ints, site: int) -> bool:
     return bool(forest[site, MARKS] == goal.needed)
 
 
-def reaches(goal: Goal, board: Ints, state: int, also: int, forest: Ints) -> bool:
-    """Whether the sites in either of two states reach the goal. It leaves them in the forest."""
+def reaches(goal: Goal, board: Ints, state: int, other_state: int, forest: Ints) -> bool:
+    """Whether the sites in either of two states reach the goal. Give ABSENT for no second state.
+
+    It leaves the sites in the forest, as far as it got.
+    """
     empty_forest(goal, len(board), forest)
     for site in range(len(board)):
-        if (board[site] == state or board[site] == also) and add_stone(goal, forest, site):
+        if (board[site] == state or board[site] == other_state) and add_stone(goal, forest, site):
             return True
     return False
 
@@ -113,18 +117,18 @@ def reaches(goal: Goal, board: Ints, state: int, also: int, forest: Ints) -> boo
 def find_winners(rules: Rules, boards: Ints, winners: Ints) -> None:
     """For each board, the winner's state, or 0 while the game goes on."""
     forest = new_forest(rules.goals[0])
-    by_default = rules.winners[2]
+    default_winner = rules.winners[2]  # such as Cut, who has no goal and wins by blocking; 0 if none
     for index in range(len(boards)):
         winners[index] = 0
         for player in range(2):
-            if player + 1 == by_default:
+            if player + 1 == default_winner:
                 continue
             if reaches(rules.goals[player], boards[index], player + 1, ABSENT, forest):
                 winners[index] = rules.winners[player]
                 break
             # The goal is lost once the free sites, whose state is 0, can no longer complete it.
-            if by_default and not reaches(rules.goals[player], boards[index], player + 1, 0, forest):
-                winners[index] = by_default
+            if default_winner and not reaches(rules.goals[player], boards[index], player + 1, 0, forest):
+                winners[index] = default_winner
 
 
 def smallest_chain(goal: Goal, sites: list[int], site_count: int) -> list[int]:

@@ -60,8 +60,11 @@ class Shape:
 
 
 def isomorphic(one: Shape, other: Shape, spend: Callable[[], None]) -> bool:
-    """`spend` is called for each try, and may raise to end a search that is too long."""
-    tries = [iter([(one, other)])]
+    """A depth-first search over the ways to mark a node in each shape, until their colours give a match.
+
+    `spend` is called for each try, and may raise to end a search that is too long.
+    """
+    tries = [iter([(one, other)])]  # at each depth, the pairs of shapes that are still to be tried
     while tries:
         pair = next(tries[-1], None)
         if pair is None:
