@@ -93,9 +93,11 @@ def holds(game: Game, first: str, pairs: Pairs, deadline: float = math.inf) -> b
         # Bit p of a division's number says which site of pair p the first player gets.
         divisions = np.arange(start, start + batch_size)
         halves = (divisions[:, None] >> each_pair) & 1
+        first_players_sites = sites[each_pair, halves]
+        # The opponent (state 2) has every site, except those that then go to the first player (state 1).
         boards = np.full((batch_size, len(game.sites)), 2, dtype=np.int8)
         boards[:, game.sites.index(first)] = 1
-        np.put_along_axis(boards, sites[each_pair, halves], 1, axis=1)
+        np.put_along_axis(boards, first_players_sites, 1, axis=1)
         if (game.winners_on(boards) != 1).any():
             return False
     return True
@@ -163,15 +165,16 @@ def _satisfy(game: Game, wins: Sequence[list[int]], deadline: float) -> tuple[in
             solver.conf_budget(_CONFLICTS_PER_TRY)
             is_satisfied = solver.solve_limited(assumptions=[formula.is_first[first]])
             if is_satisfied:
-                return first, _needed(first, formula.pairs_in(solver.get_model()), wins)
+                return first, _without_spare_pairs(first, formula.pairs_in(solver.get_model()), wins)
             if is_satisfied is None:  # the budget ran out, so this move gets another try later
                 undecided.append(first)
     return None
 
 
-def _needed(first: int, pairs: _SitePairs, wins: Sequence[list[int]]) -> _SitePairs:
+def _without_spare_pairs(first: int, pairs: _SitePairs, wins: Sequence[list[int]]) -> _SitePairs:
     """The pairs less those that nothing depends on, whose sites are then dummies."""
     still_open = (set(win) for win in wins if first not in win)
+    # For each win that the first move doesn't block, the pairs that do.
     blockers = [{pair for pair in pairs if win.issuperset(pair)} for win in still_open]
     kept = set(pairs)
     for pair in pairs:

@@ -25,8 +25,9 @@ _NO_MOVE = -1
 _UNKNOWN, _FALLS_SHORT, _REACHES = range(3)
 
 # A row of the stack: each player's cells, the untried moves, the move being tried, and what the win needs.
+# The first two columns are numbered as the players are, so `stack[depth, player]` is that player's cells.
 _STACK_COLUMNS = 5
-_FIRSTS, _SECONDS, _UNTRIED, _TRYING, _NEEDS = range(_STACK_COLUMNS)
+_FIRST_CELLS, _SECOND_CELLS, _UNTRIED, _TRYING, _NEEDS = range(_STACK_COLUMNS)
 
 # A row of the table: a position's key with its winner in the lowest bits, and what the win needs.
 _KEY_AND_WINNER, _PROVED_BY = range(2)
@@ -71,7 +72,9 @@ class SmallSolver:
         known = np.zeros((2, 2**count), dtype=np.int8)
         self._referee = _Referee(rules, root.board.copy(), self._free, new_forest(rules.goals[0]), known)
         table_bytes = max(megabytes * 10**6 - known.size, _LEAST_TABLE_BYTES)
-        rows = min(table_bytes // _BYTES_PER_ROW, 3**count, 2 ** (count + 2))
+        # Each free cell has three states, but a search meets far fewer positions than that allows.
+        useful_rows = min(3**count, 2 ** (count + 2))
+        rows = min(table_bytes // _BYTES_PER_ROW, useful_rows)
         self._table = np.zeros((rows | 1, 2), dtype=np.int64)  # an odd size spreads the keys
 
     def covers(self, position: Position) -> bool:
@@ -87,8 +90,8 @@ class SmallSolver:
         """The winner's state."""
         made = self._moves_since_root(position)
         stack = np.zeros((len(self._free) + 1 - made, _STACK_COLUMNS), dtype=np.int64)
-        stack[0, _FIRSTS] = self._cells_in(position, 1)
-        stack[0, _SECONDS] = self._cells_in(position, 2)
+        stack[0, _FIRST_CELLS] = self._cells_in(position, 1)
+        stack[0, _SECOND_CELLS] = self._cells_in(position, 2)
         stack[0, _TRYING] = _NO_MOVE
         search = _Search(self._narrows, self._movers[made:], stack, self._table, self._merit)
 
@@ -138,11 +141,12 @@ def _examine(search: _Search, referee: _Referee, depth: int) -> int:
         return int(entry & _WINNER_MASK)
 
     every_cell = (1 << len(referee.free)) - 1
-    vacant = every_cell & ~(stack[depth, _FIRSTS] | stack[depth, _SECONDS])
+    vacant = every_cell & ~(stack[depth, _FIRST_CELLS] | stack[depth, _SECOND_CELLS])
     stack[depth, _UNTRIED] = vacant
     stack[depth, _NEEDS] = 0 if search.narrows else every_cell
     mover = search.movers[depth]
     for player in (mover, 1 - mover):
+        # If even every vacant cell is too little for this player, the other will reach the goal.
         if not _joins(referee, player, stack[depth, player] | vacant):
             return int(referee.rules.winners[1 - player])
     return _look_one_move_ahead(search, referee, depth)
@@ -166,9 +170,9 @@ def _look_one_move_ahead(search: _Search, referee: _Referee, depth: int) -> int:
                 if search.narrows:
                     stack[depth, _NEEDS] = cell
                 return int(mover + 1)
-            stack[depth, _UNTRIED] &= ~cell
+            stack[depth, _UNTRIED] &= ~cell  # in a misère game, joining loses
         elif must_block and _joins(referee, 1 - mover, theirs | cell):
-            stack[depth, _UNTRIED] &= cell
+            stack[depth, _UNTRIED] &= cell  # only the block is left, and after a second threat nothing is
             stack[depth, _NEEDS] |= cell
     return _NO_WINNER
 
@@ -186,14 +190,18 @@ def _try_best_move(search: _Search, depth: int) -> None:
     stack[depth, _UNTRIED] &= ~(1 << best)
     stack[depth, _TRYING] = best
 
-    stack[depth + 1, _FIRSTS] = stack[depth, _FIRSTS]
-    stack[depth + 1, _SECONDS] = stack[depth, _SECONDS]
+    stack[depth + 1, _FIRST_CELLS] = stack[depth, _FIRST_CELLS]
+    stack[depth + 1, _SECOND_CELLS] = stack[depth, _SECOND_CELLS]
     stack[depth + 1, mover] |= 1 << best
     stack[depth + 1, _TRYING] = _NO_MOVE
 
 
 def _back_up(search: _Search, depth: int, winner: int) -> int:
-    """Pass a win up to the loser's last move, and return that depth: -1 if the loser has made none."""
+    """Pass a win up to the loser's last move, and return that depth: -1 if the loser has made none.
+
+    Each position on the way goes into the table. The loser is left only the moves that the win needs, since
+    the same win answers any other.
+    """
     stack = search.stack
     while True:
         needs = stack[depth, _NEEDS]
@@ -238,7 +246,7 @@ def _joining_wins(rules: Rules) -> bool:
 
 
 def _key(stack: Ints, depth: int) -> int:
-    return int((stack[depth, _FIRSTS] << MAX_FREE) | stack[depth, _SECONDS])
+    return int((stack[depth, _FIRST_CELLS] << MAX_FREE) | stack[depth, _SECOND_CELLS])
 
 
 def _slot(key: int, size: int) -> int:

@@ -31,7 +31,7 @@ from hexanalog.players.hex_solver.bitboards import (
 MAX_FULLS = 8
 MAX_SEMIS = 16
 SIDES = 2
-NO_CARRIER = ~NO_CELLS
+NO_CARRIER = ~NO_CELLS  # stands for no connection. It has every bit, so any real carrier is smaller
 
 
 class Connections(NamedTuple):
@@ -98,6 +98,7 @@ def connect(found: Connections, nodes: int, moves_first: bool) -> Cells:
         x = found.queue[taken, 0]
         z = found.queue[taken, 1]
         taken += 1
+        # A pair is queued once for each of its full connections, so this entry is for the next of them.
         first = found.fulls[x, z, found.combined_count[x, z]]
         found.combined_count[x, z] += 1
         found.combined_count[z, x] += 1
@@ -114,7 +115,10 @@ def connect(found: Connections, nodes: int, moves_first: bool) -> Cells:
 
 
 def must_play(found: Connections, free: Cells) -> tuple[Cells, Cells]:
-    """The cells that break every semi connection between the sides, and the cells that show it."""
+    """The cells that lie in every semi connection between the sides, of which the opponent must take one.
+
+    The second result is the union of the carriers that were needed to rule the other cells out.
+    """
     return _intersect_semis(found.semis, found.semi_count, 0, 1, free, NO_CELLS)
 
 
@@ -150,6 +154,7 @@ def _and_rule(
         is_semi = bool(cell[z]) and not (joins_sides and moves_first)
         for index in range(found.combined_count[z, y]):
             second = found.fulls[z, y, index]
+            # The carriers must miss each other and the ends. `first` was tested against y above.
             if second & (first | cell[x]) or second == NO_CARRIER:
                 continue
             full = _new_full(found, low, high, first | second | cell[z], is_semi)

@@ -19,9 +19,11 @@ from hexanalog.circuits.wiring import Wiring
 class Plan(NamedTuple):
     row_count: int
     stamps: Ints  # branch, row, and 0 for a conductance or ±1 for the current that sources push through it
-    first: Ints  # unknown k is coupled to later[first[k] : first[k + 1]], in the pair rows of those numbers
+    # When unknown k is eliminated, it is coupled to the unknowns later[first[k] : first[k + 1]].
+    # Entry i of `later` has the i-th of the pairs' rows.
+    first: Ints
     later: Ints
-    fills: Ints  # for each two of those in turn, the row that couples them
+    fills: Ints  # for each unknown, and each two that it is coupled to, the row that couples those two
     voltage_rows: Ints  # for each node
 
 
@@ -32,19 +34,20 @@ class _Rows:
         self.unknown = {root: number for number, root in enumerate(eliminated)}
         self.later = [sorted(self.unknown[root] for root in others) for others in eliminated.values()]
         self.pairs = [(unknown, other) for unknown, others in enumerate(self.later) for other in others]
-        self._zeros = 2 * len(eliminated)
-        self.pair_row = {pair: row for row, pair in enumerate(self.pairs, start=self._zeros + 1)}
-        self.count = self._zeros + 1 + len(self.pairs)
+        self._row_of_zeros = 2 * len(eliminated)
+        self.pair_row = {pair: row for row, pair in enumerate(self.pairs, start=self._row_of_zeros + 1)}
+        self.count = self._row_of_zeros + 1 + len(self.pairs)
 
     def voltage_row(self, root: int) -> int:
         """For an unknown, this row starts as the current fed into it."""
         if root not in self.unknown:
-            return self._zeros
+            return self._row_of_zeros
         return len(self.unknown) + self.unknown[root]
 
     def stamps(self, branch: int, tail: int, head: int) -> list[tuple[int, int, int]]:
         """For a branch between these two roots, of which at least one is unknown."""
         ends = sorted(self.unknown[root] for root in (tail, head) if root in self.unknown)
+        # With one unknown end, it conducts to the known nodes, and that row has the unknown's own number.
         conductance_row = self.pair_row[ends[0], ends[1]] if len(ends) == 2 else ends[0]
         stamps = [(branch, conductance_row, 0)]
         for root, sign in ((tail, 1), (head, -1)):

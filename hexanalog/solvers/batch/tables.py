@@ -74,29 +74,40 @@ def tables_for(wiring: Wiring, value: Floats, short: float, meters: Ints, varied
 def _switching(wiring: Wiring) -> _Switching:
     # A padded condition holds in every state, so any site will do for it.
     sites = np.maximum(wiring.sites, 0)
+    # By branch, condition and state. Bit s of `closed_in` says whether the condition holds in state s.
     passes = (wiring.closed_in[..., None] >> np.arange(STATES)) & 1
     is_gated = (wiring.sites[:, 1:] != FIXED).any(axis=1)
-    # Each condition is its site, and then whether it holds in each state. Equal rows share a gate.
-    conditions = np.dstack([wiring.sites, passes])[is_gated]
-    distinct, which = np.unique(conditions, axis=0, return_inverse=True)
-    gate_count = len(distinct)
-    by_gate = distinct[::-1]  # the gates are numbered from the last row to the first
-    gates = Gates(
-        switches=np.ascontiguousarray(gate_count + np.maximum(by_gate[..., 0], 0), dtype=np.int64),
-        passes=np.ascontiguousarray(by_gate[..., 1:], dtype=np.float64),
-    )
+    gates, gate_of_branch = _gates(wiring.sites[is_gated], passes[is_gated])
 
+    # A branch that has no gate follows the site of its first condition.
+    gate_count = len(gates.switches)
     switch = gate_count + sites[:, 0]
-    switch[is_gated] = gate_count - 1 - which.ravel()
+    switch[is_gated] = gate_of_branch
     closed = passes[:, 0].copy()
     closed[is_gated] = _CLOSED_BY_GATE
     return _Switching(gates, switch, closed)
+
+
+def _gates(sites: Ints, passes: Ints) -> tuple[Gates, Ints]:
+    """The gates for branches with these conditions, and each branch's gate. Equal conditions share one."""
+    # Each condition is its site, and then whether it holds in each state.
+    conditions = np.dstack([sites, passes])
+    distinct, which = np.unique(conditions, axis=0, return_inverse=True)
+    gate_count = len(distinct)
+    by_gate = distinct[::-1]  # the gates are numbered from the last row to the first
+    gate_sites = np.maximum(by_gate[..., 0], 0)
+    gates = Gates(
+        switches=np.ascontiguousarray(gate_count + gate_sites, dtype=np.int64),
+        passes=np.ascontiguousarray(by_gate[..., 1:], dtype=np.float64),
+    )
+    return gates, gate_count - 1 - which.ravel()
 
 
 def _stamps(
     plan: Plan, switching: _Switching, siemens: Floats, pushed_volts: Floats, varied_column: Ints
 ) -> Stamps:
     branch, row, current_sign = plan.stamps.T
+    # A stamp adds the conductance itself, or else the current that the sources' volts push through it.
     per_siemens = np.where(current_sign, current_sign * pushed_volts[branch], 1.0)
     factors = per_siemens[:, None] * switching.closed[branch] * siemens[branch, None]
 
