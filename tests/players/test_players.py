@@ -94,9 +94,9 @@ def test_chance_reaches_every_move_and_every_tie_evenly():
 
 
 def test_a_machine_with_a_flaw_follows_its_rule_for_ties_too():
-    start = ha.position("birdcage:2")  # a balanced bridge, whose four arms tie
-    assert ha.player("machine:ties=first,bits=8", start.game).choose(start, 0) == "a1"
-    assert ha.player("machine:ties=last,bits=8", start.game).choose(start, 0) == "c3"
+    start = ha.position("birdcage:2")  # a balanced bridge, whose four arms tie with equal contacts too
+    assert ha.player("machine:ties=first,contact=1", start.game).choose(start, 0) == "a1"
+    assert ha.player("machine:ties=last,contact=1", start.game).choose(start, 0) == "c3"
 
 
 @needs_ngspice
