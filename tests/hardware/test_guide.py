@@ -3,14 +3,16 @@
 import html
 import random
 import re
+from itertools import pairwise
 
 import networkx as nx
 import pytest
 
 import hexanalog as ha
+from hexanalog.hardware.breadboard import Hole
 from hexanalog.views.pictures.board_parts import PITCH
 from hexanalog.views.pictures.boards import draw_boards
-from hexanalog.views.pictures.scene import Polygon
+from hexanalog.views.pictures.scene import Circle, Label, Polygon
 
 from helpers.breadboard import built, stock, strip
 
@@ -67,7 +69,8 @@ def test_the_packs_hold_enough_and_the_sheet_has_every_hole(controller):
     assert all(0 <= int(count) * int(size) - int(needed) < 2 * int(size) for needed, count, size, _ in packs)
     wires = sum(int(needed) for needed, *_, what in packs if what == "Jumper")
     assert wires == (board.folder / "wiring.csv").read_text().count(",wire,") + 25
-    assert all(f"<b>{cell}</b> {kit.probes[cell]}<" in guide for cell in kit.position.game.sites)
+    for cell in kit.position.game.sites:
+        assert f'<b>{cell}</b> <span class="hole">{kit.probes[cell]}<' in guide
 
 
 @pytest.fixture(scope="module", params=[(name, nano) for name in KITS for nano in (None, "nano")], ids=str)
@@ -230,3 +233,39 @@ def test_the_wire_that_stops_the_nano_joins_its_reset_pin_to_ground():
 
 def test_the_guide_asks_for_gold_contacts(board):
     assert "toggle switches, choose gold contacts" in plain(page_of(board))
+
+
+def steps_of(board):
+    rows = re.findall(r'(?s)<label class="row">(.*?)</label>', page_of(board))
+    return [STEP.fullmatch(plain(row)) for row in rows]
+
+
+@pytest.mark.parametrize("controller", [None, "nano"])
+def test_a_circled_number_is_the_step_whose_wire_goes_into_that_hole(controller):
+    kit, board = stock("hex:5", controller)
+    shapes = draw_boards(kit, [1]).shapes
+    circled = {
+        label.at: label.text
+        for circle, label in pairwise(shapes)
+        if isinstance(circle, Circle) and isinstance(label, Label) and label.text.isdigit()
+    }
+    expected = {}
+    for step in steps_of(board):
+        here = [Hole.parse(step[end]) for end in ("start", "end") if step[end].startswith("1:")]
+        if len(here) == 1:
+            expected[here[0].place * PITCH] = step["number"]
+    assert expected
+    assert circled == expected
+
+
+def test_each_wire_s_step_names_a_jumper_that_reaches(board):
+    for step in steps_of(board):
+        if board.parts[step["name"]]["kind"] == "wire":
+            centimetres = int(re.search(r"(\d+) cm", step[0])[1])
+            span = abs(Hole.parse(step["start"]).place - Hole.parse(step["end"]).place) * 0.254
+            assert span + 2 <= centimetres < 1.2 * span + 12
+
+
+def test_every_hole_stands_in_a_box(board):
+    unboxed = re.sub(r'<span class="hole">.*?</span>|<a .*?>', "", page_of(board))
+    assert not re.findall(HOLE, unboxed)

@@ -24,11 +24,10 @@ from hexanalog.machines.meters import DROP
 from hexanalog.machines.promise import PROVED_TOLERANCE, promise, resolution_needed
 from hexanalog.machines.selectors.weakest_link import WeakestLink
 from hexanalog.views.kit.bands import band_of
+from hexanalog.views.kit.board_figure import BoardFigure, board_figure
 from hexanalog.views.kit.checkpoints import joined_stretches, nano_holes, rail_holes
-from hexanalog.views.kit.instructions import instruction
-from hexanalog.views.kit.shopping import shopping_list
+from hexanalog.views.kit.shopping import jumper_centimetres, shopping_list
 from hexanalog.views.pictures.board_parts import BAND_COLOURS
-from hexanalog.views.pictures.boards import draw_boards
 from hexanalog.views.pictures.results import notebook_svg
 from hexanalog.views.wording import Meter
 
@@ -42,14 +41,14 @@ class _Step(NamedTuple):
 
 
 class _Board(NamedTuple):
-    """One breadboard's steps, and its picture as SVG before and after its wires go in."""
+    """One breadboard's steps, and its picture before and after its wires go in."""
 
     number: int
     resistors: list[_Step]
     devices: list[_Step]
     wires: list[_Step]
-    bare: str
-    wired: str
+    bare: BoardFigure
+    wired: BoardFigure
 
 
 def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
@@ -61,7 +60,6 @@ def guide_html(kit: Kit, checks: Sequence[Check], circuitjs_link: str) -> str:
         circuitjs_link=circuitjs_link,
         si=si,
         percent=percent,
-        instruction=instruction,
         **_for_shopping(kit),
         **_for_assembly(kit),
         **_for_checking(kit, checks),
@@ -90,6 +88,7 @@ def _for_assembly(kit: Kit) -> dict[str, Any]:
         "supply": next(step for step in steps if step.part.kind == "supply"),
         "ohms_differ": len(resistor_values) > 1,
         "node_at": lambda hole: node_on_strip.get(hole.strip, ""),
+        "length_of": jumper_centimetres,
         "rails": rail_holes(kit),
         "nano": nano_holes(kit) if kit.controller else None,
     }
@@ -106,8 +105,8 @@ def _board(kit: Kit, number: int, steps: Sequence[_Step]) -> _Board:
         resistors=by_kind["resistor"],
         devices=by_kind["device"],
         wires=by_kind["wire"],
-        bare=draw_boards(kit, [number], wires=False).to_svg(),
-        wired=draw_boards(kit, [number]).to_svg(),
+        bare=board_figure(kit, number, wires=False),
+        wired=board_figure(kit, number, wires=True),
     )
 
 
@@ -128,7 +127,7 @@ def _for_checking(kit: Kit, checks: Sequence[Check]) -> dict[str, Any]:
 def _check_for_template(check: Check) -> dict[str, Any]:
     return {
         "moves": join_moves(check.moves),
-        "changes": [instruction(change) for change in check.changes],
+        "changes": check.changes,
         "probes": check.probes,
         "reading": check.reading,
     }

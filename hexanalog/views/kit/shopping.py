@@ -51,7 +51,7 @@ def _resistors(kit: Kit, line: Line) -> Item:
 
 
 def _wires(kit: Kit) -> Iterator[Item]:
-    lengths = Counter(_jumper_centimetres(wire) for wire in kit.of_kind("wire"))
+    lengths = Counter(jumper_centimetres(wire) for wire in kit.of_kind("wire"))
     for centimetres, count in sorted(lengths.items()):
         if centimetres in _JUMPER_CENTIMETRES:
             what = f"Jumper wire, {centimetres} cm, with a pin at each end"
@@ -88,7 +88,7 @@ def _packs(count: int, size: int) -> str:
     return f"{counted(math.ceil(count * _WITH_SPARES / size), 'pack')} of {size}"
 
 
-def _jumper_centimetres(wire: PlacedPart) -> int:
+def jumper_centimetres(wire: PlacedPart) -> int:
     """Rounded up to the next 10."""
     straight = abs(wire.start.place - wire.end.place) * _HOLE_PITCH_CENTIMETRES
     needed = straight * _WITH_A_BOW + _CENTIMETRES_IN_THE_HOLES

@@ -28,6 +28,8 @@ BAND_COLOURS = {
     "gold": "#c9a227",
     "silver": "#c4c4c4",
 }
+# It comes to 6 pt where the guide prints half a board across A4.
+_SMALLEST_PRINT = 8
 # How far a wire bows out, as a share of its length.
 _BOW = 0.09
 _PIECES_IN_AN_ARC = 16
@@ -86,10 +88,11 @@ def _nano(nano: Part, pins: list[complex], middle: complex) -> Iterator[Shape]:
     yield Polygon(rectangle(middle + 7.6 * PITCH, 3.2 * PITCH, 3 * PITCH), "#c4c4c4", "#55595f")
     yield Label(middle + 7.6 * PITCH, "USB", 11, INK, bold=True)
     yield Label(middle - PITCH, f"{nano.name} {nano.type.short_name}", 14, PAPER, bold=True)
-    for at, pin in zip(pins, nano.type.pins, strict=True):
-        inward = 0.75j * PITCH * (1 if at.imag < middle.imag else -1)
+    for index, (at, pin) in enumerate(zip(pins, nano.type.pins, strict=True)):
+        pitches = 1.3 if index % 2 else 0.7  # neighbours' names would run together on one line
+        inward = 1j * pitches * PITCH * (1 if at.imag < middle.imag else -1)
         yield Circle(at, 3.4, "#e8d9a0")
-        yield Label(at + inward, pin.printed or pin.name, 6, PAPER)
+        yield Label(at + inward, pin.printed or pin.name, _SMALLEST_PRINT, PAPER)
 
 
 def _chip(chip: Part, pins: list[complex], middle: complex) -> Iterator[Shape]:
@@ -103,16 +106,15 @@ def _chip(chip: Part, pins: list[complex], middle: complex) -> Iterator[Shape]:
 
 def _disc(name: str, middle: complex) -> Iterator[Shape]:
     yield Circle(middle, 0.5 * PITCH, "#e8b04a", "#7d6b45", 0.7)
-    yield Label(middle, name, 6.5, INK, bold=True)
+    yield Label(middle, name, _SMALLEST_PRINT, INK)
 
 
-def wire_shapes(wire: PlacedPart, shown_boards: list[int], colour: str) -> Iterator[Shape]:
-    """An arc, or a numbered plug if its other end is on a board that isn't shown."""
+def wire_shapes(wire: PlacedPart, step: int, shown_boards: list[int], colour: str) -> Iterator[Shape]:
+    """An arc, or a plug with its step's number if its other end is on a board that isn't shown."""
     ends = [point_of(hole) for hole in wire.holes if hole.board in shown_boards]
     if len(ends) == 1:
-        size = 8 if len(wire.name) < 4 else 6.5
-        yield Circle(ends[0], 7.4, PAPER, colour, 1.6)
-        yield Label(ends[0], wire.name.removeprefix("W")[:3], size, INK, bold=True)
+        yield Circle(ends[0], 7.4 if step < 100 else 8.2, PAPER, colour, 1.6 if step < 100 else 1)
+        yield Label(ends[0], str(step), _SMALLEST_PRINT, INK, bold=step < 100)
     elif len(ends) == 2:
         left, right = sorted(ends, key=lambda end: end.real)
         arc = _arc(left, right)

@@ -106,10 +106,11 @@ def _kept_holes(kit: Kit, shown: list[int]) -> Iterator[Shape]:
 
 
 def _wires(kit: Kit, shown: list[int], sign_on: Mapping[Strip, str]) -> list[Shape]:
+    step_of = {part: number for number, part in enumerate(kit.steps, start=1)}
     shapes: list[Shape] = []
     for index, wire in enumerate(kit.of_kind("wire")):
         colours = {"+": PLUS, "−": MINUS, None: _WIRE_COLOURS[index % len(_WIRE_COLOURS)]}
-        shapes += wire_shapes(wire, shown, colours[sign_on.get(wire.start.strip)])
+        shapes += wire_shapes(wire, step_of[wire], shown, colours[sign_on.get(wire.start.strip)])
     return sorted(shapes, key=lambda shape: not isinstance(shape, Line))  # no wire hides an end
 
 

@@ -1,0 +1,42 @@
+"""A breadboard's picture in the guide: whole on a screen, and in two enlarged halves on paper."""
+
+from typing import NamedTuple
+
+from hexanalog.hardware.breadboard import COLUMNS
+from hexanalog.hardware.kit import Kit
+from hexanalog.views.pictures.boards import draw_boards
+
+# A half's share of the picture's width. The halves overlap, so that every resistor is whole in one of them.
+_HALF = 0.57
+
+
+class BoardFigure(NamedTuple):
+    name: str
+    """By which the halves refer to the picture, so that the page holds it only once."""
+    svg: str
+    width: int
+    height: int
+    half_width: int
+    half_starts: list[int]
+    """The left edge of each half that is in use."""
+
+
+def board_figure(kit: Kit, board: int, *, wires: bool) -> BoardFigure:
+    scene = draw_boards(kit, [board], wires=wires)
+    top_left, bottom_right = scene.page
+    width = round((bottom_right - top_left).real)
+    half_width = round(width * _HALF)
+    return BoardFigure(
+        name=f"board-{board}-{'wired' if wires else 'bare'}",
+        svg=scene.to_svg(),
+        width=width,
+        height=round((bottom_right - top_left).imag),
+        half_width=half_width,
+        half_starts=[0, width - half_width] if _uses_right_half(kit, board) else [0],
+    )
+
+
+def _uses_right_half(kit: Kit, board: int) -> bool:
+    parts = [*kit.steps, *(wire for _, wire in kit.move_wires)]
+    holes = [*kit.probes.values(), *(hole for part in parts for hole in part.holes)]
+    return any(hole.board == board and hole.place.real > COLUMNS / 2 for hole in holes)
