@@ -94,9 +94,10 @@ def test_chance_reaches_every_move_and_every_tie_evenly():
 
 
 def test_a_machine_with_a_flaw_follows_its_rule_for_ties_too():
-    start = ha.position("birdcage:2")  # a balanced bridge, whose four arms tie with equal contacts too
-    assert ha.player("machine:ties=first,contact=1", start.game).choose(start, 0) == "a1"
-    assert ha.player("machine:ties=last,contact=1", start.game).choose(start, 0) == "c3"
+    # Links side by side have the same drop, however coarsely it is read.
+    start = ha.game([("alpha", "beta", 1, "left"), ("alpha", "beta", 1, "right")]).start()
+    assert ha.player("machine:ties=first,bits=8", start.game).choose(start, 0) == "left"
+    assert ha.player("machine:ties=last,bits=8", start.game).choose(start, 0) == "right"
 
 
 @needs_ngspice
