@@ -33,8 +33,11 @@ def edited(cli):
 @pytest.mark.parametrize("position", ["hex:5 c3 b4", "birdcage:4 a1 b4", LOOP_OF_SHORTS, FLOATING_ISLAND])
 def test_an_unedited_deck_gives_the_usual_reading(cli, edited, position):
     outcome = edited(position=position)
-    found, expected = as_json(outcome), as_json(cli(f"inspect {position} --solver exact --json"))
-    assert (found["candidates"], found["solver"], outcome.err) == (expected["candidates"], "ngspice", "")
+    found = as_json(outcome)
+    expected = as_json(cli(f"inspect {position} --solver exact --json"))
+    assert found["candidates"] == expected["candidates"]
+    assert found["solver"] == "ngspice"
+    assert outcome.err == ""
     for field in ("voltages", "signals", "resistance", "power"):
         assert found[field] == pytest.approx(expected[field], abs=1e-12)
 
@@ -70,7 +73,8 @@ def test_an_edit_changes_the_move(edited, lines):
     assert as_json(outcome)["signals"] == pytest.approx(
         {"a1": 4 / 9, "c1": 1 / 3, "b2": 1 / 9, "a3": 5 / 9, "c3": 2 / 9}
     )
-    assert (as_json(outcome)["move"], outcome.err) == ("a3", "")
+    assert as_json(outcome)["move"] == "a3"
+    assert outcome.err == ""
 
 
 def test_a_deck_saved_on_windows_reads_the_same(cli):
@@ -121,7 +125,8 @@ def test_a_switch_that_disagrees_with_the_position_is_pointed_out(edited):
     stone = ("* V_b2 n_b2 n_minus 0", "V_b2 n_b2 n_minus 0")
     assert "switch at b2" in edited(*stone, position="hex:3").err
     outcome = edited(*stone, position="hex:3", read_as="hex:3 b2")
-    assert (as_json(outcome)["candidates"], outcome.err) == (["b1", "b3"], "")
+    assert as_json(outcome)["candidates"] == ["b1", "b3"]
+    assert outcome.err == ""
 
 
 def test_what_an_edit_cuts_off_floats(edited):
@@ -131,7 +136,8 @@ def test_what_an_edit_cuts_off_floats(edited):
         "Rload n_alpha 0 2",
     )
     assert "float" in outcome.err
-    assert (as_json(outcome)["voltages"]["a2"], as_json(outcome)["resistance"]) == (None, pytest.approx(2))
+    assert as_json(outcome)["voltages"]["a2"] is None
+    assert as_json(outcome)["resistance"] == pytest.approx(2)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +156,8 @@ def test_what_an_edit_cuts_off_floats(edited):
 )
 def test_a_broken_deck_is_an_error_and_does_no_lasting_harm(cli, edited, new, cause):
     outcome = edited(ARM, new)
-    assert (outcome.status, outcome.out) == (2, "")
+    assert outcome.status == 2
+    assert outcome.out == ""
     assert cause in outcome.err
     assert cli("inspect hex:2 --solver ngspice").status == 0
 
@@ -167,7 +174,8 @@ def test_a_deck_for_another_board_or_a_newer_release_is_refused(edited):
 )
 def test_a_link_that_cannot_be_metered_is_refused(edited, lines):
     outcome = edited(ARM, lines)
-    assert (outcome.status, "has no R_c3" in outcome.err) == (2, True)
+    assert outcome.status == 2
+    assert "has no R_c3" in outcome.err
 
 
 def test_a_mistyped_node_and_a_lost_supply_are_pointed_out(edited):
@@ -179,7 +187,8 @@ def test_the_head_gives_the_position_again(cli):
     cli("netlist birdcage:2 c1 --first short -o deck.cir")
     position = Path("deck.cir").read_text().partition("* Position: ")[2].splitlines()[0]
     outcome = cli(f"inspect {position} --deck deck.cir --json")
-    assert (as_json(outcome)["to_play"], outcome.err) == ("cut", "")
+    assert as_json(outcome)["to_play"] == "cut"
+    assert outcome.err == ""
 
 
 @pytest.mark.parametrize(
@@ -187,28 +196,24 @@ def test_the_head_gives_the_position_again(cli):
 )
 def test_a_supply_may_be_written_in_any_way(edited, supply):
     outcome = edited("n_alpha 0 1", supply)
-    assert ([as_json(outcome)[key] for key in ("supply_current", "resistance", "power")], outcome.err) == (
-        pytest.approx([1, 1, 1]),
-        "",
+    assert [as_json(outcome)[key] for key in ("supply_current", "resistance", "power")] == pytest.approx(
+        [1, 1, 1]
     )
+    assert outcome.err == ""
 
 
 def test_what_ngspice_solves_with_a_warning_is_read_with_it(edited):
     outcome = edited(ARM, f"{ARM}\nC1 n_a2 x 1u\nC2 x 0 1u")
-    assert (as_json(outcome)["voltages"]["a2"], "singular" in outcome.err) == (
-        pytest.approx(0.5, abs=1e-6),
-        True,
-    )
+    assert as_json(outcome)["voltages"]["a2"] == pytest.approx(0.5, abs=1e-6)
+    assert "singular" in outcome.err
 
 
 def test_an_included_file_runs_no_commands_and_is_named_in_messages(edited):
     Path("more.cir").write_text(".control\nshell touch ran\n.endc\nRx n_a2 0 4k7\nQ1 n_a2 n_c2 0 nomodel\n")
     errors = edited(ARM, f"{ARM}\n.include more.cir").err
-    assert ("'more.cir', line 4" in errors, "'more.cir', line 5" in errors, Path("ran").exists()) == (
-        True,
-        True,
-        False,
-    )
+    assert "'more.cir', line 4" in errors
+    assert "'more.cir', line 5" in errors
+    assert not Path("ran").exists()
 
 
 @pytest.mark.parametrize("value", ["10 000", "1 000k", "10\u00a0000"])
@@ -242,11 +247,10 @@ def test_a_kit_s_own_deck_and_kicad_s_export_play_the_machine_s_move(cli, positi
     if by_kicad:
         export = "kicad-cli sch export netlist --format spice -o machine.cir machine.kicad_sch"
         subprocess.run(export.split(), cwd="kit", check=True, capture_output=True)
-    outcome, ideal = (
-        cli(f"inspect {position} --deck kit/machine.cir --json"),
-        ha.read(ha.position(position), "exact"),
-    )
-    assert (as_json(outcome)["move"] in ideal.candidates, outcome.err) == (True, "")
+    outcome = cli(f"inspect {position} --deck kit/machine.cir --json")
+    ideal = ha.read(ha.position(position), "exact")
+    assert as_json(outcome)["move"] in ideal.candidates
+    assert outcome.err == ""
     assert as_json(outcome)["resistance"] >= 9_999 * ideal.resistance
     fewer = position.rpartition(" ")[0]
     assert f"switch at {position[-2:]}" in cli(f"inspect {fewer} --deck kit/machine.cir").err or (

@@ -17,7 +17,8 @@ def test_a_list_of_moves_is_listed_under_the_game_named(cli):
 
 def test_stones_can_be_set_up_in_any_game(cli):
     report = as_json(cli("inspect birdcage:3 cut=a1,c1 short=b2 to_play=cut e5 --solver ideal --json"))
-    assert (report["stones"], report["to_play"]) == ({"cut": ["a1", "c1", "e5"], "short": ["b2"]}, "short")
+    assert report["stones"] == {"cut": ["a1", "c1", "e5"], "short": ["b2"]}
+    assert report["to_play"] == "short"
     assert "both players" in cli("inspect hex:3 black=a1 white=A1").err
     assert "black and white, not 'red'" in cli("inspect hex:3 red=a1").err
 
@@ -76,7 +77,8 @@ def test_who_starts_may_be_given_beside_a_file(cli, words):
     Path("named.txt").write_text("birdcage:3\nMy first short game\na1 c1")
     Path("report.json").write_text(cli("inspect birdcage:3 a1 c1 --first short --solver ideal --json").out)
     report = as_json(cli(f"export {words} --json"))
-    assert (report["moves"], report["stones"]) == (["a1", "c1"], {"short": ["a1"], "cut": ["c1"]})
+    assert report["moves"] == ["a1", "c1"]
+    assert report["stones"] == {"short": ["a1"], "cut": ["c1"]}
     assert as_json(cli("export named.txt --json"))["first"] == "cut"
 
 
@@ -90,7 +92,8 @@ def test_a_game_s_name_may_say_who_starts():
 def test_moves_as_numbers_count_as_openspiel_does(cli, text):
     Path("moves.txt").write_text(text)
     outcome = cli("export hex:3 moves.txt --format json")
-    assert (json.loads(outcome.out)["moves"], "OpenSpiel" in outcome.err) == (["b2", "b1", "a3"], True)
+    assert json.loads(outcome.out)["moves"] == ["b2", "b1", "a3"]
+    assert "OpenSpiel" in outcome.err
 
 
 def listed(text, **options):

@@ -85,7 +85,8 @@ def test_a_file_of_many_games_lets_you_pick(cli):
     assert "from 1 to 10,000" in cli("export all.hsgf --game 0").err
     Path("two.sgf").write_text(GOLEM + "\n(;GM[1])")
     listed = cli("export two.sgf --list").out.splitlines()
-    assert ("12 moves  one v. two" in listed[0], "record of Go" in listed[1]) == (True, True)
+    assert "12 moves  one v. two" in listed[0]
+    assert "record of Go" in listed[1]
 
 
 @pytest.mark.parametrize("name", ["end\\", "a]b", "x];y", "(smile:])", "[[]]"])
@@ -214,7 +215,8 @@ def test_our_own_printed_board_reads_back(cli, load, text, options):
 def test_a_damaged_record_is_read_or_refused_plainly(name, data):
     text = (SAMPLES / name).read_text(encoding="latin-1")
     for _ in range(data.draw(st.integers(1, 4))):
-        at, width = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 6))
+        at = data.draw(st.integers(0, len(text)))
+        width = data.draw(st.integers(0, 6))
         text = text[:at] + data.draw(st.text('();[]\\:,#"{}BWAPLsz019a \n²', max_size=3)) + text[at + width :]
     with warnings.catch_warnings(action="ignore"):
         try:
@@ -240,4 +242,6 @@ def test_a_damaged_record_is_read_or_refused_plainly(name, data):
 def test_our_own_file_in_the_wrong_place_is_recognised(cli, making, line, cause):
     assert cli(making).status == 0
     outcome = cli(line)
-    assert (outcome.status, cause in outcome.err, outcome.err.count("\n")) == (2, True, 1)
+    assert outcome.status == 2
+    assert cause in outcome.err
+    assert outcome.err.count("\n") == 1

@@ -25,7 +25,8 @@ def test_a_link_that_would_not_read_back_is_not_written():
 def games_with_anything(draw, games):
     """With a set-up, passes and swaps."""
     position = draw(positions(games, unfinished=True))
-    moves, cut = list(position.moves), draw(st.sampled_from([0, 0, 1, 3]))
+    moves = list(position.moves)
+    cut = draw(st.sampled_from([0, 0, 1, 3]))
     game = position.game
     position = game.setup(game.start().play(*moves[:cut]).stones, draw(st.sampled_from(game.players)))
     for move in moves[cut:]:
@@ -88,7 +89,8 @@ def test_a_saved_game_goes_on_in_its_own_file_and_loses_nothing(cli, monkeypatch
 
     Path("two.sgf").write_text(both := 2 * ANNOTATED.format("UTF-8", "Ann"))
     monkeypatch.setattr("sys.stdin", io.StringIO("a1\nquit\n"))
-    assert (cli("play two.sgf --as white --save two.sgf").status, Path("two.sgf").read_text()) == (2, both)
+    assert cli("play two.sgf --as white --save two.sgf").status == 2
+    assert Path("two.sgf").read_text() == both
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,8 @@ def test_a_saved_game_goes_on_in_its_own_file_and_loses_nothing(cli, monkeypatch
 def test_what_a_record_would_lose_is_kept_or_reported(cli, text, exported):
     Path("game.sgf").write_text(text)
     assert exported in "".join(cli("export game.sgf")[1:])
-    assert (cli("play game.sgf --save game.sgf").status, Path("game.sgf").read_text()) == (2, text)
+    assert cli("play game.sgf --save game.sgf").status == 2
+    assert Path("game.sgf").read_text() == text
 
 
 @pytest.mark.parametrize(

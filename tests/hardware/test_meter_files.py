@@ -91,7 +91,9 @@ def test_awkward_names_come_back_from_probes(tmp_path):
 def test_a_bad_row_is_named(cli, row, cause):
     Path("readings.csv").write_text(f"{CLEAN}{row}\n")
     outcome = cli("diagnose", stock("hex:3")[1].folder, "readings.csv")
-    assert (outcome.status, "line 5" in outcome.err, cause in outcome.err) == (2, True, True), outcome.err
+    assert outcome.status == 2, outcome.err
+    assert "line 5" in outcome.err, outcome.err
+    assert cause in outcome.err, outcome.err
 
 
 @pytest.mark.parametrize("text", ["", "position,node,volts\n", "dear diary\n"])

@@ -161,7 +161,8 @@ def as_nets(net_of):
         pins_on[net].add(pin)
     idle = set()
     for ref in {ref for ref, _ in net_of if ref.startswith("R")}:
-        one, other = net_of[ref, 1], net_of[ref, 2]
+        one = net_of[ref, 1]
+        other = net_of[ref, 2]
         if one == other or 1 in (len(pins_on[one]), len(pins_on[other])):
             idle |= {(ref, 1), (ref, 2)}
     return frozenset(frozenset(pins - idle) for pins in pins_on.values() if pins - idle)
@@ -208,7 +209,9 @@ def circuitjs_volts(text):
     """The volts at each label, by a solver that knows only CircuitJS's format. None if it floats."""
     shorts = nx.MultiGraph()
     labelled = nx.utils.UnionFind()
-    resistors, held, labels = [], {}, set()
+    resistors = []
+    held = {}
+    labels = set()
     for kind, *fields in map(str.split, text.splitlines()[1:]):
         start, end = (complex(int(fields[at]), int(fields[at + 1])) for at in (0, 2))
         if kind == "w":
@@ -233,7 +236,8 @@ def circuitjs_volts(text):
     )
     volts = {labelled[point]: level for point, level in held.items()}
     live = set().union(*(nx.node_connected_component(graph, net) for net in volts))
-    known, unknown = list(volts), list(live - set(volts))
+    known = list(volts)
+    unknown = list(live - set(volts))
     graph.remove_edges_from(list(nx.selfloop_edges(graph)))
     siemens = nx.to_numpy_array(graph, [*unknown, *known])[: len(unknown)]
     laplacian = np.diag(siemens.sum(axis=1)) - siemens[:, : len(unknown)]

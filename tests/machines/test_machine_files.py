@@ -33,7 +33,8 @@ def test_an_edited_file_no_longer_passes_for_the_standard(tmp_path):
 
 
 def test_a_cage_s_file_serves_whoever_starts(tmp_path):
-    game, path = ha.game("birdcage:3", first="short"), written(tmp_path, as_stored(tmp_path, "birdcage:3"))
+    game = ha.game("birdcage:3", first="short")
+    path = written(tmp_path, as_stored(tmp_path, "birdcage:3"))
     assert ha.machine(game, path) is ha.machine(game)
 
 
@@ -98,7 +99,9 @@ def meter(term):
 def test_a_slip_in_a_file_is_named(cli, tmp_path, edit, cause):
     edit(stored := as_stored(tmp_path, "hex:3"))
     outcome = cli("inspect hex:3 --machine", written(tmp_path, stored))
-    assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (2, "", 1)
+    assert outcome.status == 2
+    assert outcome.out == ""
+    assert len(outcome.err.splitlines()) == 1
     assert cause in outcome.err
     assert "mine.json" in outcome.err
 
@@ -129,7 +132,8 @@ def test_a_machine_plays_only_its_own_game():
 
 class Nth(ha.Player):
     def __init__(self, place):
-        self.place, self.calls = place, 0
+        self.place = place
+        self.calls = 0
 
     def choose(self, position, chance):
         self.calls += 1
@@ -142,7 +146,8 @@ def resumes(path, *players):
     try:
         return ha.match(HEX, players[1], "random", games=4, out=path).games == 4
     except ha.InputError as error:
-        assert ("other settings" in str(error), path.read_bytes()) == (True, before)  # noqa: PT017
+        assert "other settings" in str(error)
+        assert path.read_bytes() == before
         return False
 
 

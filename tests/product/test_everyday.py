@@ -32,7 +32,8 @@ from helpers.workbench import serving
 def test_a_command_runs(cli, line, shows):
     Path("names.csv").write_text("from;to\nalpha;Doe, K\nDoe, K;beta\n")
     outcome = cli(line)
-    assert (outcome.status, shows in outcome.out) == (0, True), outcome.err
+    assert outcome.status == 0, outcome.err
+    assert shows in outcome.out, outcome.err
 
 
 @needs_ngspice
@@ -63,7 +64,8 @@ def test_a_closed_pipe_loses_no_file_and_ends_quietly(tmp_path, line):
     command = [sys.executable, "-m", "hexanalog", *line.split()]
     done = subprocess.run(command, cwd=tmp_path, stdout=writer, stderr=writer, check=False)
     os.close(writer)
-    assert (done.returncode, len(list(tmp_path.glob("out.svg*")))) == (0, 1)
+    assert done.returncode == 0
+    assert len(list(tmp_path.glob("out.svg*"))) == 1
 
 
 @needs_ngspice
@@ -88,4 +90,5 @@ def test_a_windows_command_keeps_its_backslashes(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     words = [r"C:\Program Files\mohex.exe", "--config", r"d:\o'neil\a.htp"]
     command = r"""\"C:\Program Files\mohex.exe" --config d:\o'neil\a.htp"""[1:]
-    assert (split_command(command), join_command(words)) == (words, command)
+    assert split_command(command) == words
+    assert join_command(words) == command

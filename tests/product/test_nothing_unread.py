@@ -52,7 +52,8 @@ def lines(form):
 
 
 def written(write, make=nx.Graph):
-    graph, file = make(), io.BytesIO()
+    graph = make()
+    file = io.BytesIO()
     graph.add_weighted_edges_from(BRIDGE)
     write(graph, file)
     return file.getvalue().decode()
@@ -148,7 +149,8 @@ def test_a_strange_column_changes_nothing_and_is_named(volts, title, place, cell
         (volts, [VOLTS, VOLTS.values()], VOLTS),
     ):
         found, told = heard(read, with_column([list(row) for row in rows], title, place, cell, separator))
-        assert (found, title in told) == (clean, True)
+        assert found == clean
+        assert title in told
 
 
 @given(st.integers(0, 6), st.booleans(), SEPARATORS)
@@ -171,7 +173,8 @@ def test_one_more_cell_is_refused_with_its_line(volts, row, cell, separator):
     ):
         rows[row + 1] = (*rows[row + 1], cell)
         found, told = heard(read, "\n".join(separator.join(map(str, each)) for each in rows))
-        assert (found, f"line {row + 2}" in told) == (None, True)
+        assert found is None
+        assert f"line {row + 2}" in told
 
 
 READINGS = {
@@ -306,7 +309,8 @@ def test_numbers_as_labels_are_not_mistaken_for_ids():
     path = nx.Graph([("1", "0", {"weight": 5}), ("0", "2", {"weight": 7})])
     assert links("\n".join(nx.generate_gml(path)), ("1", "2")) == [("0", "1", 5), ("0", "2", 7)]
     game, told = heard(game_from_text, "1 2\n2 3\n3 1\n#\n1 2\n2 3\n", ("1", "3"), "g.tgf")
-    assert (len(game.links), "one node's id and another's label" in told) == (2, True)
+    assert len(game.links) == 2
+    assert "one node's id and another's label" in told
 
 
 def test_r_s_row_names_need_not_count():
@@ -321,5 +325,7 @@ def test_expected_values_are_never_taken_for_readings(volts):
 
 def test_a_long_log_survives_a_stray_sample_and_a_cut_off_end(volts):
     found, told = heard(volts, "a1,b2,c3\n" + "2.41,0.5,3\n" * 9 + "2.61,0.5,3\n2.41,0.\n")
-    assert (found, "line 11" in told, "line 12" in told) == (pytest.approx(VOLTS), True, True)
+    assert found == pytest.approx(VOLTS)
+    assert "line 11" in told
+    assert "line 12" in told
     assert "line 2 has fewer cells" in heard(volts, "a1 b2 c3\n2.41 3\n")[1]
