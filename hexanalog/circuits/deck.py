@@ -10,9 +10,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from hexanalog.basics.arrays import Ints, Numbers
+from hexanalog.basics.connectivity import components
 from hexanalog.basics.errors import InputError, TooLargeError
 from hexanalog.basics.phrases import printable, quoted
-from hexanalog.circuits.catalogue.part_type import PartType, Rails
+from hexanalog.circuits.catalogue.part_type import Conduction, PartType, Rails
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.part import Part
 from hexanalog.circuits.part_cards import definitions, part_card
@@ -27,6 +28,9 @@ _KLU_FROM_NODES = 400
 _WIDTH = 100
 # By default ngspice stops iterating on a non-linear circuit at three digits.
 _PRECISE = ".options reltol=1e-9 vntol=1e-10 abstol=1e-13"
+# Rounding alone moves a node behind blocking diodes by up to a millivolt, so there only the currents can
+# settle to nine digits. `pivrel` keeps that rounding out of the other nodes.
+_PRECISE_IN_CURRENTS = ".options reltol=1e-9 vntol=1e-3 abstol=1e-13 pivrel=0.1"
 
 
 class _KnownLines(NamedTuple):
@@ -36,6 +40,8 @@ class _KnownLines(NamedTuple):
     branches: Numbers
     """One for each branch, with line breaks in it if the branch has parts in series."""
     models: list[str]
+    diodes: Ints
+    """The branches that conduct one way."""
 
 
 _last_lines: WeakKeyDictionary[Wiring, _KnownLines] = WeakKeyDictionary()
@@ -95,8 +101,30 @@ def _known_lines(circuit: Circuit) -> _KnownLines:
         for branch, part_types in circuit.in_series.items():
             lines[branch] = "\n".join(_series_lines(every_card[branch], part_types))
         models = [line for section in _part_sections(circuit, {}).values() for line in section]
-        known = _last_lines[circuit.wiring] = _KnownLines(values, lines, models)
+        known = _last_lines[circuit.wiring] = _KnownLines(values, lines, models, _diodes(circuit))
     return known
+
+
+def _diodes(circuit: Circuit) -> Ints:
+    branches = [
+        branch
+        for branch, part_types in circuit.in_series.items()
+        if any(part_type.conduction == Conduction.ONE_WAY for part_type in part_types)
+    ]
+    return np.array(branches, np.intp)
+
+
+def _has_node_behind_diodes(circuit: Circuit) -> bool:
+    """Whether some node's every path to the supply passes through a diode."""
+    diodes = _known_lines(circuit).diodes
+    if not len(diodes):
+        return False
+    wiring = circuit.wiring
+    conducts_both_ways = circuit.closed.copy()
+    conducts_both_ways[diodes] = False
+    group = components(len(wiring.nodes), wiring.tail[conducts_both_ways], wiring.head[conducts_both_ways])
+    is_cut_off = group != group[wiring.ground]
+    return bool((is_cut_off & ~circuit.reduction.idle).any())
 
 
 def write_deck(
@@ -238,7 +266,7 @@ def _plain(text: str) -> str:
 
 def _analysis(circuit: Circuit, dialect: str) -> list[str]:
     if dialect == "ngspice" and circuit.in_series:
-        return [_PRECISE, ".op"]
+        return [_PRECISE_IN_CURRENTS if _has_node_behind_diodes(circuit) else _PRECISE, ".op"]
     if dialect == "ngspice":
         return [".options klu", ".op"] if len(circuit.wiring.nodes) >= _KLU_FROM_NODES else [".op"]
     if dialect == "gnucap":

@@ -12,6 +12,8 @@ from hexanalog.basics.names import NamedValues
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.wiring import Wiring
 
+# A diode's model has a few ohms inside it, whose rounding shows in its current even while it blocks.
+NON_LINEAR_NOISE_AMPS = 1e-12
 _BRANCHES_AT_ONCE = 16_384
 
 

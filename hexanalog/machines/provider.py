@@ -10,7 +10,7 @@ from hexanalog.basics.errors import InputError
 from hexanalog.basics.names import Names
 from hexanalog.basics.phrases import listing, quoted
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.operating_point import OperatingPoint
+from hexanalog.circuits.operating_point import NON_LINEAR_NOISE_AMPS, OperatingPoint
 from hexanalog.circuits.reduction import ShortedSupplyError
 from hexanalog.games.position import FREE, Position
 from hexanalog.machines.machine import Machine, check_same_game
@@ -55,7 +55,7 @@ class VoltageProvider(ABC):
 
     def tolerance(self, point: OperatingPoint) -> float:
         """Signals this close are tied."""
-        return 0.0 if point.exact else TIE_TOLERANCE * full_scale(self.machine, point)
+        return 0.0 if point.exact else tie_tolerance(self.machine, point)
 
     def signals(self, position: Position, point: OperatingPoint) -> Numbers:
         """A node that floats reads 0 V. Any other that a free site's meter needs must have a voltage."""
@@ -101,6 +101,17 @@ def _is_nan(values: Numbers) -> Mask:
 def _by_name(wanted: Names, names: Names, values: Numbers, absent: float) -> Numbers:
     places = (names.find(name) for name in wanted)
     return np.append(values, absent)[[-1 if place is None else place for place in places]]
+
+
+def tie_tolerance(machine: Machine, point: OperatingPoint) -> float:
+    """Signals this close differ only by a float solver's rounding."""
+    tolerance = TIE_TOLERANCE * full_scale(machine, point)
+    if machine.is_linear:
+        return tolerance
+    # Where every diode blocks, the greatest current is itself little more than noise.
+    gains = machine.meters.gains
+    per_amp = gains.amps + gains.watts * point.circuit.full_scale_volts
+    return max(tolerance, per_amp * NON_LINEAR_NOISE_AMPS)
 
 
 def full_scale(machine: Machine, point: OperatingPoint) -> float:

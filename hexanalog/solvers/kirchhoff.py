@@ -13,17 +13,19 @@ from hexanalog.circuits.operating_point import outflow
 _TOLERANCE = 1e-9
 
 
-def check_kirchhoff(circuit: Circuit, volts: Floats, amps: Floats, unchecked: Mask | None = None) -> None:
+def check_kirchhoff(
+    circuit: Circuit, volts: Floats, amps: Floats, unchecked: Mask | None = None, *, noise_amps: float = 0.0
+) -> None:
     """Raise SolverError unless each branch obeys its law and no node gains or loses current.
 
-    `unchecked` marks nodes that parts outside the circuit also feed.
+    `unchecked` marks nodes that parts outside the circuit also feed. Any node may be off by `noise_amps`.
     """
     greatest_volts = greatest_size(volts)
     if not (math.isfinite(greatest_volts) and math.isfinite(greatest_size(amps))):
         raise SolverError("its result is not a finite number.")
     allowed_volts = _TOLERANCE * max(circuit.full_scale_volts, greatest_volts)
     _check_branches(circuit, volts, amps, allowed_volts)
-    _check_nodes(circuit, amps, allowed_volts, unchecked)
+    _check_nodes(circuit, amps, allowed_volts, unchecked, noise_amps)
 
 
 def _check_branches(circuit: Circuit, volts: Floats, amps: Floats, allowed_volts: float) -> None:
@@ -38,7 +40,9 @@ def _check_branches(circuit: Circuit, volts: Floats, amps: Floats, allowed_volts
         raise SolverError(f"the voltage across {name} is off by {surplus[branch]:.3g} V.")
 
 
-def _check_nodes(circuit: Circuit, amps: Floats, allowed_volts: float, unchecked: Mask | None) -> None:
+def _check_nodes(
+    circuit: Circuit, amps: Floats, allowed_volts: float, unchecked: Mask | None, noise_amps: float
+) -> None:
     wiring = circuit.wiring
     leak = outflow(len(wiring.nodes), wiring.tail, wiring.head, amps)
     if unchecked is not None:
@@ -48,7 +52,7 @@ def _check_nodes(circuit: Circuit, amps: Floats, allowed_volts: float, unchecked
         return
 
     # Rounding in a node's sum grows with the conductance that hangs on its group.
-    allowed_amps = allowed_volts * (_siemens_on_group(circuit) + 1 / most_ohms)
+    allowed_amps = allowed_volts * (_siemens_on_group(circuit) + 1 / most_ohms) + noise_amps
     wrong = np.flatnonzero(np.abs(leak) > allowed_amps)
     if len(wrong):
         node = wrong[0]

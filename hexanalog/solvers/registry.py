@@ -12,7 +12,7 @@ from hexanalog.basics.arrays import Numbers
 from hexanalog.basics.errors import InputError, SolverError, TooLargeError, expect, notify
 from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.operating_point import OperatingPoint
+from hexanalog.circuits.operating_point import NON_LINEAR_NOISE_AMPS, OperatingPoint
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.solvers.cost import work_for
 from hexanalog.solvers.kirchhoff import check_kirchhoff
@@ -130,16 +130,19 @@ def _solve_non_linear(circuit: Circuit, solver: str) -> OperatingPoint:
         circuit.check_linear(f"The {name} solver")
     non_linear = _imported("hexanalog.solvers.ngspice.non_linear")
     linear, volts, amps = non_linear.solve(circuit, as_exported=as_exported)
-    point = _checked_point(linear, name, volts, amps, failure="ngspice did not converge on these parts")
+    failure = "ngspice did not converge on these parts"
+    point = _checked_point(linear, name, volts, amps, failure, NON_LINEAR_NOISE_AMPS)
     return replace(point, non_linear=circuit)
 
 
 def _checked_point(
-    circuit: Circuit, name: str, volts: Numbers, amps: Numbers, failure: str
+    circuit: Circuit, name: str, volts: Numbers, amps: Numbers, failure: str, noise_amps: float = 0.0
 ) -> OperatingPoint:
     """Check Kirchhoff's laws, and then mark with NaN what the circuit leaves undetermined."""
     try:
-        check_kirchhoff(circuit, np.asarray(volts, np.float64), np.asarray(amps, np.float64))
+        check_kirchhoff(
+            circuit, np.asarray(volts, np.float64), np.asarray(amps, np.float64), noise_amps=noise_amps
+        )
     except SolverError as error:
         raise SolverError(f"{failure}: {error}") from None
     volts[circuit.reduction.floating] = np.nan

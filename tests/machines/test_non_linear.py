@@ -180,3 +180,56 @@ def test_inspect_s_json_has_the_part_s_current(cli, cage_file):
 def test_a_schematic_names_the_part():
     reading = ha.read(ONE_CELL, machine=in_series("led"))
     assert "D_part, LED" in ha.picture(reading, schematic=True).to_bytes("svg").decode()
+
+
+def with_branches(entries, *rows):
+    """Each row is a name, two nodes, and a part or ohms."""
+    for name, tail, head, value in rows:
+        entry = "part" if isinstance(value, str) else "ohms"
+        entries["branches"].append({"name": name, "from": tail, "to": head, entry: value})
+    return entries
+
+
+def blocked_mesh(part):
+    """A part between any two cells that touch, pointing against the supply. A half turn maps it on itself."""
+
+    def entries(game):
+        board = game.to_networkx()
+        top, bottom = board.graph["sides"]["black"]
+        rows = [(f"D_{upper}_{lower}", lower, upper, part) for upper, lower in board.edges]
+        meters = {cell: [{"current": name} for name, *ends, _ in rows if cell in ends] for cell in board}
+        rows += [(f"R_{cell}", "plus", cell, 1000) for cell in top]
+        rows += [(f"R_{cell}", cell, "ground", 1000) for cell in bottom]
+        return with_branches(in_series(part), *rows) | {"meters": meters}
+
+    return entries
+
+
+@pytest.mark.parametrize("part", ["diode", "led"])
+def test_a_node_that_only_an_idle_diode_reaches_follows_its_other_end(part):
+    entries = with_branches(
+        in_series("diode"), ("D_one", "end", "plus", part), ("D_two", "end", "plus", part)
+    )
+    assert ha.read(ONE_CELL, machine=entries).voltages["end"] == pytest.approx(5, abs=1e-3)
+
+
+def test_a_diode_s_leak_passes_through_a_bulb():
+    rows = [("Lamp", "plus", "cathode", "bulb"), ("D_off", "ground", "cathode", "led")]
+    entries = with_branches(in_series("diode"), *rows, ("R_large", "plus", "ground", 1e6))
+    assert ha.read(ONE_CELL, machine=entries).voltages["cathode"] == pytest.approx(5)
+
+
+@pytest.mark.parametrize("part", ["diode", "led"])
+@pytest.mark.parametrize("volts", [1, 5, 12])
+def test_rounding_breaks_no_tie_where_every_diode_blocks(part, volts):
+    game = ha.game("hex:4")
+    tied = set(ha.read(game.start(), machine=ha.machine(game, blocked_mesh(part), volts=volts)).candidates)
+    half_turn = dict(zip(game.sites, reversed(game.sites), strict=True))
+    assert {half_turn[cell] for cell in tied} == tied
+
+
+def test_plain_ngspice_solves_the_deck_of_diodes_that_all_block(tmp_path):
+    deck = tmp_path / "blocked.cir"
+    deck.write_text(ha.circuit(ha.position("hex:4"), machine=blocked_mesh("diode")).to_spice())
+    volts = printed_voltages(deck)
+    assert volts["n_b2"] + volts["n_c3"] == pytest.approx(5, abs=2e-3)

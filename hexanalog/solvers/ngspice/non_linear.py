@@ -69,11 +69,17 @@ def _idle_ohms(circuit: Circuit, is_plain: Numbers) -> float:
 def _settle(circuit: Circuit, parts: Ints, volts: Floats, amps: Floats, ohms: Floats) -> None:
     """Give each part that has a drop the resistance which that and its current make."""
     drops = volts[circuit.wiring.tail[parts]] - volts[circuit.wiring.head[parts]]
-    has_drop = np.abs(drops) > _LEAST_DROP * circuit.full_scale_volts
+    least_drop = _LEAST_DROP * circuit.full_scale_volts
+    has_drop = np.abs(drops) > least_drop
     loaded = parts[has_drop]
     # A diode that blocks may carry less than a float can tell from nothing.
     amps[loaded] = np.where(amps[loaded] == 0, drops[has_drop] / _OPEN_OHMS, amps[loaded])
     ohms[loaded] = drops[has_drop] / amps[loaded]
+
+    # A diode's leak can pass through a bulb with no drop to speak of, so that one's ohms must be few.
+    unloaded = parts[~has_drop]
+    leaking = unloaded[np.abs(amps[unloaded]) * ohms[unloaded] > least_drop]
+    ohms[leaking] = least_drop / np.abs(amps[leaking])
 
 
 @lru_cache(maxsize=2)
