@@ -86,5 +86,5 @@ def part_values(parts: Mapping[str, Any], count: int) -> tuple[dict[str, float],
             raise InputError(f"{what} must be one resistance, or a number for each of the {count:,} boards.")
         for extreme in (values.min(initial=1), values.max(initial=1)):
             parse_ohms(float(extreme), what)
-        varied[name] = values.astype(np.float64, copy=False)
+        varied[name] = values.astype(np.float64)  # a copy, since a batch may solve its boards again later
     return fixed, varied

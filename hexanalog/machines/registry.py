@@ -82,20 +82,37 @@ def machine_as_it_stands(game: Game, choice: MachineChoice | None, ohms: float |
     if isinstance(choice, BuiltMachine):
         raise InputError("This takes a machine's design, and not one build of it. Give `build.machine`.")
     if isinstance(choice, Mapping):
-        return machine_from_dict(choice, game, CHANGED_NAME, ohms)
+        return _machine_of_entries(choice, game, CHANGED_NAME, ohms)
     if callable(choice):
         entries = choice(game)
         expect(entries, Mapping, "the function to return a dict with the entries of a machine's file")
-        return machine_from_dict(entries, game, _name_of_function(choice), ohms)
+        return _machine_of_entries(entries, game, _name_of_function(choice), ohms)
     expect(choice, (str, os.PathLike), "a machine, its name, its file or a dict of its entries")
     if is_built_in(choice):
         return MACHINES[str(choice).strip().lower()](game)
     return open_machine(choice, game, ohms)
 
 
+def _machine_of_entries(entries: Entries, game: Game, name: str, ohms: float | None) -> Machine:
+    """A changed copy of a built-in machine takes `name`, or reports and decks would mistake it for ours."""
+    made = machine_from_dict(entries, game, name, ohms)
+    claimed = entries.get("name")
+    if is_built_in(claimed) and not _equals_built_in(made, str(claimed)):
+        return made.with_name(name)
+    return made
+
+
+def _equals_built_in(made: Machine, name: str) -> bool:
+    try:
+        ours = machine_for(made.game, name, Values(made.chosen_ohms, made.chosen_volts))
+    except InputError:  # ours doesn't play this game
+        return False
+    return made.design == ours.design and made.selector == ours.selector
+
+
 def _name_of_function(function: object) -> str:
     name = getattr(function, "__name__", "")
-    return name[:LONGEST_NAME] if name.isidentifier() else CHANGED_NAME
+    return name[:LONGEST_NAME] if name.isidentifier() and not is_built_in(name) else CHANGED_NAME
 
 
 def is_built_in(choice: object) -> bool:

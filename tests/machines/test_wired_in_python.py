@@ -198,3 +198,48 @@ def test_a_build_gives_its_own_voltages_in_bulk():
     batch = ha.read_many(position.game, [position.board], "white", machine=build)
     single = ha.read(position, "ideal", machine=build).voltages
     assert batch.voltages[0] == pytest.approx([single[node] for node in batch.nodes])
+
+
+def test_voltages_are_those_of_the_resistors_as_they_were_given():
+    ohms = np.array([2.0, 5.0])
+    batch = ha.read_many(ha.game("hex:1"), [[0], [0]], machine=divider, parts={"R_lower": ohms})
+    ohms[:] = 1
+    assert batch.supply_current == pytest.approx([2, 1])
+
+
+def test_a_dict_takes_a_number_in_an_array_of_no_dimensions():
+    game = ha.game("hex:1")
+    entries = divider(game)
+    entries["branches"][2]["ohms"] = np.array(5.0)
+    assert ha.read(game.start(), "exact", machine=entries).supply_current == 1
+
+
+@pytest.mark.parametrize(
+    ("meters", "words"),
+    [
+        ({"a1": []}, "the meter of 'a1': it has no terms"),
+        ({}, "'a1' has no meter"),
+        ({"a1": [{"current": "Vsupply"}]}, "put a small resistor in series"),
+    ],
+)
+def test_a_meter_that_can_t_be_read_is_refused(meters, words):
+    game = ha.game("hex:1")
+    with pytest.raises(ha.InputError, match=words):
+        ha.machine(game, divider(game) | {"meters": meters})
+
+
+@pytest.mark.parametrize("original", ["standard", "two-sheet"])
+def test_a_changed_copy_of_our_machine_doesn_t_keep_its_name(original):
+    def contrary(game):
+        return ha.machine(game, original).to_dict() | {"selector": "least"}
+
+    game = ha.game("hex:2")
+    assert ha.machine(game, contrary).name == "contrary"
+    assert ha.machine(game, contrary(game)).name == "custom"
+
+
+def test_a_function_doesn_t_take_the_name_of_our_machine():
+    def unbeaten(game):
+        return divider(game)
+
+    assert ha.machine(ha.game("hex:1"), unbeaten).name == "custom"

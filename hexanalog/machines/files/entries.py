@@ -44,6 +44,8 @@ def as_json(value: Any) -> Any:
         return {str(key): as_json(item) for key, item in value.items()}
     if isinstance(value, np.generic):
         return value.item()
+    if isinstance(value, np.ndarray):
+        return as_json(value.tolist())
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return [as_json(item) for item in value]
     return float(value) if isinstance(value, Fraction | Decimal) else value

@@ -28,8 +28,13 @@ def read_meters(given: Entries, standard: Machine, wiring: Wiring) -> Meters:
 
     terms = []
     for name, meter in meters.items():
-        listed = meter if meter and isinstance(meter, list) else [meter]
-        with found_in(f"the meter of {quoted(name)}"):
+        listed = meter if isinstance(meter, list) else [meter]
+        where = f"the meter of {quoted(name)}"
+        if name not in given:
+            where = f"{quoted(name)} has no meter, and the standard one doesn't fit"
+        with found_in(where):
+            if not listed:
+                raise InputError("it has no terms. To read 0 there, give it one with a weight of 0.")
             terms += [_read_term(term, game.site_index(name), game, wiring) for term in listed]
     return Meters.from_terms(terms)
 
@@ -53,7 +58,10 @@ def _find_place(name: str, quantity: str, wiring: Wiring) -> int:
         noun = "node" if is_node else "branch"
         raise InputError(f"there is no {noun} {quoted(name)}.{suggestion(name, list(places)[:5000])}")
     if not is_node and wiring.kind[place] != Kind.RESISTOR:
-        raise InputError(f"a {quantity} is read at a resistor or a part, and {quoted(name)} is none.")
+        raise InputError(
+            f"a {quantity} is read at a resistor or a part, and {quoted(name)} is none. "
+            "To meter a short or a source, put a small resistor in series."
+        )
     return place
 
 
