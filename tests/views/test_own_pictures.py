@@ -1,8 +1,10 @@
 """A picture of a machine of one's own says only what it shows."""
 
 from itertools import pairwise
+from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 
 import hexanalog as ha
 
@@ -47,3 +49,24 @@ def test_a_match_s_chart_names_its_players():
     svg = drawn(ha.match(ha.game("hex:3"), "perfect", "random", games=2))
     assert "Won so far by perfect" in svg
     assert "A starts" not in svg
+
+
+def test_a_schematic_tells_of_the_sources_that_it_leaves_out():
+    position = ha.position("hex:1")
+    entries = ha.machine(position.game).to_dict()
+    entries["branches"] += [
+        {"name": "Vbias", "from": "bias", "to": "ground", "volts": 0.5},
+        {"name": "R_bias", "from": "bias", "to": "a1", "ohms": 1},
+        {"name": "R_leak", "from": "a1", "to": "ground", "ohms": 1},
+    ]
+    svg = ha.picture(ha.read(position, "ideal", machine=entries), schematic=True).to_bytes("svg")
+    words = " ".join(ElementTree.fromstring(svg).itertext()).split()
+    assert "not drawn hold bias at 500 mV, ground at 0 V" in " ".join(words)
+
+
+@pytest.mark.parametrize("name", ["hex:1", "hex:2x3", "hex:3"])
+def test_the_headings_of_two_small_sheets_stay_apart(name):
+    axes = ha.picture(ha.read(ha.position(name), "ideal", machine=two_circuits(0))).draw(Figure().subplots())
+    axes.figure.draw_without_rendering()
+    first, second = (text.get_window_extent() for text in axes.texts if "'s sheet" in text.get_text())
+    assert not first.overlaps(second)

@@ -7,6 +7,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Ints
 from hexanalog.basics.errors import TooLargeError
+from hexanalog.basics.phrases import listing
 from hexanalog.basics.quantities import si
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.wiring import Kind
@@ -90,8 +91,19 @@ def graph_schematic(game: SwitchingGame, states: Ints, subject: Subject, circuit
 
     _draw_supply(scene, game, layout, circuit)
     draw_nodes(scene, game, subject, layout, playable=is_board)
-    annotate(scene, subject, _keys(subject, circuit, is_board=is_board), units_note(subject, ammeter, layout))
+    notes = [units_note(subject, ammeter, layout), _other_rails_note(game, circuit)]
+    annotate(scene, subject, _keys(subject, circuit, is_board=is_board), "; ".join(filter(None, notes)))
     return scene
+
+
+def _other_rails_note(game: SwitchingGame, circuit: Circuit) -> str:
+    """Only one source is drawn, so a rail between its two poles would pass for an ordinary node."""
+    held = []
+    for node, volts in circuit.wiring.rails.items():
+        name = circuit.wiring.nodes[node]
+        if name in game.node_names and name not in game.terminals:
+            held.append(f"{shortened(name)} at {si(volts, 'V')}")
+    return f"sources that are not drawn hold {listing(held)}" if held else ""
 
 
 def _way(route: list[complex]) -> complex:

@@ -16,6 +16,7 @@ from hexanalog.views.pictures.hex_grid import CELL_EDGE, STONE_COLOURS, Grid
 from hexanalog.views.pictures.scene import Circle, Label, Line, Polygon, Scene, Spot
 
 _SHRINK = 0.66  # a sheet's size, as a share of the board's
+_ROOM_FOR_HEADING = 290
 _LEAST_DRAWN_CURRENT = 0.02  # as a share of the sheet's greatest
 
 
@@ -32,9 +33,10 @@ def has_sheets(subject: Subject) -> bool:
 def draw_sheets(scene: Scene, subject: Subject, grid: Grid) -> None:
     """Side by side: the first player's ends, and the second's starts, under the middle of the board."""
     top_left, bottom_right = scene.bounds()
-    width = (bottom_right - top_left).real
+    middle = (top_left.real + bottom_right.real) / 2
+    width = max((bottom_right - top_left).real * _SHRINK, _ROOM_FOR_HEADING)
     for index, player in enumerate(subject.position.game.players):
-        left = top_left.real + width * (0.5 + (index - 1) * _SHRINK)
+        left = middle + width * (index - 1)
         corner = complex(left, bottom_right.imag + 50)
         shift = corner - top_left * _SHRINK
         places = {f"{player}_{site}": centre * _SHRINK + shift for site, centre in grid.centres.items()}
