@@ -13,6 +13,7 @@ from hexanalog.cli.options import flag, option
 from hexanalog.cli.output import check_early, notice_misnamed, print_json
 from hexanalog.cli.tune_files import TuningFiles
 from hexanalog.experiments.tune.check import Finding
+from hexanalog.experiments.tune.referee import winning_side
 from hexanalog.experiments.tune.tuning import DEFAULT_TUNING_SECONDS, Strength, Tuning
 from hexanalog.machines.machine import STANDARD_NAME, name_from_file
 from hexanalog.views import terminal
@@ -25,8 +26,8 @@ _ENDINGS = {
     "interrupted": "when it was interrupted",
 }
 _VERDICTS = {
-    "unbeaten": "Moving first it is unbeaten, however its ties fall: every line was played out.",
-    "beaten": "Moving first it can still be beaten. `hexanalog refute --ties some` shows how.",
+    "unbeaten": "Moving {order} it is unbeaten, however its ties fall: every line was played out.",
+    "beaten": "Moving {order} it can still be beaten. `hexanalog refute --ties some` shows how.",
     "unknown": "Whether it can be beaten is unknown, since there are too many lines to play out in the time.",
 }
 
@@ -128,7 +129,8 @@ def _show(out: Console, tuned: Tuning, files: TuningFiles) -> None:
             earlier = f" Before tuning it won {before}." if tuned.check.is_passed else ""
             out.print(f"{games}, it wins {after}.{earlier}")
     if tuned.verdict:
-        out.print(_VERDICTS[tuned.verdict], style="bold")
+        order = "second" if winning_side(tuned.machine.game) else "first"
+        out.print(_VERDICTS[tuned.verdict].format(order=order), style="bold")
     out.print(f"Use it with --machine {printable(str(files.output))}", soft_wrap=True)
     if tuned.unproven:
         unproven = printable(str(files.unproven))

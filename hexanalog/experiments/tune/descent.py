@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ import numpy as np
 from hexanalog.basics.arrays import Floats
 from hexanalog.basics.cached import cached_property
 from hexanalog.basics.compiled import compiled
-from hexanalog.experiments.tune import gradient
+from hexanalog.experiments.tune import gradient, saddle_gradient
 from hexanalog.experiments.tune.envelope import Network, network_of
+from hexanalog.experiments.tune.hex_table import joining_sets
 from hexanalog.experiments.tune.parameters import ParameterSpace
-from hexanalog.experiments.tune.training import TrainingSet, preferred_sign
+from hexanalog.experiments.tune.training import TrainingSet, greatest_voltage, preferred_sign
+from hexanalog.machines.selectors.weakest_link import WeakestLink
 
 # A short beside the greatest conductance, and each node's leak beside the least. They only steer the search,
 # and no verdict rests on them.
@@ -82,12 +85,17 @@ class Descent:
         siemens = machine.wiring.is_short * _SHORT * conductances.max()
         siemens[self.space.resistors] = conductances
         network = self._network._replace(leak=_LEAK * conductances.min())
-        signed_sharpness = sharpness * preferred_sign(machine)
+        if isinstance(machine.selector, WeakestLink):
+            cost = partial(compiled(saddle_gradient.cost), joining_sets(machine.selector.game))
+            scaled_sharpness = sharpness / greatest_voltage(machine)
+        else:
+            cost = partial(compiled(gradient.cost))
+            scaled_sharpness = sharpness * preferred_sign(machine)
 
         def one_chunk(begin: int) -> tuple[float, Floats, Floats]:
             slopes = gradient.Slopes(np.zeros_like(siemens), np.zeros_like(weights))
             chunk = training.rows(slice(begin, begin + _CHUNK))
-            total = compiled(gradient.cost)(network, siemens, weights, signed_sharpness, chunk, slopes)
+            total = cost(network, siemens, weights, scaled_sharpness, chunk, slopes)
             return total, slopes.by_siemens, slopes.by_weight
 
         with ThreadPoolExecutor(self.threads) as pool:

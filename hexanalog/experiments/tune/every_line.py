@@ -1,4 +1,4 @@
-"""Tuning against perfect play in a switching game, where every line can be played out.
+"""Tuning against perfect play in a switching game or a small game of Hex, where every line can be played out.
 
 It mends the positions whose margin is below an aim, and then raises the aim. A change of values also changes
 which positions arise, so this is a random search: each step is a trial, of a random size. As in simulated

@@ -32,6 +32,7 @@ class _State(NamedTuple):
     """The circuit in the position at hand."""
 
     conducts: Floats
+    factors: Floats
     volts: Floats
     adjoint: Floats
     readings: Floats
@@ -50,29 +51,46 @@ def cost(
     slopes: Slopes,
 ) -> float:
     """The sum over the positions, with its slopes added to `slopes`. Negative sharpness seeks the least."""
-    unknowns = len(network.first)
-    sites = training.boards.shape[1]
-    matrix = np.zeros((unknowns, unknowns))
-    volts = np.concatenate((np.zeros(unknowns), network.rail_volts))
-    readings = np.zeros(len(network.at))
-    state = _State(
-        np.zeros(len(siemens)), volts, np.zeros(len(volts)), readings, np.zeros(sites), np.zeros(sites)
-    )
-
+    state = empty_state(network, training.boards.shape[1])
     total = 0.0
     for index, board in enumerate(training.boards):
         mover = training.movers[index]
-        set_switches(network, board, siemens, state.conducts)
-        assemble(network, state.conducts, matrix, state.volts)
-        factorise(network, matrix)
-        solve(network, matrix, state.volts)
-        _read_meters(network, board, weights[mover], state)
-        total += _cross_entropy(state.signals, board, training.good[index], sharpness, state.by_signal)
-
-        _back_through_meters(network, weights[mover], state, slopes.by_siemens, slopes.by_weight[mover])
-        solve(network, matrix, state.adjoint)
-        _back_through_circuit(network, state, slopes.by_siemens)
+        read_position(network, board, siemens, weights[mover], state)
+        total += _cost_of_shares(state.signals, board, training.good[index], sharpness, state.by_signal)
+        add_slopes(network, weights[mover], state, slopes.by_siemens, slopes.by_weight[mover])
     return total
+
+
+def empty_state(network: Network, sites: int) -> _State:
+    unknowns = len(network.first)
+    volts = np.concatenate((np.zeros(unknowns), network.rail_volts))
+    return _State(
+        conducts=np.zeros(len(network.low)),
+        factors=np.zeros((unknowns, unknowns)),
+        volts=volts,
+        adjoint=np.zeros(len(volts)),
+        readings=np.zeros(len(network.at)),
+        signals=np.zeros(sites),
+        by_signal=np.zeros(sites),
+    )
+
+
+def read_position(network: Network, board: Ints, siemens: Floats, weights: Floats, state: _State) -> None:
+    """Solve the circuit, and fill in `state.signals`."""
+    set_switches(network, board, siemens, state.conducts)
+    assemble(network, state.conducts, state.factors, state.volts)
+    factorise(network, state.factors)
+    solve(network, state.factors, state.volts)
+    _read_meters(network, board, weights, state)
+
+
+def add_slopes(
+    network: Network, weights: Floats, state: _State, by_siemens: Floats, by_weight: Floats
+) -> None:
+    """Carry `state.by_signal` back to the values."""
+    _back_through_meters(network, weights, state, by_siemens, by_weight)
+    solve(network, state.factors, state.adjoint)
+    _back_through_circuit(network, state, by_siemens)
 
 
 def _read_meters(network: Network, board: Ints, weights: Floats, state: _State) -> None:
@@ -92,11 +110,22 @@ def _read_meters(network: Network, board: Ints, weights: Floats, state: _State) 
             state.signals[site] += weights[term] * reading
 
 
-def _cross_entropy(signals: Floats, board: Ints, good: Mask, sharpness: float, by_signal: Floats) -> float:
+def _cost_of_shares(signals: Floats, board: Ints, good: Mask, sharpness: float, by_signal: Floats) -> float:
     """`by_signal` gets its slope in each signal."""
     greatest = int(np.abs(signals).argmax())
     scale = sharpness / max(abs(signals[greatest]), 1e-300)
+    entropy = cross_entropy(signals, board, good, scale, by_signal)
 
+    by_scale = 0.0
+    for site in range(len(board)):
+        by_scale += by_signal[site] * signals[site]
+    if by_scale:  # the greatest signal also sets the scale of all the scores
+        by_signal[greatest] -= by_scale / signals[greatest]
+    return entropy
+
+
+def cross_entropy(signals: Floats, board: Ints, good: Mask, scale: float, by_signal: Floats) -> float:
+    """With `scale` times each signal as its score. `by_signal` gets the slope in each signal."""
     # The good moves and the bad are each summed from their own top score, so that nothing overflows.
     tops = np.full(2, -np.inf)
     for site in range(len(board)):
@@ -109,12 +138,8 @@ def _cross_entropy(signals: Floats, board: Ints, good: Mask, sharpness: float, b
     log_odds_of_bad = tops[_BAD] - tops[_GOOD] + math.log(sums[_BAD] / sums[_GOOD])
 
     slope = scale / (1 + math.exp(-log_odds_of_bad))
-    by_scale = 0.0
     for site in range(len(board)):
         by_signal[site] *= slope / (-sums[_GOOD] if good[site] else sums[_BAD])
-        by_scale += by_signal[site] * signals[site]
-    if by_scale:  # the greatest signal also sets the scale of all the scores
-        by_signal[greatest] -= by_scale / signals[greatest]
     return float(np.logaddexp(0.0, log_odds_of_bad))
 
 

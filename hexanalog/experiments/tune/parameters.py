@@ -9,11 +9,14 @@ from hexanalog.basics.arrays import Floats, Ints
 from hexanalog.hardware.resistors import values_near
 from hexanalog.machines.design import game_resistors
 from hexanalog.machines.machine import Machine
+from hexanalog.machines.selectors.weakest_link import WeakestLink
 
 # How far a value may move, as a ratio. A single resistor must still suit a kit. A group's must still suit the
 # batch solver.
 _SINGLE_REACH = 3.3
 _GROUP_REACH = 90.0
+# The weakest link has no gains to help it, and needs its resistors further apart.
+_WEAKEST_LINK_REACH = 10.0
 
 
 class _Part(NamedTuple):
@@ -117,6 +120,8 @@ def _resistor_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) 
 
     centres = all_equal if is_patterned else start
     reach = _reach(is_patterned)
+    if isinstance(machine.selector, WeakestLink):
+        reach = max(reach, _WEAKEST_LINK_REACH)
     return _Part(parameter_of, start, centres[:, None] + np.log([1 / reach, reach]))
 
 

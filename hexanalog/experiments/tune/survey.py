@@ -1,41 +1,34 @@
-"""Every line of a switching game, with the machine moving first, and the training positions in them.
+"""Every line of a small game, with the machine on the winning side, and the training positions in them.
 
 Where the machine errs badly, it is often easier to keep it out of that position than to mend its move there.
 So a winning move counts as a bad one if it leads to such trouble, and another is not far behind it. Playing
-that other move is a *detour*.
+that other move is a *detour*. Only a switching game takes them, since in Hex they stall the search.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.experiments.refute.beam import distinct_boards, moved
+from hexanalog.experiments.tune.referee import CAGE_LINKS, Referee, winning_side
 from hexanalog.experiments.tune.training import TrainingSet, distances_behind
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.base import Game
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine
-from hexanalog.players.lehman import short_wins
 
 _FEW_ERRORS = 100
-# The most boards in a layer, and in one task, for a game with no more links than Shannon's cage.
+# The most boards in a layer, for a game with no more links than Shannon's cage.
 _WIDEST_LAYER = 250_000
-_LARGEST_TASK = 50_000
-_CAGE_LINKS = 25
 _NARROWEST_LAYER = 8
 _CLOSE_CALL_BYTES = 20_000_000  # those of several rounds are kept
 # These three are shares of the greatest signal.
 _NEAR = 0.12  # how far behind a move is still a rival
 _UNTRIED = -0.03  # what a line that wasn't played out is taken to be worth
 _NO_LEAD = 1e-6
-# The states of the machine's links, and of its opponent's.
-_OWN = 1
-_OTHER = 2
 
 
 class Survey(NamedTuple):
@@ -94,55 +87,35 @@ def survey(
     seconds_left: Callable[[], float],
 ) -> Survey:
     """The machine is taken to play any winning move within `aim` of its best. Wide layers are sampled."""
-    assert isinstance(machine.game, SwitchingGame)
-    referee = _Referee(machine.game, workers, seconds_left)
+    referee = Referee(machine.game, winning_side(machine.game), workers, seconds_left)
     layers = _play_out(machine, referee, aim, random, jobs)
     leads = np.concatenate([layer.leads for layer in layers])
     errors = int((leads < _NO_LEAD).sum())
     misses = int((leads < aim).sum())
-    if errors < _FEW_ERRORS or random.random() < 0.3:  # among many errors, detours mostly lead to others
+    # Among many errors, detours mostly lead to others.
+    if isinstance(machine.game, SwitchingGame) and (errors < _FEW_ERRORS or random.random() < 0.3):
         _take_detours(layers, aim)
     return Survey(_close_calls(layers, referee), errors, misses, margin=min(float(leads.min()), aim))
 
 
 def is_surveyed_widely(game: Game) -> bool:
     """Otherwise a survey is a small sample of the lines, which can steer a search but is no evidence."""
-    return isinstance(game, SwitchingGame) and _layer_width(game) == _WIDEST_LAYER
-
-
-@dataclass(frozen=True)
-class _Referee:
-    """Perfect play, by Lehman's theorem."""
-
-    game: SwitchingGame
-    workers: Workers
-    seconds_left: Callable[[], float]
-
-    def winning(self, boards: Ints, asked: Mask) -> Mask:
-        """Which of the machine's moves, among those asked about, keep the win."""
-        plays_short = self.game.first == "short"
-        after = moved(boards, asked, _OWN)
-        task_size = _LARGEST_TASK * _CAGE_LINKS // max(len(self.game.sites), _CAGE_LINKS)
-        tasks = np.array_split(after, len(after) // task_size + 1)
-        judge = partial(short_wins, self.game, short_to_play=not plays_short)
-        answers = []
-        for answer in self.workers.map(judge, tasks) if len(tasks) > 1 else map(judge, tasks):
-            self.seconds_left()
-            answers.append(answer)
-        good = np.zeros_like(asked)
-        good[asked] = np.concatenate(answers) == plays_short
-        return good
+    return _layer_width(game) == _WIDEST_LAYER
 
 
 def _play_out(
-    machine: Machine, referee: _Referee, aim: float, random: np.random.Generator, jobs: int | None
+    machine: Machine, referee: Referee, aim: float, random: np.random.Generator, jobs: int | None
 ) -> list[_Layer]:
     game = referee.game
     width = _layer_width(game)
+    own_state = referee.side + 1
+    other_state = 2 - referee.side
     boards = game.start().board[None].copy()
+    if referee.side:
+        boards = moved(boards, boards == FREE, other_state)
     layers = []
     while len(boards):
-        behind = distances_behind(machine, boards, 0, jobs)
+        behind = distances_behind(machine, boards, referee.side, jobs)
         # Only where a near move loses is it worth judging the far ones too.
         is_near = behind <= _NEAR
         good = referee.winning(boards, is_near)
@@ -150,8 +123,8 @@ def _play_out(
         good[has_bad_rival] = referee.winning(boards[has_bad_rival], boards[has_bad_rival] == FREE)
 
         followed = good & (behind <= _least(behind, good)[:, None] + aim)
-        own = _moves(game, boards, followed, _OWN, random, width // 4)
-        replies = _moves(game, own.boards, own.boards == FREE, _OTHER, random, width)
+        own = _moves(game, boards, followed, own_state, random, width // 4)
+        replies = _moves(game, own.boards, own.boards == FREE, other_state, random, width)
         layers.append(_Layer(boards, behind, good, own, replies))
         boards = replies.boards
     return layers
@@ -182,15 +155,16 @@ def _take_detours(layers: list[_Layer], aim: float) -> None:
         worth = np.minimum(layer.leads - aim, best_choice)
 
 
-def _close_calls(layers: list[_Layer], referee: _Referee) -> TrainingSet:
+def _close_calls(layers: list[_Layer], referee: Referee) -> TrainingSet:
     """The positions that good moves lead to, and in which a bad move is near."""
     found = []
-    is_reached = np.ones(1, bool)
+    is_reached = np.ones(len(layers[0].boards), bool)
     for layer in layers:
         is_close = is_reached & (layer.leads < _NEAR)
         boards = layer.boards[is_close]
         far_moves = (layer.behind[is_close] > _NEAR) & (boards == FREE)
-        found.append(TrainingSet.of(boards, 0, layer.good[is_close] | referee.winning(boards, far_moves)))
+        good = layer.good[is_close] | referee.winning(boards, far_moves)
+        found.append(TrainingSet.of(boards, referee.side, good))
 
         own = layer.own
         after_own_move = own.reached_by(is_reached[own.rows] & layer.good[own.rows, own.sites])
@@ -198,9 +172,9 @@ def _close_calls(layers: list[_Layer], referee: _Referee) -> TrainingSet:
     return TrainingSet.joined(found).thinned_to(_CLOSE_CALL_BYTES)
 
 
-def _layer_width(game: SwitchingGame) -> int:
+def _layer_width(game: Game) -> int:
     """Each link adds to a board's size, to its moves and to the layers, so the cost grows as their cube."""
-    shrinking = min(_CAGE_LINKS / len(game.sites), 1) ** 3
+    shrinking = min(CAGE_LINKS / len(game.sites), 1) ** 3
     return max(int(_WIDEST_LAYER * shrinking), _NARROWEST_LAYER)
 
 
@@ -209,7 +183,7 @@ def _least(behind: Floats, among: Mask) -> Floats:
 
 
 def _moves(
-    game: SwitchingGame, boards: Ints, marked: Mask, state: int, random: np.random.Generator, most: int
+    game: Game, boards: Ints, marked: Mask, state: int, random: np.random.Generator, most: int
 ) -> _Moves:
     """The marked moves that lead to a random sample of at most so many unfinished boards."""
     rows, sites = np.nonzero(marked)

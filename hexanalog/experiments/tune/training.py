@@ -5,10 +5,16 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
+from hexanalog.basics.compiled import compiled
+from hexanalog.experiments.tune.hex_table import joining_sets
+from hexanalog.experiments.tune.saddle_gaps import fill_gaps
 from hexanalog.games.position import FREE
 from hexanalog.machines.batch import read_many
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.selectors.extreme import Greatest
+from hexanalog.machines.selectors.weakest_link import WeakestLink
+
+_WIDEST_GAP = 2.0  # from rail to rail
 
 
 class TrainingSet(NamedTuple):
@@ -47,14 +53,25 @@ def preferred_sign(machine: Machine) -> float:
     return machine.selector.sign if isinstance(machine.selector, Greatest) else 1.0
 
 
+def greatest_voltage(machine: Machine) -> float:
+    """The greatest signal that a meter of voltages can give, counted from midway between the rails."""
+    rails = machine.wiring.rails.values()
+    return float(machine.meters.full_scale((max(rails) - min(rails)) / 2, 0.0))
+
+
 def distances_behind(machine: Machine, boards: Ints, mover: int, jobs: int | None = 1) -> Floats:
     """How far each site's signal lies behind the chosen one's, as a share of the greatest.
 
-    A site that is taken lies infinitely far behind.
+    For the weakest link it is each cell's gap. A site that is taken lies infinitely far behind.
     """
     game = machine.game
     is_free = boards == FREE
     signals = read_many(game, boards, game.players[mover], machine=machine, jobs=jobs).signals
+    if isinstance(machine.selector, WeakestLink):
+        gaps = np.where(is_free, _WIDEST_GAP, np.inf)
+        joins = joining_sets(machine.selector.game)
+        compiled(fill_gaps)(signals / greatest_voltage(machine), boards, joins, gaps)
+        return gaps
     scores = np.where(is_free, signals * preferred_sign(machine), -np.inf)
     greatest = np.abs(signals * is_free).max(axis=1, keepdims=True)
     return np.asarray((scores.max(axis=1, keepdims=True) - scores) / (greatest + 1e-300))

@@ -34,15 +34,19 @@ from hexanalog.experiments.tune.check import (
 from hexanalog.experiments.tune.every_line import on_every_line
 from hexanalog.experiments.tune.evolution import on_games
 from hexanalog.experiments.tune.fitting import on_training_positions
+from hexanalog.experiments.tune.hex_table import MAX_TABLED_CELLS
 from hexanalog.experiments.tune.parameters import ParameterSpace
+from hexanalog.experiments.tune.referee import winning_side
 from hexanalog.experiments.tune.survey import is_surveyed_widely
 from hexanalog.experiments.tune.task import Rounds, Task
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.base import Game
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine
+from hexanalog.machines.meters import VOLTAGE
 from hexanalog.machines.registry import MachineChoice, machine_for
 from hexanalog.machines.selectors.extreme import Greatest
+from hexanalog.machines.selectors.weakest_link import WeakestLink
 from hexanalog.machines.values import Values
 from hexanalog.players.perfect import PerfectPlayer, solve
 
@@ -76,7 +80,7 @@ class Tuning:
     """`settled`, `rounds`, `seconds` or `interrupted`."""
     strengths: tuple[Strength, ...] = ()
     verdict: str | None = None
-    """Against `perfect` in a switching game, what `refute` finds if ties may fall any way."""
+    """Where tuning played out every line, what `refute` finds if ties may fall any way."""
     check: Finding = Finding.UNCHANGED
     """What the closing check said of the tuned values."""
     unproven: Machine | None = None
@@ -118,7 +122,7 @@ def tune(
         seconds: How long it may take.
         rounds: Stop after so many rounds, which a seed repeats exactly.
         gains: Whether the meters' weights may change.
-        e96: Keep to resistors that are sold. It is for a switching game against `"perfect"`.
+        e96: Keep to resistors that are sold. It is for a switching game or small Hex, against `"perfect"`.
         afresh: Start from equal values, and not from the machine's own.
         jobs: How many processes share the work. None means one for each core.
         scheduler: The address of a Dask cluster, to work there instead.
@@ -126,8 +130,9 @@ def tune(
         on_check: Is called when the closing check begins.
 
     Returns:
-        The `machine`, its `strengths` in new games, and against perfect play a cage's `verdict`. `check` says
-        how the tuned values fared. If they did not pass, they are in `unproven`.
+        The `machine`, its `strengths` in new games, and against perfect play the `verdict` on a cage or a
+        small Hex machine. `check` says how the tuned values fared. If they did not pass, they are in
+        `unproven`.
 
     Examples:
         >>> ha.tune(ha.game("birdcage:3"), "perfect", jobs=1, rounds=20, seconds=5).verdict
@@ -142,11 +147,14 @@ def tune(
     choices: list[Any] = list(against) if isinstance(against, list | tuple) else [against]
     opponents = [Entrant.of(each, game, None, Values(ohms=given.chosen_ohms)) for each in choices]
     are_perfect = [_is_perfect(each, game) for each in opponents]
-    seeks_proof = are_perfect == [True] and isinstance(game, SwitchingGame)
+    seeks_proof = are_perfect == [True] and (isinstance(game, SwitchingGame) or _has_gaps(given))
     _refuse_unfit(given, opponents)
-    if e96 and not (seeks_proof and _has_slopes(given)):
-        raise InputError("`e96` is for a switching game against perfect alone, with the selector greatest.")
-    if seeks_proof:
+    if e96 and not (seeks_proof and (_has_slopes(given) or _has_gaps(given))):
+        raise InputError(
+            "`e96` is for tuning against perfect alone: a switching game with the selector greatest, "
+            f"or Hex of up to {MAX_TABLED_CELLS} cells with the selector weakest-link."
+        )
+    if seeks_proof and isinstance(game, SwitchingGame):
         _refuse_hopeless(game, seconds)
 
     space = ParameterSpace.of(given, gains=gains and _has_slopes(given), afresh=afresh)
@@ -225,12 +233,20 @@ def _has_slopes(machine: Machine) -> bool:
     return isinstance(machine.selector, Greatest) and machine.is_linear and not machine.meters.reads_power
 
 
+def _has_gaps(machine: Machine) -> bool:
+    """Whether `saddle_gradient` knows the same, for the weakest link."""
+    is_small = len(machine.game.sites) <= MAX_TABLED_CELLS
+    reads_voltages = bool((machine.meters.quantity == VOLTAGE).all())
+    return isinstance(machine.selector, WeakestLink) and is_small and machine.is_linear and reads_voltages
+
+
 def _method(task: Task, *, seeks_proof: bool, e96: bool) -> Rounds:
-    if not _has_slopes(task.space.machine):
-        return on_games(task)
-    if seeks_proof:
+    machine = task.space.machine
+    if seeks_proof and (_has_slopes(machine) or _has_gaps(machine)):
         return on_every_line(task, e96=e96)
-    return on_training_positions(task)
+    if _has_slopes(machine):
+        return on_training_positions(task)
+    return on_games(task)
 
 
 def _checked(
@@ -282,7 +298,17 @@ class _ClosingCheck:
     def _verdict(self, machine: Machine) -> str | None:
         if self.proof_seconds is None:
             return None
-        return refute(machine.game, "some", machine=machine, seconds=self.proof_seconds).verdict
+        start = machine.game.start()
+        first_turns = [start]
+        if winning_side(machine.game):
+            first_turns = [start.play(move) for move in start.legal_moves]
+        deadline = time.monotonic() + self.proof_seconds
+        for position in first_turns:
+            seconds = max(deadline - time.monotonic(), 0.0)
+            verdict = refute(position, "some", machine=machine, seconds=seconds).verdict
+            if verdict != "unbeaten":
+                return verdict
+        return "unbeaten"
 
 
 def _distinct_opponents(
