@@ -1,7 +1,7 @@
 """The one place that says when a machine can't be beaten.
 
-The proof, in tests/certificate.py, belongs to values and to a position, and never to a name. It covers the
-proportions of the cage `unbeaten`, with Cut's moves all its own, and with resistors that are within 1%.
+A proof belongs to values and to a position, and never to a name. There is one for the proportions of each
+machine `unbeaten`, with the first player's moves all its own. The tests' certificates carry them out.
 """
 
 from typing import NamedTuple
@@ -9,21 +9,34 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Floats
-from hexanalog.basics.quantities import percent
+from hexanalog.basics.quantities import percent, si
+from hexanalog.games.hex import Hex
 from hexanalog.games.position import Position
 from hexanalog.machines.machine import Machine, OtherGameError
 from hexanalog.machines.meters import CURRENT, DROP
 from hexanalog.machines.read import read
 from hexanalog.machines.unbeaten import unbeaten_machine
 
-PROVED_TOLERANCE = 0.01
-# The proof lets each link's voltage be misread by 4 mV in 5 V, behind 8.2 kΩ in series with a cage of 10 kΩ.
-_PROVED_RESOLUTION = 0.004 / 5
+
+class Leeway(NamedTuple):
+    """The errors that a proof allows for, all at once."""
+
+    tolerance: float
+    """Of each resistor."""
+    resolution: float
+    """Of each reading, as a share of the supply."""
+    reading: str
+    """What is read, in words."""
+
+
+_CAGE_LEEWAY = Leeway(tolerance=0.01, resolution=0.004 / 5, reading="the voltage across each link")
+_HEX_LEEWAY = Leeway(tolerance=0.02, resolution=0.02 / 5, reading="each cell's voltage")
+# The cage's resolution is proved behind 8.2 kΩ in series with a cage of 10 kΩ.
 _PROVED_SERIES = 0.82
 
 
 class Promise(NamedTuple):
-    """What can be said of a machine whose values the proof is about."""
+    """What can be said of a machine whose values a proof is about."""
 
     holds: bool
     words: str
@@ -32,7 +45,7 @@ class Promise(NamedTuple):
 def promise(
     machine: Machine, position: Position, *, tolerance: float = 0.0, other_flaws: str = ""
 ) -> Promise | None:
-    """None if the proof is about some other machine, or if the game is over.
+    """None if the proofs are about other machines, or if the game is over.
 
     Args:
         machine: The machine, under any name and at any scale.
@@ -42,20 +55,36 @@ def promise(
     """
     if position.winner or not _has_the_proved_values(machine):
         return None
+    side = machine.game.players[0].capitalize()
+    proved_tolerance = leeway(machine).tolerance
     if not _is_its_own_game(machine, position):
-        return _broken("only games that it has played as Cut from the first move")
-    if tolerance > PROVED_TOLERANCE:
-        return _broken(f"only resistors within {percent(PROVED_TOLERANCE)}")
+        return _broken(f"only games that it has played as {side} from the first move")
+    if tolerance > proved_tolerance:
+        return _broken(f"only resistors within {percent(proved_tolerance)}")
     if other_flaws:
         return _broken(f"no build with {other_flaws}")
-    when = "from here if it plays Cut" if position.moves else "if it plays Cut and moves first"
+    when = f"from here if it plays {side}" if position.moves else f"if it plays {side} and moves first"
     return Promise(holds=True, words=f"It can't be beaten {when}.")
 
 
+def leeway(machine: Machine) -> Leeway:
+    """Of a machine that has a promise."""
+    return _HEX_LEEWAY if isinstance(machine.game, Hex) else _CAGE_LEEWAY
+
+
+def kit_conditions(machine: Machine, series_ohms: float) -> str:
+    """What it takes to keep the promise, on a kit with this resistor in series with its supply."""
+    allowed = leeway(machine)
+    return (
+        f"For that, each resistor must be within {percent(allowed.tolerance)} of its listed value, "
+        f"and you must read {allowed.reading} to within {si(resolution_needed(machine, series_ohms), 'V')}."
+    )
+
+
 def resolution_needed(machine: Machine, series_ohms: float) -> float:
-    """The volts to which each link must be read, on a kit with this resistor in series with its supply."""
-    proved_series = _PROVED_SERIES * _scale(machine)
-    return _PROVED_RESOLUTION * machine.supply * proved_series / max(series_ohms, proved_series)
+    """In volts. Only a cage has a resistor in series with its supply."""
+    proved_series = _PROVED_SERIES * float(_scales(machine)[0])
+    return leeway(machine).resolution * machine.supply * proved_series / max(series_ohms, proved_series)
 
 
 def _broken(covered: str) -> Promise:
@@ -67,35 +96,39 @@ def _has_the_proved_values(machine: Machine) -> bool:
         proved = unbeaten_machine(machine.game)
     except OtherGameError:
         return False
-    meters = machine.meters
-    reads_each_link = (
-        np.array_equal(meters.at, proved.meters.at) and np.isin(meters.quantity, (DROP, CURRENT)).all()
-    )
-    if not (machine.has_standard_branches and reads_each_link and machine.selector == proved.selector):
+    if not machine.has_standard_branches or machine.selector != proved.selector:
         return False
-    ohms = machine.wiring.value[meters.at]
-    gains = meters.weights[0] / np.where(meters.quantity == CURRENT, ohms, 1)
-    return _are_alike(ohms / proved.wiring.value[meters.at]) and _are_alike(gains)
+    if isinstance(machine.game, Hex):
+        return machine.has_standard_meters and _are_alike(_scales(machine))
+    return _reads_each_drop(machine, proved) and _are_alike(_scales(machine))
+
+
+def _reads_each_drop(cage: Machine, proved: Machine) -> bool:
+    """A current will do, if its weight makes a drop of it."""
+    meters = cage.meters
+    if not (np.array_equal(meters.at, proved.meters.at) and np.isin(meters.quantity, (DROP, CURRENT)).all()):
+        return False
+    ohms = cage.wiring.value[meters.at]
+    return _are_alike(meters.weights[0] / np.where(meters.quantity == CURRENT, ohms, 1))
 
 
 def _are_alike(values: Floats) -> bool:
     return bool(values[0] > 0 and np.allclose(values, values[0], rtol=1e-9, atol=0))
 
 
-def _scale(machine: Machine) -> float:
-    """The ohms that stand for 1 Ω of the proved cage."""
-    proved = unbeaten_machine(machine.game)
-    link = proved.meters.at[0]
-    return float(machine.wiring.value[link] / proved.wiring.value[link])
+def _scales(machine: Machine) -> Floats:
+    """For each resistor, the ohms that stand for 1 Ω of the proved machine."""
+    proved = unbeaten_machine(machine.game).wiring
+    return np.asarray(machine.wiring.value[proved.is_resistor] / proved.value[proved.is_resistor])
 
 
 def _is_its_own_game(machine: Machine, position: Position) -> bool:
-    """Whether the machine made each of Cut's moves, and Short took a link in each of its turns."""
+    """Whether the machine made each of the first player's moves, and the other took a site in each turn."""
     if position.origin != machine.game.start():
         return False
     for before, move in zip(position.history(), position.moves, strict=False):
-        is_cut = before.to_play == "cut"
-        allowed = read(before, "ideal", machine=machine).candidates if is_cut else before.legal_moves
+        is_its_turn = before.mover == 0
+        allowed = read(before, "ideal", machine=machine).candidates if is_its_turn else before.legal_moves
         if move not in allowed:
             return False
     return True

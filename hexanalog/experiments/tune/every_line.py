@@ -40,11 +40,11 @@ class Score(NamedTuple):
         return f"a least margin of {self.margin:.2%}"
 
 
-def on_every_line(task: Task, *, e96: bool) -> Rounds:
+def on_every_line(task: Task, *, e96: bool, ample_margin: float = _AMPLE_MARGIN) -> Rounds:
     search = _Search(task, e96=e96)
     best = Score(errors=math.inf, margin=0.0)
     caveat = "" if is_surveyed_widely(task.space.machine.game) else ", in a sample of the lines"
-    while search.rounds_without_progress < _PATIENCE and best.margin < _AMPLE_MARGIN:
+    while search.rounds_without_progress < _PATIENCE and best.margin < ample_margin:
         task.seconds_left()
         machine = task.space.machine_with(search.trial)
         found = survey(machine, search.aim, task.workers, search.random, task.threads, task.seconds_left)
@@ -60,7 +60,7 @@ def on_every_line(task: Task, *, e96: bool) -> Rounds:
 
         search.note_progress(found)
         if not found.misses:
-            search.raise_aim()
+            search.raise_aim(ample_margin)
             continue
         search.accept_or_reject(found)
         if best.errors and search.is_stuck:
@@ -100,8 +100,8 @@ class _Search:
         else:
             self.rounds_without_progress += 1
 
-    def raise_aim(self) -> None:
-        self.aim = min(1.25 * self.aim, _AMPLE_MARGIN)
+    def raise_aim(self, ample_margin: float) -> None:
+        self.aim = min(1.25 * self.aim, ample_margin)
         self._forget_surveys()
 
     def accept_or_reject(self, found: Survey) -> None:

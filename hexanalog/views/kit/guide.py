@@ -19,7 +19,7 @@ from hexanalog.hardware.network import METER_OHMS
 from hexanalog.hardware.strips import strip_nodes, strip_signals
 from hexanalog.hardware.supply import NANO_WEAK_VOLTS, supply_levels
 from hexanalog.machines.meters import DROP
-from hexanalog.machines.promise import PROVED_TOLERANCE, promise, resolution_needed
+from hexanalog.machines.promise import kit_conditions, promise
 from hexanalog.machines.selectors.weakest_link import WeakestLink
 from hexanalog.views.kit.bands import band_of
 from hexanalog.views.kit.checkpoints import joined_stretches, nano_holes, rail_holes
@@ -125,11 +125,7 @@ def _promise_text(kit: Kit) -> str:
         return ""
     if not found.holds:
         return found.words
-    resolution = resolution_needed(kit.machine, kit.bench.series_ohms or 0.0)
-    return (
-        f"{found.words} For that, each resistor must be within {percent(PROVED_TOLERANCE)} of its listed "
-        f"value, and you must read the voltage across each link to within {si(resolution, 'V')}."
-    )
+    return f"{found.words} {kit_conditions(kit.machine, kit.bench.series_ohms or 0.0)}"
 
 
 def _unproved_flaw(kit: Kit) -> str:
