@@ -29,14 +29,6 @@ def joining_sets(game: Hex) -> Mask:
     return joins
 
 
-def cells_in(board: Ints, state: int) -> int:
-    cells = 0
-    for cell in range(len(board)):
-        if board[cell] == state:
-            cells |= 1 << cell
-    return cells
-
-
 def _mark_joining(neighbours: Ints, top: int, bottom: int, joins: Mask) -> None:
     for cells in range(1, len(joins)):
         without_first = cells & (cells - 1)

@@ -1,24 +1,28 @@
 """Perfect play for a survey, which asks about whole layers of boards."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from hexanalog.basics.arrays import Ints, Mask
 from hexanalog.experiments.refute.beam import moved
-from hexanalog.experiments.tune.hex_referee import black_wins
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.base import Game
 from hexanalog.games.hex import Hex
+from hexanalog.games.position import on_board
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.players.lehman import short_wins
+from hexanalog.players.perfect import Oracle, oracle_of
 
 # The most boards in one task: 50,000 of Shannon's cage, and fewer of a larger game.
 _LARGEST_TASK = 50_000
 CAGE_LINKS = 25
-_LARGEST_HEX_TASK = 5_000
+_SEARCHES_IN_A_TASK = 500
+_REMEMBERED_ANSWERS = 500_000
+_SOLVER_MEGABYTES = 100
 
 
 def winning_side(game: Game) -> int:
@@ -37,9 +41,9 @@ class Referee:
     def winning(self, boards: Ints, asked: Mask) -> Mask:
         """Which of the machine's moves, among those asked about, keep the win."""
         after = moved(boards, asked, self.side + 1)
-        game = self.game
+        judged = self._by_search if isinstance(self.game, Hex) else self._by_lehman
         answers = []
-        for answer in self._in_hex(game, after) if isinstance(game, Hex) else self._by_lehman(after):
+        for answer in judged(after):
             self.seconds_left()
             answers.append(answer)
         good = np.zeros_like(asked)
@@ -55,8 +59,21 @@ class Referee:
         for answer in self.workers.map(judge, tasks) if len(tasks) > 1 else map(judge, tasks):
             yield answer == plays_short
 
-    def _in_hex(self, game: Hex, boards: Ints) -> Iterator[Mask]:
-        """In this process, whose table remembers the earlier rounds."""
-        plays_black = self.side == 0
-        for task in np.array_split(boards, len(boards) // _LARGEST_HEX_TASK + 1):
-            yield black_wins(game, task, black_to_play=not plays_black) == plays_black
+    def _by_search(self, boards: Ints) -> Iterator[Mask]:
+        """In this process, which remembers the answers of earlier rounds."""
+        for task in np.array_split(boards, len(boards) // _SEARCHES_IN_A_TASK + 1):
+            winners = self.game.winners_on(task)
+            wins = winners == self.side + 1
+            for row in np.flatnonzero(winners == 0):
+                wins[row] = not _mover_wins(self.game, task[row].tobytes(), 1 - self.side)
+            yield wins
+
+
+@lru_cache(maxsize=_REMEMBERED_ANSWERS)
+def _mover_wins(game: Game, board: bytes, mover: int) -> bool:
+    return _oracle(game).mover_wins(on_board(game, np.frombuffer(board, np.int8), mover), math.inf)
+
+
+@lru_cache(maxsize=1)
+def _oracle(game: Game) -> Oracle:
+    return oracle_of(game, _SOLVER_MEGABYTES)

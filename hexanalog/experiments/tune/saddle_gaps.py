@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
-from hexanalog.experiments.tune.hex_table import cells_in
 from hexanalog.games.position import FREE
 
 NO_RIVAL = -1
+_BLACK = 1
 # Each one doubles the work. Where they aren't enough, the next cell stands in as the rival, which can only
 # make the gap seem smaller than it is.
 _MOST_CHANGES = 5
@@ -46,10 +46,18 @@ def find_rivals(signals: Floats, board: Ints, joins: Mask, rivals: Rivals) -> No
     free_count = _sort_free_cells(signals, board, rivals.rising)
     rising = rivals.rising[:free_count]
     rivals.of_cell[:] = NO_RIVAL
-    below = cells_in(board, 1)
+    below = _black_stones(board)
     for place, cell in enumerate(rising):
         rivals.of_cell[cell] = _rival(signals, rising, place, below, joins, rivals.nearest)
         below |= 1 << cell
+
+
+def _black_stones(board: Ints) -> int:
+    stones = 0
+    for cell in range(len(board)):
+        if board[cell] == _BLACK:
+            stones |= 1 << cell
+    return stones
 
 
 def _sort_free_cells(signals: Floats, board: Ints, rising: Ints) -> int:

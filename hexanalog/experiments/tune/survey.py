@@ -16,6 +16,7 @@ from hexanalog.experiments.tune.referee import CAGE_LINKS, Referee, winning_side
 from hexanalog.experiments.tune.training import TrainingSet, distances_behind
 from hexanalog.experiments.workers import Workers
 from hexanalog.games.base import Game
+from hexanalog.games.hex import Hex
 from hexanalog.games.position import FREE
 from hexanalog.games.switching import SwitchingGame
 from hexanalog.machines.machine import Machine
@@ -24,6 +25,9 @@ _FEW_ERRORS = 100
 # The most boards in a layer, for a game with no more links than Shannon's cage.
 _WIDEST_LAYER = 250_000
 _NARROWEST_LAYER = 8
+# Hex has no theorem to judge a move by, and a search is slow, so beyond 4×4 its layers are narrow.
+_WIDE_HEX_CELLS = 16
+_NARROW_HEX_LAYER = 1_000
 _CLOSE_CALL_BYTES = 20_000_000  # those of several rounds are kept
 # These three are shares of the greatest signal.
 _NEAR = 0.12  # how far behind a move is still a rival
@@ -174,6 +178,8 @@ def _close_calls(layers: list[_Layer], referee: Referee) -> TrainingSet:
 
 def _layer_width(game: Game) -> int:
     """Each link adds to a board's size, to its moves and to the layers, so the cost grows as their cube."""
+    if isinstance(game, Hex):
+        return _WIDEST_LAYER if len(game.sites) <= _WIDE_HEX_CELLS else _NARROW_HEX_LAYER
     shrinking = min(CAGE_LINKS / len(game.sites), 1) ** 3
     return max(int(_WIDEST_LAYER * shrinking), _NARROWEST_LAYER)
 
