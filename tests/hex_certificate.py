@@ -5,7 +5,7 @@ bounds on rounding, on the resistors' errors and on the meter's are allowed for.
 
 A weakest link is *pivotal*: the cells below it join top to bottom with its help, and not without. Where cells
 tie, a candidate of the rule is pivotal for some way of putting the tied cells below it or above it. So it is
-enough to know which cells are surely below each cell and which surely above, and to try every way for the rest.
+enough to know which cells are surely below a cell and which surely above, and to try every way for the rest.
 
 A set of cells is a number, with a bit for each cell in board order. Minus is at 0 V and plus at 1 V.
 """
@@ -145,7 +145,7 @@ def _possible_moves(sheet, boards, errors):
 
 
 def _volts_and_doubt(sheet, is_free, is_white, errors):
-    """Each cell's volts, and for each pair of cells a bound on the error in the difference of their readings."""
+    """Each cell's volts, and for each pair a bound on the error in the difference of their readings."""
     cells = is_free.shape[1]
     inner = sheet.incidence[:, :cells] * is_free[:, None]
     across = inner.transpose(0, 2, 1)

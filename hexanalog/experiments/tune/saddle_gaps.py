@@ -1,9 +1,9 @@
 """How far each cell is from being the weakest link. It is written to be compiled.
 
 A cell is the weakest link, for either player, when it is *pivotal*: the cells below it join Black's sides
-with its help, and not without. Any other free cell would be pivotal if some cells changed places with it, from
-above it to below or the other way. Its *gap* is the least distance within which such cells can be found, and
-its *rival* is the farthest of them. So a gap is the difference of two signals, which has a slope.
+with its help, and not without. Any other free cell would be pivotal if some cells changed places with it,
+from above it to below or the other way. Its *gap* is the least distance within which such cells can be found,
+and its *rival* is the farthest of them. So a gap is the difference of two signals, which has a slope.
 """
 
 from typing import NamedTuple

@@ -62,7 +62,7 @@ def greatest_voltage(machine: Machine) -> float:
 def distances_behind(machine: Machine, boards: Ints, mover: int, jobs: int | None = 1) -> Floats:
     """How far each site's signal lies behind the chosen one's, as a share of the greatest.
 
-    For the weakest link it is each cell's gap. A site that is taken lies infinitely far behind.
+    For the weakest link it is each cell's gap: see `saddle_gaps`. A taken site lies infinitely far behind.
     """
     game = machine.game
     is_free = boards == FREE
