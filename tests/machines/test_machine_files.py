@@ -146,9 +146,10 @@ def resumes(path, *players):
     try:
         return ha.match(HEX, players[1], "random", games=4, out=path).games == 4
     except ha.InputError as error:
-        assert "other settings" in str(error)
-        assert path.read_bytes() == before
-        return False
+        refusal = str(error)
+    assert "other settings" in refusal
+    assert path.read_bytes() == before
+    return False
 
 
 def test_a_match_resumes_only_with_the_same_player(tmp_path):
