@@ -36,17 +36,20 @@ class Network(NamedTuple):
 
 
 def network_of(machine: Machine) -> Network:
-    """With the nodes in an order that keeps the envelope narrow."""
+    """With the nodes in an order that keeps the envelope narrow. The caller sets `leak` to suit its values."""
     wiring = machine.wiring
     meters = machine.meters
     count = len(wiring.nodes)
     rails = list(wiring.rails)
     ends = np.array([wiring.tail, wiring.head])
 
-    tails, heads = ends[:, ~np.isin(ends, rails).any(axis=0)]
-    in_order = np.argsort(narrow_order(count, tails, heads))
+    touches_a_rail = np.isin(ends, rails).any(axis=0)
+    tails, heads = ends[:, ~touches_a_rail]
+    place_of_node = narrow_order(count, tails, heads)
+    in_order = np.argsort(place_of_node)
     unknowns = in_order[~np.isin(in_order, rails)]
-    new_number = np.argsort([*unknowns, *rails])
+    new_number = np.empty(count, np.int64)
+    new_number[[*unknowns, *rails]] = np.arange(count)
     low, high = np.sort(new_number[ends], axis=0)
     first = np.arange(count) - widths(count, low, high)
 
@@ -68,7 +71,10 @@ def network_of(machine: Machine) -> Network:
 
 
 def set_switches(network: Network, board: Ints, siemens: Floats, conducts: Floats) -> None:
-    """`conducts` gets each branch's siemens, or zero where it is open."""
+    """`conducts` gets each branch's siemens, or zero where it is open.
+
+    A condition has a bit for each state of its site in which the branch is closed.
+    """
     for branch in range(len(siemens)):
         closed = 1
         for condition in range(network.sites.shape[1]):
@@ -79,7 +85,10 @@ def set_switches(network: Network, board: Ints, siemens: Floats, conducts: Float
 
 
 def assemble(network: Network, conducts: Floats, matrix: Floats, fed: Floats) -> None:
-    """Fill in the matrix's lower half. `fed` ends with the rails' volts, and gets the amps that they feed."""
+    """Fill in the matrix's lower half, and the amps that the rails feed to each unknown node.
+
+    Those go into `fed`, which has a place for every node. The rails' own places must hold their volts.
+    """
     unknowns = len(network.first)
     for row in range(unknowns):
         matrix[row, network.first[row] : row] = 0
@@ -106,7 +115,7 @@ def factorise(network: Network, matrix: Floats) -> None:
             for inner in range(max(network.first[row], network.first[column]), column):
                 rest -= matrix[row, inner] * matrix[column, inner]
             if column == row:
-                matrix[row, column] = max(rest, network.leak) ** -0.5
+                matrix[row, column] = max(rest, network.leak) ** -0.5  # rounding must not make it negative
             else:
                 matrix[row, column] = rest * matrix[column, column]
 

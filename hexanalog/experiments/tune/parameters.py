@@ -17,9 +17,12 @@ _SINGLE_REACH = 3.3
 _GROUP_REACH = 90.0
 # The weakest link has no gains to help it, and needs its resistors further apart.
 _WEAKEST_LINK_REACH = 10.0
+# A repeated pattern has more values than a few changed resistors would give, and uses each many times.
+_FEWEST_PATTERN_VALUES = 5
+_FEWEST_USES_OF_A_VALUE = 8
 
 
-class _Part(NamedTuple):
+class _Parameters(NamedTuple):
     """The parameters of the resistors, or those of the weights."""
 
     parameter_of: Ints
@@ -48,7 +51,7 @@ class ParameterSpace:
         """Where a few values are each used many times, as in a repeated pattern, equal ones stay equal."""
         resistors = np.flatnonzero(machine.resistors)
         distinct_values = len(set(machine.wiring.value[resistors].tolist()))
-        is_patterned = 5 <= distinct_values <= len(resistors) / 8
+        is_patterned = _FEWEST_PATTERN_VALUES <= distinct_values <= len(resistors) / _FEWEST_USES_OF_A_VALUE
         ohms = _resistor_parameters(machine, is_patterned=is_patterned, afresh=afresh)
         if not gains:
             return cls(machine, resistors, ohms.parameter_of, None, 1.0, ohms.start, ohms.bounds)
@@ -94,7 +97,8 @@ class ParameterSpace:
 
         The result is a space in which they can no longer move, and the parameters with their new values.
         """
-        can_move = np.flatnonzero(np.ptp(self.bounds[: self.resistor_count], axis=1))
+        least, greatest = self.bounds[: self.resistor_count].T
+        can_move = np.flatnonzero(least != greatest)
         nearest = np.array([_nearest_e96(parameters[index]) for index in can_move])
         closest = np.argsort(np.abs(nearest - parameters[can_move]), kind="stable")[:count]
         rounded = parameters.copy()
@@ -104,7 +108,7 @@ class ParameterSpace:
         return replace(self, bounds=bounds), rounded
 
 
-def _resistor_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) -> _Part:
+def _resistor_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) -> _Parameters:
     ohms = machine.wiring.value[machine.resistors]
     parameter_of: Ints = np.arange(len(ohms))
     if is_patterned:
@@ -112,6 +116,7 @@ def _resistor_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) 
     start = np.log(ohms)
 
     middle = (start.min() + start.max()) / 2
+    # Where a graph gives its own ohms, the standard resistor may be nothing like them.
     if afresh and not game_resistors(machine.game, machine.wiring).any():
         middle = np.log(machine.ohms)
     all_equal = np.full(len(start), middle)
@@ -122,10 +127,10 @@ def _resistor_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) 
     reach = _reach(is_patterned)
     if isinstance(machine.selector, WeakestLink):
         reach = max(reach, _WEAKEST_LINK_REACH)
-    return _Part(parameter_of, start, centres[:, None] + np.log([1 / reach, reach]))
+    return _Parameters(parameter_of, start, centres[:, None] + np.log([1 / reach, reach]))
 
 
-def _weight_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) -> tuple[_Part, float]:
+def _weight_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) -> tuple[_Parameters, float]:
     """With the usual weight, of which they are multiples."""
     weights = machine.meters.weights
     parameter_of, levels = _grouped(weights) if is_patterned else _one_for_each_term(weights)
@@ -138,9 +143,10 @@ def _weight_parameters(machine: Machine, *, is_patterned: bool, afresh: bool) ->
 
     reach = _reach(is_patterned)
     bounds = np.sort(start[:, None] * [1 / reach, reach])
-    if weights.shape[1] > len(machine.game.sites):  # in a sum, a term may as well count against a site
+    signals_are_sums = weights.shape[1] > len(machine.game.sites)
+    if signals_are_sums:  # so a term may as well count against a site
         bounds[:] = -reach, reach
-    return _Part(parameter_of, start, bounds), usual
+    return _Parameters(parameter_of, start, bounds), usual
 
 
 def _reach(is_patterned: bool) -> float:
@@ -150,7 +156,8 @@ def _reach(is_patterned: bool) -> float:
 def _one_for_each_term(weights: Floats) -> tuple[Ints, Floats]:
     """Like `_grouped`. A term has a weight for each player's turn, and equal ones share a group."""
     terms = np.arange(weights.shape[1])
-    second_player_s = np.where(weights[0] == weights[1], terms, terms + len(terms))
+    other_labels = terms + len(terms)
+    second_player_s = np.where(weights[0] == weights[1], terms, other_labels)
     group, _ = _grouped(np.array([terms, second_player_s]))
     _, first_members = np.unique(group, return_index=True)
     return group, weights.ravel()[first_members]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -147,7 +147,8 @@ def tune(
     choices: list[Any] = list(against) if isinstance(against, list | tuple) else [against]
     opponents = [Entrant.of(each, game, None, Values(ohms=given.chosen_ohms)) for each in choices]
     are_perfect = [_is_perfect(each, game) for each in opponents]
-    seeks_proof = are_perfect == [True] and (isinstance(game, SwitchingGame) or _has_gaps(given))
+    is_against_perfect_alone = len(opponents) == 1 and are_perfect[0]
+    seeks_proof = is_against_perfect_alone and (isinstance(game, SwitchingGame) or _has_gaps(given))
     _refuse_unfit(given, opponents)
     if e96 and not (seeks_proof and (_has_slopes(given) or _has_gaps(given))):
         raise InputError(
@@ -160,13 +161,15 @@ def tune(
     space = ParameterSpace.of(given, gains=gains and _has_slopes(given), afresh=afresh)
     run = _Run(given, deadline - _CHECK_SHARE * seconds, _COMPILING_SECONDS if seeks_proof else 0.0)
     try:
-        with suppress(TimeoutError), Workers(jobs, scheduler) as workers, each_notice_once():
+        with Workers(jobs, scheduler) as workers, each_notice_once():
             task = Task(space, opponents, seed, workers, jobs or available_cores(), run.seconds_left)
             run.follow(_method(task, seeks_proof=seeks_proof, e96=e96), most_rounds, on_round)
+    except TimeoutError:
+        run.ended = "seconds"
     except KeyboardInterrupt:
         run.ended = "interrupted"
 
-    unchecked = run.kept_as(given)
+    unchecked = run.unchecked_result(given)
     if run.ended == "interrupted":
         if run.best == given:
             return unchecked
@@ -192,7 +195,7 @@ class _Run:
     best: Machine
     deadline: float
     first_round_grace: float
-    ended: str = "seconds"
+    ended: str = ""
     began: float = field(default_factory=time.monotonic)
     curve: list[Mapping[str, Any]] = field(default_factory=list)
 
@@ -200,14 +203,15 @@ class _Run:
     def rounds(self) -> int:
         return len(self.curve)
 
-    def kept_as(self, given: Machine) -> Tuning:
+    def unchecked_result(self, given: Machine) -> Tuning:
         """The result as it stands until the check is over."""
         unchanged = Tuning(given, self.rounds, self.ended, check=Finding.UNCHANGED, curve=tuple(self.curve))
-        return (
-            unchanged if self.best == given else replace(unchanged, check=Finding.SKIPPED, unproven=self.best)
-        )
+        if self.best == given:
+            return unchanged
+        return replace(unchanged, check=Finding.SKIPPED, unproven=self.best)
 
     def seconds_left(self) -> float:
+        """Raises TimeoutError if there are none, which is how time ends a round."""
         left = self.deadline - time.monotonic()
         grace = 0.0 if self.rounds else self.first_round_grace
         if left <= -grace:
@@ -293,6 +297,7 @@ class _ClosingCheck:
             return replace(checked, machine=tuned, unproven=None)
         if finding == Finding.UNCHANGED:
             return checked
+        # The verdict is about the machine that comes back.
         return replace(checked, verdict=self._verdict(given))
 
     def _verdict(self, machine: Machine) -> str | None:
