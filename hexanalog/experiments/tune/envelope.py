@@ -36,7 +36,7 @@ class Network(NamedTuple):
 
 
 def network_of(machine: Machine) -> Network:
-    """With the nodes in an order that keeps the envelope narrow. The caller sets `leak` to suit its values."""
+    """With the nodes in an order that keeps the envelope narrow. The caller must set `leak`."""
     wiring = machine.wiring
     meters = machine.meters
     count = len(wiring.nodes)
