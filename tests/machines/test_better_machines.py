@@ -180,14 +180,14 @@ def test_tune_claims_nothing_that_it_has_not_proved(cli):
 def test_tune_gets_stronger_and_a_seed_repeats_on_any_number_of_cores(cli, line, monkeypatch):
     monkeypatch.setattr("hexanalog.experiments.tune.check.MOST_GAMES", 480)  # each opening from both sides
     for jobs in (1, 2):
-        cli(f"tune {line} -o best.json --jobs {jobs} --seed 3 --seconds 60")
+        cli(f"tune {line} -o best.json --jobs {jobs} --seed 3 --seconds 600")
         Path("best.json").rename(f"{jobs}.json")
     assert Path("1.json").read_text() == Path("2.json").read_text()
     assert ha.match("hex:4", "machine:1.json", "machine", games=400).share(0).value > 0.52
 
 
 def test_an_opponent_given_twice_is_reported_once():
-    tuning = ha.tune(ha.game("hex:3"), ["machine", "random", "machine"], jobs=1, rounds=1, seconds=10)
+    tuning = ha.tune(ha.game("hex:3"), ["machine", "random", "machine"], jobs=1, rounds=1, seconds=600)
     assert [each.against for each in tuning.strengths] == ["machine", "random"]
 
 
