@@ -47,8 +47,8 @@ def test_it_is_proved_for_resistors_within_3_percent():
     assert certify_hex(4, 4, OHMS, tolerance=0.03)
 
 
-def test_a_kit_of_1_percent_parts_is_proved_if_it_is_read_to_40_millivolts():
-    assert certify_hex(4, 4, scaled(10e3), tolerance=0.01, resolution=0.04 / 5, meter_ohms=METER_OHMS)
+def test_a_kit_of_1_percent_parts_is_proved_if_it_is_read_to_45_millivolts():
+    assert certify_hex(4, 4, scaled(10e3), tolerance=0.01, resolution=0.045 / 5, meter_ohms=METER_OHMS)
 
 
 def test_what_a_guide_asks_for_is_proved_with_the_largest_resistors_that_it_allows():
