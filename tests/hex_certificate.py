@@ -13,6 +13,7 @@ A set of cells is a number, with a bit for each cell in board order. Minus is at
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 STEPS = ((1, 0), (-1, 1), (0, 1))
 
@@ -100,15 +101,18 @@ def _name(column, row):
 
 
 def _joins(columns, rows, touching):
-    sets = np.arange(2 ** (columns * rows), dtype=np.int32)
-    top = 2**columns - 1
-    reached = sets & top
+    """A flood from the top through all the sets at once. Each cell has an array with a bit for each set."""
+    cells = columns * rows
+    holds = [np.packbits(np.tile(np.repeat([False, True], 2**cell), 2 ** (cells - cell - 1))) for cell in range(cells)]
+    reached = np.array(holds)
+    reached[columns:] = 0
     while True:
         before = reached.copy()
-        for one, other in touching:
-            reached |= sets & ((reached >> one & 1) << other | (reached >> other & 1) << one)
+        for one, other in touching + touching[::-1]:
+            reached[one] |= holds[one] & reached[other]
+            reached[other] |= holds[other] & reached[one]
         if np.array_equal(reached, before):
-            return reached >> columns * (rows - 1) > 0
+            return np.unpackbits(np.bitwise_or.reduce(reached[-columns:])).astype(bool)
 
 
 def _members(sets, cells):
@@ -160,7 +164,7 @@ def _volts_and_doubt(sheet, is_free, is_white, errors):
     # To first order each resistor's error acts alone. The rest is bounded through the power.
     share = errors.tolerance / (1 - errors.tolerance)
     slopes = transfer * amps[:, None]
-    first_order = share * np.abs(slopes[:, :, None] - slopes[:, None, :]).sum(axis=3)
+    first_order = share * np.array([cdist(each, each, "cityblock") for each in slopes])
     to_rails = np.einsum("bcc->bc", inverse)
     between = (to_rails[:, :, None] + to_rails[:, None, :] - 2 * inverse).clip(0)
     power = (amps * drops).sum(axis=1)[:, None, None]

@@ -1,4 +1,4 @@
-"""The Hex machine that can't be beaten: its proof, and where its promise is given."""
+"""The Hex machines that can't be beaten: their proofs, and where their promise is given."""
 
 import html
 import json
@@ -34,8 +34,10 @@ def scaled(factor):
     return {name: ohms * factor for name, ohms in OHMS.items()}
 
 
-def test_its_resistors_are_sold():
-    assert {round(float(f"{ohms:e}"[:8]) * 100, 3) for ohms in OHMS.values()} <= E96
+@pytest.mark.parametrize("game", ["hex:4", "hex:5"])
+def test_its_resistors_are_sold(game):
+    ohms = ohms_of(ha.machine(ha.game(game), "unbeaten").to_dict())
+    assert {round(float(f"{each:e}"[:8]) * 100, 3) for each in ohms.values()} <= E96
 
 
 def test_it_is_shannon_s_machine_with_other_resistors():
@@ -57,8 +59,24 @@ def test_what_a_guide_asks_for_is_proved_with_the_largest_resistors_that_it_allo
     assert certify_hex(4, 4, ohms, allowed.tolerance, allowed.resolution, METER_OHMS)
 
 
-def test_refute_agrees(cli):
-    assert as_json(cli("refute hex:4 --machine unbeaten --ties some --json"))["verdict"] == "unbeaten"
+def test_hex_5_is_proved_for_what_its_guide_asks_with_the_largest_resistors_that_it_allows():
+    machine = ha.machine(ha.game("hex:5"), "unbeaten")
+    allowed = leeway(machine)
+    ohms = ohms_of(machine.to_dict())
+    factor = LARGEST_KIT_OHMS / max(ohms.values())
+    largest = {name: each * factor for name, each in ohms.items()}
+    assert certify_hex(5, 5, largest, allowed.tolerance, allowed.resolution, METER_OHMS)
+
+
+@pytest.mark.parametrize(("tolerance", "is_promised"), [("1%", True), ("2%", False)])
+def test_a_kit_for_hex_5_needs_1_percent_parts(cli, tolerance, is_promised):
+    assert cli(f"build hex:5 --machine unbeaten --tolerance {tolerance} --out kit").status == 0
+    assert (CLAIM in html.unescape(Path("kit/guide.html").read_text(encoding="utf-8"))) == is_promised
+
+
+@pytest.mark.parametrize("game", ["hex:4", "hex:5"])
+def test_refute_agrees(cli, game):
+    assert as_json(cli(f"refute {game} --machine unbeaten --ties some --json"))["verdict"] == "unbeaten"
 
 
 @pytest.mark.parametrize(("size", "is_unbeaten"), [(2, False), (3, True), (4, False)])
@@ -147,10 +165,10 @@ def test_the_page_promises_only_what_is_proved(settings, is_promised):
     assert (CLAIM in shown["promise"]) == is_promised
 
 
-@pytest.mark.parametrize(("game", "is_offered"), [("hex:4", True), ("hex:5", False), ("hex:4x3", False)])
+@pytest.mark.parametrize(("game", "is_offered"), [("hex:4", True), ("hex:5", True), ("hex:6", False), ("hex:4x3", False)])
 def test_the_page_offers_it_only_on_its_own_board(game, is_offered):
     assert ("unbeaten" in view({"position": game})["machines"]) == is_offered
 
 
 def test_another_board_is_refused_with_the_ones_that_it_plays(cli):
-    assert "is for hex:4, and for birdcage:4" in cli("inspect hex:5 --machine unbeaten").err
+    assert "is for hex:4, hex:5, and birdcage:4" in cli("inspect hex:6 --machine unbeaten").err

@@ -29,8 +29,11 @@ class Leeway(NamedTuple):
     """What is read, in words."""
 
 
-_CAGE_LEEWAY = Leeway(tolerance=0.01, resolution=0.004 / 5, reading="the voltage across each link")
-_HEX_LEEWAY = Leeway(tolerance=0.02, resolution=0.02 / 5, reading="each cell's voltage")
+_LEEWAYS = {
+    "birdcage:4": Leeway(tolerance=0.01, resolution=0.004 / 5, reading="the voltage across each link"),
+    "hex:4": Leeway(tolerance=0.02, resolution=0.02 / 5, reading="each cell's voltage"),
+    "hex:5": Leeway(tolerance=0.01, resolution=0.002 / 5, reading="each cell's voltage"),
+}
 # The cage's resolution is proved behind 8.2 kΩ in series with a cage of 10 kΩ.
 _PROVED_SERIES = 0.82
 
@@ -69,7 +72,7 @@ def promise(
 
 def leeway(machine: Machine) -> Leeway:
     """Of a machine that has a promise."""
-    return _HEX_LEEWAY if isinstance(machine.game, Hex) else _CAGE_LEEWAY
+    return _LEEWAYS[machine.game.name]
 
 
 def kit_conditions(machine: Machine, series_ohms: float) -> str:
