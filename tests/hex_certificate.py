@@ -103,7 +103,8 @@ def _name(column, row):
 def _joins(columns, rows, touching):
     """A flood from the top through all the sets at once. Each cell has an array with a bit for each set."""
     cells = columns * rows
-    holds = [np.packbits(np.tile(np.repeat([False, True], 2**cell), 2 ** (cells - cell - 1))) for cell in range(cells)]
+    runs = (np.repeat([False, True], 2**cell) for cell in range(cells))
+    holds = [np.packbits(np.tile(run, 2**cells // len(run))) for run in runs]
     reached = np.array(holds)
     reached[columns:] = 0
     while True:

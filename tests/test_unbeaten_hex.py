@@ -165,7 +165,9 @@ def test_the_page_promises_only_what_is_proved(settings, is_promised):
     assert (CLAIM in shown["promise"]) == is_promised
 
 
-@pytest.mark.parametrize(("game", "is_offered"), [("hex:4", True), ("hex:5", True), ("hex:6", False), ("hex:4x3", False)])
+@pytest.mark.parametrize(
+    ("game", "is_offered"), [("hex:4", True), ("hex:5", True), ("hex:6", False), ("hex:4x3", False)]
+)
 def test_the_page_offers_it_only_on_its_own_board(game, is_offered):
     assert ("unbeaten" in view({"position": game})["machines"]) == is_offered
 

@@ -76,7 +76,9 @@ Settings = Annotated[
     list[str] | None,
     option("PART=VALUE", "Change one resistor: `R_c3=4k7`. Repeatable.", PARTS, name="--set"),
 ]
-_MACHINES = "standard, two-sheet (Hex), unbeaten (hex:4, hex:5, birdcage:4), or a file from `hexanalog machine`."
+_MACHINES = (
+    "standard, two-sheet (Hex), unbeaten (hex:4, hex:5, birdcage:4), or a file from `hexanalog machine`."
+)
 Machine = Annotated[str | None, option("NAME|FILE", _MACHINES, PARTS)]
 Contact = Annotated[str | None, option("OHMS", "The most that a lead's contact adds.", FLAWS)]
 Meter = Annotated[

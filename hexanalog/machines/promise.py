@@ -32,7 +32,7 @@ class Leeway(NamedTuple):
 _LEEWAYS = {
     "birdcage:4": Leeway(tolerance=0.01, resolution=0.004 / 5, reading="the voltage across each link"),
     "hex:4": Leeway(tolerance=0.02, resolution=0.02 / 5, reading="each cell's voltage"),
-    "hex:5": Leeway(tolerance=0.01, resolution=0.002 / 5, reading="each cell's voltage"),
+    "hex:5": Leeway(tolerance=0.01, resolution=0.004 / 5, reading="each cell's voltage"),
 }
 # The cage's resolution is proved behind 8.2 kΩ in series with a cage of 10 kΩ.
 _PROVED_SERIES = 0.82

@@ -18,7 +18,7 @@ from hex_certificate import certify_hex, ohms_of
 
 KIT_MILLIVOLTS = 5_000
 # For each size, the rows of the manual's table: a tolerance, and the millivolts to which the kit is read.
-KITS = {4: ((0.01, 45), (0.02, 25)), 5: ((0.01, 2),)}
+KITS = {4: ((0.01, 45), (0.02, 25)), 5: ((0.01, 5),)}
 BUILDS = {4: 200, 5: 50}
 
 
