@@ -25,8 +25,8 @@ _FEW_ERRORS = 100
 # The most boards in a layer, for a game with no more links than Shannon's cage.
 _WIDEST_LAYER = 250_000
 _NARROWEST_LAYER = 8
-# Hex has no theorem to judge a move by, and a search is slow, so beyond 4×4 its layers are narrow.
-_WIDE_HEX_CELLS = 16
+# Hex has no theorem to judge a move by, and a search is slow, so beyond 5×4 its layers are narrow.
+_WIDE_HEX_CELLS = 20
 _NARROW_HEX_LAYER = 1_000
 _CLOSE_CALL_BYTES = 20_000_000  # those of several rounds are kept
 # These three are shares of the greatest signal.
