@@ -14,7 +14,7 @@ from hexanalog.experiments.workers import Workers
 from hexanalog.hardware.network import METER_OHMS
 
 sys.path.append(str(Path(__file__).parents[1]))
-from hex_certificate import certify_hex, ohms_of
+from helpers.hex_certificate import certify_hex, ohms_of
 
 KIT_MILLIVOLTS = 5_000
 # For each size, the rows of the manual's table: a tolerance, and the millivolts to which the kit is read.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hex_certificate import certify_hex, ohms_of
+from helpers.hex_certificate import certify_hex, ohms_of
 
 import hexanalog as ha
 from hexanalog.experiments.tune.descent import Descent
