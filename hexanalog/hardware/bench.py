@@ -83,7 +83,7 @@ class Bench:
         places, high = self._machine_nodes
         share = as_written(self.machine.zero_share) if volts.dtype == object else self.machine.zero_share
         machine_ground = share * volts[..., [high]] if share else 0
-        return np.where(places < 0, 0, volts[..., places] - machine_ground)
+        return np.where(places < 0, 0, volts.take(places, axis=-1) - machine_ground)
 
     @cached_property
     def _machine_nodes(self) -> tuple[Ints, int]:

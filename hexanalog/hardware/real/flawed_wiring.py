@@ -45,13 +45,17 @@ class FlawedWiring:
         values = np.tile(self.wiring.value, (len(builds), 1))
         own = values[:, : len(perfect.kind)]
         if flaws.tolerance:
-            errors = flaws.resistor_errors(builds, drawn_branches)[:, self._machine_branches()]
-            own *= 1 + errors * perfect.is_resistor
+            # In place, since a study spends most of its time on these arrays.
+            factors = flaws.resistor_errors(builds, drawn_branches).take(self._machine_branches(), axis=1)
+            factors *= perfect.is_resistor
+            factors += 1
+            own *= factors
         added = self._has_switch * (flaws.switch.ohms if flaws.switch else 0.0)
         if flaws.contact:
             leads = flaws.contact_ohms(builds, drawn_branches)[:, self._machine_branches()]
             added = leads * ~perfect.is_source + added
-        own += added
+        if flaws.switch or flaws.contact:
+            own += added
         return values
 
     def in_machine_order(self, values: Floats) -> Floats:

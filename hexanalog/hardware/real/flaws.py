@@ -154,7 +154,9 @@ class Flaws:
     def resistor_errors(self, builds: range, branches: int) -> Floats:
         """For each build, the share by which each branch is off."""
         random = self._stream(_RESISTORS, skipped=builds.start * branches)
-        return self.tolerance * random.uniform(-1, 1, (len(builds), branches))
+        errors = random.uniform(-1, 1, (len(builds), branches))
+        errors *= self.tolerance
+        return errors
 
     def contact_ohms(self, builds: range, branches: int) -> Floats:
         """For each build, what each branch's two leads add."""

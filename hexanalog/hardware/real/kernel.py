@@ -30,7 +30,8 @@ class BuildKernel:
     def node_volts(self, boards: Ints, values: Floats) -> Floats:
         """Before any instrument touches them. A floating node is at 0 V."""
         volts = np.empty((len(boards), len(self._build.flawed.wiring.nodes)))
-        self._solver.solve(boards, volts, None if self._varied is None else values[:, self._varied])
+        own_ohms = None if self._varied is None else values.take(self._varied, axis=1)
+        self._solver.solve(boards, volts, own_ohms)
         return volts
 
     def read(self, boards: Ints, movers: Ints, values: Floats, batch: Batch) -> None:

@@ -29,5 +29,8 @@ class BatchSolver:
         """
         from hexanalog.solvers.batch import kernel  # here, since it loads numba
 
-        siemens = np.zeros((0, 0)) if ohms is None else 1 / np.maximum(ohms, 1 / self._short_siemens)
+        siemens = np.zeros((0, 0))
+        if ohms is not None:
+            siemens = np.maximum(ohms, 1 / self._short_siemens)
+            np.reciprocal(siemens, out=siemens)
         compiled(kernel.solve)(boards, siemens, self._tables, out)
