@@ -106,12 +106,21 @@ def _known_lines(circuit: Circuit) -> _KnownLines:
 
 
 def _diodes(circuit: Circuit) -> Ints:
+    """Those that some position could leave as a node's only way to the supply."""
     branches = [
         branch
         for branch, part_types in circuit.in_series.items()
         if any(part_type.conduction == Conduction.ONE_WAY for part_type in part_types)
     ]
+    if branches:
+        other_fixed = np.setdiff1d(np.flatnonzero(circuit.wiring.fixed), branches)
+        if _joins_every_node(circuit.wiring, other_fixed):
+            branches = []
     return np.array(branches, np.intp)
+
+
+def _joins_every_node(wiring: Wiring, branches: Ints) -> bool:
+    return not components(len(wiring.nodes), wiring.tail[branches], wiring.head[branches]).any()
 
 
 def _has_node_behind_diodes(circuit: Circuit) -> bool:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers.hex_certificate import certify_hex, ohms_of
 
 import hexanalog as ha
 from hexanalog.experiments.tune.descent import Descent
@@ -16,6 +15,7 @@ from hexanalog.experiments.tune.referee import winning_side
 from hexanalog.experiments.tune.training import TrainingSet, distances_behind
 
 from helpers import as_json
+from helpers.hex_certificate import certify_hex, ohms_of
 
 E96 = {round(100 * 10 ** (step / 96)) for step in range(96)}
 

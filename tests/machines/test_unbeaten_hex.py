@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers.hex_certificate import certify_hex, ohms_of
 
 import hexanalog as ha
 from hexanalog.hardware.network import METER_OHMS
@@ -14,6 +13,7 @@ from hexanalog.machines.promise import leeway, promise
 from hexanalog.web.board import view
 
 from helpers import as_json
+from helpers.hex_certificate import certify_hex, ohms_of
 
 CLAIM = "can't be beaten"
 HEX = ha.game("hex:4")

@@ -19,8 +19,10 @@ from hexanalog.machines.selectors.base import Batch
 from hexanalog.solvers.registry import choose_solver, operating_point
 
 # Builds in a block. One by one they are slow, and a small block keeps the progress bar moving.
-_KERNEL_BLOCK = 1_000
 _SINGLE_BLOCK = 10
+_SMALLEST_KERNEL_BLOCK = 250
+_LARGEST_KERNEL_BLOCK = 1_000
+_VALUES_IN_A_BLOCK = 64_000  # with more, its arrays leave the processor's cache
 _CHECKED_BUILDS = 3
 _ALLOWED_ERROR = 1e-9  # as a share of the supply
 
@@ -52,7 +54,10 @@ class Trial:
         return self.first.solver == "ideal"
 
     def blocks(self, tolerance: float, builds: int) -> Iterator[Block]:
-        size = _KERNEL_BLOCK if self.uses_kernel else _SINGLE_BLOCK
+        size = _SINGLE_BLOCK
+        if self.uses_kernel:
+            fitting = _VALUES_IN_A_BLOCK // len(self.first.values)
+            size = min(max(fitting, _SMALLEST_KERNEL_BLOCK), _LARGEST_KERNEL_BLOCK)
         for start in range(0, builds, size):
             yield Block(tolerance, range(start, min(start + size, builds)))
 

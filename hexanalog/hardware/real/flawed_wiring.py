@@ -77,13 +77,13 @@ class FlawedWiring:
                 parts[branch] = (*parts.get(branch, ()), switch.non_linear_part)
         return parts
 
-    def _machine_branches(self) -> Ints | slice:
+    def _machine_branches(self) -> Ints:
         """For each perfect branch, the machine's that it stands for.
 
         A kit starts with its supply and any series resistor, which both stand for the machine's supply.
         """
         if self._perfect is self._machine:
-            return slice(None)
+            return np.arange(len(self._machine.kind))
         shared = np.flatnonzero(~self._machine.is_source)
         before = np.full(len(self._perfect.kind) - len(shared), self._machine.supply)
         return np.concatenate([before, shared])
