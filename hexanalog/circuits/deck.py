@@ -41,7 +41,7 @@ class _KnownLines(NamedTuple):
     """One for each branch, with line breaks in it if the branch has parts in series."""
     models: list[str]
     diodes: Ints
-    """The branches that conduct one way."""
+    """The branches that conduct one way, unless other branches always join every node."""
 
 
 _last_lines: WeakKeyDictionary[Wiring, _KnownLines] = WeakKeyDictionary()
@@ -106,7 +106,6 @@ def _known_lines(circuit: Circuit) -> _KnownLines:
 
 
 def _diodes(circuit: Circuit) -> Ints:
-    """Those that some position could leave as a node's only way to the supply."""
     branches = [
         branch
         for branch, part_types in circuit.in_series.items()
