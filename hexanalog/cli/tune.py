@@ -20,7 +20,7 @@ from hexanalog.views import terminal
 
 _VALUES = "Values"
 _ENDINGS = {
-    "settled": "since more brought nothing",
+    "settled": "when the search had settled",
     "rounds": "as asked",
     "seconds": "when the time was up",
     "interrupted": "when it was interrupted",
