@@ -171,7 +171,8 @@ def _volts_and_doubt(sheet, is_free, is_white, errors):
     power = (amps * drops).sum(axis=1)[:, None, None]
     rest = share**2 / (1 - share) * np.sqrt(between * power)
 
-    # A meter only ever pulls a cell down, by less than the cell's own resistance as a share of the meter's.
+    # A meter's black lead is on minus, as the guide says, so it only ever pulls a cell down.
+    # It does so by less than the cell's own resistance as a share of the meter's.
     sag = to_rails * (1 + errors.tolerance) / errors.meter_ohms
     loading = np.maximum(sag[:, :, None], sag[:, None, :])
     # A current that fails to balance shifts no drop by more than it would along a path of every resistor.
