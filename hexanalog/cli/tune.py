@@ -123,14 +123,14 @@ def _show(out: Console, tuned: Tuning, files: TuningFiles) -> None:
     out.print(f"It stopped after {counted(tuned.rounds, 'round')}, {_ENDINGS[tuned.ended]}.")
     if tuned.check == Finding.UNCHANGED and tuned.rounds:
         out.print("It found no better values, so the machine is unchanged.")
+    if tuned.verdict:
+        order = "second" if winning_side(tuned.machine.game) else "first"
+        out.print(_VERDICTS[tuned.verdict].format(order=order), style="bold")
     for against, before, after in tuned.strengths:
         if before and after:
             games = f"In {after.trials:,} new games from random openings against {printable(against)}"
             earlier = f" Before tuning it won {before}." if tuned.check.is_passed else ""
             out.print(f"{games}, it wins {after}.{earlier}")
-    if tuned.verdict:
-        order = "second" if winning_side(tuned.machine.game) else "first"
-        out.print(_VERDICTS[tuned.verdict].format(order=order), style="bold")
     out.print(f"Use it with --machine {printable(str(files.output))}", soft_wrap=True)
     if tuned.unproven:
         unproven = printable(str(files.unproven))

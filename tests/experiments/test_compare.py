@@ -42,7 +42,7 @@ def test_a_wrong_solver_fails_the_comparison(cli, monkeypatch, factor, mismatche
         return solve(replace(circuit, value=value))
 
     monkeypatch.setattr(ideal, "solve", with_one_resistor_wrong)
-    monkeypatch.setattr(registry, "check_kirchhoff", lambda *_: None)
+    monkeypatch.setattr(registry, "check_kirchhoff", lambda *_, **__: None)
     outcome = cli("compare birdcage:3 a5 c5 --json")
     report = json.loads(outcome.out)
     assert outcome.status == 1

@@ -32,7 +32,7 @@ def joining_sets(game: Hex) -> Mask:
 def _mark_joining(neighbours: Ints, top: int, bottom: int, joins: Mask) -> None:
     for cells in range(1, len(joins)):
         without_first = cells & (cells - 1)
-        joins[cells] = joins[without_first] or _flooded(cells, neighbours, top) & bottom != 0
+        joins[cells] = joins[without_first] or (_flooded(cells, neighbours, top) & bottom) != 0
 
 
 def _flooded(cells: int, neighbours: Ints, side: int) -> int:

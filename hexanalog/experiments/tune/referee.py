@@ -1,4 +1,4 @@
-"""Perfect play for a survey, which asks about whole layers of boards."""
+"""Perfect play for a survey, which plays out a machine's lines and asks about whole layers of boards."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -44,7 +44,7 @@ class Referee:
         judged = self._by_search if isinstance(self.game, Hex) else self._by_lehman
         answers = []
         for answer in judged(after):
-            self.seconds_left()
+            self.seconds_left()  # raises TimeoutError once there are none
             answers.append(answer)
         good = np.zeros_like(asked)
         good[asked] = np.concatenate(answers)

@@ -17,7 +17,7 @@ NO_RIVAL = -1
 _BLACK = 1
 # Each one doubles the work. Where they aren't enough, the next cell stands in as the rival, which can only
 # make the gap seem smaller than it is.
-_MOST_CHANGES = 5
+_MOST_NEAREST_CELLS = 5
 
 
 class Rivals(NamedTuple):
@@ -29,7 +29,9 @@ class Rivals(NamedTuple):
 
 
 def room_for_rivals(cells: int) -> Rivals:
-    return Rivals(np.zeros(cells, np.int64), np.zeros(cells, np.int64), np.zeros(_MOST_CHANGES, np.int64))
+    return Rivals(
+        np.zeros(cells, np.int64), np.zeros(cells, np.int64), np.zeros(_MOST_NEAREST_CELLS, np.int64)
+    )
 
 
 def fill_gaps(signals: Floats, boards: Ints, joins: Mask, gaps: Floats) -> None:
@@ -90,7 +92,9 @@ def _rival(signals: Floats, rising: Ints, place: int, below: int, joins: Mask, n
         else:
             other = int(rising[higher])
             higher += 1
-        if count == _MOST_CHANGES or _can_be_pivotal(cell, below ^ 1 << other, nearest, count, joins):
+        # The nearer cells weren't enough, so this one must change sides.
+        with_other_moved = below ^ (1 << other)
+        if count == _MOST_NEAREST_CELLS or _can_be_pivotal(cell, with_other_moved, nearest, count, joins):
             return other
         nearest[count] = other
     return NO_RIVAL

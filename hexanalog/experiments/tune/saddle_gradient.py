@@ -12,6 +12,7 @@ from hexanalog.experiments.tune.saddle_gaps import NO_RIVAL, find_rivals, room_f
 from hexanalog.experiments.tune.training import TrainingSet
 
 _HOPELESS = -1e6  # the score of a cell that can never be the weakest link
+_ALREADY_SHARP = 1.0  # the scores have their sharpness in them
 
 
 def cost(
@@ -36,9 +37,11 @@ def cost(
         read_position(network, board, siemens, weights[mover], state)
         find_rivals(state.signals, board, joins, rivals)
         for cell, rival in enumerate(rivals.of_cell):
-            gap = abs(state.signals[cell] - state.signals[rival])
-            scores[cell] = _HOPELESS if rival == NO_RIVAL else -sharpness * gap
-        total += cross_entropy(scores, board, training.good[index], 1.0, by_score)
+            if rival == NO_RIVAL:
+                scores[cell] = _HOPELESS
+            else:
+                scores[cell] = -sharpness * abs(state.signals[cell] - state.signals[rival])
+        total += cross_entropy(scores, board, training.good[index], _ALREADY_SHARP, by_score)
 
         _back_through_gaps(state.signals, rivals.of_cell, sharpness, by_score, state.by_signal)
         add_slopes(network, weights[mover], state, slopes.by_siemens, slopes.by_weight[mover])

@@ -4,7 +4,7 @@ import { mark } from "./board.js";
 import { $, ask, capital, element, list, post, say } from "./page.js";
 import { parts, settings } from "./settings.js";
 
-const TITLES = { standard: "The standard one", "two-sheet": "Two sheets, a stronger one", unbeaten: "Our own, with tuned resistors" };
+const TITLES = { standard: "The standard one", "two-sheet": "Two sheets, a stronger one", unbeaten: "Unbeaten, with tuned resistors" };
 const LAMPS_MILLISECONDS = 3000;
 let now = null;
 let studied = null;
