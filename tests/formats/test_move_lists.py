@@ -169,3 +169,18 @@ def test_a_title_that_names_a_cell_is_reported():
 def test_a_comment_that_could_be_a_numbered_move_is_reported():
     with pytest.warns(ha.Notice, match="Line 3.*taken for a comment"):
         listed("size 5\n#1 c3\nb2")
+
+
+def test_an_empty_line_between_two_runs_of_moves_gets_a_warning(tmp_path):
+    path = tmp_path / "games.txt"
+    path.write_text("hex:5\nc3\nb4\n\na1\ne5\n")
+    with pytest.warns(ha.Notice, match="Line 5 follows an empty line"):
+        assert ha.position(path).moves == ("c3", "b4", "a1", "e5")
+
+
+@pytest.mark.parametrize("moves", ["c3\n\nb4\n\na1\n\ne5", "1. c3\n2. b4\n\n3. a1\n4. e5"])
+def test_empty_lines_in_what_is_plainly_one_game_get_none(tmp_path, moves, recwarn):
+    path = tmp_path / "game.txt"
+    path.write_text(f"hex:5\n{moves}\n")
+    assert ha.position(path).moves == ("c3", "b4", "a1", "e5")
+    assert not recwarn

@@ -156,7 +156,26 @@ def _record(game: Game, rows: Sequence[_Row]) -> Record:
     record = Record(game, [step for row in rows for step in row.steps])
     _check_one_game(record, rows)
     _notice_stray_number(rows)
+    _notice_paragraphs(record, rows)
     return record
+
+
+def _notice_paragraphs(record: Record, rows: Sequence[_Row]) -> None:
+    """An empty line between two runs of lines may be a slip, or may part two games."""
+    paragraphs: list[list[_Row]] = [[]]
+    last_line = 0
+    for row in rows:
+        if row.line > last_line + 1:
+            paragraphs.append([])
+        if row.length:
+            paragraphs[-1].append(row)
+        last_line = row.line
+    runs = [paragraph for paragraph in paragraphs if len(paragraph) > 1]
+    if len(runs) > 1 and runs[1][0].count is None and not _is_won(record):
+        notify(
+            f"Line {runs[1][0].line} follows an empty line, and is read as more of the same game. "
+            f"If it starts another, put {quoted(record.game.name)} above it."
+        )
 
 
 def _notice_stray_number(rows: Sequence[_Row]) -> None:
