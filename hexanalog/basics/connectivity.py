@@ -35,6 +35,16 @@ def join(least: list[int], one: int, other: int) -> bool:
     return one != other
 
 
+def root_of(group: Ints, node: int) -> int:
+    """In a union-find forest, whose paths it shortens on the way. It is written to be compiled."""
+    at = group[group[node]]
+    while group[at] != at:
+        group[at] = group[group[at]]
+        at = group[at]
+    group[node] = at
+    return int(at)
+
+
 def _components_by_scipy(node_count: int, tails: Ints, heads: Ints) -> Ints:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components

@@ -112,14 +112,11 @@ def _diodes(circuit: Circuit) -> Ints:
         if any(part_type.conduction == Conduction.ONE_WAY for part_type in part_types)
     ]
     if branches:
-        other_fixed = np.setdiff1d(np.flatnonzero(circuit.wiring.fixed), branches)
-        if _joins_every_node(circuit.wiring, other_fixed):
+        other_fixed = circuit.wiring.fixed.copy()
+        other_fixed[branches] = False
+        if circuit.wiring.is_joined_by(other_fixed):
             branches = []
     return np.array(branches, np.intp)
-
-
-def _joins_every_node(wiring: Wiring, branches: Ints) -> bool:
-    return not components(len(wiring.nodes), wiring.tail[branches], wiring.head[branches]).any()
 
 
 def _has_node_behind_diodes(circuit: Circuit) -> bool:

@@ -174,7 +174,11 @@ class Wiring:
     @cached_property
     def always_joined(self) -> bool:
         """Whether the fixed branches alone join every node, so that none can ever float."""
-        return not components(len(self.nodes), self.tail[self.fixed], self.head[self.fixed]).any()
+        return self.is_joined_by(self.fixed)
+
+    def is_joined_by(self, branches: Mask) -> bool:
+        """Whether these branches alone join every node."""
+        return not components(len(self.nodes), self.tail[branches], self.head[branches]).any()
 
     @cached_property
     def supply(self) -> int:

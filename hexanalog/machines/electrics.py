@@ -7,10 +7,11 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.compiled import compiled
+from hexanalog.basics.connectivity import root_of
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.selectors.base import Electrics
-from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver
+from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver, against_ground, values_by_board
 
 # Past this ratio of resistances, a current taken from two voltages would lose digits that decide ties.
 WIDEST_RATIO = 1e4
@@ -23,10 +24,8 @@ class ElectricsKernel:
         self._wiring = wiring
         self._value = value
         self._varied = varied
-        nodes = np.arange(len(wiring.nodes))
-        self._solver = BatchSolver(
-            wiring, value, np.column_stack([nodes, np.full(len(nodes), wiring.ground)]), varied
-        )
+        probes = against_ground(wiring, np.arange(len(wiring.nodes)))
+        self._solver = BatchSolver(wiring, value, probes, varied)
 
     @classmethod
     def if_it_suits(cls, wiring: Wiring, value: Floats) -> Self | None:
@@ -40,9 +39,7 @@ class ElectricsKernel:
         wiring = self._wiring
         volts = np.empty((len(boards), len(wiring.nodes)))
         self._solver.solve(boards, volts, own_ohms)
-        values = np.tile(self._value, (1 if own_ohms is None else len(boards), 1))
-        if own_ohms is not None:
-            values[:, self._varied] = own_ohms
+        values = values_by_board(self._value, self._varied, own_ohms)
 
         amps = np.empty(len(boards))
         ends = np.column_stack([wiring.tail, wiring.head]).astype(np.intp)
@@ -93,22 +90,22 @@ def _finish(
         if not _reaches_another_rail(group, rails):
             amps[row] = 0  # exactly, where the sum has rounding in it
         for rail in rails:
-            group[_root(group, rail)] = _root(group, rails[0])
+            group[root_of(group, rail)] = root_of(group, rails[0])
         for node in range(nodes):
-            if _root(group, node) != _root(group, rails[0]):
+            if root_of(group, node) != root_of(group, rails[0]):
                 volts[row, node] = np.nan
 
 
 def _current_out_of(
     group: Ints, rail: int, ends: Ints, closed: Mask, is_resistor: Mask, ohms: Floats, volts: Floats
 ) -> float:
-    fed = _root(group, rail)
+    fed = root_of(group, rail)
     total = 0.0
     for branch in range(len(ends)):
         if closed[branch] and is_resistor[branch]:
             tail = ends[branch, 0]
             head = ends[branch, 1]
-            leaves = int(_root(group, tail) == fed) - int(_root(group, head) == fed)
+            leaves = int(root_of(group, tail) == fed) - int(root_of(group, head) == fed)
             total += leaves * (volts[tail] - volts[head]) / ohms[branch]
     return total
 
@@ -116,7 +113,7 @@ def _current_out_of(
 def _joins_rails(group: Ints, rails: Ints) -> bool:
     for one in range(len(rails)):
         for other in range(one):
-            if _root(group, rails[one]) == _root(group, rails[other]):
+            if root_of(group, rails[one]) == root_of(group, rails[other]):
                 return True
     return False
 
@@ -124,18 +121,11 @@ def _joins_rails(group: Ints, rails: Ints) -> bool:
 def _reaches_another_rail(group: Ints, rails: Ints) -> bool:
     reached = 0
     for rail in rails[1:]:
-        reached += _root(group, rail) == _root(group, rails[0])
+        reached += root_of(group, rail) == root_of(group, rails[0])
     return reached > 0
 
 
 def _join(group: Ints, ends: Ints, closed: Mask, is_of_kind: Mask) -> None:
     for branch in range(len(ends)):
         if closed[branch] and is_of_kind[branch]:
-            group[_root(group, ends[branch, 0])] = _root(group, ends[branch, 1])
-
-
-def _root(group: Ints, node: int) -> int:
-    while group[node] != node:
-        group[node] = group[group[node]]
-        node = group[node]
-    return node
+            group[root_of(group, ends[branch, 0])] = root_of(group, ends[branch, 1])

@@ -22,7 +22,7 @@ from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch, Electrics
 from hexanalog.machines.standard import standard_machine
-from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver
+from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver, against_ground, values_by_board
 
 
 class KernelReader:
@@ -113,7 +113,7 @@ class KernelReader:
         if self._probed_quantity == CURRENT:
             return np.column_stack([wiring.tail[at], wiring.head[at]])
         nodes = at if self._probed_quantity == VOLTAGE else np.arange(len(wiring.nodes))
-        return np.column_stack([nodes, np.full(len(nodes), wiring.ground)])
+        return against_ground(wiring, nodes)
 
     def _ohms_range(self, own_ohms: Sequence[Floats]) -> tuple[float, float]:
         """The least resistance and the greatest, with the boards' own among them."""
@@ -124,12 +124,7 @@ class KernelReader:
         return least, most
 
     def _values_with(self, own_ohms: Floats | None) -> Floats:
-        """Every branch's value: in one row for all the boards, or in a row for each."""
-        if own_ohms is None:
-            return self._circuit.value[None]
-        values = np.tile(self._circuit.value, (len(own_ohms), 1))
-        values[:, self._varied] = own_ohms
-        return values
+        return values_by_board(self._circuit.value, self._varied, own_ohms)
 
     def _signals_from_nodes(
         self,

@@ -10,7 +10,7 @@ from hexanalog.hardware.real.instruments import through_converter
 from hexanalog.machines.kernel_reader import clear_shorted, read_meters
 from hexanalog.machines.meters import CURRENT, VOLTAGE
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch
-from hexanalog.solvers.batch.solver import BatchSolver
+from hexanalog.solvers.batch.solver import BatchSolver, against_ground
 
 if TYPE_CHECKING:
     from hexanalog.hardware.real.machine import Build
@@ -23,8 +23,7 @@ class BuildKernel:
         wiring = build.flawed.wiring
         self._build = build
         self._varied = np.flatnonzero(~wiring.is_source) if varies else None
-        nodes = np.arange(len(wiring.nodes))
-        probes = np.column_stack([nodes, np.full_like(nodes, wiring.ground)])  # each node against ground
+        probes = against_ground(wiring, np.arange(len(wiring.nodes)))
         self._solver = BatchSolver(wiring, build.values, probes, self._varied)
 
     def node_volts(self, boards: Ints, values: Floats) -> Floats:

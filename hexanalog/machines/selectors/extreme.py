@@ -6,6 +6,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.cached import cached_property
+from hexanalog.basics.connectivity import root_of
 from hexanalog.games.goal import Rules, find_winners
 from hexanalog.games.position import FREE, Position
 from hexanalog.games.switching import SwitchingGame
@@ -47,10 +48,10 @@ def select_greatest_links(work: Marking, graph: LinkGraph) -> None:
         for node in range(graph.node_count):
             group[node] = node
         _join(group, listed, board, graph.solid, graph)
-        if _root(group, graph.alpha) == _root(group, graph.beta):
+        if root_of(group, graph.alpha) == root_of(group, graph.beta):
             continue
         _join(group, listed, board, FREE, graph)
-        if _root(group, graph.alpha) == _root(group, graph.beta):
+        if root_of(group, graph.alpha) == root_of(group, graph.beta):
             decisive[index] = _mark_greatest(signals[index], 1.0, board, tolerances[index], candidates[index])
 
 
@@ -77,18 +78,9 @@ def _join(group: Ints, listed: Ints, board: Ints, state: int, graph: LinkGraph) 
         listed[count] = link
         count += int(board[link] == state)
     for link in listed[:count]:
-        one = _root(group, graph.tails[link])
-        other = _root(group, graph.heads[link])
+        one = root_of(group, graph.tails[link])
+        other = root_of(group, graph.heads[link])
         group[max(one, other)] = min(one, other)
-
-
-def _root(group: Ints, node: int) -> int:
-    at = group[group[node]]
-    while group[at] != at:
-        group[at] = group[group[at]]
-        at = group[at]
-    group[node] = at
-    return int(at)
 
 
 class Greatest(Selector[GameT]):

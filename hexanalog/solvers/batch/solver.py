@@ -34,3 +34,17 @@ class BatchSolver:
             siemens = np.maximum(ohms, 1 / self._short_siemens)
             np.reciprocal(siemens, out=siemens)
         compiled(kernel.solve)(boards, siemens, self._tables, out)
+
+
+def against_ground(wiring: Wiring, nodes: Ints) -> Ints:
+    """The meters that give these nodes' voltages."""
+    return np.column_stack([nodes, np.full(len(nodes), wiring.ground)])
+
+
+def values_by_board(value: Floats, varied: Ints, own_ohms: Floats | None) -> Floats:
+    """Every branch's value: in one row for all the boards, or in a row for each."""
+    if own_ohms is None:
+        return value[None]
+    values = np.tile(value, (len(own_ohms), 1))
+    values[:, varied] = own_ohms
+    return values
