@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from hexanalog.basics.arrays import Ints
+from hexanalog.basics.arrays import Ints, Mask
 from hexanalog.basics.browser import IN_BROWSER
+from hexanalog.basics.compiled import compiled
 
 # Below this many nodes and edges, plain Python finishes before scipy has set up, or even been imported.
 _SMALL = 20_000
@@ -19,6 +20,27 @@ def components(node_count: int, tails: Ints, heads: Ints) -> Ints:
     for node in range(node_count):
         least[node] = least[least[node]]
     return np.array(least, dtype=np.intp)
+
+
+def components_by_row(node_count: int, tails: Ints, heads: Ints, has_edge: Mask) -> Ints:
+    """For many graphs, of which each has the edges that its row marks. A label is a node of the component."""
+    labels = np.empty((len(has_edge), node_count), np.intp)
+    ends = np.column_stack([tails, heads]).astype(np.intp)
+    compiled(_label_rows)(ends, np.ascontiguousarray(has_edge), labels)
+    return labels
+
+
+def _label_rows(ends: Ints, has_edge: Mask, labels: Ints) -> None:
+    """Written to be compiled."""
+    for row in range(len(labels)):
+        group = labels[row]  # a union-find forest, until every node points at its root
+        for node in range(len(group)):
+            group[node] = node
+        for edge in range(len(ends)):
+            if has_edge[row, edge]:
+                group[root_of(group, ends[edge, 0])] = root_of(group, ends[edge, 1])
+        for node in range(len(group)):
+            group[node] = root_of(group, node)
 
 
 def join(least: list[int], one: int, other: int) -> bool:

@@ -33,18 +33,20 @@ _PRECISE = ".options reltol=1e-9 vntol=1e-10 abstol=1e-13"
 _PRECISE_IN_CURRENTS = ".options reltol=1e-9 vntol=1e-3 abstol=1e-13 pivrel=0.1"
 
 
-class _KnownLines(NamedTuple):
+class KnownLines(NamedTuple):
     """What a game's positions share, for one wiring with these `values`."""
 
     values: object
     branches: Numbers
     """One for each branch, with line breaks in it if the branch has parts in series."""
+    order: Ints
+    """The branches as a deck lists them: the sources, the resistors and then the shorts."""
     models: list[str]
     diodes: Ints
     """The branches that conduct one way, unless other branches always join every node."""
 
 
-_last_lines: WeakKeyDictionary[Wiring, _KnownLines] = WeakKeyDictionary()
+_last_lines: WeakKeyDictionary[Wiring, KnownLines] = WeakKeyDictionary()
 
 
 class Card(NamedTuple):
@@ -81,27 +83,36 @@ def ties(circuit: Circuit) -> list[Card]:
 
 def statements(circuit: Circuit) -> list[str]:
     """The deck's lines less its title, its comments and `.end`: all that a simulator reads."""
-    closed = np.concatenate([circuit.sources, circuit.resistors, circuit.constraints[len(circuit.sources) :]])
-    in_order = closed[circuit.simulated[closed]]
-    models = _known_lines(circuit).models
-    return [*_lines(circuit, in_order), *map(str, ties(circuit)), *models, *_analysis(circuit, "ngspice")]
+    known = known_lines(circuit)
+    written = known.order[circuit.simulated[known.order]]
+    branch_lines = known.branches[written].tolist()
+    return [*branch_lines, *map(str, ties(circuit)), *known.models, *_analysis(circuit, "ngspice")]
 
 
-def _lines(circuit: Circuit, branches: Ints) -> list[str]:
-    return list(_known_lines(circuit).branches[branches].tolist())
+def bare_deck(lines: Iterable[str]) -> str:
+    """Statements as a deck that a simulator can load."""
+    return "\n".join(["* hexanalog", *lines, ".end", ""])
 
 
-def _known_lines(circuit: Circuit) -> _KnownLines:
+def branch_text(card: Card, part_types: Sequence[PartType]) -> str:
+    """One line, or several if the branch has parts in series."""
+    return "\n".join(_series_lines(card, part_types)) if part_types else str(card)
+
+
+def known_lines(circuit: Circuit) -> KnownLines:
     """Those of the last values are kept for each wiring."""
+    wiring = circuit.wiring
     values = circuit.value.tobytes(), circuit.in_series
-    known = _last_lines.get(circuit.wiring)
+    known = _last_lines.get(wiring)
     if known is None or known.values != values:
         every_card = cards(circuit, np.arange(len(circuit.value)))
         lines = np.array([str(card) for card in every_card], dtype=object)
         for branch, part_types in circuit.in_series.items():
-            lines[branch] = "\n".join(_series_lines(every_card[branch], part_types))
+            lines[branch] = branch_text(every_card[branch], part_types)
+        kinds = (wiring.is_source, wiring.is_resistor, wiring.is_short)
+        order = np.concatenate([np.flatnonzero(is_of_kind) for is_of_kind in kinds])
         models = [line for section in _part_sections(circuit, {}).values() for line in section]
-        known = _last_lines[circuit.wiring] = _KnownLines(values, lines, models, _diodes(circuit))
+        known = _last_lines[wiring] = KnownLines(values, lines, order, models, _diodes(circuit))
     return known
 
 
@@ -121,7 +132,7 @@ def _diodes(circuit: Circuit) -> Ints:
 
 def _has_node_behind_diodes(circuit: Circuit) -> bool:
     """Whether some node's every path to the supply passes through a diode."""
-    diodes = _known_lines(circuit).diodes
+    diodes = known_lines(circuit).diodes
     if not len(diodes):
         return False
     wiring = circuit.wiring
@@ -223,7 +234,8 @@ def _part_sections(circuit: Circuit, added: Mapping[str, Sequence[Part]]) -> dic
 
 
 def _branch_lines(circuit: Circuit, branches: Ints) -> list[str]:
-    return [line for lines in _lines(circuit, branches) for line in lines.split("\n")]
+    texts = known_lines(circuit).branches[branches].tolist()
+    return [line for text in texts for line in text.split("\n")]
 
 
 def _series_lines(card: Card, part_types: Sequence[PartType]) -> list[str]:
@@ -274,9 +286,13 @@ def _plain(text: str) -> str:
     return printable(text).encode("ascii", "backslashreplace").decode()
 
 
+def non_linear_analysis(has_node_behind_diodes: bool) -> list[str]:
+    return [_PRECISE_IN_CURRENTS if has_node_behind_diodes else _PRECISE, ".op"]
+
+
 def _analysis(circuit: Circuit, dialect: str) -> list[str]:
     if dialect == "ngspice" and circuit.in_series:
-        return [_PRECISE_IN_CURRENTS if _has_node_behind_diodes(circuit) else _PRECISE, ".op"]
+        return non_linear_analysis(_has_node_behind_diodes(circuit))
     if dialect == "ngspice":
         return [".options klu", ".op"] if len(circuit.wiring.nodes) >= _KLU_FROM_NODES else [".op"]
     if dialect == "gnucap":

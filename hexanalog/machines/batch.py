@@ -29,8 +29,8 @@ from hexanalog.solvers.registry import check_solver
 _CHUNK_VALUES = 100_000
 # A chunk's rows are a multiple of this, so that they fill the kernel's vector lanes.
 _ROW_MULTIPLE = 16
-# Nodes in a chunk for ngspice: enough to hide Python's share, few enough for progress to show.
-_NGSPICE_CHUNK_NODES = 3_000
+# Branches in a chunk for ngspice: enough to hide Python's share, few enough for progress to show.
+_NGSPICE_CHUNK_BRANCHES = 30_000
 _TASKS_PER_THREAD_IN_A_WAVE = 64
 
 
@@ -116,7 +116,7 @@ class _MachinePlan:
         if machine.is_linear:
             self.chunk_rows = _chunk_rows(self._reader.values_per_board)
         else:
-            self.chunk_rows = max(_NGSPICE_CHUNK_NODES // machine.node_count, 1)
+            self.chunk_rows = max(_NGSPICE_CHUNK_BRANCHES // len(machine.wiring.kind), 1)
 
     def nodes(self) -> tuple[str, ...]:
         return tuple(self._machine.wiring.nodes)

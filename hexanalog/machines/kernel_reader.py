@@ -18,12 +18,12 @@ from hexanalog.machines.design import Design
 from hexanalog.machines.electrics import WIDEST_RATIO, ElectricsKernel, electrics_of
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import CURRENT, VOLTAGE, Meters
+from hexanalog.machines.non_linear_reader import non_linear_electrics, read_non_linear
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch, Electrics
 from hexanalog.machines.standard import standard_machine
 from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver, against_ground, values_by_board
-from hexanalog.solvers.registry import non_linear_points
 
 
 class KernelReader:
@@ -63,7 +63,7 @@ class KernelReader:
     ) -> None:
         """Fill in the batch."""
         if not machine.is_linear:
-            self._read_in_ngspice(machine, boards, movers, own_ohms, batch)
+            read_non_linear(machine, boards, movers, self._values_with(own_ohms), batch)
             return
         if self._solver is None or self.reads_singly([] if own_ohms is None else [own_ohms]):
             self._read_singly(machine, boards, movers, own_ohms, batch)
@@ -90,6 +90,8 @@ class KernelReader:
 
     def electrics(self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None) -> Electrics:
         """A current is taken from two voltages here, so resistances that differ widely are solved singly."""
+        if not machine.is_linear:
+            return non_linear_electrics(machine, boards, self._values_with(own_ohms))
         least, most = self._ohms_range([] if own_ohms is None else [own_ohms])
         if self._solver is not None and most <= WIDEST_RATIO * least:
             return self._electrics_kernel.solve(boards, own_ohms)
@@ -106,7 +108,7 @@ class KernelReader:
     def _simulation(self, machine: Machine, own_ohms: Floats | None, row: int) -> Simulation:
         ohms = [] if own_ohms is None else own_ohms[row].tolist()
         fitted = machine.fitted_with(dict(zip(self._varied_names, ohms, strict=True)))
-        return Simulation(fitted, fitted.quick_solver)
+        return Simulation(fitted, "ideal")
 
     def _probes(self, wiring: Wiring) -> Ints:
         """For each probe, the two nodes between which the kernel gives the voltage."""
@@ -161,26 +163,6 @@ class KernelReader:
         drops /= ohms
         greatest_free_ohms = (ohms * is_free).max(axis=1, initial=1e-300)
         return np.maximum(volts / greatest_free_ohms, drops.max(axis=1))
-
-    def _read_in_ngspice(
-        self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch
-    ) -> None:
-        """Each board has its own deck. One on which a win has shorted the supply reads zero."""
-        simulations = [self._simulation(machine, own_ohms, row) for row in range(len(boards))]
-        positions = [on_board(machine.game, board, int(movers[row])) for row, board in enumerate(boards)]
-        circuits = {}
-        for row, position in enumerate(positions):
-            circuit = simulations[row].wired(position)
-            if not (circuit.shorts_supply and position.winner):
-                circuits[row] = circuit
-        points = non_linear_points(list(circuits.values()), "ngspice")
-
-        batch.signals[:] = 0
-        tolerances = np.zeros(len(boards))
-        for row, point in zip(circuits, points, strict=True):
-            batch.signals[row] = simulations[row].signals(positions[row], point)
-            tolerances[row] = simulations[row].tolerance(point)
-        machine.selector.choose_many(boards, movers, tolerances, batch)
 
     def _read_singly(
         self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch

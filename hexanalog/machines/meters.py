@@ -106,7 +106,11 @@ class Meters:
         return np.asarray((self.quantity == POWER) & (self.unit != "W"))
 
     def full_scale(self, volts: float, amps: _Amps) -> _Amps:
-        return self.gains.volts * volts + (self.gains.amps + self.gains.watts * volts) * amps
+        return self.gains.volts * volts + self.per_amp(volts) * amps
+
+    def per_amp(self, volts: float) -> float:
+        """What one amp may add to a signal, in a circuit on this supply."""
+        return self.gains.amps + self.gains.watts * volts
 
     def nodes(self, wiring: Wiring, sites: Mask) -> Ints:
         """Those that a voltmeter must touch to find these sites' signals."""
@@ -115,17 +119,18 @@ class Meters:
         branches = self.at[used & ~is_node]
         return np.unique([*self.at[used & is_node], *wiring.tail[branches], *wiring.head[branches]])
 
-    def signals(self, wiring: Wiring, volts: Numbers, amps: Numbers, mover: int) -> Numbers:
-        """A meter that reads an unknown voltage or current, which is NaN, gives NaN."""
+    def signals(self, wiring: Wiring, volts: Numbers, amps: Numbers, mover: int | Ints) -> Numbers:
+        """For one position, or a row for each. A meter that reads an unknown value, a NaN, gives NaN."""
         if self.plain is not None:
-            return volts[self.at] if self.plain == VOLTAGE else np.abs(amps[self.at])
+            return volts.take(self.at, -1) if self.plain == VOLTAGE else np.abs(amps.take(self.at, -1))
         is_node = self.quantity == VOLTAGE
         needs_drop = (self.quantity == DROP) | (self.quantity == POWER)
-        terms = np.ones(len(self.at), volts.dtype)
-        terms[is_node] = volts[self.at[is_node]]
+        terms = np.ones((*volts.shape[:-1], len(self.at)), volts.dtype)
+        terms[..., is_node] = volts.take(self.at[is_node], -1)
         across = self.at[needs_drop]
-        terms[needs_drop] = np.abs(volts[wiring.tail[across]] - volts[wiring.head[across]])
-        terms[self.needs_current] *= np.abs(amps[self.at[self.needs_current]])
+        drops = volts.take(wiring.tail[across], -1) - volts.take(wiring.head[across], -1)
+        terms[..., needs_drop] = np.abs(drops)
+        terms[..., self.needs_current] *= np.abs(amps.take(self.at[self.needs_current], -1))
         terms *= exact_values(self.weights[mover]) if volts.dtype == object else self.weights[mover]
         first_terms = np.flatnonzero(np.diff(self.site, prepend=-1))
-        return np.add.reduceat(terms, first_terms)
+        return np.add.reduceat(terms, first_terms, axis=-1)

@@ -109,9 +109,7 @@ def tie_tolerance(machine: Machine, point: OperatingPoint) -> float:
     if machine.is_linear:
         return tolerance
     # Where every diode blocks, the greatest current is itself little more than noise.
-    gains = machine.meters.gains
-    per_amp = gains.amps + gains.watts * point.circuit.full_scale_volts
-    return max(tolerance, per_amp * NON_LINEAR_NOISE_AMPS)
+    return max(tolerance, machine.meters.per_amp(point.circuit.full_scale_volts) * NON_LINEAR_NOISE_AMPS)
 
 
 def full_scale(machine: Machine, point: OperatingPoint) -> float:

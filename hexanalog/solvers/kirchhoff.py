@@ -9,6 +9,7 @@ from hexanalog.basics.errors import SolverError
 from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import outflow
+from hexanalog.circuits.rows import CircuitRows
 
 _TOLERANCE = 1e-9
 
@@ -28,11 +29,31 @@ def check_kirchhoff(
     _check_nodes(circuit, amps, allowed_volts, unchecked, noise_amps)
 
 
-def _check_branches(circuit: Circuit, volts: Floats, amps: Floats, allowed_volts: float) -> None:
-    """A resistor drops its amps times its ohms, and a source or a short drops its value."""
+def check_rows(circuits: CircuitRows, volts: Floats, amps: Floats, *, noise_amps: float) -> None:
+    """`check_kirchhoff` for each row. Those that keep within the least that it ever allows pass at once."""
+    allowed_volts = _TOLERANCE * circuits.full_scale_volts
+    _, most_ohms = circuits.ohms_range
+    allowed_amps = allowed_volts / most_ohms + noise_amps
+    worst_surplus = np.abs(_surplus_volts(circuits, volts, amps)).max(
+        axis=1, where=circuits.closed, initial=0
+    )
+    worst_leak = np.abs(circuits.outflow(amps)).max(axis=1)
+    passes = (worst_surplus <= allowed_volts) & (worst_leak <= allowed_amps)  # which no NaN does
+    for row in np.flatnonzero(~passes).tolist():
+        check_kirchhoff(circuits.circuit(row), volts[row], amps[row], noise_amps=noise_amps)
+
+
+def _surplus_volts(circuit: Circuit | CircuitRows, volts: Floats, amps: Floats) -> Floats:
+    """A resistor should drop its amps times its ohms, and a source or a short its value."""
     wiring = circuit.wiring
-    surplus = volts.take(wiring.tail) - volts.take(wiring.head)
-    surplus -= np.where(wiring.is_resistor, amps, 1) * circuit.value
+    drops = volts.take(wiring.tail, -1) - volts.take(wiring.head, -1)
+    drops -= np.where(wiring.is_resistor, amps, 1) * circuit.value
+    return drops
+
+
+def _check_branches(circuit: Circuit, volts: Floats, amps: Floats, allowed_volts: float) -> None:
+    wiring = circuit.wiring
+    surplus = _surplus_volts(circuit, volts, amps)
     wrong = (circuit.closed & (np.abs(surplus) > allowed_volts)).nonzero()[0]
     if len(wrong):
         branch = wrong[0]

@@ -1,6 +1,6 @@
 """Choosing a solver, and putting a circuit through it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -14,9 +14,10 @@ from hexanalog.basics.errors import InputError, SolverError, TooLargeError, expe
 from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import NON_LINEAR_NOISE_AMPS, OperatingPoint
+from hexanalog.circuits.rows import CircuitRows, PointRows
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.solvers.cost import work_for
-from hexanalog.solvers.kirchhoff import check_kirchhoff
+from hexanalog.solvers.kirchhoff import check_kirchhoff, check_rows
 
 
 class Solver(NamedTuple):
@@ -32,6 +33,8 @@ SOLVERS = {
 }
 NGSPICE_PROGRAM = "the ngspice program"
 """A second opinion on a non-linear circuit: its exported deck, run by the program and not by the library."""
+_NON_LINEAR_MODULE = "hexanalog.solvers.ngspice.non_linear"
+_NOT_CONVERGED = "ngspice did not converge on these parts"
 _imported = cache(import_module)
 # In multiplications. ngspice 39 takes about three seconds for the first, and the last is past its time limit.
 _QUICK_IN_NGSPICE = 4e7
@@ -115,7 +118,7 @@ def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
     """
     expect(circuit, Circuit, "a circuit, such as ha.circuit(position)")
     if circuit.in_series:
-        return non_linear_points([circuit], solver)[0]
+        return _non_linear_point(circuit, solver)
     # A solver that was asked for by name runs whatever it costs.
     wiring_to_weigh = (lambda: circuit.wiring) if solver == "auto" else None
     name = choose_solver(solver, len(circuit.wiring.nodes), wiring_to_weigh)
@@ -123,23 +126,26 @@ def operating_point(circuit: Circuit, solver: str = "auto") -> OperatingPoint:
     return _checked_point(circuit, name, volts, amps, failure=f"The {name} solver failed")
 
 
-def non_linear_points(circuits: Sequence[Circuit], solver: str) -> list[OperatingPoint]:
-    """`operating_point` for one non-linear wiring in many positions. That is quicker than one by one."""
+def _non_linear_point(circuit: Circuit, solver: str) -> OperatingPoint:
     name = "ngspice" if solver == "auto" else solver
     as_exported = name == NGSPICE_PROGRAM
-    for circuit in circuits:
-        check_solver("ngspice" if as_exported else name, len(circuit.wiring.nodes))
-        if name != "ngspice" and not as_exported:
-            circuit.check_linear(f"The {name} solver")
-    non_linear = _imported("hexanalog.solvers.ngspice.non_linear")
-    solutions = non_linear.solve_each(circuits, as_exported=as_exported)
+    check_solver("ngspice" if as_exported else name, len(circuit.wiring.nodes))
+    if name != "ngspice" and not as_exported:
+        circuit.check_linear(f"The {name} solver")
+    linear, volts, amps = _imported(_NON_LINEAR_MODULE).solve(circuit, as_exported=as_exported)
+    point = _checked_point(linear, name, volts, amps, _NOT_CONVERGED, NON_LINEAR_NOISE_AMPS)
+    return replace(point, non_linear=circuit)
 
-    failure = "ngspice did not converge on these parts"
-    points = []
-    for circuit, (linear, volts, amps) in zip(circuits, solutions, strict=True):
-        point = _checked_point(linear, name, volts, amps, failure, NON_LINEAR_NOISE_AMPS)
-        points.append(replace(point, non_linear=circuit))
-    return points
+
+def non_linear_rows(circuits: CircuitRows) -> PointRows:
+    """`operating_point` in ngspice, for a machine with non-linear parts in many positions."""
+    check_solver("ngspice", len(circuits.wiring.nodes))
+    linear, volts, amps = _imported(_NON_LINEAR_MODULE).solve_rows(circuits)
+    try:
+        check_rows(linear, volts, amps, noise_amps=NON_LINEAR_NOISE_AMPS)
+    except SolverError as error:
+        raise SolverError(f"{_NOT_CONVERGED}: {error}") from None
+    return PointRows(linear, volts, amps)
 
 
 def _checked_point(

@@ -257,6 +257,13 @@ def test_rounding_breaks_no_tie_where_every_diode_blocks(part, volts):
     assert {half_turn[cell] for cell in tied} == tied
 
 
+@pytest.mark.parametrize("part", ["diode", "led"])
+def test_rounding_breaks_no_tie_in_bulk_either(part):
+    game = ha.game("hex:4")
+    [is_tied] = ha.read_many(game, [game.start().board], machine=blocked_mesh(part)).candidates
+    assert is_tied.tolist() == is_tied[::-1].tolist()
+
+
 def test_plain_ngspice_solves_the_deck_of_diodes_that_all_block(tmp_path):
     deck = tmp_path / "blocked.cir"
     deck.write_text(ha.circuit(ha.position("hex:4"), machine=blocked_mesh("diode")).to_spice())

@@ -1,17 +1,22 @@
-"""The operating point of a circuit with non-linear parts, which only ngspice can find."""
+"""The operating point of a circuit with non-linear parts, which only ngspice can find.
 
-from collections.abc import Sequence
+The result is the linear circuit that the non-linear one comes to. In it, each branch that had parts in series
+is one resistor, of the value that they turned out to have. So Kirchhoff's check, the tables and the pictures
+need know nothing of them.
+"""
+
 from functools import lru_cache
-from itertools import chain
-from typing import NamedTuple
+from typing import TypeVar
 
 import numpy as np
 
 from hexanalog.basics.arrays import Floats, Mask, Numbers
 from hexanalog.basics.errors import SolverError
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import ammeter_name, statements, write_deck
+from hexanalog.circuits.deck import ammeter_name, bare_deck, statements, write_deck
+from hexanalog.circuits.deck_rows import decks_by_row
 from hexanalog.circuits.operating_point import ohms_law
+from hexanalog.circuits.rows import CircuitRows
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.solvers.ngspice.messages import NgspiceComplaint, is_progress
@@ -21,98 +26,84 @@ from hexanalog.solvers.ngspice.solver import Runner, by_program, choose_runner, 
 _LEAST_DROP = 1e-10
 _OPEN_OHMS = 1e18
 
-
-class Solution(NamedTuple):
-    """The linear circuit that a non-linear one comes to, with its volts and amps.
-
-    In that circuit, each branch that had parts in series is one resistor, of the value that they turned out
-    to have. So Kirchhoff's check, the tables and the pictures need know nothing of them.
-    """
-
-    linear: Circuit
-    volts: Floats
-    amps: Floats
+# The steps below take one circuit, or arrays with a row for each of many.
+_Circuits = TypeVar("_Circuits", Circuit, CircuitRows)
 
 
-class _Job(NamedTuple):
-    """What ngspice is asked about one circuit."""
-
-    circuit: Circuit
-    deck: str
-    is_asked: Mask
-    """For each node's voltage, and then each branch's current. Ohm's law gives a plain resistor's."""
-    vectors: list[str]
-    """The names of those that are asked."""
-
-
-def solve_each(circuits: Sequence[Circuit], *, as_exported: bool = False) -> list[Solution]:
-    """Solve circuits that differ only in their switches and values, taking each step for all before the next.
-
-    ngspice and numpy push each other out of the processor's caches, so taking turns would be much slower.
-    """
-    if not circuits:
-        return []
-    wiring = circuits[0].wiring
-    has_parts = np.zeros(len(wiring.kind), bool)
-    has_parts[list(circuits[0].in_series)] = True
-    jobs = [_job(circuit, has_parts, as_exported=as_exported) for circuit in circuits]
-    run = by_program(is_progress) if as_exported else choose_runner(len(wiring.nodes), is_progress)
-    answers = [_answer(job, run) for job in jobs]
-    return _solutions(jobs, answers, has_parts)
-
-
-def _job(circuit: Circuit, has_parts: Mask, *, as_exported: bool) -> _Job:
-    wiring = circuit.wiring
-    has_voltage = ~circuit.reduction.idle
-    has_voltage[wiring.ground] = False
-    has_current = circuit.simulated & (has_parts | ~wiring.is_resistor)
-    is_asked = np.concatenate([has_voltage, has_current])
+def solve(circuit: Circuit, *, as_exported: bool = False) -> tuple[Circuit, Floats, Floats]:
+    """The linear circuit, with its volts and amps."""
     if as_exported:
         deck = write_deck(circuit)
+        run = by_program(is_progress)
     else:
-        deck = "\n".join(["* hexanalog", *statements(circuit), ".end", ""])
-    return _Job(circuit, deck, is_asked, _vector_names(wiring)[is_asked].tolist())
+        deck = bare_deck(statements(circuit))
+        run = choose_runner(len(circuit.wiring.nodes), is_progress)
+    is_asked = _asked(circuit, circuit.reduction.idle)
+    answers = _answers(run, deck, _vector_names(circuit.wiring)[is_asked].tolist())
+    return _solution(circuit, is_asked, answers)
 
 
-def _answer(job: _Job, run: Runner) -> list[float]:
+def solve_rows(circuits: CircuitRows) -> tuple[CircuitRows, Floats, Floats]:
+    """`solve` for each row."""
+    decks = decks_by_row(circuits)
+    run = choose_runner(len(circuits.wiring.nodes), is_progress)
+    is_asked = _asked(circuits, circuits.floating)
+    names = _vector_names(circuits.wiring)
+    # Picked beforehand, since ngspice and numpy push each other out of the processor's caches.
+    wanted_by_row = [names[row].tolist() for row in is_asked]
+    answers = []
+    for deck, wanted in zip(decks, wanted_by_row, strict=True):
+        answers += _answers(run, deck, wanted)
+    return _solution(circuits, is_asked, answers)
+
+
+def _asked(circuit: _Circuits, idle: Mask) -> Mask:
+    """For each node's voltage, and then each branch's current. Ohm's law gives a plain resistor's."""
+    has_voltage = ~idle
+    has_voltage[..., circuit.wiring.ground] = False
+    has_current = circuit.simulated & (_has_parts(circuit) | ~circuit.wiring.is_resistor)
+    return np.concatenate([has_voltage, has_current], axis=-1)
+
+
+def _has_parts(circuit: _Circuits) -> Mask:
+    has_parts = np.zeros(len(circuit.wiring.kind), bool)
+    has_parts[list(circuit.in_series)] = True
+    return has_parts
+
+
+def _answers(run: Runner, deck: str, wanted: list[str]) -> list[float]:
     try:
-        return pick(run(job.deck, job.vectors), job.vectors)
+        return pick(run(deck, wanted), wanted)
     except NgspiceComplaint as error:
         raise SolverError(f"ngspice did not converge on these parts. It says: {error.said}") from None
 
 
-def _solutions(jobs: Sequence[_Job], answers: Sequence[list[float]], has_parts: Mask) -> list[Solution]:
-    """The arrays here have a row for each circuit, since a call of numpy costs more than its arithmetic."""
-    circuits = [job.circuit for job in jobs]
-    wiring = circuits[0].wiring
-    closed = np.array([circuit.closed for circuit in circuits])
-    values = np.array([circuit.value for circuit in circuits])
-    is_asked = np.array([job.is_asked for job in jobs])
-    answered = np.zeros(is_asked.shape)
-    answered[is_asked] = list(chain.from_iterable(answers))
-
+def _solution(circuit: _Circuits, is_asked: Mask, answers: list[float]) -> tuple[_Circuits, Floats, Floats]:
+    wiring = circuit.wiring
     node_count = len(wiring.nodes)
-    volts = answered[:, :node_count]
-    by_ohms_law = ohms_law(wiring, closed & ~has_parts, values, volts)
-    amps = np.where(is_asked[:, node_count:], answered[:, node_count:], by_ohms_law)
-    ohms = np.where(has_parts, _idle_ohms(values[:, wiring.is_resistor & ~has_parts]), values)
-    _settle(circuits, is_asked[:, node_count:] & has_parts, volts, amps, ohms)
-    return [
-        Solution(circuit.with_parts_as_resistors(ohms[row]), volts[row], amps[row])
-        for row, circuit in enumerate(circuits)
-    ]
+    answered = np.zeros(is_asked.shape)
+    answered[is_asked] = answers
+    volts = answered[..., :node_count]
+
+    has_parts = _has_parts(circuit)
+    has_current = is_asked[..., node_count:]
+    by_ohms_law = ohms_law(wiring, circuit.closed & ~has_parts, circuit.value, volts)
+    amps = np.where(has_current, answered[..., node_count:], by_ohms_law)
+    plain_ohms = circuit.value[..., wiring.is_resistor & ~has_parts]
+    ohms = np.where(has_parts, _idle_ohms(plain_ohms), circuit.value)
+    _settle(circuit, has_current & has_parts, volts, amps, ohms)
+    return circuit.with_parts_as_resistors(ohms), volts, amps
 
 
 def _idle_ohms(plain_ohms: Floats) -> Floats | float:
     """For a part with no drop, any will do. One like the resistors' leaves the circuit's scale as it is."""
-    return np.asarray(plain_ohms.max(axis=1, keepdims=True)) if plain_ohms.size else 1.0
+    return np.asarray(plain_ohms.max(axis=-1, keepdims=True)) if plain_ohms.size else 1.0
 
 
-def _settle(circuits: Sequence[Circuit], parts: Mask, volts: Floats, amps: Floats, ohms: Floats) -> None:
+def _settle(circuit: _Circuits, parts: Mask, volts: Floats, amps: Floats, ohms: Floats) -> None:
     """Give each part that has a drop the resistance which that and its current make."""
-    wiring = circuits[0].wiring
-    drops = volts[:, wiring.tail] - volts[:, wiring.head]
-    least_drop = _LEAST_DROP * np.array([[circuit.full_scale_volts] for circuit in circuits])
+    drops = volts.take(circuit.wiring.tail, -1) - volts.take(circuit.wiring.head, -1)
+    least_drop = _LEAST_DROP * circuit.full_scale_volts
     loaded = parts & (np.abs(drops) > least_drop)
     # A diode that blocks may carry less than a float can tell from nothing.
     blocking = loaded & (amps == 0)
@@ -121,7 +112,7 @@ def _settle(circuits: Sequence[Circuit], parts: Mask, volts: Floats, amps: Float
 
     # A diode's leak can pass through a bulb with no drop to speak of, so that one's ohms must be few.
     leaking = parts & ~loaded & (np.abs(amps) * ohms > least_drop)
-    np.divide(least_drop, np.abs(amps), out=ohms, where=leaking)
+    ohms[leaking] = least_drop / np.abs(amps[leaking])
 
 
 @lru_cache(maxsize=2)

@@ -10,7 +10,7 @@ from hexanalog.basics.arrays import Floats, Numbers
 from hexanalog.basics.browser import IN_BROWSER
 from hexanalog.basics.errors import SolverError
 from hexanalog.circuits.circuit import Circuit
-from hexanalog.circuits.deck import Card, statements
+from hexanalog.circuits.deck import Card, bare_deck, statements
 from hexanalog.circuits.operating_point import ohms_law
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Wiring
@@ -95,14 +95,13 @@ def _respond(circuit: Circuit, run: Runner, fed: Floats) -> Floats:
 
 def _solve_deck(circuit: Circuit, lines: list[str], run: Runner) -> tuple[Floats, Floats]:
     """ngspice gives the voltages, and the currents in sources and shorts. Ohm's law gives the rest."""
-    deck = "\n".join(["* hexanalog", *lines, ".end", ""])
     wiring = circuit.wiring
     has_vector = np.concatenate([~circuit.reduction.idle, circuit.simulated & ~wiring.is_resistor])
     has_vector[wiring.ground] = False
     wanted = _vector_names(wiring)[has_vector].tolist()
     values = np.zeros(len(has_vector))
     if wanted:
-        values[has_vector] = pick(run(deck, wanted), wanted)
+        values[has_vector] = pick(run(bare_deck(lines), wanted), wanted)
 
     node_count = len(wiring.nodes)
     volts = values[:node_count]
