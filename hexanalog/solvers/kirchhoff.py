@@ -30,13 +30,12 @@ def check_kirchhoff(
 
 
 def check_rows(circuits: CircuitRows, volts: Floats, amps: Floats, *, noise_amps: float) -> None:
-    """`check_kirchhoff` for each row. Those that keep within the least that it ever allows pass at once."""
+    """`check_kirchhoff` for each row. Only a row that misses its strictest bounds is given to it."""
     allowed_volts = _TOLERANCE * circuits.full_scale_volts
     _, most_ohms = circuits.ohms_range
     allowed_amps = allowed_volts / most_ohms + noise_amps
-    worst_surplus = np.abs(_surplus_volts(circuits, volts, amps)).max(
-        axis=1, where=circuits.closed, initial=0
-    )
+    surplus = _surplus_volts(circuits, volts, amps)
+    worst_surplus = np.abs(surplus).max(axis=1, where=circuits.closed, initial=0)
     worst_leak = np.abs(circuits.outflow(amps)).max(axis=1)
     passes = (worst_surplus <= allowed_volts) & (worst_leak <= allowed_amps)  # which no NaN does
     for row in np.flatnonzero(~passes).tolist():
@@ -46,9 +45,9 @@ def check_rows(circuits: CircuitRows, volts: Floats, amps: Floats, *, noise_amps
 def _surplus_volts(circuit: Circuit | CircuitRows, volts: Floats, amps: Floats) -> Floats:
     """A resistor should drop its amps times its ohms, and a source or a short its value."""
     wiring = circuit.wiring
-    drops = volts.take(wiring.tail, -1) - volts.take(wiring.head, -1)
-    drops -= np.where(wiring.is_resistor, amps, 1) * circuit.value
-    return drops
+    surplus = volts.take(wiring.tail, -1) - volts.take(wiring.head, -1)
+    surplus -= np.where(wiring.is_resistor, amps, 1) * circuit.value
+    return surplus
 
 
 def _check_branches(circuit: Circuit, volts: Floats, amps: Floats, allowed_volts: float) -> None:

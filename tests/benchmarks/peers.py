@@ -19,6 +19,15 @@ def mid_game(name, count):
     return [next(fitting) for _ in range(count)]
 
 
+def late_game(name, count):
+    """The same with at least three fifths taken, by when Short's links often form loops."""
+    start = ha.game(name).start()
+    sites = len(start.game.sites)
+    drawn = ha.random_positions(start, 100 * count, seed=1952)
+    fitting = (p for p in drawn if not p.winner and len(p.moves) >= 0.6 * sites)
+    return [next(fitting) for _ in range(count)]
+
+
 def parts_of(circuit):
     return cards(circuit, np.flatnonzero(circuit.simulated))
 

@@ -26,7 +26,7 @@ from hexanalog.circuits.nodal import matrix_entries
 from hexanalog.solvers.batch.plan import plan_for
 from hexanalog.solvers.batch.solver import BatchSolver
 
-from peers import mid_game, numpy_loop, parts_of, seconds_each, stock_pyspice
+from peers import late_game, mid_game, numpy_loop, parts_of, seconds_each, stock_pyspice
 
 
 def megabytes():
@@ -228,14 +228,24 @@ def diodes_in_links(game):
     return entries
 
 
-def with_diodes(name):
-    """A machine with a diode at each site, beside ngspice's library on the same decks."""
+def one_diode(game):
+    """Shannon's machine with a diode beside one resistor. ngspice has least to do here."""
+    entries = ha.machine(game, ohms="1k", volts=5).to_dict()
+    resistor = [branch for branch in entries["branches"] if "ohms" in branch][2]
+    place = {key: resistor[key] for key in ("from", "to", "when") if key in resistor}
+    entries["branches"].append({"name": "D_only", "part": "diode", **place})
+    return entries
+
+
+def with_diodes(case):
+    """A machine with diodes, beside ngspice's library on the same decks."""
     from hexanalog.circuits.deck import statements
     from hexanalog.solvers.ngspice.library import load_library
 
-    positions = mid_game(name, 100)
+    name, wired, stage = case
+    positions = stage(name, 100)
     game = positions[0].game
-    machine = ha.machine(game, diodes_to_ground if name.startswith("hex") else diodes_in_links)
+    machine = ha.machine(game, wired)
     boards = [position.board for position in positions]
     movers = [position.to_play for position in positions]
     library = load_library()
@@ -244,11 +254,13 @@ def with_diodes(name):
         (
             seconds_each(lambda _: ha.read_many(game, boards, movers, machine=machine), [0]) / len(boards),
             seconds_each(lambda deck: library.run(deck, ()), decks),
+            seconds_each(lambda each: ha.read(each, machine=machine).move, positions),
         )
         for _ in range(5)
     ]
-    ours, peer = map(min, zip(*rounds, strict=True))
-    row(f"read_many, with diodes, {name}", ours, f"{ours / peer:.2f}× the bare library's time")
+    ours, peer, singly = map(min, zip(*rounds, strict=True))
+    beside = f"{ours / peer:.2f}× the bare library's time, and {singly / peer:.2f}× one by one"
+    row(f"{name}, {wired.__name__}, {stage.__name__}", ours, beside)
 
 
 def command(*words):
@@ -337,7 +349,10 @@ CASES = [
     *((batches, name) for name in ("hex:7", "hex:11", "birdcage:4")),
     (two_sheet, "hex:7"),
     (wired_in_python, "hex:7"),
-    *((with_diodes, name) for name in ("hex:3", "hex:4", "hex:5", "hex:7", "hex:11", "birdcage:4")),
+    *((with_diodes, (f"hex:{side}", diodes_to_ground, mid_game)) for side in (3, 4, 5, 7, 11)),
+    (with_diodes, ("birdcage:4", diodes_in_links, mid_game)),
+    (with_diodes, ("birdcage:4", one_diode, mid_game)),
+    *((with_diodes, (name, one_diode, late_game)) for name in ("birdcage:4", "birdcage:9")),
     (arithmetic, "hex:7"),
     (tolerance, 100_000),
     (self_play, 10_000),

@@ -160,6 +160,36 @@ def test_joined_rails_of_one_voltage_leave_only_the_supply_s_current_open():
 
 
 @needs_ngspice
+def test_a_node_that_floats_counts_as_0_volts():
+    entries = two_supplies()
+    entries["branches"] += [
+        {"name": f"R_{rail}", "from": rail, "to": "loose", "ohms": 1000, "when": {"a1": "white"}}
+        for rail in ("plus", "ground")
+    ]
+    entries["meters"] = {"a1": [{"voltage": "loose"}, {"voltage": "plus"}]}
+    assert ha.read_many(ha.game("hex:1"), [[0]], machine=entries).signals[0, 0] == 5
+
+
+@needs_ngspice
+@pytest.mark.parametrize(
+    ("ohms", "excess", "tied"),
+    [(1, 1e-10, 5), (1, 1e-8, 1), (1e10, 1e-3, 5), (1e10, 1e-2, 1)],
+    ids=["0.5 nA of 5 A", "50 nA of 5 A", "0.5 pA", "5 pA"],
+)
+def test_currents_tie_within_a_billionth_of_full_scale_or_a_picoamp(ohms, excess, tied):
+    branches = [
+        {"name": "Vplus", "from": "plus", "to": "ground", "volts": 5},
+        {"name": "D_blocks", "from": "ground", "to": "plus", "part": "diode"},
+    ]
+    for site in GAME.sites:
+        own_ohms = ohms if site == "b2" else ohms * (1 + excess)
+        branches.append({"name": f"R_{site}", "from": "plus", "to": "ground", "ohms": own_ohms})
+    meters = {site: [{"current": f"R_{site}"}] for site in GAME.sites}
+    entries = {"ground": "ground", "selector": "greatest", "branches": branches, "meters": meters}
+    assert ha.read_many(GAME, [[0] * 5], machine=entries).candidates.sum() == tied
+
+
+@needs_ngspice
 @pytest.mark.parametrize(
     ("vector", "factor", "words"),
     [
