@@ -23,7 +23,10 @@ def components(node_count: int, tails: Ints, heads: Ints) -> Ints:
 
 
 def components_by_row(node_count: int, tails: Ints, heads: Ints, has_edge: Mask) -> Ints:
-    """For many graphs, of which each has the edges that its row marks. A label is a node of the component."""
+    """Label the nodes of many graphs. Each row of `has_edge` says which of the edges one graph has.
+
+    All the nodes of a component get the number of one of them.
+    """
     labels = np.empty((len(has_edge), node_count), np.intp)
     ends = np.column_stack([tails, heads]).astype(np.intp)
     compiled(_label_rows)(ends, np.ascontiguousarray(has_edge), labels)

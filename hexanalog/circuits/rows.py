@@ -22,7 +22,7 @@ from hexanalog.circuits.wiring import Wiring
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CircuitRows:
-    """The names mean what they do in a `Circuit`.
+    """What a `Circuit` and its reduction tell of one position, for many. Sets of branches or nodes are masks.
 
     As in every machine, each source runs from a rail to ground, and is the same in all rows. So nothing flows
     where a node floats.
@@ -101,11 +101,12 @@ class CircuitRows:
         return outflow(len(self) * node_count, tails, heads, amps.ravel()).reshape(len(self), node_count)
 
     def _has_loop(self) -> Mask:
-        """Whether a row's shorts and sources form a loop. If not, each of them makes one group of two."""
+        """Whether a row's shorts and sources form a loop."""
         constraints = self.closed & ~self.wiring.is_resistor
         node_count = len(self.wiring.nodes)
         group_counts = (self._groups(constraints) == np.arange(node_count)).sum(axis=1)
-        return np.asarray(constraints.sum(axis=1) > node_count - group_counts)
+        merges = node_count - group_counts  # each constraint merges two groups, unless it closes a loop
+        return np.asarray(constraints.sum(axis=1) > merges)
 
     def _groups(self, branches: Mask) -> Ints:
         return components_by_row(len(self.wiring.nodes), self.wiring.tail, self.wiring.head, branches)

@@ -19,6 +19,7 @@ from hexanalog.machines.batch_input import checked_boards, checked_movers, part_
 from hexanalog.machines.built import BuiltMachine
 from hexanalog.machines.kernel_reader import KernelReader, kernel_reader, read_one
 from hexanalog.machines.machine import Machine
+from hexanalog.machines.non_linear_plan import NonLinearPlan
 from hexanalog.machines.read import MachineOrBuild, machine_or_build
 from hexanalog.machines.selectors.base import Batch, Electrics
 from hexanalog.machines.selectors.function import FunctionSelector
@@ -29,8 +30,6 @@ from hexanalog.solvers.registry import check_solver
 _CHUNK_VALUES = 100_000
 # A chunk's rows are a multiple of this, so that they fill the kernel's vector lanes.
 _ROW_MULTIPLE = 16
-# Branches in a chunk for ngspice: enough to hide Python's share, few enough for progress to show.
-_NGSPICE_CHUNK_BRANCHES = 30_000
 _TASKS_PER_THREAD_IN_A_WAVE = 64
 
 
@@ -75,7 +74,7 @@ def read_many(
     jobs = available_cores() if jobs is None else whole_number(jobs, "jobs", 1)
     progress = checked_progress(progress)
     if isinstance(chosen, Machine):
-        plan: _Plan = _MachinePlan(chosen, {} if parts is None else parts, len(boards))
+        plan = _machine_plan(chosen, {} if parts is None else parts, len(boards))
     else:
         chosen.check_request(game, NO_VALUES, parts)
         plan = _BuildPlan(chosen)
@@ -104,19 +103,23 @@ def _electrics(plan: "_Plan", boards: Ints, movers: Ints) -> Electrics:
     return found
 
 
-class _MachinePlan:
-    """How a call's boards are read, a chunk at a time. A chunk's `rows` pick its own values of `parts`."""
+def _machine_plan(machine: Machine, parts: Mapping[str, Any], count: int) -> "_Plan":
+    """A plan says how a call's boards are read, a chunk at a time."""
+    fixed, varied = part_values(parts, count)
+    fitted = machine.fitted_with(fixed)
+    fitted.fitted_with(dict.fromkeys(varied, 1))  # refuses what is no resistor
+    return _LinearPlan(fitted, varied) if fitted.is_linear else NonLinearPlan(fitted, varied)
 
-    def __init__(self, machine: Machine, parts: Mapping[str, Any], count: int) -> None:
-        fixed, self._varied = part_values(parts, count)
-        self._machine = machine.fitted_with(fixed)
-        self._machine.fitted_with(dict.fromkeys(self._varied, 1))  # refuses what is no resistor
+
+class _LinearPlan:
+    """`varied` has each board's ohms for some resistors, and a chunk's `rows` pick its own."""
+
+    def __init__(self, machine: Machine, varied: Mapping[str, Floats]) -> None:
+        self._machine = machine
+        self._varied = varied
         reads_singly = self._reader.reads_singly(list(self._varied.values()))
         self.is_compiled = not (reads_singly or isinstance(machine.selector, FunctionSelector))
-        if machine.is_linear:
-            self.chunk_rows = _chunk_rows(self._reader.values_per_board)
-        else:
-            self.chunk_rows = max(_NGSPICE_CHUNK_BRANCHES // len(machine.wiring.kind), 1)
+        self.chunk_rows = _chunk_rows(self._reader.values_per_board)
 
     def nodes(self) -> tuple[str, ...]:
         return tuple(self._machine.wiring.nodes)
@@ -157,7 +160,7 @@ class _BuildPlan:
         return self._build.electrics(boards, movers)
 
 
-_Plan = _MachinePlan | _BuildPlan
+_Plan = _LinearPlan | NonLinearPlan | _BuildPlan
 
 
 def uses_kernel(build: BuiltMachine) -> bool:

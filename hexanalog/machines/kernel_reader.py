@@ -18,7 +18,6 @@ from hexanalog.machines.design import Design
 from hexanalog.machines.electrics import WIDEST_RATIO, ElectricsKernel, electrics_of
 from hexanalog.machines.machine import Machine
 from hexanalog.machines.meters import CURRENT, VOLTAGE, Meters
-from hexanalog.machines.non_linear_reader import non_linear_electrics, read_non_linear
 from hexanalog.machines.provider import VoltageProvider
 from hexanalog.machines.read import Simulation
 from hexanalog.machines.selectors.base import TIE_TOLERANCE, Batch, Electrics
@@ -27,7 +26,7 @@ from hexanalog.solvers.batch.solver import MAX_BATCH_NODES, BatchSolver, against
 
 
 class KernelReader:
-    """The kernel for one design and its values.
+    """The kernel for one linear design and its values.
 
     The resistors named in `varied` have a value for each board, which the methods get as `own_ohms`. With the
     standard meters, the kernel's probes are the signals themselves. With any others, they are all the nodes.
@@ -46,13 +45,13 @@ class KernelReader:
         if len(varied):
             self.values_per_board = len(wiring.kind)
         self._solver = None
-        if machine.node_count <= MAX_BATCH_NODES and machine.is_linear:
+        if machine.node_count <= MAX_BATCH_NODES:
             self._solver = BatchSolver(wiring, wiring.value, probes, self._varied)
 
     def reads_singly(self, own_ohms: Sequence[Floats]) -> bool:
         """Whether the kernel must leave the boards to a solver, which takes them one at a time.
 
-        It must if the circuit is too large or non-linear. It must too if the meters read currents in
+        It must if the circuit is too large. It must too if the meters read currents in
         resistances that differ widely, since the drop across a small one is then lost in rounding.
         """
         least, most = self._ohms_range(own_ohms)
@@ -62,9 +61,6 @@ class KernelReader:
         self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None, batch: Batch
     ) -> None:
         """Fill in the batch."""
-        if not machine.is_linear:
-            read_non_linear(machine, boards, movers, self._values_with(own_ohms), batch)
-            return
         if self._solver is None or self.reads_singly([] if own_ohms is None else [own_ohms]):
             self._read_singly(machine, boards, movers, own_ohms, batch)
             return
@@ -90,8 +86,6 @@ class KernelReader:
 
     def electrics(self, machine: Machine, boards: Ints, movers: Ints, own_ohms: Floats | None) -> Electrics:
         """A current is taken from two voltages here, so resistances that differ widely are solved singly."""
-        if not machine.is_linear:
-            return non_linear_electrics(machine, boards, self._values_with(own_ohms))
         least, most = self._ohms_range([] if own_ohms is None else [own_ohms])
         if self._solver is not None and most <= WIDEST_RATIO * least:
             return self._electrics_kernel.solve(boards, own_ohms)

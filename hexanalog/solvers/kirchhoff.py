@@ -9,7 +9,7 @@ from hexanalog.basics.errors import SolverError
 from hexanalog.basics.phrases import quoted
 from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.operating_point import outflow
-from hexanalog.circuits.rows import CircuitRows
+from hexanalog.circuits.rows import CircuitRows, PointRows
 
 _TOLERANCE = 1e-9
 
@@ -29,8 +29,9 @@ def check_kirchhoff(
     _check_nodes(circuit, amps, allowed_volts, unchecked, noise_amps)
 
 
-def check_rows(circuits: CircuitRows, volts: Floats, amps: Floats, *, noise_amps: float) -> None:
-    """`check_kirchhoff` for each row. Only a row that misses its strictest bounds is given to it."""
+def check_rows(points: PointRows, *, noise_amps: float) -> None:
+    """Check each row. A quick, stricter test passes most, and the rest go to `check_kirchhoff`."""
+    circuits, volts, amps = points
     allowed_volts = _TOLERANCE * circuits.full_scale_volts
     _, most_ohms = circuits.ohms_range
     allowed_amps = allowed_volts / most_ohms + noise_amps

@@ -140,12 +140,12 @@ def _non_linear_point(circuit: Circuit, solver: str) -> OperatingPoint:
 def non_linear_rows(circuits: CircuitRows) -> PointRows:
     """`operating_point` in ngspice, for a machine with non-linear parts in many positions."""
     check_solver("ngspice", len(circuits.wiring.nodes))
-    linear, volts, amps = _imported(_NON_LINEAR_MODULE).solve_rows(circuits)
+    points: PointRows = _imported(_NON_LINEAR_MODULE).solve_rows(circuits)
     try:
-        check_rows(linear, volts, amps, noise_amps=NON_LINEAR_NOISE_AMPS)
+        check_rows(points, noise_amps=NON_LINEAR_NOISE_AMPS)
     except SolverError as error:
         raise SolverError(f"{_NOT_CONVERGED}: {error}") from None
-    return PointRows(linear, volts, amps)
+    return points
 
 
 def _checked_point(

@@ -16,7 +16,7 @@ from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.deck import ammeter_name, bare_deck, statements, write_deck
 from hexanalog.circuits.deck_rows import decks_by_row
 from hexanalog.circuits.operating_point import ohms_law
-from hexanalog.circuits.rows import CircuitRows
+from hexanalog.circuits.rows import CircuitRows, PointRows
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.solvers.ngspice.messages import NgspiceComplaint, is_progress
@@ -43,7 +43,7 @@ def solve(circuit: Circuit, *, as_exported: bool = False) -> tuple[Circuit, Floa
     return _solution(circuit, is_asked, answers)
 
 
-def solve_rows(circuits: CircuitRows) -> tuple[CircuitRows, Floats, Floats]:
+def solve_rows(circuits: CircuitRows) -> PointRows:
     """`solve` for each row."""
     decks = decks_by_row(circuits)
     run = choose_runner(len(circuits.wiring.nodes), is_progress)
@@ -54,7 +54,7 @@ def solve_rows(circuits: CircuitRows) -> tuple[CircuitRows, Floats, Floats]:
     answers = []
     for deck, wanted in zip(decks, wanted_by_row, strict=True):
         answers += _answers(run, deck, wanted)
-    return _solution(circuits, is_asked, answers)
+    return PointRows(*_solution(circuits, is_asked, answers))
 
 
 def _asked(circuit: _Circuits, idle: Mask) -> Mask:
