@@ -35,7 +35,10 @@ class Circuit:
     value: Floats
     heading: Iterable[str] = ("a circuit",)
     in_series: Mapping[int, tuple[PartType, ...]] = field(default_factory=dict)
-    """For some resistors, the non-linear parts that lie in series with them. Only ngspice can solve those."""
+    """For some resistors, the non-linear parts that lie in series with them. Only ngspice can solve those.
+
+    Each resistor that is listed gets an ammeter in the deck, even if it has no parts.
+    """
 
     @classmethod
     def from_branches(cls, branches: Iterable[tuple[str, str, str, Quantity]], ground: str = "0") -> Self:

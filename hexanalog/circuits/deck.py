@@ -94,11 +94,6 @@ def bare_deck(lines: Iterable[str]) -> str:
     return "\n".join(["* hexanalog", *lines, ".end", ""])
 
 
-def branch_text(card: Card, part_types: Sequence[PartType]) -> str:
-    """One line, or several if the branch has parts in series."""
-    return "\n".join(_series_lines(card, part_types)) if part_types else str(card)
-
-
 def known_lines(circuit: Circuit) -> KnownLines:
     """Those of the last values are kept for each wiring."""
     wiring = circuit.wiring
@@ -108,7 +103,7 @@ def known_lines(circuit: Circuit) -> KnownLines:
         every_card = cards(circuit, np.arange(len(circuit.value)))
         lines = np.array([str(card) for card in every_card], dtype=object)
         for branch, part_types in circuit.in_series.items():
-            lines[branch] = branch_text(every_card[branch], part_types)
+            lines[branch] = "\n".join(_series_lines(every_card[branch], part_types))
         kinds = (wiring.is_source, wiring.is_resistor, wiring.is_short)
         order = np.concatenate([np.flatnonzero(is_of_kind) for is_of_kind in kinds])
         models = [line for section in _part_sections(circuit, {}).values() for line in section]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hexanalog.basics.arrays import Ints, Mask, Numbers
-from hexanalog.circuits.deck import Card, bare_deck, branch_text, cards, known_lines, non_linear_analysis
+from hexanalog.circuits.deck import Card, bare_deck, cards, known_lines, non_linear_analysis
 from hexanalog.circuits.rows import CircuitRows
 
 
@@ -20,14 +20,13 @@ def decks_by_row(circuits: CircuitRows) -> list[str]:
 
 
 def _lines_by_row(circuits: CircuitRows, first_lines: Numbers) -> Numbers:
-    """Each branch's text in each row. It is written again only for a branch whose value varies."""
+    """Each branch's text in each row. It is written again only for a resistor whose value varies."""
     lines = np.tile(first_lines, (len(circuits), 1))
     varied = np.flatnonzero((circuits.value != circuits.value[0]).any(axis=0))
     varied_cards = cards(circuits.circuit(0), varied)
     for branch, (name, tail, head, _) in zip(varied.tolist(), varied_cards, strict=True):
-        part_types = circuits.in_series.get(branch, ())
         values = circuits.value[:, branch].tolist()
-        lines[:, branch] = [branch_text(Card(name, tail, head, value), part_types) for value in values]
+        lines[:, branch] = [str(Card(name, tail, head, value)) for value in values]
     return lines
 
 

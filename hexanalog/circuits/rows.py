@@ -24,8 +24,8 @@ from hexanalog.circuits.wiring import Wiring
 class CircuitRows:
     """What a `Circuit` and its reduction tell of one position, for many. Sets of branches or nodes are masks.
 
-    As in every machine, each source runs from a rail to ground, and is the same in all rows. So nothing flows
-    where a node floats.
+    As in every machine, each source runs from a rail to ground and has no switch, so nothing flows where a
+    node floats. Only the values of plain resistors may differ from row to row.
     """
 
     wiring: Wiring
