@@ -39,9 +39,7 @@ def _label_rows(ends: Ints, has_edge: Mask, labels: Ints) -> None:
         group = labels[row]  # a union-find forest, until every node points at its root
         for node in range(len(group)):
             group[node] = node
-        for edge in range(len(ends)):
-            if has_edge[row, edge]:
-                group[root_of(group, ends[edge, 0])] = root_of(group, ends[edge, 1])
+        join_edges(group, ends, has_edge[row])
         for node in range(len(group)):
             group[node] = root_of(group, node)
 
@@ -59,6 +57,13 @@ def join(least: list[int], one: int, other: int) -> bool:
     else:
         least[one] = other
     return one != other
+
+
+def join_edges(group: Ints, ends: Ints, has_edge: Mask) -> None:
+    """In a union-find forest, join the two ends of each edge that is marked. It is written to be compiled."""
+    for edge in range(len(ends)):
+        if has_edge[edge]:
+            group[root_of(group, ends[edge, 0])] = root_of(group, ends[edge, 1])
 
 
 def root_of(group: Ints, node: int) -> int:

@@ -65,10 +65,8 @@ def cards(circuit: Circuit, branches: Ints) -> list[Card]:
     wiring = circuit.wiring
     nodes, names, _ = spice_names(wiring)
     columns = (branches, wiring.tail[branches], wiring.head[branches], circuit.value[branches])
-    return [
-        Card(names[branch], nodes[tail], nodes[head], value)
-        for branch, tail, head, value in zip(*(column.tolist() for column in columns), strict=True)
-    ]
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return [Card(names[branch], nodes[tail], nodes[head], value) for branch, tail, head, value in rows]
 
 
 def ties(circuit: Circuit) -> list[Card]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hexanalog.basics.arrays import Floats, Ints, Mask
 from hexanalog.basics.compiled import compiled
-from hexanalog.basics.connectivity import root_of
+from hexanalog.basics.connectivity import join_edges, root_of
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.machines.reading import Reading
 from hexanalog.machines.selectors.base import Electrics
@@ -45,7 +45,9 @@ class ElectricsKernel:
         ends = np.column_stack([wiring.tail, wiring.head]).astype(np.intp)
         rails = np.array(list(wiring.rails), np.intp)
         closed = wiring.closed_by(boards)
-        compiled(_finish)(closed, ends, wiring.is_short, wiring.is_resistor, rails, values, volts, amps)
+        shorts = closed & wiring.is_short
+        resistors = closed & wiring.is_resistor
+        compiled(_finish)(ends, shorts, resistors, rails, values, volts, amps)
         return Electrics(volts, amps)
 
 
@@ -60,14 +62,7 @@ def electrics_of(readings: Iterable[Reading], count: int, nodes: int) -> Electri
 
 
 def _finish(
-    closed: Mask,
-    ends: Ints,
-    is_short: Mask,
-    is_resistor: Mask,
-    rails: Ints,
-    values: Floats,
-    volts: Floats,
-    amps: Floats,
+    ends: Ints, shorts: Mask, resistors: Mask, rails: Ints, values: Floats, volts: Floats, amps: Floats
 ) -> None:
     """Fill in `amps`, and put NaN in `volts` where a node floats. Written to be compiled.
 
@@ -78,15 +73,15 @@ def _finish(
     group = np.empty(nodes, np.intp)  # a union-find forest
     for row in range(len(volts)):
         group[:] = np.arange(nodes)
-        _join(group, ends, closed[row], is_short)
+        join_edges(group, ends, shorts[row])
         if _joins_rails(group, rails):
             volts[row] = np.nan
             amps[row] = np.nan
             continue
         ohms = values[min(row, len(values) - 1)]
-        amps[row] = _current_out_of(group, rails[0], ends, closed[row], is_resistor, ohms, volts[row])
+        amps[row] = _current_out_of(group, rails[0], ends, resistors[row], ohms, volts[row])
 
-        _join(group, ends, closed[row], is_resistor)
+        join_edges(group, ends, resistors[row])
         if not _reaches_another_rail(group, rails):
             amps[row] = 0  # exactly, where the sum has rounding in it
         for rail in rails:
@@ -97,12 +92,12 @@ def _finish(
 
 
 def _current_out_of(
-    group: Ints, rail: int, ends: Ints, closed: Mask, is_resistor: Mask, ohms: Floats, volts: Floats
+    group: Ints, rail: int, ends: Ints, resistors: Mask, ohms: Floats, volts: Floats
 ) -> float:
     fed = root_of(group, rail)
     total = 0.0
     for branch in range(len(ends)):
-        if closed[branch] and is_resistor[branch]:
+        if resistors[branch]:
             tail = ends[branch, 0]
             head = ends[branch, 1]
             leaves = int(root_of(group, tail) == fed) - int(root_of(group, head) == fed)
@@ -123,9 +118,3 @@ def _reaches_another_rail(group: Ints, rails: Ints) -> bool:
     for rail in rails[1:]:
         reached += root_of(group, rail) == root_of(group, rails[0])
     return reached > 0
-
-
-def _join(group: Ints, ends: Ints, closed: Mask, is_of_kind: Mask) -> None:
-    for branch in range(len(ends)):
-        if closed[branch] and is_of_kind[branch]:
-            group[root_of(group, ends[branch, 0])] = root_of(group, ends[branch, 1])

@@ -18,6 +18,7 @@ from hexanalog.circuits.rows import CircuitRows, PointRows
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.solvers.cost import work_for
 from hexanalog.solvers.kirchhoff import check_kirchhoff, check_rows
+from hexanalog.solvers.ngspice.messages import NOT_CONVERGED
 
 
 class Solver(NamedTuple):
@@ -34,7 +35,6 @@ SOLVERS = {
 NGSPICE_PROGRAM = "the ngspice program"
 """A second opinion on a non-linear circuit: its exported deck, run by the program and not by the library."""
 _NON_LINEAR_MODULE = "hexanalog.solvers.ngspice.non_linear"
-_NOT_CONVERGED = "ngspice did not converge on these parts"
 _imported = cache(import_module)
 # In multiplications. ngspice 39 takes about three seconds for the first, and the last is past its time limit.
 _QUICK_IN_NGSPICE = 4e7
@@ -133,7 +133,7 @@ def _non_linear_point(circuit: Circuit, solver: str) -> OperatingPoint:
     if name != "ngspice" and not as_exported:
         circuit.check_linear(f"The {name} solver")
     linear, volts, amps = _imported(_NON_LINEAR_MODULE).solve(circuit, as_exported=as_exported)
-    point = _checked_point(linear, name, volts, amps, _NOT_CONVERGED, NON_LINEAR_NOISE_AMPS)
+    point = _checked_point(linear, name, volts, amps, NOT_CONVERGED, NON_LINEAR_NOISE_AMPS)
     return replace(point, non_linear=circuit)
 
 
@@ -144,7 +144,7 @@ def non_linear_rows(circuits: CircuitRows) -> PointRows:
     try:
         check_rows(points, noise_amps=NON_LINEAR_NOISE_AMPS)
     except SolverError as error:
-        raise SolverError(f"{_NOT_CONVERGED}: {error}") from None
+        raise SolverError(f"{NOT_CONVERGED}: {error}") from None
     return points
 
 

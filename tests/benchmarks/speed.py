@@ -163,12 +163,12 @@ def self_play(games):
 
 def bare_library(name):
     """ngspice's library loads, solves and frees the same decks, and nothing is read back."""
-    from hexanalog.circuits.deck import statements
+    from hexanalog.circuits.deck import bare_deck, statements
     from hexanalog.solvers.ngspice.library import load_library
 
     positions = mid_game(name, 100)
     library = load_library()
-    decks = ["\n".join(["* deck", *statements(ha.circuit(each)), ".end", ""]) for each in positions]
+    decks = [bare_deck(statements(ha.circuit(each))) for each in positions]
     rounds = [
         (
             seconds_each(lambda each: ha.read(each, "ngspice").move, positions),
@@ -239,7 +239,7 @@ def one_diode(game):
 
 def with_diodes(case):
     """A machine with diodes, beside ngspice's library on the same decks."""
-    from hexanalog.circuits.deck import statements
+    from hexanalog.circuits.deck import bare_deck, statements
     from hexanalog.solvers.ngspice.library import load_library
 
     name, wired, stage = case
@@ -249,7 +249,7 @@ def with_diodes(case):
     boards = [position.board for position in positions]
     movers = [position.to_play for position in positions]
     library = load_library()
-    decks = ["\n".join(["* deck", *statements(machine.circuit(each)), ".end", ""]) for each in positions]
+    decks = [bare_deck(statements(machine.circuit(each))) for each in positions]
     rounds = [
         (
             seconds_each(lambda _: ha.read_many(game, boards, movers, machine=machine), [0]) / len(boards),

@@ -12,6 +12,7 @@ from hexanalog.circuits.operating_point import OperatingPoint, ohms_law, outflow
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Wiring
 from hexanalog.hardware.knob.deck import KnobDeck, Switched
+from hexanalog.solvers.ngspice.messages import NOT_CONVERGED
 
 _UNACCOUNTED_AMPS = 1e-7  # at a node, beyond which a result is refused. A comparator's input gives 25 nA
 
@@ -68,6 +69,6 @@ def _check_kirchhoff(wiring: Wiring, amps: Floats) -> None:
     if is_off.any():
         node = int(is_off.argmax())
         raise SolverError(
-            "ngspice did not converge on these parts: Kirchhoff's current law is off by "
+            f"{NOT_CONVERGED}: Kirchhoff's current law is off by "
             f"{leaving[node]:.3g} A at node {quoted(wiring.nodes[node])}."
         )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from hexanalog.basics.errors import SolverError
 from hexanalog.basics.phrases import printable
 
+NOT_CONVERGED = "ngspice did not converge on these parts"
 Expected = Callable[[str], bool]
 """Whether a line of ngspice's is a warning that the caller has allowed for."""
 

@@ -19,7 +19,7 @@ from hexanalog.circuits.operating_point import ohms_law
 from hexanalog.circuits.rows import CircuitRows, PointRows
 from hexanalog.circuits.spice_names import spice_names
 from hexanalog.circuits.wiring import Wiring
-from hexanalog.solvers.ngspice.messages import NgspiceComplaint, is_progress
+from hexanalog.solvers.ngspice.messages import NOT_CONVERGED, NgspiceComplaint, is_progress
 from hexanalog.solvers.ngspice.solver import Runner, by_program, choose_runner, pick
 
 # Below this share of the supply, a drop over its current is rounding noise.
@@ -75,7 +75,7 @@ def _answers(run: Runner, deck: str, wanted: list[str]) -> list[float]:
     try:
         return pick(run(deck, wanted), wanted)
     except NgspiceComplaint as error:
-        raise SolverError(f"ngspice did not converge on these parts. It says: {error.said}") from None
+        raise SolverError(f"{NOT_CONVERGED}. It says: {error.said}") from None
 
 
 def _solution(circuit: _Circuits, is_asked: Mask, answers: list[float]) -> tuple[_Circuits, Floats, Floats]:

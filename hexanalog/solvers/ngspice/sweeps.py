@@ -7,8 +7,9 @@ from typing import NamedTuple
 from hexanalog.basics.arrays import Floats
 from hexanalog.basics.browser import IN_BROWSER
 from hexanalog.basics.errors import SolverError
+from hexanalog.circuits.deck import bare_deck
 from hexanalog.solvers.ngspice.library import Library, load_library
-from hexanalog.solvers.ngspice.messages import NgspiceComplaint, is_progress
+from hexanalog.solvers.ngspice.messages import NOT_CONVERGED, NgspiceComplaint, is_progress
 from hexanalog.solvers.ngspice.program import run_analysis
 from hexanalog.solvers.ngspice.solver import choose_runner
 
@@ -38,16 +39,15 @@ Sweeper = Callable[[Span, Sequence[str]], Mapping[str, Floats]]
 def sweeper_for(statements: Sequence[str]) -> Iterator[Sweeper]:
     """For a deck that we wrote. The library reads it just once, and the program for each sweep."""
     choose_runner()  # says how to install ngspice, if there is none
-    lines = ["* hexanalog", *statements]
     library = _library_if_any()
     try:
         if library:
-            with library.loaded("\n".join([*lines, ".end", ""]), is_progress) as analyse:
+            with library.loaded(bare_deck(statements), is_progress) as analyse:
                 yield lambda span, wanted: analyse(str(span), wanted)
         else:
-            yield lambda span, _: run_analysis("\n".join([*lines, f".{span}", ".end", ""]), None, is_progress)
+            yield lambda span, _: run_analysis(bare_deck([*statements, f".{span}"]), None, is_progress)
     except NgspiceComplaint as error:
-        raise SolverError(f"ngspice did not converge on these parts. It says: {error.said}") from None
+        raise SolverError(f"{NOT_CONVERGED}. It says: {error.said}") from None
 
 
 def _library_if_any() -> Library | None:
