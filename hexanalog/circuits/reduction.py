@@ -32,7 +32,6 @@ class ShortedSupplyError(InputError):
 
 
 _Edges = tuple[tuple[int, int, int], ...]  # each is a branch, its tail and its head
-_Step = tuple[int, int, int, int]  # the fields of a TreeEdge, in a plain tuple that is far quicker to make
 
 
 class TreeEdge(NamedTuple):
@@ -94,8 +93,7 @@ def reduce(circuit: Circuit) -> Reduction:
     """Raises ShortedSupplyError if the circuit has no operating point."""
     wiring = circuit.wiring
     leaves, edges = _split_off_leaves(wiring, circuit.constraints)
-    steps, closing = _spanning_forest(wiring.ground, edges)
-    forest = [TreeEdge(*step) for step in steps]
+    forest, closing = _spanning_forest(wiring.ground, edges)
     root = np.arange(len(wiring.nodes))
     for edge in forest:
         root[edge.child] = root[edge.parent]
@@ -107,13 +105,6 @@ def reduce(circuit: Circuit) -> Reduction:
     if closing:
         _check_loops(circuit, reduction)
     return reduction
-
-
-def closing_branches(circuit: Circuit) -> list[int]:
-    """The reduction's `closing`, for a fraction of its cost. It doesn't notice a shorted supply."""
-    _, edges = _split_off_leaves(circuit.wiring, circuit.constraints)
-    _, closing = _spanning_forest(circuit.wiring.ground, edges)
-    return closing
 
 
 def _split_off_leaves(wiring: Wiring, constraints: Ints) -> tuple[Leaves, _Edges]:
@@ -147,31 +138,28 @@ def _islands(circuit: Circuit, root: Ints) -> tuple[Mask, Ints, Mask]:
 
 
 @lru_cache(maxsize=1)  # in Hex, it is the same in every position
-def _spanning_forest(ground: int, edges: _Edges) -> tuple[list[_Step], list[int]]:
-    """A forest grown breadth first, and the branches that it leaves out."""
-    steps_from: dict[int, list[_Step]] = {ground: []}  # ground comes first, to be its group's root
-    left_out = set()
+def _spanning_forest(ground: int, edges: _Edges) -> tuple[list[TreeEdge], list[int]]:
+    """A forest grown breadth first, and the branches that it leaves out. `loop_rows` grows the same one."""
+    edges_from: dict[int, list[TreeEdge]] = {ground: []}  # ground comes first, to be its group's root
     for branch, tail, head in edges:
-        steps_from.setdefault(head, []).append((tail, head, branch, 1))
-        steps_from.setdefault(tail, []).append((head, tail, branch, -1))
-        left_out.add(branch)
+        edges_from.setdefault(head, []).append(TreeEdge(tail, head, branch, 1))
+        edges_from.setdefault(tail, []).append(TreeEdge(head, tail, branch, -1))
 
-    forest: list[_Step] = []
+    forest: list[TreeEdge] = []
     seen: set[int] = set()
-    for start in steps_from:
+    for start in edges_from:
         if start in seen:
             continue
         seen.add(start)
         queue = [start]
         for node in queue:
-            for step in steps_from[node]:
-                child, _, branch, _ = step
-                if child not in seen:
-                    seen.add(child)
-                    queue.append(child)
-                    forest.append(step)
-                    left_out.remove(branch)
-    return forest, sorted(left_out)
+            for edge in edges_from[node]:
+                if edge.child not in seen:
+                    seen.add(edge.child)
+                    queue.append(edge.child)
+                    forest.append(edge)
+    every_branch = {branch for branch, _, _ in edges}
+    return forest, sorted(every_branch - {edge.branch for edge in forest})
 
 
 def _looped(circuit: Circuit, forest: list[TreeEdge], closing: list[int]) -> list[int]:

@@ -15,8 +15,8 @@ from hexanalog.basics.cached import cached_property
 from hexanalog.basics.connectivity import components_by_row
 from hexanalog.circuits.catalogue.part_type import PartType
 from hexanalog.circuits.circuit import Circuit
+from hexanalog.circuits.loop_rows import closing_by_row
 from hexanalog.circuits.operating_point import outflow
-from hexanalog.circuits.reduction import closing_branches
 from hexanalog.circuits.wiring import Wiring
 
 
@@ -87,10 +87,8 @@ class CircuitRows:
 
     @cached_property
     def simulated(self) -> Mask:
-        kept: Mask = self.closed & ~self.floating[:, self.wiring.tail]
-        for row in np.flatnonzero(self._has_loop()).tolist():
-            kept[row].put(closing_branches(self.circuit(row)), False)
-        return kept
+        floats = self.floating[:, self.wiring.tail]
+        return np.asarray(self.closed & ~floats & ~closing_by_row(self.wiring, self.closed))
 
     def outflow(self, amps: Floats) -> Floats:
         """The net current that leaves each node. The rows are summed as one circuit, side by side."""
@@ -99,14 +97,6 @@ class CircuitRows:
         tails = (first_nodes + self.wiring.tail).ravel()
         heads = (first_nodes + self.wiring.head).ravel()
         return outflow(len(self) * node_count, tails, heads, amps.ravel()).reshape(len(self), node_count)
-
-    def _has_loop(self) -> Mask:
-        """Whether a row's shorts and sources form a loop."""
-        constraints = self.closed & ~self.wiring.is_resistor
-        node_count = len(self.wiring.nodes)
-        group_counts = (self._groups(constraints) == np.arange(node_count)).sum(axis=1)
-        merges = node_count - group_counts  # each constraint merges two groups, unless it closes a loop
-        return np.asarray(constraints.sum(axis=1) > merges)
 
     def _groups(self, branches: Mask) -> Ints:
         return components_by_row(len(self.wiring.nodes), self.wiring.tail, self.wiring.head, branches)

@@ -352,7 +352,7 @@ CASES = [
     *((with_diodes, (f"hex:{side}", diodes_to_ground, mid_game)) for side in (3, 4, 5, 7, 11)),
     (with_diodes, ("birdcage:4", diodes_in_links, mid_game)),
     (with_diodes, ("birdcage:4", one_diode, mid_game)),
-    *((with_diodes, (name, one_diode, late_game)) for name in ("birdcage:4", "birdcage:9")),
+    *((with_diodes, (name, one_diode, late_game)) for name in ("birdcage:4", "birdcage:9", "birdcage:14")),
     (arithmetic, "hex:7"),
     (tolerance, 100_000),
     (self_play, 10_000),

@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 import hexanalog as ha
 from hexanalog.basics.connectivity import components_by_row
+from hexanalog.circuits.circuit import Circuit
 from hexanalog.circuits.deck import bare_deck, statements
 from hexanalog.circuits.deck_rows import decks_by_row
+from hexanalog.circuits.loop_rows import closing_by_row
 from hexanalog.circuits.rows import CircuitRows
 from hexanalog.games.position import on_board
 from hexanalog.solvers.ngspice import non_linear
@@ -132,6 +134,17 @@ def test_components_by_row_match_networkx(edges, seed):
         graph.add_edges_from(edges[marked].tolist())
         found = {frozenset(np.flatnonzero(labels == label).tolist()) for label in labels}
         assert found == set(map(frozenset, nx.connected_components(graph)))
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), min_size=12, max_size=24), st.integers(0, 99)
+)
+def test_each_row_leaves_out_the_shorts_that_its_reduction_does(edges, seed):
+    shorts = [(f"V{index}", tail, head, 0) for index, (tail, head) in enumerate(edges)]
+    wiring = Circuit.from_branches([*shorts, ("Vplus", "plus", 0, 1)]).wiring
+    closed = np.random.default_rng(seed).random((20, len(wiring.kind))) < 0.6
+    for row, is_closing in zip(closed, closing_by_row(wiring, closed), strict=True):
+        assert np.flatnonzero(is_closing).tolist() == Circuit(wiring, row, wiring.value).reduction.closing
 
 
 def two_supplies():
